@@ -1,0 +1,132 @@
+"""The one parse of a page: what a visitor sees without running a script, and how it is laid out."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+from urllib.parse import urljoin, urlsplit
+
+from lxml import etree
+
+from crawling.extract.layout import Line, lay_out, squeeze
+
+REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
+PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
+MAX_JSON_DEPTH = 12
+
+
+class Link(NamedTuple):
+    url: str
+    text: str
+    line: int = 0  # index into Document.lines
+    language: str = ""  # its hreflang
+
+
+class Form(NamedTuple):
+    fields: frozenset[str]  # "textarea", and the type and name of each input
+    hints: str  # its id, class and action
+
+
+@dataclass(slots=True)
+class Document:
+    url: str
+    title: str = ""
+    text: str = ""
+    links: list[Link] = field(default_factory=list)
+    frames: list[str] = field(default_factory=list)
+    is_frameset: bool = False
+    refresh: str = ""
+    meta: dict[str, str] = field(default_factory=dict)
+    json_ld: list[dict[str, Any]] = field(default_factory=list)  # a nested node names its place under "@parent"
+    lines: list[Line] = field(default_factory=list)
+    forms: list[Form] = field(default_factory=list)
+    language: str = ""  # what lang= claims
+    translations: list[str] = field(default_factory=list)  # the hreflang of each alternate
+
+
+def tree(html: str) -> etree._Element:
+    """The root element; an empty one where the markup holds nothing."""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    # A browser shows what follows a stray closing tag; the parser would drop it.
+    markup = re.sub(rb"</(?:html|body|HTML|BODY)>", b"", html.encode(errors="replace").replace(b"\0", b""))
+    try:
+        root = etree.fromstring(markup, parser)
+    except etree.LxmlError:
+        root = None
+    return etree.Element("html") if root is None else root
+
+
+def parse(html: str, url: str) -> Document:
+    root = tree(html)
+    document = Document(url, language=root.get("lang", ""))
+    base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "") or url
+    for element in root.iter("title", "meta", "link", "script", "frameset", "frame", "iframe", "form"):
+        _note(element, document, base)
+    document.lines, anchors = lay_out(root)
+    document.text = "\n".join(line.text for line in document.lines if line.text)
+    origin = "{}://{}".format(*urlsplit(base))
+    for href, text, line, language in anchors:
+        if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
+            document.links.append(Link(target, text, line, language))
+    return document
+
+
+def _note(element: etree._Element, document: Document, base: str) -> None:
+    match element.tag:
+        case "title":
+            document.title = document.title or squeeze(element.text or "")
+        case "meta":
+            _note_meta(element, document, base)
+        case "link" if "alternate" in element.get("rel", "") and element.get("hreflang"):
+            document.translations.append(element.get("hreflang", ""))
+        case "script" if "ld+json" in element.get("type", "").lower():
+            with suppress(ValueError, RecursionError):
+                document.json_ld.extend(_nodes(json.loads(element.text or "", strict=False)))
+        case "frameset":
+            document.is_frameset = True
+        case "frame" | "iframe" if element.get("src") and (target := _absolute(base, element.get("src", ""))):
+            document.frames.append(target)
+        case "form" if next(element.iterancestors("form"), None) is None:
+            document.forms.append(_form(element))
+
+
+def _note_meta(element: etree._Element, document: Document, base: str) -> None:
+    content = squeeze(element.get("content", ""))
+    if name := element.get("name") or element.get("property"):
+        document.meta.setdefault(name.strip().lower(), content)
+    elif element.get("http-equiv", "").lower() == "refresh" and (target := REFRESH_TARGET.match(content)):
+        for_browsers_without_scripts = next(element.iterancestors("noscript"), None) is not None
+        if not for_browsers_without_scripts or not document.refresh:
+            document.refresh = _absolute(base, target[1])
+
+
+def _form(element: etree._Element) -> Form:
+    fields = {
+        name.lower()
+        for control in element.iter("input", "textarea")
+        for name in (str(control.tag), control.get("type", ""), control.get("name", ""))
+    }
+    return Form(frozenset(fields), " ".join(element.get(name, "") for name in ("id", "class", "action")).lower())
+
+
+def _nodes(data: Any, parent: str = "", depth: int = 0) -> Iterator[dict[str, Any]]:
+    if depth > MAX_JSON_DEPTH:
+        return
+    if isinstance(data, list):
+        for item in data:
+            yield from _nodes(item, parent, depth + 1)
+    elif isinstance(data, dict):
+        if "@graph" not in data or "@type" in data:
+            yield data | {"@parent": parent} if parent else data
+        for name, item in data.items():
+            yield from _nodes(item, parent if name == "@graph" else f"{parent}/{name}", depth + 1)
+
+
+def _absolute(base: str, href: str) -> str:
+    try:
+        url = urljoin(base, href.strip())
+        return url if urlsplit(url).scheme in ("http", "https") else ""
+    except ValueError:
+        return ""

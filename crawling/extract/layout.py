@@ -1,0 +1,203 @@
+"""A page's visible text as lines that remember their place: heading, footer, and how closely they hang together."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from lxml import etree
+
+from organizations.values.tables import table
+
+UNSEEN = table("head script style template svg select datalist textarea iframe object canvas video audio map title")
+BLOCKS = table(
+    """address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption
+    figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav noframes ol p pre section summary table
+    tbody td tfoot th thead tr ul"""
+)
+HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
+BOLD_LINE = 7  # the level of a line that is emphasized from end to end
+EMPHASIS = table("b strong u dt th")
+ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
+ZONE_NAMES = re.compile(
+    r"(?:^|\s)(?:(?:site|page|main|global)[-_]?)?(?:(?P<footer>footer|colophon|fusszeile|pied)"
+    r"|(?P<header>header|masthead|top[-_]?bar))(?:[-_]?(?:area|wrap|wrapper|container|section|top|bottom))?(?:\s|$)"
+    r"|(?P<comments>(?:^|\s)(?:comment-?list|comments-area|comment-body)(?:\s|$))"
+)
+ICON = re.compile(r"(?:fa|icon|bi|ion|ti|la|mdi|glyphicon)-(fax|print|phone|telephone|mobile|whatsapp)")
+HIDDEN = re.compile(r"display\s*:\s*none")
+INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
+DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
+CDN_LINK = "/cdn-cgi/l/email-protection#"
+
+Anchor = tuple[str, str, int, str]  # href, text, index of its line, hreflang
+
+
+@dataclass(slots=True)
+class Line:
+    text: str
+    # The depth of the innermost element that holds both this line and the one before it.
+    joint: int = 0
+    heading: int = 0  # 1 to 6, or BOLD_LINE
+    zone: str = ""  # "header", "footer", "nav", "main", "comments" or ""
+    opens: str = ""  # the outermost block that begins with this line; "br" within a block, "gap" after a blank line
+    direct: tuple[tuple[str, str], ...] = ()  # each mailto: or tel: link with its text
+    icon: str = ""
+
+
+def squeeze(text: str) -> str:
+    return " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split())
+
+
+def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
+    writer = _Writer()
+    walk = etree.iterwalk(root, events=("start", "end"))
+    for event, element in walk:
+        if event == "end":
+            writer.leave(element)
+        elif not writer.enter(element):
+            walk.skip_subtree()
+    writer.end_line()
+    return writer.lines, writer.anchors
+
+
+class _Writer:
+    def __init__(self) -> None:
+        self.lines: list[Line] = []
+        self.anchors: list[Anchor] = []
+        self.pieces: list[str] = []
+        self.direct: list[tuple[str, str]] = []
+        self.blocks: list[tuple[str, int]] = [("", 0)]  # the zone and heading level of each open block
+        self.link_start = self.joint = self.emphasis = self.preformatted = 0
+        self.link_words: list[str] = []
+        self.in_link = self.has_plain_text = False
+        self.opens = self.icon = ""
+
+    def enter(self, element: etree._Element) -> bool:
+        """Whether there is something to see inside."""
+        tag = element.tag
+        if tag in BLOCKS:
+            self._open_block(element, tag)
+        elif tag == "br":
+            self.opens = self.opens if self.end_line() or self.opens != "br" else "gap"
+            self.opens = self.opens or "br"
+        elif tag in UNSEEN or not self._open_inline(element, tag):
+            return False
+        if tag in EMPHASIS:
+            self.emphasis += 1
+        if element.text:
+            self._write(element.text)
+        return True
+
+    def leave(self, element: etree._Element) -> None:
+        tag = element.tag
+        if tag in BLOCKS:
+            if self.pieces or self.direct:
+                self.end_line()
+            self.blocks.pop()
+            self.joint = min(self.joint, len(self.blocks))
+            self.opens = ""
+            self.preformatted -= tag == "pre"
+        elif tag == "a":
+            self._close_link(element)
+        if tag in EMPHASIS and self.emphasis:
+            self.emphasis -= 1
+        if element.tail:
+            self._write(element.tail)
+
+    def end_line(self) -> bool:
+        text = squeeze("".join(self.pieces))
+        self.pieces.clear()
+        if not text and not self.direct:
+            return False
+        zone, heading = self.blocks[-1]
+        heading = heading or (0 if self.has_plain_text or not text else BOLD_LINE)
+        self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.icon))
+        self.direct.clear()
+        self.joint, self.has_plain_text, self.opens, self.icon = len(self.blocks), False, "", ""
+        return True
+
+    def _open_block(self, element: etree._Element, tag: str) -> None:
+        if self.pieces or self.direct:
+            self.end_line()
+        zone, heading = self.blocks[-1]
+        if zone not in ("footer", "comments") and tag != "body":
+            named = ZONE_TAGS.get(tag) or _zone_named(element.get("class")) or _zone_named(element.get("id"))
+            # An article has a header and a footer of its own, which are not the site's.
+            if named and (zone != "main" or named == "comments"):
+                zone = named
+        self.blocks.append((zone, HEADINGS.get(tag, heading)))
+        self.preformatted += tag == "pre"
+        if self.opens in ("", "br", "gap") or tag in ("tr", "hr"):
+            self.opens = tag
+
+    def _open_inline(self, element: etree._Element, tag: str) -> bool:
+        if not element.attrib:
+            return True
+        if tag in ("a", "area"):
+            self.in_link, self.link_words = True, []
+        elif tag == "img":
+            self.link_words += [f" {element.get('alt', '')} {element.get('title', '')} "] if self.in_link else []
+        elif HIDDEN.search(element.get("style", "")):
+            return False
+        elif icon := ICON.search(element.get("class", "")):
+            self.icon = icon[1]
+        if encoded := element.get("data-cfemail"):
+            self._write(_decoded(encoded))
+            return False
+        return True
+
+    def _close_link(self, element: etree._Element) -> None:
+        self.in_link = False
+        href = element.get("href", "").strip()
+        if not href:
+            return
+        shown = "".join(self.link_words)
+        self.link_words = []
+        if CDN_LINK in href:
+            href = "mailto:" + _decoded(href.partition("#")[2])
+        if href[:9].lower().startswith(DIRECT):
+            self._add_direct(href, squeeze(shown))
+            return
+        text = squeeze(shown)
+        for name in ("title", "aria-label"):
+            if (label := element.get(name)) and label.lower() not in text.lower():
+                text = squeeze(f"{text} {label}")
+        self.anchors.append((href, text, len(self.lines), element.get("hreflang", "")))
+
+    def _add_direct(self, href: str, shown: str) -> None:
+        wraps_finished_lines = shown and self.lines and not "".join(self.pieces[-20:]).strip()
+        if wraps_finished_lines and self.lines[-1].text and shown.endswith(self.lines[-1].text):
+            self.lines[-1].direct += ((href, shown),)
+        else:
+            self.direct.append((href, shown))
+
+    def _write(self, text: str) -> None:
+        if self.preformatted and "\n" in text:
+            *finished, text = text.split("\n")
+            for part in finished:
+                self._write(part)
+                self.end_line()
+                self.opens = "br"
+        if self.in_link:
+            self.link_words.append(text)
+        if not text.isspace():
+            self.pieces.append(text)
+            if not self.emphasis and not self.has_plain_text and text.strip(" :\xa0\n"):
+                self.has_plain_text = True
+        elif self.pieces:
+            self.pieces.append(" ")
+
+
+@lru_cache(maxsize=2048)
+def _zone_named(names: str | None) -> str:
+    found = ZONE_NAMES.search(names[:300].lower()) if names else None
+    return found.lastgroup or "" if found else ""
+
+
+def _decoded(encoded: str) -> str:
+    """A mailbox as a CDN hides it: in hexadecimal, each byte XORed with the first."""
+    try:
+        key, *rest = bytes.fromhex(encoded)
+    except ValueError:
+        return ""
+    return bytes(byte ^ key for byte in rest).decode(errors="ignore")

@@ -1,0 +1,80 @@
+"""What a page is for, judged by the address and the text of a link to it."""
+
+import re
+from urllib.parse import unquote
+
+from organizations.values.tables import phrases
+from organizations.values.text import words
+
+WHOLE, PART, WEAK_WHOLE, WEAK_PART = 8, 3, 2, 1
+NAMES = {
+    "legal": phrases(
+        """imprint, legal, legal notice*, legal information, legal info, site notice, company information
+        mentions legales, mention legale, mentionslegales, mentions, informations legales, infos legales, notice legale
+        impressum, impressum datenschutz*, impressum und datenschutz*, anbieterkennzeichnung, offenlegung, rechtliches
+        colofon, colophon, wettelijke vermeldingen, juridische informatie, bedrijfsgegevens, anbi, anbi gegevens"""
+    ),
+    "contact": phrases(
+        """contact, contacts, contact us, contactus, contact details, contact info*, get in touch, reach us
+        nous contacter, contactez nous, contactez, contacter, nous joindre, coordonnees, nos coordonnees, nous ecrire
+        kontakt, kontakte, kontaktdaten, kontaktieren sie uns, kontakt anfahrt, kontakt und anfahrt, kontakt impressum
+        so erreichen sie uns, geschaftsstelle, geschaeftsstelle, pfarrburo, pfarrbuero, gemeindeburo, gemeindebuero
+        contactgegevens, contacteer ons, neem contact op, contact opnemen, contacto, contactos, contato, contatti"""
+    ),
+    "about": phrases(
+        """about, about us, aboutus, who we are, our story, a propos, apropos, a propos de nous, qui sommes nous
+        quisommesnous, qui nous sommes, l association, notre association, presentation, uber uns, ueber uns, ueberuns
+        uberuns, wir uber uns, wir ueber uns, wer wir sind, wer sind wir, der verein, unser verein, unsere gemeinde
+        over ons, overons, wie zijn wij, wie zijn we, wie we zijn, de stichting, de vereniging, sobre nos, quem somos"""
+    ),
+}
+WEAK_NAMES = {
+    "legal": phrases(
+        """privacy, privacy policy, privacy notice, disclaimer, terms, confidentialite, politique de confidentialite
+        vie privee, cgu, cgv, datenschutz*, privacyverklaring, privacybeleid"""
+    ),
+    "contact": phrases(
+        """find us, how to find us, visit us, visit, location, directions, where we are, office, parish office
+        nous trouver, acces, plan d acces, infos pratiques, informations pratiques, secretariat, adresse, adresses
+        anfahrt, anschrift, adressen, ansprechpartner*, kontaktformular, standort, sekretariat, contactformulier
+        adres, route, locatie, bereikbaarheid, praktisch, praktische info*, secretariaat"""
+    ),
+    "about": phrases(
+        """team, our team, board, committee, trustees, mission, our mission, our church, history, info
+        equipe, l equipe, comite, le bureau, association, le club, la paroisse, histoire, historique, statuts
+        vorstand, verein, gemeinde, wir, satzung, geschichte, leitbild, bestuur, organisatie, over, stichting"""
+    ),
+}
+PURPOSES = [(NAMES, WHOLE, PART), (WEAK_NAMES, WEAK_WHOLE, WEAK_PART)]
+NO_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|docx?|xlsx?|odt|vcf|ics|mp[34]|css|js|xml)$")
+PAGE_ENDING = re.compile(r"(?:/(?:index|default))?\.(?:s?html?|php\d?|aspx?|jsp|cfm)$")
+MAX_WORDS = 6
+
+
+def purpose_of(url: str, text: str = "") -> tuple[str, int]:
+    """ "legal", "contact", "about" or "", and how sure that is: higher is surer."""
+    address, _, query = unquote(url.partition("#")[0]).lower().partition("?")
+    path = address.partition("://")[2].partition("/")[2] if "://" in address else address
+    if NO_PAGE.search(path):
+        return "", 0
+    step = PAGE_ENDING.sub("", f"/{path}").rstrip("/").rpartition("/")[2]
+    scores: dict[str, int] = {}
+    for name in {0: text[:200], 1: step, 2: query.rpartition("=")[2]}.values():
+        purpose, strength = _named(name)
+        scores[purpose] = scores.get(purpose, 0) + strength
+    return max(scores.items(), key=lambda score: score[1]) if any(scores.values()) else ("", 0)
+
+
+def _named(name: str) -> tuple[str, int]:
+    found = [word for word in words(name) if not word.isdigit()]
+    if not found or len(found) > MAX_WORDS:
+        return "", 0
+    plain = " ".join(found)
+    for names, whole, part in PURPOSES:
+        for purpose, pattern in names.items():
+            if match := pattern.search(plain):
+                if match[0] == plain:
+                    return purpose, whole
+                if whole == WHOLE or len(found) <= 2:
+                    return purpose, part
+    return "", 0

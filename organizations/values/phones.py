@@ -1,0 +1,61 @@
+"""Telephone numbers as people write them."""
+
+import re
+from functools import lru_cache
+
+import phonenumbers
+from phonenumbers import PhoneNumberType
+
+from organizations.values.tables import table
+from organizations.values.types import Value
+
+# Here an office's number is commonly a mobile.
+AFRICA = table(
+    """AO BF BI BJ BW CD CF CG CI CM CV DJ DZ EG ER ET GA GH GM GN GQ GW KE KM LR LS LY MA MG ML MR MU MW MZ NA NE NG
+    RW SC SD SL SN SO SS ST SZ TD TG TN TZ UG ZA ZM ZW"""
+)
+TRUNK_ZERO = re.compile(r"^[(+\s]*(?:00\s?)?([1-9]\d{0,2})\)?[\s.-]*\(\s?0\s?\)")
+EXTENSION = re.compile(r"(?<=\d{2})\s?(?:/\s?-\d{1,4}|(?:ext|x|poste|dw)\.? ?\d{1,5})$", re.IGNORECASE)
+NUMBER = re.compile(r"\(?\+{0,2}[\d\s()./\-–—‑‐−·]{6,40}")
+
+
+def phone(raw: str, country: str = "") -> Value | None:
+    """The number in E.164. It may have lost its leading zero or its plus sign, as in a spreadsheet."""
+    written = NUMBER.search(EXTENSION.sub("", re.sub(r"(?<=\d{7})\.0$", "", raw.strip()[:200])))
+    if not written:
+        return None
+    number = e164(written[0], country) or e164(f"+{written[0].lstrip('+')}", "")
+    return Value("phone", number, number) if number else None
+
+
+@lru_cache(maxsize=4096)
+def e164(written: str, country: str) -> str:
+    """The number as dialled from abroad, or "" if no country has such a number."""
+    written = TRUNK_ZERO.sub(r"+\1", written.strip())
+    digits = re.sub(r"\D", "", written)
+    if "+" in written[:3] or digits.startswith("00"):
+        digits = f"+{digits.lstrip('0')}"
+    try:
+        number = phonenumbers.parse(digits, country.upper() or None)
+    except phonenumbers.NumberParseException:
+        return ""
+    if not phonenumbers.is_valid_number(number):
+        return ""
+    return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def country_of(e164: str) -> str:
+    try:
+        return phonenumbers.region_code_for_number(phonenumbers.parse(e164)) or ""
+    except phonenumbers.NumberParseException:
+        return ""
+
+
+@lru_cache(maxsize=1024)
+def is_mobile(e164: str) -> bool:
+    return phonenumbers.number_type(phonenumbers.parse(e164)) == PhoneNumberType.MOBILE
+
+
+def is_private_mobile(e164: str) -> bool:
+    """A mobile in a country where that is usually somebody's own."""
+    return is_mobile(e164) and country_of(e164) not in AFRICA
