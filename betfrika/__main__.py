@@ -1,0 +1,3 @@
+from betfrika.cli import main
+
+main()

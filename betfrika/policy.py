@@ -1,0 +1,41 @@
+"""The numbers that /bot promises. The page and the code both read them here."""
+
+from datetime import timedelta
+
+from django.conf import settings
+
+BOT_NAME = "BetfrikaBot"
+BOT_PAGE = "https://www.betfrika.org/bot"
+USER_AGENT = f"{BOT_NAME}/1.0 (+{BOT_PAGE})"
+
+MAX_CRAWL_DELAY = timedelta(minutes=10)
+MAX_DAILY_REQUESTS = 100  # to one host, in any 24 hours
+REQUEST_TIME = timedelta(seconds=10)
+MAX_REDIRECTS = 3
+MAX_BYTES = 2_000_000
+ROBOTS_MAX_AGE = timedelta(hours=24)
+WAIT_AFTER_429 = timedelta(days=1)
+
+REVISIT_AFTER = timedelta(days=60)
+MAX_CONTACT_PAGES = 6
+MAX_SITEMAP_FILES = 3
+MAX_PROFILES = 8
+MAX_REVIEW_PAGES = 12
+MAX_SOURCE_PAGES = 20
+
+PURGE_INTERVAL = timedelta(hours=1)
+DORMANT_AFTER = timedelta(days=2 * 365)
+
+
+def pause() -> timedelta:
+    """From the end of one request to a site to the start of the next."""
+    return timedelta(seconds=settings.CRAWLER_PAUSE_SECONDS)
+
+
+def retention() -> timedelta:
+    """Of page text, snippets, personal values, the request log and the responses of services."""
+    return timedelta(days=settings.RETENTION_DAYS)
+
+
+def html_retention() -> timedelta:
+    return min(timedelta(days=settings.RETENTION_HTML_DAYS), retention())

@@ -1,0 +1,1 @@
+from crawling.admin import directories, inspection, requests, services, visits  # noqa: F401

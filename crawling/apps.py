@@ -1,0 +1,7 @@
+from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
+
+
+class CrawlingConfig(AppConfig):
+    name = "crawling"
+    verbose_name = _("Crawler")

@@ -1,0 +1,58 @@
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from urllib.parse import urljoin
+
+from w3lib.encoding import html_to_unicode
+
+from crawling.reasons import Reason
+from organizations.values.websites import clean_url
+
+HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+
+
+@dataclass
+class Answer:
+    """What came back for one request."""
+
+    url: str
+    status: int = 0  # 0 if nothing did
+    headers: Mapping[str, str] = field(default_factory=dict)  # by lower-case name
+    body: bytes = b""
+    truncated: bool = False  # it went on past the size limit
+    failure: Reason | None = None
+
+    @property
+    def ok(self) -> bool:
+        return 200 <= self.status < 300
+
+    @property
+    def content_type(self) -> str:
+        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+
+    @property
+    def is_html(self) -> bool:
+        return self.content_type in HTML_TYPES
+
+    @property
+    def is_redirect(self) -> bool:
+        return self.status in (301, 302, 303, 307, 308) and "location" in self.headers
+
+    @property
+    def location(self) -> str:
+        """Where a redirect leads; "" if that is no web address."""
+        try:
+            return clean_url(urljoin(self.url, self.headers.get("location", "").encode("latin-1").decode()))
+        except ValueError:
+            return ""
+
+    @cached_property
+    def text(self) -> str:
+        # What was cut off at the limit may end in half an address.
+        body = self.body.rpartition(b" ")[0] if self.truncated else self.body
+        return html_to_unicode(self.headers.get("content-type"), body, auto_detect_fun=_guess)[1].replace("\0", "")
+
+
+def _guess(body: bytes) -> str:
+    """Of a page that declares no encoding: browsers take it for Windows-1252 unless it is UTF-8."""
+    return "utf-8" if body.decode(errors="ignore").encode() == body else "cp1252"

@@ -1,0 +1,83 @@
+"""Recognizing a refusal, and remembering it."""
+
+import re
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.http import parse_http_date_safe
+
+from betfrika import policy
+from crawling.extract.document import parse
+from crawling.gate.answer import Answer
+from crawling.gate.errors import NotRead
+from crawling.models import Refusal
+from crawling.reasons import Reason
+from organizations.values.websites import TENANT_STEPS, domain_of, enclosing_scopes, in_scope, scope_of
+
+BY_STATUS = {401: Reason.LOGIN, 403: Reason.FORBIDDEN, 429: Reason.TOO_MANY}
+CHALLENGE_HEADERS = {"cf-mitigated": "challenge", "x-amzn-waf-action": "challenge|captcha", "sg-captcha": "challenge"}
+# Ordinary pages may carry these too, so they count only on a page with little else.
+CHALLENGE_MARKERS = (
+    b"_cf_chl_opt",
+    b"/.well-known/sgcaptcha/",
+    b"Incapsula incident ID",
+    b"captcha-delivery.com",
+    b"/.within.website/x/cmd/anubis/",
+    b"sucuri_cloudproxy_js",
+    b"px-captcha",
+    b"/.well-known/ddos-guard/",
+)
+CHALLENGE_TITLE = re.compile(
+    rb"<title[^>]{0,80}>\s{0,40}(just a moment|one moment, please|checking your browser|attention required"
+    rb"|are you (a )?(human|robot)|(bot|human|robot) (verification|check|challenge)|verify(ing)? (that )?you are"
+    rb"|security check|captcha\s{0,9}<|access denied)",
+    re.I,
+)
+LITTLE_TEXT = 500
+LONGEST_RETRY_AFTER = timedelta(days=10 * 365)
+
+
+def refusal_in(answer: Answer) -> Reason | None:
+    if answer.status != 429 and _is_challenge(answer):
+        return Reason.CHALLENGE
+    return BY_STATUS.get(answer.status)
+
+
+def remember(answer: Answer, reason: Reason, scope: str) -> NotRead:
+    """`scope` is that of the organization being visited."""
+    now = timezone.now()
+    host = enclosing_scopes(answer.url)[0]
+    if reason == Reason.TOO_MANY:
+        place, until = domain_of(answer.url), now + max(policy.WAIT_AFTER_429, _retry_after(answer, now))
+    elif in_scope(answer.url, scope):
+        place, until = scope, now + policy.REVISIT_AFTER
+    else:
+        of_one_tenant = host in TENANT_STEPS and not answer.url.endswith("/robots.txt")
+        place, until = scope_of(answer.url) if of_one_tenant else host, now + policy.REVISIT_AFTER
+    Refusal.objects.create(place=place, reason=reason, until=until)
+    return NotRead(reason, answer.url, until)
+
+
+def standing(url: str) -> NotRead | None:
+    """The earlier refusal that still holds for this address."""
+    here = Q(place__in=enclosing_scopes(url)) | Q(place=domain_of(url), reason=Reason.TOO_MANY)
+    refusal = Refusal.objects.filter(here, until__gt=timezone.now()).order_by("-until").first()
+    return NotRead(Reason(refusal.reason), url, refusal.until) if refusal else None
+
+
+def _is_challenge(answer: Answer) -> bool:
+    if any(re.search(value, answer.headers.get(name, ""), re.I) for name, value in CHALLENGE_HEADERS.items()):
+        return True
+    body = answer.body
+    if b"anubis_challenge" in body and re.search(rb"id=[\"']?anubis_challenge", body):
+        return True
+    if any(marker in body for marker in CHALLENGE_MARKERS) or CHALLENGE_TITLE.search(body[:5000]):
+        return len(parse(answer.text, answer.url).text) < LITTLE_TEXT
+    return b"_Incapsula_Resource" in body and not parse(answer.text, answer.url).text.strip()
+
+
+def _retry_after(answer: Answer, now: datetime) -> timedelta:
+    value = answer.headers.get("retry-after", "").strip()
+    seconds = float(value) if re.fullmatch(r"[0-9]+", value) else (parse_http_date_safe(value) or 0) - now.timestamp()
+    return timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds()))

@@ -1,0 +1,87 @@
+"""Reading robots.txt. Protego matches the paths; groups and delays are chosen here, where it is too lenient."""
+
+import re
+from dataclasses import dataclass, field
+from urllib.parse import quote, urlsplit
+
+from protego import Protego
+
+from betfrika import policy
+from crawling.gate.signals import signal_forbids_ai
+
+DIRECTIVE = re.compile(
+    r"\s*(user[- ]?agent|allow|diss?all?ow|crawl[- ]?delay|sitemap|content-signal|content-usage)\s*:(.*)", re.I
+)
+NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\d+)?|inf", re.I)
+OUR_TOKEN = policy.BOT_NAME.lower()
+OUR_OWNER = OUR_TOKEN.removesuffix("bot")
+
+
+@dataclass
+class Group:
+    agents: set[str] = field(default_factory=set)
+    rules: list[tuple[str, str]] = field(default_factory=list)
+    delay: float = 0
+    forbids_ai: bool = False
+
+
+def directives(body: bytes) -> str:
+    """The lines that mean something, without comments."""
+    text = body.decode("utf-16" if body[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    lines = (line.partition("#")[0].strip() for line in re.split(r"\r\n?|\n", text.replace("\0", "")))
+    return "\n".join(line for line in lines if DIRECTIVE.match(line))
+
+
+class Rules:
+    """What one robots.txt asks of us."""
+
+    def __init__(self, text: str = "") -> None:
+        self.sitemaps: list[str] = []
+        outside, *groups = self._groups(text)
+        everyone = [group for group in groups if "*" in group.agents]
+        ours = [group for group in groups if OUR_TOKEN in group.agents]
+        # A group for "Betfrika" is plainly meant for us. It can close doors, but open none.
+        nearly_ours = [group for group in groups if OUR_OWNER in group.agents]
+        binding = [ours] if ours else [everyone, nearly_ours]
+        self.delay = max((group.delay for chosen in binding for group in chosen), default=0)
+        self.forbids_ai = any(group.forbids_ai for group in [outside, *everyone, *ours, *nearly_ours])
+        self._matchers = [_matcher(chosen) for chosen in binding if any(group.rules for group in chosen)]
+
+    def allows(self, url: str) -> bool:
+        return urlsplit(url).path == "/robots.txt" or all(one.can_fetch(url, "*") for one in self._matchers)
+
+    def _groups(self, text: str) -> list[Group]:
+        """The first holds what stands outside any group."""
+        groups = [Group()]
+        for match in filter(None, map(DIRECTIVE.match, text.split("\n"))):
+            name, value, group = match[1].lower(), match[2].strip(), groups[-1]
+            if name.startswith("user"):
+                if group.rules or not group.agents:
+                    groups.append(Group())
+                groups[-1].agents.update(_tokens(value))
+            elif name == "sitemap":
+                self.sitemaps.append(value)
+            elif name.startswith("crawl"):
+                number = NUMBER.match(value)
+                group.delay = max(group.delay, float(number[0].replace(",", ".")) if number else 0)
+            elif name.startswith("content"):
+                group.forbids_ai |= signal_forbids_ai(value)
+            else:
+                group.rules.append(("Allow" if name == "allow" else "Disallow", value))
+        return groups
+
+
+def _tokens(agents: str) -> set[str]:
+    """ "BetfrikaBot/1.0 (+…)" and "GPTBot, BetfrikaBot" both name us."""
+    return {re.split(r"[/\s(;]", agent.strip(" \"'").lower())[0].rstrip("*") or agent.strip() for agent in agents.split(",")}
+
+
+def _matcher(groups: list[Group]) -> Protego:
+    # A CDN prepends a group with "Allow: /", which would win the tie against the owner's "Disallow: /".
+    rules = [rule for group in groups for rule in group.rules if rule != ("Allow", "/")]
+    lines = []
+    for verb, path in rules:
+        if verb == "Allow" and path.endswith("/index.html"):
+            path += "*"  # or Protego would open the folder's own address too
+        lines.append(f"{verb}: {quote(path, safe='/*$%?=&:;@+,~!()[]')}")
+    return Protego.parse("\n".join(["User-agent: *", *lines]))

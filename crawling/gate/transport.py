@@ -1,0 +1,165 @@
+"""One GET on the wire: to a public address, within the time and size that the policy allows."""
+
+import contextlib
+import socket
+import ssl
+import threading
+import time
+from collections.abc import Collection
+from functools import cache
+from typing import Any
+
+import requests
+import urllib3
+from django.conf import settings
+from requests.adapters import HTTPAdapter
+from urllib3.connection import HTTPConnection, HTTPSConnection
+
+from betfrika import policy
+from crawling.gate.addresses import is_public_address
+from crawling.gate.answer import Answer
+from crawling.gate.errors import NetworkDown, NotRead
+from crawling.reasons import Reason
+from organizations.values.websites import origin_of
+
+HEADERS = {"User-Agent": policy.USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
+CHUNK = 64 * 1024
+_this_thread = threading.local()
+
+
+class Transport:
+    """A visit's connection. It stays open between requests to one origin, which spares both sides the handshake."""
+
+    def __init__(self) -> None:
+        self._adapter = _Adapter()
+        self._origin = ""
+        self._socket: socket.socket | None = None
+        self._deadline = 0.0
+        self.reused = False
+
+    def get(self, url: str, types: Collection[str] | None) -> Answer:
+        """The body of a successful answer is read only if its type is among `types`; None means any."""
+        if origin_of(url) != self._origin:
+            self.close()
+            self._origin = origin_of(url)
+        _this_thread.transport, self.reused = self, True
+        limit = policy.REQUEST_TIME.total_seconds()
+        self._deadline = time.monotonic() + limit
+        # No timeout of requests' own stops a server that drips bytes; cutting the socket does.
+        watchdog = threading.Timer(limit, self._cut)
+        watchdog.daemon = True
+        watchdog.start()
+        answer = Answer(url)
+        try:
+            self._fill(answer, types, limit)
+        except NotRead as error:
+            answer.failure = error.reason
+        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
+            answer.failure = _failure(error, answered=bool(answer.status))
+        finally:
+            watchdog.cancel()
+        if time.monotonic() >= self._deadline:  # the cut can look like a clean end
+            answer.failure = Reason.TIMEOUT
+        if answer.failure or answer.truncated or not answer.body:
+            self.close()
+        return answer
+
+    def close(self) -> None:
+        self._cut()
+        self._adapter.close()
+        self._watch(None)
+
+    def connect(self, host: str, port: int) -> socket.socket:
+        """Look the name up once, and connect to the very address that was checked."""
+        self.reused = False
+        addresses = _look_up(host, port)
+        for tried, address in enumerate(addresses):
+            left = self._deadline - time.monotonic()
+            if left > 0:
+                with contextlib.suppress(OSError):
+                    opened = socket.create_connection((address, port), left / min(len(addresses) - tried, 2))
+                    opened.settimeout(left)
+                    opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                    self._watch(opened.dup())  # TLS takes the original over
+                    return opened
+        if settings.CRAWLER_PROXY:
+            raise NetworkDown
+        raise NotRead(Reason.NO_ANSWER, host)
+
+    def _fill(self, answer: Answer, types: Collection[str] | None, limit: float) -> None:
+        request = requests.PreparedRequest()
+        request.prepare(method="GET", url=answer.url, headers=HEADERS)
+        proxies = {"all": settings.CRAWLER_PROXY} if settings.CRAWLER_PROXY else {}
+        # The adapter alone, without a session: no cookies, no redirects, nothing from the environment.
+        with self._adapter.send(request, stream=True, timeout=limit, proxies=proxies) as response:
+            answer.status, answer.headers = response.status_code, dict(response.headers.lower_items())
+            if answer.ok and types is not None and answer.content_type not in types:
+                return
+            body = bytearray()
+            for chunk in response.iter_content(CHUNK):
+                body += chunk
+                if len(body) > policy.MAX_BYTES:
+                    answer.truncated = True
+                    break
+            answer.body = bytes(body[: policy.MAX_BYTES])
+
+    def _watch(self, copy: socket.socket | None) -> None:
+        if self._socket:
+            self._socket.close()
+        self._socket = copy
+
+    def _cut(self) -> None:
+        if watched := self._socket:
+            with contextlib.suppress(OSError):
+                watched.shutdown(socket.SHUT_RDWR)
+
+
+def _look_up(host: str, port: int) -> list[str]:
+    if settings.CRAWLER_PROXY:
+        return [host]  # the proxy itself, which the operator chose
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+    except socket.gaierror:
+        raise NotRead(Reason.NO_SUCH_HOST, host) from None
+    addresses = list(dict.fromkeys(str(entry[4][0]) for entry in found))
+    if not all(map(is_public_address, addresses)):
+        raise NotRead(Reason.NOT_PUBLIC, host)
+    return addresses
+
+
+def _failure(error: Exception, answered: bool) -> Reason:
+    if answered:
+        return Reason.CUT_OFF
+    return Reason.CERTIFICATE if isinstance(error, requests.exceptions.SSLError) else Reason.NO_ANSWER
+
+
+@cache
+def _tls_context(bundle: str) -> ssl.SSLContext:
+    """Shared, because loading the certificates costs more than a whole request."""
+    return ssl.create_default_context(cafile=bundle or requests.utils.DEFAULT_CA_BUNDLE_PATH)
+
+
+class _GuardedConnection(HTTPConnection):
+    def _new_conn(self) -> socket.socket:
+        return _this_thread.transport.connect(self.host, self.port)
+
+
+class _GuardedTLSConnection(_GuardedConnection, HTTPSConnection):
+    pass
+
+
+class _Adapter(HTTPAdapter):
+    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
+        host, _ = super().build_connection_pool_key_attributes(*args, **kwargs)
+        return host, {"ssl_context": _tls_context(settings.CRAWLER_CA_BUNDLE), "cert_reqs": "CERT_REQUIRED"}
+
+    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
+        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
+        pool.ConnectionCls = _GuardedTLSConnection if pool.scheme == "https" else _GuardedConnection
+        return pool
+
+    def cert_verify(self, *args: Any, **kwargs: Any) -> None:
+        """The shared context verifies; requests would load the certificates again."""
+
+    def proxy_headers(self, proxy: str) -> dict[str, str]:
+        return {**super().proxy_headers(proxy), "User-Agent": policy.USER_AGENT}

@@ -1,0 +1,82 @@
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from crawling.reasons import Reason
+from organizations.models import Organization, WebsiteStatus
+from organizations.values.websites import MAX_URL_LENGTH
+
+
+class Visit(models.Model):
+    """One errand through the gate, from the moment it is wanted to its outcome."""
+
+    class Kind(models.TextChoices):
+        CONTACT = "contact", _("contact visit")
+        CANDIDATE = "candidate", _("contact visit to a search result")
+        ROBOTS = "robots", _("fresh look at robots.txt")
+        CHECK = "check", _("site check")
+        SOURCES = "sources", _("source reading")
+        DIRECTORY = "directory", _("reading of a member list")
+
+    class State(models.TextChoices):
+        WAITING = "waiting", _("waiting")
+        RUNNING = "running", _("under way")
+        DONE = "done", _("finished")
+
+    organization = models.ForeignKey(
+        Organization, models.CASCADE, null=True, related_name="visits", verbose_name=_("organization")
+    )
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    url = models.CharField(_("address"), max_length=MAX_URL_LENGTH)
+    domain = models.CharField(max_length=253)
+    by_staff = models.BooleanField(_("asked for by staff"), default=False)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    slow = models.BooleanField(default=False)  # the site asks for long pauses
+
+    state = models.CharField(_("state"), max_length=20, choices=State, default=State.WAITING)
+    claim = models.UUIDField(null=True)
+    claimed_until = models.DateTimeField(null=True)
+    attempts = models.PositiveSmallIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(_("started"), null=True)
+    finished_at = models.DateTimeField(_("finished"), null=True, db_index=True)
+
+    status = models.CharField(_("outcome"), max_length=20, choices=WebsiteStatus, blank=True)
+    reason = models.CharField(_("reason"), max_length=30, choices=Reason, blank=True)
+
+    class Meta:
+        verbose_name = _("visit")
+        verbose_name_plural = _("visits")
+        indexes = [models.Index(fields=["state"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["organization"], condition=Q(kind="contact") & ~Q(state="done"), name="one_open_contact_visit"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return gettext("Visit %(number)s") % {"number": self.pk}
+
+
+class Worker(models.Model):
+    """A Celery worker's sign of life."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    threads = models.PositiveIntegerField()
+    seen_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Dispatcher(models.Model):
+    """The one row that dispatchers lock while they claim visits."""
+
+    woken_at = models.DateTimeField(null=True)  # by Beat
+    paused_until = models.DateTimeField(null=True)  # while our own network is down
+
+    def __str__(self) -> str:
+        return "dispatcher"

@@ -1,0 +1,96 @@
+"""Making contact rows, and what people decide about them."""
+
+from collections.abc import Iterable
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+
+from organizations import objections, timeline
+from organizations.hashing import digest
+from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting
+from organizations.values.emails import is_free_mail
+from organizations.values.types import Subject, Value, Verdict
+from organizations.values.websites import in_scope
+
+
+class Unstorable(Exception):
+    """The value was erased, or its owner objected."""
+
+
+def subject_of(organization: Organization) -> Subject:
+    return Subject(organization.name, organization.city, organization.country, organization.kind, organization.scope)
+
+
+def new_contact(organization: Organization, value: Value, verdict: Verdict) -> Contact:
+    """An unsaved row. Leave it unsaved if its digest is among the `unstorable`."""
+    domain = value.key.rpartition("@")[2] if value.kind == "email" else ""
+    contact = Contact(
+        organization=organization,
+        kind=value.kind,
+        key=value.key,
+        text=value.text,
+        parts=value.parts,
+        digest=digest(value.kind, value.key),
+        domain_digest="" if not domain or is_free_mail(domain) else digest("scope", domain),
+    )
+    judge(contact, verdict)
+    return contact
+
+
+def judge(contact: Contact, verdict: Verdict) -> None:
+    contact.judged_personal = verdict.personal or verdict.doubtful
+    contact.doubtful = verdict.doubtful
+    contact.reasons = list(verdict.reasons)
+    contact.rank = verdict.rank
+
+
+def unstorable(digests: Iterable[str]) -> set[str]:
+    """Those of these values that were erased, have expired, or that a person objected to as their own."""
+    digests = list(digests)
+    own = Block.objects.in_force().filter(reach=Block.Reach.VALUE, digest__in=digests).values_list("digest", flat=True)
+    return set(own.union(Forgotten.objects.filter(digest__in=digests).values_list("digest", flat=True)))
+
+
+@transaction.atomic
+def enter(organization: Organization, value: Value, user: User, source: str = Sighting.Source.STAFF) -> Contact:
+    """Store a value that a person vouches for as the organization's."""
+    new = new_contact(organization, value, Verdict(personal=False, reasons=("entered_by_staff",), rank=0))
+    if unstorable([new.digest]):
+        raise Unstorable
+    contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
+    contact.text, contact.parts, contact.rank, contact.last_seen = value.text, value.parts, 0, timezone.now()
+    contact.save()
+    contact.sightings.create(source=source, label=user.get_username() if source == Sighting.Source.STAFF else "")
+    decide(contact, Contact.Decision.GENERIC, user)
+    objections.spread(organization)
+    return contact
+
+
+@transaction.atomic
+def decide(contact: Contact, decision: str, user: User) -> None:
+    """Confirm, reclassify or reject a value. No visit or import undoes it."""
+    if decision == Contact.Decision.REJECTED and contact.is_personal:
+        contact.judged_personal = True  # rejecting a person's value must not stop it from expiring
+    contact.decision, contact.decided_by, contact.decided_at = decision, user, timezone.now()
+    if decision == Contact.Decision.GENERIC:
+        contact.gone_at = None
+    contact.save(update_fields=["decision", "decided_by", "decided_at", "judged_personal", "gone_at"])
+    timeline.log(contact.organization, Event.Kind.DECIDED, user, code=decision, contact=contact)
+
+
+def retire_other_sites(organization: Organization) -> None:
+    """After a change of website: what only another site said is no longer this organization's."""
+    sightings = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=False)
+    foreign = [sighting.pk for sighting in sightings if not in_scope(sighting.url, organization.scope)]
+    Sighting.objects.filter(pk__in=foreign).update(gone=True)
+    unsupported = organization.contacts.filter(sightings__in=foreign).exclude(sightings__gone=False)
+    mark_gone(organization, unsupported.distinct())
+
+
+def mark_gone(organization: Organization, contacts: Iterable[Contact]) -> None:
+    for contact in contacts:
+        if not contact.gone_at and contact.decision != Contact.Decision.GENERIC:
+            contact.gone_at = timezone.now()
+            contact.save(update_fields=["gone_at"])
+            timeline.log(organization, Event.Kind.GONE, contact=contact)

@@ -1,0 +1,19 @@
+from organizations.models import lists, outreach  # noqa: F401
+from organizations.models.contact import Contact, Forgotten, Sighting
+from organizations.models.event import Event
+from organizations.models.objection import Block, KeyFingerprint, KeyMismatch, Objection
+from organizations.models.organization import Organization, Tag, WebsiteStatus
+
+__all__ = [
+    "Block",
+    "Contact",
+    "Event",
+    "Forgotten",
+    "KeyFingerprint",
+    "KeyMismatch",
+    "Objection",
+    "Organization",
+    "Sighting",
+    "Tag",
+    "WebsiteStatus",
+]

@@ -1,0 +1,44 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from organizations.models.contact import Contact
+from organizations.models.organization import Organization
+
+
+class Event(models.Model):
+    """One line of an organization's timeline. It points to a value and never copies it."""
+
+    class Kind(models.TextChoices):
+        IMPORTED = "imported", _("Imported")
+        EDITED = "edited", _("Edited")
+        MERGED = "merged", _("Merged with a duplicate")
+        WEBSITE = "website", _("Website changed")
+        FOUND = "found", _("New on the website")
+        GONE = "gone", _("No longer on the website")
+        DECIDED = "decided", _("Reviewed")
+        RECTIFIED = "rectified", _("Corrected on request")
+        STAGE = "stage", _("Stage changed")
+        CONSENT = "consent", _("Consent recorded")
+        NOTE = "note", _("Note")
+        CALL = "call", _("Call")
+        MEETING = "meeting", _("Meeting")
+        LETTER = "letter", _("Letter")
+        MAIL = "mail", _("E-mail")
+        REPLY = "reply", _("Reply")
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="events")
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind)
+    at = models.DateTimeField(_("when"), default=timezone.now)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    contact = models.ForeignKey(Contact, models.CASCADE, null=True, related_name="+")
+    code = models.CharField(max_length=200, blank=True)  # the decision, the stage, or the names of edited fields
+    text = models.TextField(_("text"), blank=True)
+
+    class Meta:
+        verbose_name = _("timeline entry")
+        verbose_name_plural = _("timeline entries")
+
+    def __str__(self) -> str:
+        return self.get_kind_display()

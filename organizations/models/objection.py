@@ -1,0 +1,101 @@
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from organizations.hashing import digest
+
+
+class Objection(models.Model):
+    class Channel(models.TextChoices):
+        FORM = "form", _("objection form")
+        UNSUBSCRIBE = "unsubscribe", _("link in a message or letter")
+        MAIL = "mail", _("e-mail")
+        PHONE = "phone", _("phone call")
+        LETTER = "letter", _("letter")
+        ERASURE = "erasure", _("erasure")
+
+    created_at = models.DateTimeField(_("received"), default=timezone.now)
+    channel = models.CharField(_("came by"), max_length=20, choices=Channel)
+    own_details_only = models.BooleanField(_("only the person's own details"), default=False)
+    # What staff need to tell a false objection: the website, or a mailbox or number with most of it hidden.
+    hint = models.CharField(_("concerns"), max_length=300, blank=True)
+    organizations = models.ManyToManyField(
+        "Organization", related_name="objections", blank=True, verbose_name=_("organizations")
+    )
+    spared = models.ManyToManyField(
+        "Organization", related_name="+", blank=True, verbose_name=_("others on this host that outreach may use")
+    )
+    recorded_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("recorded by")
+    )
+    seen_at = models.DateTimeField(_("seen by staff"), null=True)
+    lifted_at = models.DateTimeField(_("lifted"), null=True)
+    lifted_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("lifted by")
+    )
+    lift_reason = models.TextField(_("why it was lifted"), blank=True)
+
+    class Meta:
+        verbose_name = _("objection")
+        verbose_name_plural = _("objections")
+
+    def __str__(self) -> str:
+        return gettext("Objection %(number)s") % {"number": self.pk}
+
+
+class BlockQuerySet(models.QuerySet["Block"]):
+    def in_force(self) -> "BlockQuerySet":
+        return self.filter(objection__lifted_at=None)
+
+    def covering_organizations(self) -> "BlockQuerySet":
+        return self.in_force().filter(reach__in=[Block.Reach.NAMED, Block.Reach.DERIVED])
+
+
+class Block(models.Model):
+    """One keyed hash that an objection covers."""
+
+    class Reach(models.TextChoices):
+        NAMED = "named"  # what the objection named: covers whoever uses it, and spreads to their other details
+        DERIVED = "derived"  # such another detail: covers whoever uses it, and spreads no further
+        MAIL_DOMAIN = "mail_domain"  # covers the organization whose own website this domain is
+        VALUE = "value"  # covers this value alone
+
+    objection = models.ForeignKey(Objection, models.CASCADE, related_name="blocks")
+    digest = models.CharField(max_length=32, db_index=True)
+    reach = models.CharField(max_length=20, choices=Reach)
+
+    objects = BlockQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["objection", "digest", "reach"], name="one_block")]
+
+    def __str__(self) -> str:
+        return self.digest
+
+
+class KeyMismatch(ImproperlyConfigured):
+    pass
+
+
+class KeyFingerprint(models.Model):
+    """Which HASH_KEY this database's hashes were made with."""
+
+    digest = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.digest
+
+    @classmethod
+    def verify(cls) -> None:
+        """Under another key no objection would be recognized, so nothing may be read, exported or sent."""
+        ours = digest("key", "fingerprint")
+        if cls.objects.get_or_create(pk=1, defaults={"digest": ours})[0].digest != ours:
+            raise KeyMismatch(
+                gettext(
+                    "HASH_KEY is not the key that this database was made with, so objections would go unnoticed. "
+                    "Crawl, import, export and mail are stopped until the right key is restored."
+                )
+            )

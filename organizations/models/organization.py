@@ -1,0 +1,174 @@
+from typing import Any
+
+from django.apps import apps
+from django.conf import settings
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from organizations.countries import country_choices
+from organizations.hashing import digest
+from organizations.models.objection import Block, Objection
+from organizations.values.names import name_key
+from organizations.values.text import fold
+from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website, scope_of
+
+
+class WebsiteStatus(models.TextChoices):
+    READ = "read", _("read")
+    DISALLOWED = "disallowed", _("closed to crawlers")
+    REFUSED = "refused", _("refused us")
+    UNREACHABLE = "unreachable", _("unreachable")
+
+
+class Tag(models.Model):
+    name = models.CharField(_("name"), max_length=60, unique=True)
+
+    class Meta:
+        ordering = ["name"]
+        verbose_name = _("tag")
+        verbose_name_plural = _("tags")
+
+    def __str__(self) -> str:
+        return self.name
+
+
+def _objected() -> Q:
+    blocked = Block.objects.covering_organizations().values("digest")
+    mail_domains = Block.objects.in_force().filter(reach=Block.Reach.MAIL_DOMAIN).values("digest")
+    contacts = apps.get_model("organizations", "Contact").objects
+    named, spared = (
+        link.through.objects.filter(objection__lifted_at=None).values("organization")
+        for link in (Objection.organizations, Objection.spared)
+    )
+    return (
+        Q(pk__in=named)
+        | Q(scope_digest__in=blocked)
+        | Q(scope_digest__in=mail_domains)
+        | Q(name_digest__in=blocked)
+        | Q(pk__in=contacts.filter(digest__in=blocked).values("organization"))
+        | Q(scope="", pk__in=contacts.filter(domain_digest__in=blocked).values("organization"))
+        | (Q(host_digest__in=blocked) & ~Q(pk__in=spared))
+    )
+
+
+class OrganizationQuerySet(models.QuerySet["Organization"]):
+    def objected(self) -> "OrganizationQuerySet":
+        return self.filter(_objected())
+
+    def active(self) -> "OrganizationQuerySet":
+        """Those that may be visited, looked up, exported and written to."""
+        return self.filter(~_objected(), restricted_at=None, suspended_at=None)
+
+
+class Organization(models.Model):
+    class Kind(models.TextChoices):
+        CHURCH = "church", _("church")
+        ASSOCIATION = "association", _("association")
+        REUSE_CENTER = "reuse_center", _("reuse center")
+        BUSINESS = "business", _("business")
+
+    class Stage(models.TextChoices):
+        NEW = "new", _("new")
+        CONTACTED = "contacted", _("contacted")
+        IN_TALKS = "in_talks", _("in talks")
+        PARTNER = "partner", _("partner")
+        DECLINED = "declined", _("declined")
+
+    name = models.CharField(_("name"), max_length=300)
+    kind = models.CharField(_("kind"), max_length=20, choices=Kind, blank=True)
+    city = models.CharField(_("town"), max_length=120, blank=True)
+    country = models.CharField(_("country"), max_length=2, choices=country_choices, blank=True)
+    website = models.CharField(_("website"), max_length=MAX_URL_LENGTH, blank=True)
+
+    legal_form = models.CharField(_("legal form"), max_length=100, blank=True)
+    description = models.TextField(_("description"), blank=True)
+    description_by_model = models.BooleanField(default=False, editable=False)
+    denomination = models.CharField(_("denomination"), max_length=100, blank=True, db_index=True)
+    origin = models.CharField(_("origin of the community"), max_length=100, blank=True, db_index=True)
+    languages = models.CharField(_("languages"), max_length=100, blank=True)  # "fr nl", the main one first
+    no_advertising = models.TextField(_("notice against advertising"), blank=True)
+    # Names of the fields that a person has set, which no visit, service or import may change.
+    settled_fields = models.JSONField(default=list, editable=False)
+
+    website_status = models.CharField(_("website status"), max_length=20, choices=WebsiteStatus, blank=True)
+    website_reason = models.CharField(max_length=30, blank=True, editable=False)
+    visited_at = models.DateTimeField(_("last visit"), null=True, editable=False)
+    confirmed_at = models.DateTimeField(_("last read"), null=True, editable=False)
+    next_visit_at = models.DateTimeField(_("next visit"), null=True, editable=False, db_index=True)
+    failed_visits = models.PositiveSmallIntegerField(default=0, editable=False)
+
+    owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("owner")
+    )
+    stage = models.CharField(_("stage"), max_length=20, choices=Stage, default=Stage.NEW, db_index=True)
+    offers = models.JSONField(_("interested in"), default=list, blank=True)
+    follow_up_on = models.DateField(_("next follow-up"), null=True, blank=True, db_index=True)
+    tags = models.ManyToManyField(Tag, blank=True, related_name="organizations", verbose_name=_("tags"))
+
+    restricted_at = models.DateTimeField(_("restricted since"), null=True, editable=False)
+    suspended_at = models.DateTimeField(null=True, editable=False)  # while the privacy officer decides a request
+    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
+    worked_at = models.DateTimeField(null=True, editable=False)  # when staff last did anything with it
+
+    scope = models.CharField(max_length=MAX_URL_LENGTH, editable=False, db_index=True)
+    domain = models.CharField(max_length=253, editable=False, db_index=True)
+    scope_digest = models.CharField(max_length=32, editable=False, db_index=True)
+    host_digest = models.CharField(max_length=32, editable=False, db_index=True)
+    name_digest = models.CharField(max_length=32, editable=False, db_index=True)
+    sort_name = models.CharField(max_length=300, editable=False, db_index=True)
+    search_text = models.TextField(editable=False)
+
+    objects = OrganizationQuerySet.as_manager()
+
+    class Meta:
+        verbose_name = _("organization")
+        verbose_name_plural = _("organizations")
+        permissions = [("export_organization", _("Can export organizations"))]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        derived = self.derive()
+        if kwargs.get("update_fields") is not None:
+            kwargs["update_fields"] = {*kwargs["update_fields"], *derived}
+        super().save(*args, **kwargs)
+
+    def clean(self) -> None:
+        if self.website:
+            if not (url := normalize_website(self.website)):
+                raise ValidationError({"website": _("This is not the address of a website, such as example.org.")})
+            self.website = url
+
+    def derive(self) -> list[str]:
+        """Update the columns that follow from others, and name those that changed. Call it before a bulk write."""
+        scope = scope_of(self.website, self.name, self.city) if self.website else ""
+        values: dict[str, Any] = {
+            "scope": scope,
+            "domain": domain_of(self.website) if self.website else "",
+            "scope_digest": digest("scope", scope),
+            "host_digest": digest("scope", scope.partition("/")[0]),
+            "name_digest": digest("name", name_key(self.name, self.city)),
+            "sort_name": fold(self.name)[:300],
+            "search_text": fold(f"{self.name} {self.city} {scope} {self.description}"),
+        }
+        if scope != self.scope:  # another site: what we knew of the last one says nothing about it
+            values |= {"website_status": "", "website_reason": "", "failed_visits": 0}
+            values["next_visit_at"] = timezone.now() if scope else None
+        changed = [name for name, value in values.items() if getattr(self, name) != value]
+        for name in changed:
+            setattr(self, name, values[name])
+        return changed
+
+    def learn(self, **found: Any) -> list[str]:
+        """Take on what a visit or a service found, except where a person has set the field. Names what changed."""
+        changed = [name for name in found if name not in self.settled_fields and getattr(self, name) != found[name]]
+        for name in changed:
+            setattr(self, name, found[name])
+        return changed
+
+    def settle(self, *fields: str) -> None:
+        self.settled_fields = sorted({*self.settled_fields, *fields})

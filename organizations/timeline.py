@@ -1,0 +1,20 @@
+from django.contrib.auth.models import User
+from django.utils import timezone
+
+from organizations.models import Contact, Event, Organization
+
+
+def log(
+    organization: Organization,
+    kind: Event.Kind,
+    user: User | None = None,
+    *,
+    text: str = "",
+    code: str = "",
+    contact: Contact | None = None,
+) -> Event:
+    """Add to the timeline. With a user, it also counts as somebody working with the organization."""
+    if user:
+        organization.worked_at = timezone.now()
+        Organization.objects.filter(pk=organization.pk).update(worked_at=organization.worked_at)
+    return Event.objects.create(organization=organization, kind=kind, user=user, text=text, code=code, contact=contact)

@@ -1,0 +1,1 @@
+from privacy.admin import objections, retention, rights  # noqa: F401

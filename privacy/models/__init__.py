@@ -1,0 +1,1 @@
+from privacy.models import rights, throttle  # noqa: F401
