@@ -17,6 +17,8 @@ ROBOTS_MAX_AGE = timedelta(hours=24)
 WAIT_AFTER_429 = timedelta(days=1)
 
 REVISIT_AFTER = timedelta(days=60)
+# After each failure in a row to reach a site; from then on, at the regular visits.
+RETRY_WAITS = [timedelta(hours=2), timedelta(days=1), timedelta(days=3), timedelta(days=7), timedelta(days=21)]
 MAX_CONTACT_PAGES = 6
 MAX_SITEMAP_FILES = 3
 MAX_PROFILES = 8

@@ -8,6 +8,7 @@ import environ
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.secrets import stored_secret
+from betfrika.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()
 env = environ.FileAwareEnv()
@@ -34,7 +35,7 @@ MAIL_PROVIDER = env.str("MAIL_PROVIDER", "")
 
 CRAWLER_PROXY = env.str("CRAWLER_PROXY", "")
 CRAWLER_CA_BUNDLE = env.str("CRAWLER_CA_BUNDLE", "")
-CRAWLER_THREADS = env.int("CRAWLER_THREADS", 300)
+CRAWLER_THREADS = env.int("CRAWLER_THREADS", 1000)
 
 SERPER_API_KEY = env.str("SERPER_API_KEY", "")
 SERPER_BASE_URL = env.str("SERPER_BASE_URL", "https://google.serper.dev")
@@ -75,12 +76,13 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if CELERY_BROKER_URL == "memory://" else {}
+CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://localhost"
+EMBEDDED = CELERY_BROKER_URL.startswith("memory:")
+CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED else {}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_ACKS_LATE = CELERY_BROKER_URL != "memory://"  # so that a full worker leaves messages to the others
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if CELERY_TASK_ACKS_LATE else 0
+CELERY_TASK_ACKS_LATE = not EMBEDDED  # so that a full worker leaves messages to the others
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = [
@@ -175,8 +177,6 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
-
-UNFOLD = {"SITE_TITLE": "Betfrika", "SITE_HEADER": "Betfrika"}
 
 LANGUAGE_CODE = env.str("STAFF_LANGUAGE", "en")
 LANGUAGES = [("en", _("English")), ("fr", _("French")), ("de", _("German")), ("nl", _("Dutch"))]

@@ -25,6 +25,7 @@ class Reason(models.TextChoices):
     NOT_FOUND = "not_found", _("The site says that there is no page at this address.")
     NOT_A_PAGE = "not_a_page", _("The address leads to a file, not to a web page.")
     MAINTENANCE = "maintenance", _("The site shows only a maintenance or construction notice.")
+    SOCIAL = "social", _("The address is that of a social network, which we do not read for contacts.")
     REDIRECTS = "redirects", _("The address redirects too often.")
     NOT_PUBLIC = "not_public", _("The address is not that of an ordinary public website.")
     DAILY_LIMIT = "daily_limit", _("This host has had as many requests from us as we allow ourselves in a day.")

@@ -50,9 +50,8 @@ class Answer:
     def text(self) -> str:
         # What was cut off at the limit may end in half an address.
         body = self.body.rpartition(b" ")[0] if self.truncated else self.body
-        return html_to_unicode(self.headers.get("content-type"), body, auto_detect_fun=_guess)[1].replace("\0", "")
+        return html_to_unicode(self.headers.get("content-type"), body)[1].replace("\0", "")
 
-
-def _guess(body: bytes) -> str:
-    """Of a page that declares no encoding: browsers take it for Windows-1252 unless it is UTF-8."""
-    return "utf-8" if body.decode(errors="ignore").encode() == body else "cp1252"
+    def discard_body(self) -> None:
+        """Hundreds of visits wait at once, so each lets go of what it has read."""
+        self.body, self.text = b"", ""

@@ -156,7 +156,6 @@ class Gate:
         if domain in self._last_end:  # no need to ask the database before our own pause is over
             desks.sleep(self._last_end[domain] + pause.total_seconds() - time.monotonic())
         with pace.turn(url, pause, self.visit, lambda: self._permit(url)) as logged:
-            logged.reason = Reason.OUR_NETWORK  # unless we get any further
             with desks.away():
                 answer = self._transport.get(url, types)
                 logged.ended_at, self._last_end[domain] = timezone.now(), time.monotonic()

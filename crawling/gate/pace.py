@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from betfrika import policy
 from crawling.gate import desks
-from crawling.gate.errors import NotRead
+from crawling.gate.errors import NetworkDown, NotRead
 from crawling.models import Domain, Request, Visit
 from crawling.reasons import Reason
 from organizations.values.websites import domain_of, host_of
@@ -28,11 +28,17 @@ def turn(url: str, pause: timedelta, visit: Visit, permit: Callable[[], None]) -
         desks.sleep(request)
     try:
         yield request
+    except NetworkDown:
+        request.reason = Reason.OUR_NETWORK
+        raise
     finally:
         request.ended_at = request.ended_at or timezone.now()
         with transaction.atomic():
             Domain.objects.filter(name=request.domain, holder=holder).update(holder=None, busy_until=request.ended_at)
-            request.save(update_fields=["ended_at", "status", "size", "reason"])
+            if request.reason == Reason.OUR_NETWORK:  # it never reached the site
+                request.delete()
+            else:
+                request.save(update_fields=["ended_at", "status", "size", "reason"])
 
 
 @transaction.atomic

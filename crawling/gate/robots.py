@@ -73,7 +73,9 @@ class Rules:
 
 def _tokens(agents: str) -> set[str]:
     """ "BetfrikaBot/1.0 (+…)" and "GPTBot, BetfrikaBot" both name us."""
-    return {re.split(r"[/\s(;]", agent.strip(" \"'").lower())[0].rstrip("*") or agent.strip() for agent in agents.split(",")}
+    return {
+        re.split(r"[/\s(;]", agent.strip(" \"'").lower())[0].rstrip("*") or agent.strip() for agent in agents.split(",")
+    }
 
 
 def _matcher(groups: list[Group]) -> Protego:

@@ -1,0 +1,54 @@
+import contextlib
+import secrets
+from argparse import ArgumentParser
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.core.management.base import CommandError
+from django.utils.translation import gettext as _
+
+from betfrika import commands, processes
+from crawling import workers
+
+PARTS = ["web", "worker", "beat"]
+FIRST_ACCOUNT = "admin"
+
+
+class Command(commands.Command):
+    help = "Run the web server, a Celery worker and Beat until interrupted."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--host", default="127.0.0.1")
+        parser.add_argument("--only", choices=PARTS, help="run one part; needs DATABASE_URL and CELERY_BROKER_URL")
+
+    def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+        chosen = [only] if only else PARTS
+        parts = []
+        if "web" in chosen:
+            try:
+                parts.append(processes.web_server(host, port))
+            except OSError as error:
+                message = _("Port %(port)s cannot be used (%(cause)s). Choose another with --port.")
+                raise CommandError(message % {"port": port, "cause": error.strerror}) from None
+            call_command("migrate", verbosity=0)
+            self.make_first_account()
+            self.stdout.write(_("Betfrika is at %(url)s. Ctrl-C stops it.") % {"url": f"http://{host}:{port}/"})
+            self.stdout.flush()
+        if "beat" in chosen:
+            parts.append(processes.scheduler())
+        with contextlib.ExitStack() as duty:
+            if "worker" in chosen:
+                threads = workers.visit_threads()
+                duty.enter_context(workers.on_duty(threads))
+                parts.append(processes.worker(threads))
+            status = processes.run_until_signal(*parts)
+        processes.leave(status)
+
+    def make_first_account(self) -> None:
+        if not User.objects.exists():
+            password = secrets.token_urlsafe(12)
+            User.objects.create_superuser(FIRST_ACCOUNT, password=password)
+            message = _("Sign in as %(name)s with the password %(password)s (shown only this once).")
+            self.stdout.write(message % {"name": FIRST_ACCOUNT, "password": password})

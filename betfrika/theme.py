@@ -1,0 +1,1 @@
+UNFOLD = {"SITE_TITLE": "Betfrika", "SITE_HEADER": "Betfrika"}

@@ -1,0 +1,43 @@
+"""Whether the site that answered is still the organization's."""
+
+from crawling.gate.errors import NotRead
+from crawling.models import Candidate, Page
+from crawling.reasons import Reason
+from crawling.visits.reading import SiteReading
+from organizations.models import Organization
+from organizations.values.names import bears_name
+
+HEADING_LENGTH = 300
+
+
+def confirm(site: SiteReading, organization: Organization) -> None:
+    """Raise unless the site's details may be taken for the organization's."""
+    if site.scope == organization.scope:
+        doubtful = organization.confirmed_at is not None and _changed_hands(site, organization)
+    else:
+        doubtful = not _moved(site, organization)
+    if doubtful and not organization.candidates.filter(url=site.url, state=Candidate.State.ACCEPTED).exists():
+        raise NotRead(Reason.ELSEWHERE, site.url)
+
+
+def _moved(site: SiteReading, organization: Organization) -> bool:
+    if site.scope.partition("/")[0].endswith(f".{organization.scope}"):
+        return True
+    if "/" in site.scope and site.scope.partition("/")[0] != organization.scope.partition("/")[0]:
+        return False  # a page on someone else's site
+    # A diocese's home page may list the parish, but does not have it in its heading or its legal notice.
+    heading = f"{site.pages[0].title} {site.pages[0].text[:HEADING_LENGTH]}"
+    notices = [page.text for page in site.pages if page.purpose == Page.Purpose.LEGAL]
+    return any(bears_name(text, organization.name, organization.city) for text in [heading, *notices])
+
+
+def _changed_hands(site: SiteReading, organization: Organization) -> bool:
+    """The site bore the name last time, and now has neither the name nor any detail that we know."""
+
+    def named_in(pages: list[Page]) -> bool:
+        return any(bears_name(f"{page.title} {page.text}", organization.name, organization.city) for page in pages)
+
+    keys = [finding.value.key for finding in site.findings.contacts if finding.value.kind != "form"]
+    if organization.contacts.filter(key__in=keys).exists() or named_in(site.pages):
+        return False
+    return named_in(list(organization.pages.exclude(purpose=Page.Purpose.SOURCE).defer("packed_html")))

@@ -1,0 +1,59 @@
+"""Choosing the few pages of a site that are worth a request."""
+
+import re
+from urllib.parse import urlsplit, urlunsplit
+
+from crawling.extract.purpose import purpose_of
+from organizations.values.websites import clean_url, in_scope
+
+NOT_A_PAGE = re.compile(
+    r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",
+    re.I,
+)
+
+
+def page_key(url: str) -> str:
+    """Equal for two spellings of one page's address on one site."""
+    parts = urlsplit(url)
+    return re.sub(r"(/index\.\w+|/)$", "", parts.path) + f"?{parts.query}"
+
+
+def on_site(link: str, home: str, scope: str) -> str:
+    """The link's address on the home page's origin, or "" if it leads off the site or to a file."""
+    url = clean_url(link)
+    if not url or not in_scope(url, scope):
+        return ""
+    parts = urlsplit(url)
+    return "" if NOT_A_PAGE.search(parts.path) else urlunsplit((*urlsplit(home)[:2], *parts[2:]))
+
+
+class Shortlist:
+    """The promising pages met so far. It hands out the best of each purpose before a second of any."""
+
+    def __init__(self, home: str, scope: str) -> None:
+        self._home, self._scope = home, scope
+        self._offered: dict[str, tuple[int, str, str]] = {}
+        self._seen = {page_key(home)}
+        self.served: set[str] = set()  # the purposes for which a page was read
+
+    def offer(self, link: str, text: str = "") -> None:
+        purpose, strength = purpose_of(link, text)
+        if purpose and (url := on_site(link, self._home, self._scope)):
+            key = page_key(url)
+            if key not in self._seen and strength > self._offered.get(key, (-1,))[0]:
+                self._offered[key] = strength, url, purpose
+
+    def first_sight(self, url: str) -> bool:
+        key = page_key(url)
+        self._offered.pop(key, None)
+        unseen = key not in self._seen
+        self._seen.add(key)
+        return unseen
+
+    def take(self) -> tuple[str, str] | None:
+        """The address and purpose of the best page not yet asked for."""
+        if not self._offered:
+            return None
+        _, url, purpose = max(self._offered.values(), key=lambda one: (one[2] not in self.served, one[0]))
+        self.first_sight(url)
+        return url, purpose

@@ -1,0 +1,144 @@
+"""Reading a site for its contact details: the home page, then the few pages that it leads to."""
+
+import logging
+from dataclasses import dataclass, replace
+
+from betfrika import policy
+from crawling.extract.document import Document, parse
+from crawling.extract.findings import Findings, PageReading, conclude, read_page
+from crawling.gate.answer import Answer
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.gate.signals import fields_forbid_ai
+from crawling.models import Page
+from crawling.reasons import Reason
+from crawling.visits import placeholders, sitemap
+from crawling.visits.home import as_page, open_home
+from crawling.visits.links import Shortlist, on_site
+from organizations.models import WebsiteStatus
+from organizations.values.social import is_social
+from organizations.values.types import Subject
+from organizations.values.websites import clean_url, in_scope, scope_of
+
+logger = logging.getLogger(__name__)
+
+Purpose = Page.Purpose
+WITH_DETAILS = {Purpose.LEGAL, Purpose.CONTACT}
+SIGNPOST_LENGTH = 300  # a page with more text has a content of its own, whatever its meta refresh says
+
+
+@dataclass
+class SiteReading:
+    url: str  # where the site answered
+    scope: str
+    pages: list[Page]  # not yet saved; the home page first
+    findings: Findings
+    read_in_full: set[str]  # the addresses on which a missing value is really gone
+    complete: bool  # every page that was asked for was read in full
+    stopped: NotRead | None  # what ended the visit early
+
+
+def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
+    """Raises NotRead if there is no home page to read. The site may have moved: compare the scopes."""
+    home, document, requests = _arrive(gate, url, subject.scope)
+    if not in_scope(home.url, subject.scope):
+        subject = replace(subject, scope=scope_of(home.url, subject.name, subject.city))
+    reader = _Reader(gate, home.url, subject, policy.MAX_CONTACT_PAGES - requests)
+    reader.take_in(home, document, Purpose.HOME)
+    del document
+    stopped = None
+    try:
+        reader.follow_links()
+        if not reader.shortlist.served & WITH_DETAILS and reader.requests_left:
+            for listed in sitemap.listed_pages(gate, home.url):
+                reader.shortlist.offer(listed)
+            reader.follow_links()
+    except NotRead as error:
+        if error.reason == Reason.OBJECTION:
+            raise
+        stopped = error
+    findings = conclude(reader.readings, subject)
+    if reader.under_maintenance and not findings.contacts and len(reader.pages) == 1:
+        raise NotRead(Reason.MAINTENANCE, home.url)
+    complete = not stopped and not reader.missed and len(reader.read_in_full) == len(reader.pages)
+    return SiteReading(home.url, subject.scope, reader.pages, findings, reader.read_in_full, complete, stopped)
+
+
+def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
+    """The home page behind any pages that merely point to it, and how many pages that took."""
+    home = open_home(gate, url, scope)
+    document, requests = parse(home.text, home.url), 1
+    while requests <= policy.MAX_REDIRECTS and (target := _signpost(document)) and target != home.url:
+        if is_social(target):
+            raise NotRead(Reason.ELSEWHERE, target)
+        home = open_home(gate, target, target)
+        document, requests = parse(home.text, home.url), requests + 1
+    if placeholders.is_parked(document):
+        raise NotRead(Reason.PARKED, home.url)
+    return home, document, requests
+
+
+def _signpost(document: Document) -> str:
+    """Where a page leads that is only a meta refresh, or one frame around another site."""
+    if len(document.text) > SIGNPOST_LENGTH:
+        return ""
+    wrapped = document.frames[0] if document.is_frameset and len(document.frames) == 1 else ""
+    return clean_url(document.refresh or wrapped)
+
+
+class _Reader:
+    def __init__(self, gate: Gate, home: str, subject: Subject, requests_left: int) -> None:
+        self.gate, self.home, self.subject, self.requests_left = gate, home, subject, requests_left
+        self.shortlist = Shortlist(home, subject.scope)
+        self.parts: list[tuple[str, str]] = []  # frames and refreshes, which belong to a page already chosen
+        self.pages: list[Page] = []
+        self.readings: list[PageReading] = []
+        self.read_in_full: set[str] = set()
+        self.missed = self.under_maintenance = False
+
+    def follow_links(self) -> None:
+        while self.requests_left and (chosen := self.parts.pop(0) if self.parts else self.shortlist.take()):
+            url, purpose = chosen
+            try:
+                answer = as_page(self.gate.get(url, follow=lambda target: in_scope(target, self.subject.scope)))
+            except NotRead as error:
+                if error.status == WebsiteStatus.REFUSED or error.reason in (Reason.OBJECTION, Reason.DAILY_LIMIT):
+                    raise
+                self.missed |= error.reason != Reason.NOT_FOUND
+            else:
+                if all(page.url != answer.url for page in self.pages):
+                    self.shortlist.first_sight(answer.url)
+                    self.take_in(answer, parse(answer.text, answer.url), purpose)
+            self.requests_left -= 1
+
+    def take_in(self, answer: Answer, document: Document, purpose: str) -> None:
+        page = page_from(answer, document, purpose)
+        answer.discard_body()
+        repeated = any(earlier.text == page.text for earlier in self.pages)  # a site that answers all with one page
+        self.pages.append(page)
+        self.shortlist.served.add(purpose)
+        self._note_links(document, purpose)
+        try:
+            self.readings.append(read_page(document, self.subject))
+        except Exception:
+            logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
+            page.crashed = True
+        maintenance = placeholders.is_maintenance(document)
+        self.under_maintenance |= maintenance
+        if page.text.strip() and not (answer.truncated or page.crashed or maintenance or repeated):
+            self.read_in_full.add(page.url)
+
+    def _note_links(self, document: Document, purpose: str) -> None:
+        for link in document.links:
+            self.shortlist.offer(link.url, link.text)
+        parts = [*(document.frames if document.is_frameset else []), _signpost(document)]
+        for url in (on_site(part, self.home, self.subject.scope) for part in parts):
+            if url and self.shortlist.first_sight(url):
+                self.parts.append((url, purpose))
+
+
+def page_from(answer: Answer, document: Document, purpose: str) -> Page:
+    page = Page(url=answer.url, purpose=purpose, title=document.title[:300], text=document.text)
+    page.forbids_ai = fields_forbid_ai(answer.headers) or fields_forbid_ai(document.meta)
+    page.html = answer.text
+    return page

@@ -1,0 +1,65 @@
+"""Which workers are alive, and how many visits they can make at once."""
+
+import contextlib
+import os
+import socket
+import sys
+from collections.abc import Iterator
+
+from django.conf import settings
+from django.db.models import QuerySet, Sum
+from django.utils import timezone
+
+from betfrika import jobs
+from crawling import claims
+from crawling.dispatch import STAFF_THREADS
+from crawling.gate import desks
+from crawling.models import Worker
+
+TASK_THREADS = 12  # for mail, imports, the purge and the dispatcher itself
+RESERVE = STAFF_THREADS + TASK_THREADS
+FILES_PER_VISIT = 2
+OTHER_FILES = 200
+
+
+def visit_threads() -> int:
+    """CRAWLER_THREADS, or as many as the system lets us hold connections for."""
+    if sys.platform == "win32":
+        return settings.CRAWLER_THREADS
+    import resource
+
+    needed = settings.CRAWLER_THREADS * FILES_PER_VISIT + OTHER_FILES
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < needed:
+        soft = needed if hard < 0 else min(needed, hard)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+        return max((soft - OTHER_FILES) // FILES_PER_VISIT, 1)
+    return settings.CRAWLER_THREADS
+
+
+def alive() -> QuerySet[Worker]:
+    return Worker.objects.filter(seen_at__gt=timezone.now() - jobs.LAPSE)
+
+
+def capacity() -> int:
+    return alive().aggregate(threads=Sum("threads"))["threads"] or 0
+
+
+@contextlib.contextmanager
+def on_duty(threads: int) -> Iterator[None]:
+    """Show this process as a worker and keep its claims alive; at the end, hand its visits back."""
+    name = f"{socket.gethostname()}:{os.getpid()}"
+
+    def beat() -> None:
+        Worker.objects.update_or_create(name=name, defaults={"threads": threads, "seen_at": timezone.now()})
+        claims.renew_all()
+
+    Worker.objects.exclude(pk__in=alive()).delete()
+    beat()
+    try:
+        with jobs.heartbeat(beat):
+            yield
+    finally:
+        claims.give_all_back()
+        desks.stopping.set()
+        Worker.objects.filter(name=name).delete()

@@ -1,0 +1,56 @@
+import email
+import email.policy
+import socket
+
+import hypothesis
+import pytest
+from aiosmtpd.controller import Controller
+
+from demo.web import Web
+
+hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
+hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture
+def web(tmp_path, settings):
+    """The loopback internet, with the crawler pointed at it."""
+    with Web(tmp_path) as server:
+        settings.CRAWLER_PROXY = server.url
+        settings.CRAWLER_CA_BUNDLE = str(server.ca_bundle)
+        yield server
+
+
+class Inbox:
+    """What the loopback mail server took. `refuse` maps a recipient to the answer that it gets instead."""
+
+    def __init__(self):
+        self.messages = []
+        self.refuse = {}
+
+    async def handle_RCPT(self, server, session, envelope, address, options):
+        if address in self.refuse:
+            return self.refuse[address]
+        envelope.rcpt_tos.append(address)
+        return "250 OK"
+
+    async def handle_DATA(self, server, session, envelope):
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+@pytest.fixture
+def smtp(settings):
+    inbox = Inbox()
+    server = Controller(inbox, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
+    server.start()
+    settings.EMAIL_URL = f"smtp://127.0.0.1:{server.port}"
+    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
+    yield inbox
+    server.stop()

@@ -1,0 +1,51 @@
+"""Invented organizations and sites, and visits made on the test's own thread."""
+
+from crawling import dispatch, runner
+from organizations.contacts import new_contact
+from organizations.models import Organization
+from organizations.values.normalize import normalize
+from organizations.values.types import Verdict
+
+
+def make_organization(name="Bücherkiste Fulda", website="https://buecherkiste.example/", **fields):
+    fields = {"kind": "association", "city": "Fulda", "country": "DE"} | fields
+    return Organization.objects.create(name=name, website=website, **fields)
+
+
+def make_contact(organization, kind, raw, personal=False, **fields):
+    contact = new_contact(organization, normalize(kind, raw, organization.country), Verdict(personal=personal))
+    for name, value in fields.items():
+        setattr(contact, name, value)
+    contact.save()
+    contact.sightings.create(source="import", label="list.csv")
+    return contact
+
+
+def html(body="", title="Bücherkiste Fulda", head=""):
+    return f"<!doctype html><html><head><title>{title}</title>{head}</head><body>{body}</body></html>"
+
+
+def small_site(host="buecherkiste.example", notice=""):
+    """A home page and a legal notice with info@<host>, a landline and an address."""
+    return {
+        "/": html('<h1>Bücherkiste Fulda</h1><p>Wir verschenken Bücher.</p><a href="/impressum">Impressum</a>'),
+        "/impressum": html(
+            "<h1>Impressum</h1><p>Bücherkiste Fulda e.V.<br>Domweg 4<br>36037 Fulda</p>"
+            f"<p>Telefon: 0661 480213<br>E-Mail: info@{host}</p>{notice}"
+        ),
+    }
+
+
+def run_due_visits():
+    """Make every visit that is due, one after the other."""
+    while visits := dispatch.claim(threads=20):
+        for visit in visits:
+            runner.run(visit.pk, visit.claim, by_staff=True)
+
+
+def visit(organization):
+    """Ask for a contact visit, make it, and give the organization as it is afterwards."""
+    dispatch.visit_now(Organization.objects.filter(pk=organization.pk))
+    run_due_visits()
+    organization.refresh_from_db()
+    return organization
