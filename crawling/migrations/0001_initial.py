@@ -1,6 +1,7 @@
 import datetime
 import django.db.models.deletion
 import django.utils.timezone
+import organizations.countries
 from django.conf import settings
 from django.db import migrations, models
 
@@ -33,6 +34,15 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='OverpassQuery',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('started_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('size', models.PositiveIntegerField(default=0)),
+                ('quiet_until', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name='Refusal',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -48,6 +58,25 @@ class Migration(migrations.Migration):
                 ('threads', models.PositiveIntegerField()),
                 ('seen_at', models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name='Page',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=1000, verbose_name='address')),
+                ('purpose', models.CharField(choices=[('home', 'home page'), ('legal', 'legal notice'), ('contact', 'contact page'), ('about', 'about page'), ('source', 'source')], max_length=20)),
+                ('fetched_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='read')),
+                ('forbids_ai', models.BooleanField(default=False)),
+                ('crashed', models.BooleanField(default=False)),
+                ('title', models.CharField(blank=True, max_length=300, verbose_name='title')),
+                ('text', models.TextField(blank=True)),
+                ('packed_html', models.BinaryField(null=True)),
+                ('organization', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='organizations.organization')),
+            ],
+            options={
+                'verbose_name': 'stored page',
+                'verbose_name_plural': 'stored pages',
+            },
         ),
         migrations.CreateModel(
             name='RobotsFile',
@@ -89,6 +118,35 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Source',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('url', models.CharField(max_length=1000, verbose_name='address')),
+                ('outcome', models.CharField(blank=True, max_length=30)),
+                ('page', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='crawling.page')),
+                ('visit', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='sources', to='crawling.visit')),
+            ],
+            options={
+                'verbose_name': 'source',
+                'verbose_name_plural': 'sources',
+                'ordering': ['pk'],
+            },
+        ),
+        migrations.CreateModel(
+            name='SiteCheck',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(blank=True, max_length=300)),
+                ('full', models.BooleanField(default=False, verbose_name='full review')),
+                ('results', models.JSONField(default=list)),
+                ('visit', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='site_check', to='crawling.visit')),
+            ],
+            options={
+                'verbose_name': 'site check',
+                'verbose_name_plural': 'site checks',
+            },
+        ),
+        migrations.CreateModel(
             name='Request',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -107,24 +165,30 @@ class Migration(migrations.Migration):
                 'verbose_name_plural': 'request log',
             },
         ),
+        migrations.AddField(
+            model_name='page',
+            name='visit',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pages', to='crawling.visit'),
+        ),
         migrations.CreateModel(
-            name='Page',
+            name='DirectorySearch',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('url', models.CharField(max_length=1000, verbose_name='address')),
-                ('purpose', models.CharField(choices=[('home', 'home page'), ('legal', 'legal notice'), ('contact', 'contact page'), ('about', 'about page'), ('source', 'source')], max_length=20)),
-                ('fetched_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='read')),
-                ('forbids_ai', models.BooleanField(default=False)),
-                ('crashed', models.BooleanField(default=False)),
-                ('title', models.CharField(blank=True, max_length=300, verbose_name='title')),
-                ('text', models.TextField(blank=True)),
-                ('packed_html', models.BinaryField(null=True)),
-                ('organization', models.ForeignKey(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='pages', to='organizations.organization')),
-                ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='pages', to='crawling.visit')),
+                ('kind', models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business')], max_length=20, verbose_name='kind')),
+                ('country', models.CharField(blank=True, choices=organizations.countries.country_choices, max_length=2, verbose_name='country')),
+                ('place', models.CharField(blank=True, max_length=120, verbose_name='place')),
+                ('areas', models.JSONField(default=list)),
+                ('state', models.CharField(choices=[('waiting', 'under way'), ('choosing', 'choose the place'), ('done', 'ready'), ('failed', 'no result')], db_index=True, default='waiting', max_length=20, verbose_name='state')),
+                ('reason', models.CharField(blank=True, max_length=30)),
+                ('attempts', models.PositiveSmallIntegerField(default=0)),
+                ('found', models.PositiveIntegerField(default=0, verbose_name='found')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='started')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('visit', models.OneToOneField(null=True, on_delete=django.db.models.deletion.CASCADE, related_name='directory_search', to='crawling.visit')),
             ],
             options={
-                'verbose_name': 'stored page',
-                'verbose_name_plural': 'stored pages',
+                'verbose_name': 'directory search',
+                'verbose_name_plural': 'directory searches',
             },
         ),
         migrations.CreateModel(
