@@ -1,0 +1,21 @@
+from django import template
+
+from crawling.masking import HIDDEN, Mask
+from organizations.models import Contact, Organization
+
+register = template.Library()
+
+
+@register.filter
+def masked(text: str, organization: Organization | None = None) -> str:
+    """Stored text without personal values. Given no organization, it loses every mailbox and number."""
+    if not organization:
+        return Mask()(str(text))
+    if "_mask" not in vars(organization):  # a page masks many snippets of one organization
+        vars(organization)["_mask"] = Mask(organization)
+    return vars(organization)["_mask"](str(text))
+
+
+@register.filter
+def shown(contact: Contact) -> str:
+    return HIDDEN if contact.is_personal else contact.text
