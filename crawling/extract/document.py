@@ -14,6 +14,8 @@ from crawling.extract.layout import Line, lay_out, squeeze
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
+# The parser drops what follows a stray closing tag, and takes the page for visitors without frames for bare text.
+HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 MAX_JSON_DEPTH = 12
 
 
@@ -49,8 +51,7 @@ class Document:
 def tree(html: str) -> etree._Element:
     """The root element; an empty one where the markup holds nothing."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    # A browser shows what follows a stray closing tag; the parser would drop it.
-    markup = re.sub(rb"</(?:html|body|HTML|BODY)>", b"", html.encode(errors="replace").replace(b"\0", b""))
+    markup = HIDING_TAGS.sub(b"", html.encode(errors="replace").replace(b"\0", b""))
     try:
         root = etree.fromstring(markup, parser)
     except etree.LxmlError:

@@ -8,10 +8,12 @@ from lxml import etree
 
 from organizations.values.tables import table
 
-UNSEEN = table("head script style template svg select datalist textarea iframe object canvas video audio map title")
+UNSEEN = table(
+    "head script style template svg select datalist textarea iframe object canvas video audio title noframes"
+)
 BLOCKS = table(
     """address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav noframes ol p pre section summary table
+    figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol p pre section summary table
     tbody td tfoot th thead tr ul"""
 )
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
@@ -24,6 +26,7 @@ ZONE_NAMES = re.compile(
     r"|(?P<comments>(?:^|\s)(?:comment-?list|comments-area|comment-body)(?:\s|$))"
 )
 ICON = re.compile(r"(?:fa|icon|bi|ion|ti|la|mdi|glyphicon)-(fax|print|phone|telephone|mobile|whatsapp)")
+ICON_FILE = re.compile(r"[/_-](fax|phone|tel)(?:[_-]?icon)?\.\w{3,4}$")
 HIDDEN = re.compile(r"display\s*:\s*none")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
@@ -69,7 +72,7 @@ class _Writer:
         self.blocks: list[tuple[str, int]] = [("", 0)]  # the zone and heading level of each open block
         self.link_start = self.joint = self.emphasis = self.preformatted = 0
         self.link_words: list[str] = []
-        self.in_link = self.has_plain_text = False
+        self.in_link = self.has_link = self.has_plain_text = False
         self.opens = self.icon = ""
 
     def enter(self, element: etree._Element) -> bool:
@@ -91,7 +94,7 @@ class _Writer:
     def leave(self, element: etree._Element) -> None:
         tag = element.tag
         if tag in BLOCKS:
-            if self.pieces or self.direct:
+            if self.pieces or self.direct or self.has_link:
                 self.end_line()
             self.blocks.pop()
             self.joint = min(self.joint, len(self.blocks))
@@ -107,17 +110,18 @@ class _Writer:
     def end_line(self) -> bool:
         text = squeeze("".join(self.pieces))
         self.pieces.clear()
-        if not text and not self.direct:
+        if not text and not self.direct and not self.has_link:
             return False
         zone, heading = self.blocks[-1]
         heading = heading or (0 if self.has_plain_text or not text else BOLD_LINE)
         self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.icon))
         self.direct.clear()
+        self.has_link = False
         self.joint, self.has_plain_text, self.opens, self.icon = len(self.blocks), False, "", ""
         return True
 
     def _open_block(self, element: etree._Element, tag: str) -> None:
-        if self.pieces or self.direct:
+        if self.pieces or self.direct or self.has_link:
             self.end_line()
         zone, heading = self.blocks[-1]
         if zone not in ("footer", "comments") and tag != "body":
@@ -136,7 +140,11 @@ class _Writer:
         if tag in ("a", "area"):
             self.in_link, self.link_words = True, []
         elif tag == "img":
-            self.link_words += [f" {element.get('alt', '')} {element.get('title', '')} "] if self.in_link else []
+            if self.in_link:
+                self.has_link = True
+                self.link_words.append(f" {element.get('alt', '')} {element.get('title', '')} ")
+            elif icon := ICON_FILE.search(element.get("src", "")[-60:]):
+                self.icon = icon[1]
         elif HIDDEN.search(element.get("style", "")):
             return False
         elif icon := ICON.search(element.get("class", "")):
@@ -162,7 +170,8 @@ class _Writer:
         for name in ("title", "aria-label"):
             if (label := element.get(name)) and label.lower() not in text.lower():
                 text = squeeze(f"{text} {label}")
-        self.anchors.append((href, text, len(self.lines), element.get("hreflang", "")))
+        self.has_link = self.has_link or not squeeze(shown) or bool(self.pieces) or not self.lines
+        self.anchors.append((href, text, len(self.lines) - (not self.has_link), element.get("hreflang", "")))
 
     def _add_direct(self, href: str, shown: str) -> None:
         wraps_finished_lines = shown and self.lines and not "".join(self.pieces[-20:]).strip()

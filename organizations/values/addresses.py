@@ -2,12 +2,11 @@
 
 import re
 
+from organizations.values.address_words import POSTCODE_DIGITS, TOWN_FIRST
 from organizations.values.text import fold
 from organizations.values.types import Value
 
-POSTCODE_DIGITS = {"DE": 5, "FR": 5, "IT": 5, "ES": 5, "FI": 5, "MA": 5, "DZ": 5, "KE": 5, "ZA": 4, "LU": 4, "NO": 4}
 COUNTRY_PREFIX = re.compile(r"^(?:D|DE|F|FR|B|BE|A|AT|CH|L|LU|NL) ?[-–] ?(?=\d)")
-TOWN_FIRST = frozenset({"GB", "IE"})
 # Each street word, and the short form that its spellings share.
 SHORT_FORMS = {
     "strasse": "str", "straat": "str", "street": "st", "saint": "st", "sankt": "st", "sint": "st", "road": "rd",
@@ -27,7 +26,7 @@ def address(street: str, postcode: str, city: str, country: str) -> Value | None
         return None
     town = f"{city} {postcode}" if country in TOWN_FIRST else f"{postcode} {city}"
     text = ", ".join(filter(None, [street, town.strip()]))
-    key = f"{''.join(_tokens(postcode or city))}/{_street_key(street)}"
+    key = f"{''.join(_tokens(postcode or city))}/{street_key(street)}"
     return Value("address", key[:500], text, {"street": street, "postcode": postcode, "city": city, "country": country})
 
 
@@ -43,7 +42,7 @@ def _postcode(written: str, country: str) -> str:
     return code
 
 
-def _street_key(street: str) -> str:
+def street_key(street: str) -> str:
     """The letters, then the numbers: "7, rue Haute" is "Rue Haute 7"."""
     tokens = _tokens(LONG_FORM.sub(lambda word: SHORT_FORMS[word[0]], fold(street)))
     return "".join(t for t in tokens if not t.isdigit()) + "-".join(t for t in tokens if t.isdigit())

@@ -1,34 +1,206 @@
-"""Mailboxes: their normal form, and what their name says about whose they are."""
+"""Mailboxes: their normal form, and what their name and domain say about whose they are."""
 
 import re
+from collections.abc import Set
+from functools import lru_cache
 from urllib.parse import unquote
 
-from organizations.values.names import distinctive_words
-from organizations.values.tables import table
-from organizations.values.text import words
+from organizations.values import mailbox_words as known
+from organizations.values.names import SPELLED_UMLAUT, distinctive_words, name_words
+from organizations.values.people import first_names, surnames
+from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
+from organizations.values.websites import SUFFIXES
 
-MAILBOX = re.compile(r"\w[\w.%+'-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[a-z]{2,24}")
-FREE = table(
-    "gmail googlemail yahoo hotmail outlook live gmx web t-online orange free wanadoo skynet telenet icloud aol"
-)
-ROLES = table("info contact kontakt office buero mail hello admin secretariat sekretariat accueil vorstand pfarramt")
+MAILBOX = re.compile(r"\w[\w.%+'&-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[a-z][a-z0-9-]{1,23}")
+NAMED_RANK, UNKNOWN_RANK = 20, 45
+# A shorter word counts only where it stands apart: "it" is no part of "brigitte".
+SHORTEST_INNER_WORD = 4
+
+Part = tuple[str, str]  # a piece of a mailbox's name, and what it is: role, own, town, kind, title, filler or ""
 
 
 def email(raw: str) -> Value | None:
     text = unquote(raw[:400]).strip().lower().removeprefix("mailto:").partition("?")[0]
-    text = text.rpartition("<")[2].strip(" <>.,;:'\"()")
-    return Value("email", text, text) if MAILBOX.fullmatch(text) else None
+    text = re.sub(r" ?(?:@|[\[(](?:at|a)[\])]) ?", "@", text.rpartition("<")[2]).strip(" <>.,;:'\"()/")
+    return Value("email", text, text) if MAILBOX.fullmatch(text) and ".." not in text else None
 
 
 def is_free_mail(domain: str) -> bool:
-    return domain.lower().partition(".")[0] in FREE
+    """Whether anybody can have a mailbox there: free mail and internet providers."""
+    domain = domain.lower()
+    return domain in known.FREE_MAIL_DOMAINS or brand_of(domain) in known.FREE_MAIL_BRANDS
 
 
-def judge_mailbox(mailbox: str, subject: Subject) -> Verdict:
-    local = mailbox.partition("@")[0]
-    if ROLES & set(words(local)):
-        return Verdict(False, ("role_mailbox",), rank=10)
-    if any(word in local for word in distinctive_words(subject.name) if len(word) > 3):
-        return Verdict(False, ("named_after_organization",), rank=20)
-    return Verdict(True, ("unknown_mailbox",), doubtful=True)
+@lru_cache(maxsize=1024)
+def brand_of(domain: str) -> str:
+    """The name without subdomains and ending: "mail.lesehaus.co.uk" gives "lesehaus"."""
+    return SUFFIXES(domain).domain
+
+
+def is_placeholder(mailbox: str) -> bool:
+    """Whether nobody reads it: a template's example, a file's name, a no-reply sender."""
+    local, _, domain = mailbox.partition("@")
+    letters = "".join(words(local))
+    return (
+        letters in known.PLACEHOLDER_NAMES
+        or letters in known.NO_REPLY
+        or brand_of(domain) in known.PLACEHOLDER_DOMAINS
+        or (domain in ("email.com", "mail.com") and letters in known.ROLES)
+        or domain.rpartition(".")[2] in known.FILE_ENDINGS
+    )
+
+
+def is_own_domain(domain: str, subject: Subject) -> bool:
+    """Whether it is that of the organization's unshared website, or is named after the organization."""
+    if is_free_mail(domain):
+        return False
+    host, _, path = subject.scope.partition("/")
+    if host and not path and (domain == host or domain.endswith(f".{host}") or _same_brand(domain, host)):
+        return True
+    return is_named_after(brand_of(domain), subject)
+
+
+def is_named_after(handle: str, subject: Subject) -> bool:
+    """Whether a domain's or an account's name is made of the organization's."""
+    parts = _parts(handle, subject)
+    own = sum(len(piece) for piece, what in parts if what == "own")
+    unknown = sum(len(piece) for piece, what in parts if not what)
+    return (own > 1 and own >= unknown) or (not unknown and {"town", "kind"} <= {what for _, what in parts})
+
+
+def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()) -> Verdict:
+    """Whose a mailbox is by its name. `people` holds the words of names known to be persons'."""
+    local, _, domain = mailbox.partition("@")
+    parts = _parts(local, subject)
+    found = {what for _, what in parts}
+    unknown = [piece for piece, what in parts if not what]
+    if _names_a_person(local, parts, subject, people):
+        return Verdict(True, ("named_after_person",))
+    on_own_domain = is_own_domain(domain, subject)
+    long_unknown = any(len(piece) > 3 for piece in unknown)
+    if "role" in found or ("title" in found and not unknown):
+        if long_unknown and is_free_mail(domain) and not found & {"own", "town", "kind"}:
+            return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
+        rank = max((_ROLES[piece] for piece, what in parts if what == "role"), default=30)
+        reason = "role_on_own_domain" if on_own_domain else "role_mailbox"
+        return Verdict(False, (reason,), rank=rank + (0 if on_own_domain else 4) + bool(unknown))
+    if is_named_after(local, subject) or ("kind" in found and (on_own_domain or not long_unknown or "town" in found)):
+        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + (0 if on_own_domain else 2))
+    if "town" in found and not unknown and not is_free_mail(domain):
+        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + 4)
+    return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
+
+
+def _names_a_person(local: str, parts: list[Part], subject: Subject, people: Set[str]) -> bool:
+    found = {what for _, what in parts}
+    unknown = [piece for piece, what in parts if not what]
+    people = {_plain(name) for name in people}
+    patron = any(piece in ("st", "ste", "saint", "sainte", "sankt", "sint") for piece, _ in parts)
+    if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown) and not patron:
+        return True
+    if "title" in found and any(len(piece) > 2 for piece in unknown):
+        return True
+    if patron or found & {"role", "kind"}:
+        return False
+    # A firm may bear its owner's name, and so does the owner's own mailbox.
+    pieces = [piece for piece, what in parts if what != "filler"]
+    names = [piece for piece in pieces if piece in people or piece in _first_names()]
+    is_initial_and_name = len(pieces) == 2 and len(pieces[0]) == 1 and pieces[0] in unknown
+    whole = _plain("".join(words(local)))
+    return (
+        is_initial_and_name
+        or (bool(names) and all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces))
+        or (bool(names) and len(pieces) == 2 and pieces[0] in _first_names() and subject.kind == "business")
+        or (whole in _first_names() and "town" not in found)
+    )
+
+
+def _is_name(piece: str, people: Set[str], first_names_only: bool) -> bool:
+    if piece in people or piece in _first_names() or any(len(name) > 3 and name in piece for name in people):
+        return True
+    if first_names_only:
+        return False
+    if piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()):
+        return True
+    return any(piece[:cut] in _first_names() and piece[cut:] in _surnames() for cut in range(3, len(piece) - 3))
+
+
+def _parts(handle: str, subject: Subject) -> list[Part]:
+    vocabulary = _vocabulary(subject)
+    pieces = re.findall(r"[a-z]+", _plain(fold(handle[:80])))
+    return [part for piece in pieces for part in _split(piece, vocabulary)]
+
+
+def _split(piece: str, own: dict[str, str]) -> list[Part]:
+    """Cut run-together words so that the fewest letters stay unknown."""
+    if what := own.get(piece) or _GENERAL.get(piece):
+        return [(piece, what)]
+    if piece in _first_names() or piece in _surnames():
+        return [(piece, "")]
+    thorough = _cut(piece, own, shortest=2)
+    is_sound = all(what for _, what in thorough) and sum(len(word) < 3 for word, _ in thorough) <= len(piece) // 6
+    return thorough if is_sound else _cut(piece, own, SHORTEST_INNER_WORD)
+
+
+def _cut(piece: str, own: dict[str, str], shortest: int) -> list[Part]:
+    best: list[tuple[float, list[Part]]] = [(0, [])]
+    for end in range(1, len(piece) + 1):
+        cost, parts = best[-1]
+        grows = parts and not parts[-1][1]
+        options = [
+            (cost + 1, [*parts[:-1], (parts[-1][0] + piece[end - 1], "")] if grows else [*parts, (piece[end - 1], "")])
+        ]
+        for start in range(max(0, end - 30), end - 1):
+            word = piece[start:end]
+            what = own.get(word) or _GENERAL.get(word)
+            if what and (len(word) >= shortest or (start == 0 and (word == "st" or (what == "own" and len(word) > 2)))):
+                options.append((best[start][0] + 0.4, [*best[start][1], (word, what)]))
+        best.append(min(options, key=lambda option: option[0]))
+    return best[-1][1]
+
+
+@lru_cache(maxsize=256)
+def _vocabulary(subject: Subject) -> dict[str, str]:
+    """The organization's own words: those of its name and its site, and its initials."""
+    town = [word for word in name_words(subject.city) if len(word) > 2]
+    own = {word for word in distinctive_words(subject.name, subject.city) if len(word) > 1 and word not in _GENERAL}
+    host, _, path = subject.scope.partition("/")
+    site = path.rpartition("/")[2] if path else host.partition(".")[0]
+    site_words = [_plain(word) for word in re.findall("[a-z]+", fold(site))]
+    own |= {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
+    for name in re.split(r"[()–]| - ", subject.name):
+        every = [word for word in name_words(name) if word.isalpha()]
+        for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):
+            initials = "".join(word[0] for word in chosen)
+            own |= {initials[:length] for length in (len(initials), len(initials) - 1) if length > 2}
+            own |= {"".join(chosen)} - {""} if len(chosen) > 1 else set()
+    return dict.fromkeys(own, "own") | dict.fromkeys(town, "town")
+
+
+def _same_brand(domain: str, host: str) -> bool:
+    """The same name under another ending. A tenant's host (x.jimdofree.com) does not share its landlord's name."""
+    mine = host.partition(".")[0] if SUFFIXES(host).subdomain else brand_of(host)
+    return brand_of(domain).replace("-", "") == mine.replace("-", "")
+
+
+def _plain(word: str) -> str:
+    return SPELLED_UMLAUT.sub("", word)
+
+
+@lru_cache(maxsize=1)
+def _first_names() -> frozenset[str]:
+    return frozenset(_plain(" ".join(first_names())).split()) - _GENERAL.keys()
+
+
+@lru_cache(maxsize=1)
+def _surnames() -> frozenset[str]:
+    return frozenset(_plain(" ".join(surnames())).split()) - _GENERAL.keys()
+
+
+_ROLES = {_plain(word): rank for word, rank in known.ROLES.items()}
+_GENERAL = {
+    _plain(word): what
+    for what, table in [("filler", known.FILLERS), ("kind", known.KINDS), ("title", known.TITLES), ("role", _ROLES)]
+    for word in table
+}

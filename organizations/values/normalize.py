@@ -2,17 +2,22 @@
 
 import re
 
+from organizations.values.address_patterns import address_spans
 from organizations.values.addresses import address
 from organizations.values.emails import email, judge_mailbox
-from organizations.values.phones import is_private_mobile, phone
+from organizations.values.phones import AFRICA, is_private_mobile, phone
+from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
 from organizations.values.types import Kind, Subject, Value, Verdict
 from organizations.values.websites import normalize_website
 
+POSTCODE_AND_TOWN = re.compile(r"(?:(.*?),? )?((?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})?) (\D+)")
+USUAL_REGISTERS = {"BE": "BCE", "FR": "SIREN", "NL": "KvK", "AT": "ZVR"}
+
 
 def normalize(kind: Kind, raw: str, country: str = "") -> Value | None:
     """None where the text is no value of that kind."""
-    raw = " ".join(raw.split())
+    raw, country = " ".join(raw.split()), country.upper()
     match kind:
         case "email":
             return email(raw)
@@ -24,11 +29,10 @@ def normalize(kind: Kind, raw: str, country: str = "") -> Value | None:
             url = normalize_website(raw)
             return Value("form", url[:500], url) if url else None
         case "address":
-            found = re.fullmatch(r"(?:(.*?),? )?(\d{4,5}(?: ?[A-Z]{2})?) (\D+)", raw[:300])
-            street, _, city = raw.rpartition(",")
-            return address(found[1] or "", found[2], found[3], country) if found else address(street, "", city, country)
-    key = re.sub(r"\W", "", raw).upper()[:100]
-    return Value(kind, key, key if kind == "vat" else raw[:100]) if re.search(r"\d", raw) else None
+            return _address(raw[:400], country)
+        case "vat":
+            return _vat(raw[:100], country)
+    return _registration(raw[:100], country)
 
 
 def classify(value: Value, subject: Subject) -> Verdict:
@@ -40,3 +44,32 @@ def classify(value: Value, subject: Subject) -> Verdict:
     if value.kind == "social" and value.key.startswith("linkedin/in/"):
         return Verdict(True, ("personal_profile",))
     return Verdict(False, ("from_list",))
+
+
+def _address(line: str, country: str) -> Value | None:
+    """All that was typed before the postcode is kept as the street: a hall's name may be needed to find the door."""
+    for start, _end, value in address_spans(line, country):
+        parts = value.parts
+        street = f"{line[:start]}{parts['street']}"
+        return address(street, parts["postcode"], parts["city"], parts["country"] or country)
+    if found := POSTCODE_AND_TOWN.fullmatch(line):
+        return address(found[1] or "", found[2], found[3], country)
+    street, _, city = line.rpartition(",")
+    return address(street, "", city, country)
+
+
+def _vat(typed: str, country: str) -> Value | None:
+    found = [value for _, _, value in register_spans(typed, country) if value.kind == "vat"]
+    if found or country not in AFRICA:
+        return found[0] if found else vat(typed, country)
+    compact = re.sub(r"\W", "", typed).upper()
+    return vat(typed) or (Value("vat", compact, compact) if re.search(r"\d{5}", compact) else None)
+
+
+def _registration(typed: str, country: str) -> Value | None:
+    """A number of a register that we don't know is kept as it was typed."""
+    for labelled in (typed, f"{USUAL_REGISTERS.get(country, '')} {typed}"):
+        for _, _, value in register_spans(labelled, country):
+            if value.kind == "registration":
+                return value
+    return Value("registration", re.sub(r"\W", "", typed).upper(), typed) if re.search(r"\d", typed) else None

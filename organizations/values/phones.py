@@ -21,10 +21,14 @@ NUMBER = re.compile(r"\(?\+{0,2}[\d\s()./\-–—‑‐−·]{6,40}")
 
 def phone(raw: str, country: str = "") -> Value | None:
     """The number in E.164. It may have lost its leading zero or its plus sign, as in a spreadsheet."""
+    country = country.upper()
     written = NUMBER.search(EXTENSION.sub("", re.sub(r"(?<=\d{7})\.0$", "", raw.strip()[:200])))
     if not written:
         return None
-    number = e164(written[0], country) or e164(f"+{written[0].lstrip('+')}", "")
+    national, international = e164(written[0], country), e164(f"+{written[0].lstrip('+')}", "")
+    # German numbers vary in length, so "49221…" is valid either way; the longer reading doubles the country code.
+    lost_its_plus = written[0][0] in "123456789" and len(international) > 11 and country_of(international) == country
+    number = international if lost_its_plus else national or (international if written[0].lstrip("(")[0] != "0" else "")
     return Value("phone", number, number) if number else None
 
 
@@ -59,3 +63,8 @@ def is_mobile(e164: str) -> bool:
 def is_private_mobile(e164: str) -> bool:
     """A mobile in a country where that is usually somebody's own."""
     return is_mobile(e164) and country_of(e164) not in AFRICA
+
+
+def dials_without_zero(country: str) -> bool:
+    """Whether numbers are written without a leading zero there, as in Senegal or Luxembourg."""
+    return phonenumbers.ndd_prefix_for_region(country, True) is None

@@ -12,11 +12,13 @@ NETWORKS = {
     "x.com": "x", "youtube.com": "youtube", "youtu.be": "youtube", "linkedin.com": "linkedin",
     "tiktok.com": "tiktok", "threads.net": "threads", "threads.com": "threads", "bsky.app": "bluesky",
     "t.me": "telegram", "pinterest.com": "pinterest", "mastodon.social": "mastodon",
+    "vimeo.com": "vimeo", "flickr.com": "flickr", "soundcloud.com": "soundcloud",
 }  # fmt: skip
 HOMES = {
     "facebook": "www.facebook.com", "instagram": "www.instagram.com", "x": "x.com", "youtube": "www.youtube.com",
     "linkedin": "www.linkedin.com", "tiktok": "www.tiktok.com", "threads": "www.threads.net", "bluesky": "bsky.app",
-    "telegram": "t.me", "pinterest": "www.pinterest.com", "mastodon": "mastodon.social",
+    "telegram": "t.me", "pinterest": "www.pinterest.com", "mastodon": "mastodon.social", "vimeo": "vimeo.com",
+    "flickr": "www.flickr.com", "soundcloud": "soundcloud.com",
 }  # fmt: skip
 HANDLE = r"[\w.-]{2,100}"
 # The part of a path that names an account, per network.
@@ -33,6 +35,9 @@ ACCOUNTS = {
     "bluesky": r"(profile/[^/]+)",
     "telegram": r"(?:s/)?(\w{4,40})",
     "pinterest": rf"({HANDLE})",
+    "vimeo": r"([A-Za-z]\w{2,60})",
+    "flickr": r"((?:photos|people|groups)/[\w@-]{2,60})(?:/albums)?",
+    "soundcloud": rf"({HANDLE})",
 }
 # The networks' own pages, and the accounts that themes and site builders come with.
 NO_ACCOUNT = table(
@@ -58,7 +63,7 @@ def profile(url: str) -> Value | None:
     if not network or "youtu.be" in url.lower():
         return None
     parts = urlsplit(_with_scheme(url))
-    path = unquote(parts.path).strip("/ ")
+    path = unquote(parts.fragment[1:] if parts.fragment.startswith("!") else parts.path).strip("/ ")
     if network == "facebook" and path == "profile.php":
         number = parse_qs(parts.query).get("id", [""])[0].strip("/")
         account = f"profile.php?id={number}" if number.isdigit() else ""

@@ -1,0 +1,124 @@
+"""What one piece of text says about whose details follow it."""
+
+import re
+from enum import Flag, auto
+from functools import cached_property
+
+from crawling.extract import cue_words
+from crawling.extract.persons import names_in
+from organizations.values.names import bears_name, distinctive_words, name_words
+from organizations.values.text import fold, words
+from organizations.values.types import Subject
+
+OTHER_BODY = re.compile(
+    r"[\w)],? (?:g?GmbH|AG|KG|UG|SE|GbR|e\. ?V\b|Ltd|LTD|Limited|LLC|LLP|Inc|PLC|plc|S\.?A\.?S\.?U?|S\.?A\.?R\.?L|S\.?A|EURL|SPRL|SRL"
+    r"|B\.?V|N\.?V|ASBL|asbl|vzw|VZW)\b|\b(?:SAS|SARL|EURL|[Ss]oci[ée]t[ée]) [A-Z]"
+    r"|\b(?:Bistum|Erzbistum|Diocese|Diocèse|Évêché|Bisdom|Landeskirche|Kirchenkreis|Dekanat|Landesverband|Bundesverband"
+    r"|Stadtverwaltung|Mairie|Préfecture|Universit\w+|Sparkasse|Volksbank|Finanzamt)\b"
+)
+SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
+SHORT = 70  # a longer line is prose, not a label or a title
+MAX_TITLE_WORDS = 4
+
+
+class Cue(Flag):
+    NONE = 0
+    OFFICE = auto()
+    WE = auto()
+    ORGANIZATION = auto()  # its name
+    NAME = auto()  # a person's
+    ROLE = auto()
+    REPRESENTATIVE = auto()
+    PRIVATE = auto()
+    THIRD_PARTY = auto()
+    OTHER_BODY = auto()  # the name of some firm or institution
+    CONTACT = auto()
+    PEOPLE = auto()  # "Board"
+    STRANGER = auto()  # an unknown word with a capital
+    STRANGERS = auto()  # two in a row: perhaps a name
+
+
+PERSON = Cue.NAME | Cue.ROLE | Cue.REPRESENTATIVE | Cue.PRIVATE
+OURS = Cue.OFFICE | Cue.WE | Cue.ORGANIZATION
+DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
+PHRASES = [
+    (Cue.OFFICE, cue_words.OFFICE),
+    (Cue.WE, cue_words.WE),
+    (Cue.ROLE, cue_words.ROLE),
+    (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
+    (Cue.PRIVATE, cue_words.PRIVATE),
+    (Cue.THIRD_PARTY, cue_words.THIRD_PARTY),
+    (Cue.CONTACT, cue_words.CONTACT),
+]
+
+
+class CueReader:
+    """Reads pieces of one page, and collects the names of the people that it meets."""
+
+    def __init__(self, text: str, subject: Subject) -> None:
+        self.text, self.subject = text, subject
+        self.people: set[str] = set()
+        self.known: dict[str, Cue] = {}
+        self.own_names = [name for name in re.split(r"[()–|]| - ", subject.name) if name.strip()]
+        self.own_words = set(words(subject.name))
+        self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
+
+    @cached_property
+    def familiar(self) -> set[str]:
+        lower_case = " ".join({word.strip(",:") for word in self.text[:100_000].split() if word.islower()})
+        plain = {word for word in fold(lower_case).split() if word.isalpha()}
+        return plain | set(words(self.subject.city)) | {fold(self.subject.city)}
+
+    @cached_property
+    def familiar_or_own(self) -> set[str]:
+        return self.familiar | self.own_words | set(fold(self.subject.name).split())
+
+    def read(self, piece: str) -> Cue:
+        if piece not in self.known:
+            self.known[piece] = self._read(piece) if re.search(r"[^\W\d]{2}|c/o", piece) else Cue.NONE
+        return self.known[piece]
+
+    def read_last_sentence(self, piece: str) -> Cue:
+        """The last one that says anything."""
+        found = Cue.NONE
+        for sentence in SENTENCE_END.split(piece)[::-1][:2]:
+            found |= self.read(sentence)
+            if found & DECISIVE:
+                break
+        return found
+
+    def is_own_name(self, text: str) -> bool:
+        found = name_words(text)
+        if self.telling.isdisjoint(found) and not any("".join(name_words(name)) in found for name in self.own_names):
+            return False
+        if self.telling <= set(name_words(self.subject.city)):
+            # Named after its town alone: the town's name is then not enough.
+            return any(set(name_words(name)) <= set(found) for name in self.own_names)
+        return any(bears_name(text, name, self.subject.city) for name in self.own_names)
+
+    def _read(self, piece: str) -> Cue:
+        folded = fold(piece)
+        found = Cue.NONE
+        for cue, pattern in PHRASES:
+            if any(not self.own_words.issuperset(words(match[0])) for match in pattern.finditer(folded)):
+                found |= cue
+        title = " ".join(word for word in words(folded.partition(":")[0]) if not word.isdigit())
+        if cue_words.THIRD_PARTY_TITLE.fullmatch(title):
+            found |= Cue.THIRD_PARTY
+        if title.count(" ") < MAX_TITLE_WORDS and cue_words.PEOPLE_HEADING.search(title):
+            found |= Cue.PEOPLE
+        if self.is_own_name(piece):
+            found |= Cue.ORGANIZATION
+        elif OTHER_BODY.search(piece):
+            found |= Cue.OTHER_BODY
+        return found | self._names(piece, found)
+
+    def _names(self, piece: str, found: Cue) -> Cue:
+        familiar = self.familiar_or_own if found & Cue.ORGANIZATION else self.familiar
+        people, strangers = names_in(piece, familiar)
+        self.people.update(people)
+        if people or (strangers > 1 and found & (Cue.ROLE | Cue.REPRESENTATIVE | Cue.PEOPLE | Cue.PRIVATE)):
+            return Cue.NAME
+        if len(piece) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
+            return Cue.NONE
+        return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER

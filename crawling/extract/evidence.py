@@ -1,0 +1,114 @@
+"""What one page shows of one value: where it stands, beside whom, and under which label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from crawling.extract import cue_words
+from crawling.extract.context import Context, Owner
+from crawling.extract.cues import SHORT, Cue
+from crawling.extract.mentions import Mention
+from organizations.values.emails import is_own_domain
+from organizations.values.text import fold
+from organizations.values.types import Subject, Value
+
+MAX_LABEL = 45
+PHONE_AND_FAX = re.compile(
+    r"(?:tel|phone|fon)\w{0,8}\W{0,3}(?:/|&|\+|und|and|et|en|u\.)\W{0,2}(?:tele)?fax|fax\W{0,2}(?:/|&|\+|und|and|et|en)\W{0,2}(?:tel|phone)"
+)
+FAX_LETTER = re.compile(r"(?:^|[ |,])f ?[:.]? ?$")
+EVENT_DATE = re.compile(r"\b[0-3]?\d(?:\. ?[01]?\d\. ?|/[01]?\d/|(?:\.|th|st|nd|rd|er)? [^\W\d]{3,9} )20\d\d\b")
+
+
+class Seen(NamedTuple):
+    url: str
+    snippet: str
+    spelling: str  # as it stands in Document.text; "" if only in the markup
+
+
+@dataclass(slots=True)
+class Evidence:
+    value: Value
+    seen: Seen
+    owner: Owner
+    place: str  # "legal", "contact", "about", "home", "footer", "header", "data" or ""
+    is_fax: bool = False
+    in_passing: bool = False  # in running text, or in the notice of an event
+    beside_own_mailbox: bool = False
+    label: str = ""  # folded
+
+
+def evidence_of(mentions: list[Mention], context: Context, url: str, page: str, subject: Subject) -> Iterator[Evidence]:
+    sheet = context.sheet
+    own_lines = {
+        sheet.line_at(mention.start)
+        for mention in mentions
+        if mention.value.kind == "email" and is_own_domain(mention.value.text.partition("@")[2], subject)
+    }
+    for mention in mentions:
+        index = sheet.line_at(mention.start)
+        line, label = sheet.lines[index], _label(mention, context)
+        spelling = re.sub(r"\n+", "\n", sheet.text[mention.start : mention.end])
+        nearby = fold(sheet.text[sheet.starts[max(0, index - 3)] : mention.start][-200:])
+        yield Evidence(
+            _with_parts(mention.value, fold(label), nearby),
+            Seen(url, _snippet(label, spelling or mention.value.text, context), spelling),
+            context.owner(mention),
+            line.zone if line.zone in ("header", "footer") else page,
+            is_fax=mention.value.kind == "phone"
+            and _is_fax(fold(label), sheet.text[mention.end : mention.end + 25], line.icon),
+            in_passing=len(line.text) > 3 * SHORT or bool(EVENT_DATE.search(nearby)),
+            beside_own_mailbox=_shares_block(sheet.line_at(mention.end), own_lines, context),
+            label=fold(label),
+        )
+
+
+def _label(mention: Mention, context: Context) -> str:
+    """The words before the value in its line, or else the short line above."""
+    pieces = context.pieces_before(mention.start, context.sheet.line_at(mention.start))
+    first = next(pieces)
+    if first.text or first.follows:
+        return first.text
+    above = next(pieces, None)
+    return above.text if above and above.is_whole and len(above.text) <= MAX_LABEL else ""
+
+
+def _snippet(label: str, spelling: str, context: Context) -> str:
+    """Without a name or another value: a snippet may outlive them."""
+    label = re.split(r"\S*[\d@]\S*", label)[-1]
+    if context.reader.read(label) & (Cue.NAME | Cue.STRANGERS):
+        label = ""
+    elif len(label) > MAX_LABEL:
+        label = "…" + label[-MAX_LABEL:].partition(" ")[2]
+    return f"{label.lstrip(' ,;|•·/–-')} {', '.join(part.strip(',') for part in spelling.splitlines())}".strip()
+
+
+def _is_fax(label: str, after: str, icon: str) -> bool:
+    note = found[0] if (found := re.match(r" ?\([^)]*\)?| fax$", fold(after.partition("\n")[0]))) else ""
+    if PHONE_AND_FAX.search(f"{label[-30:]} {note}"):
+        return False
+    last_label = [match[0] for match in cue_words.PHONE.finditer(label[-30:])][-1:]
+    says_fax = any(cue_words.FAX.search(text) for text in (*last_label, note)) or FAX_LETTER.search(label)
+    return bool(says_fax) or "📠" in label or (icon in ("fax", "print") and not last_label)
+
+
+def _with_parts(value: Value, label: str, nearby: str) -> Value:
+    if value.kind == "phone" and "whatsapp" in label[-30:]:
+        return replace(value, parts={"whatsapp": "yes"})
+    if value.kind == "address":
+        if cue_words.MAIL.search(f"{label} {fold(value.text)}"):
+            return replace(value, parts=value.parts | {"use": "mail"})
+        if cue_words.MEETING.search(nearby) and not cue_words.MAIL.search(nearby):
+            return replace(value, parts=value.parts | {"use": "meeting"})
+    return value
+
+
+def _shares_block(index: int, others: set[int], context: Context) -> bool:
+    """Whether one of the other lines follows closely, before any new heading."""
+    for below in range(index, min(index + 5, len(context.lines))):
+        if below > index and context.lines[below].opens != "br":
+            return False
+        if below in others:
+            return True
+    return False

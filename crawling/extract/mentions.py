@@ -1,0 +1,135 @@
+"""Every place where a page mentions a mailbox, number or address, whoever's it may be."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import accumulate
+from urllib.parse import unquote
+
+from crawling.extract.document import Document
+from crawling.extract.spans import blanked, mailbox_spans, phone_spans
+from organizations.values.address_patterns import address_spans
+from organizations.values.emails import email, is_placeholder
+from organizations.values.phones import AFRICA, phone
+from organizations.values.registers import register_spans
+from organizations.values.types import Subject, Value
+
+# A page with more is a directory. We keep its beginning and its end, where its own details stand.
+MAX_MENTIONS = 400
+WHATSAPP = re.compile(r"(?:\bwa\.me/|whatsapp(?:\.com/|://)send/?\?(?:.{0,300}&)?phone=)[+ ]?(\d{8,15})")
+DUMMY_NUMBER = re.compile(
+    r"123456789|0{6}$|(\d)\1{6}|^\+1\d{3}555|^\+1555|^\+331234567|^\+33[1-7]02030405|^\+336123456"
+)
+DUMMY_STREET = re.compile(
+    r"muster(?:str|weg|stadt|gasse|hausen|ort)|beispiel|exemple|example|voorbeeld|lorem|anytown|your (?:street|city)|straatnaam"
+    r"|^1234?,? (?:main|street|church st|anywhere|fake|demo|rue (?:de la paix|principale))",
+    re.IGNORECASE,
+)
+
+
+@dataclass(slots=True)
+class Mention:
+    value: Value
+    start: int  # in Sheet.text
+    end: int  # equal to start where the value is in the markup only
+
+
+class Sheet:
+    """A page's lines as one text, including the lines that hold only a link."""
+
+    def __init__(self, document: Document) -> None:
+        self.lines = document.lines
+        self.text = "\n".join(line.text for line in self.lines)
+        self.starts = [0, *accumulate(len(line.text) + 1 for line in self.lines)]
+
+    def line_at(self, position: int) -> int:
+        return bisect_right(self.starts, position) - 1
+
+    def end_of(self, line: int) -> int:
+        return self.starts[line + 1] - 1
+
+    def after(self, line: int, shown: str) -> int:
+        """The position behind a link's text."""
+        found = self.lines[line].text.find(shown, 0, 2000) if shown else -1
+        return self.end_of(line) if found < 0 else self.starts[line] + found + len(shown)
+
+
+def mentions_in(document: Document, sheet: Sheet, subject: Subject) -> list[Mention]:
+    """In the page's order."""
+    spans = list(mailbox_spans(sheet.text))
+    for offset, passage in _passages_with_digits(sheet, subject):
+        found = register_spans(passage, subject.country)
+        rest = blanked(passage, [*found, *mailbox_spans(passage)])
+        places = address_spans(rest, subject.country, subject.city)
+        found += [*places, *phone_spans(blanked(rest, places), subject.country)]
+        spans += [(offset + start, offset + end, value) for start, end, value in found]
+    mentions = [Mention(value, start, end) for start, end, value in spans]
+    mentions += _linked(document, sheet, subject.country)
+    mentions = sorted(
+        (mention for mention in mentions if not is_dummy(mention.value)), key=lambda mention: mention.start
+    )
+    half = MAX_MENTIONS // 2
+    return mentions if len(mentions) <= MAX_MENTIONS else mentions[:half] + mentions[-half:]
+
+
+def is_dummy(value: Value) -> bool:
+    """What a template came with."""
+    if value.kind == "email":
+        return is_placeholder(value.text)
+    pattern = {"phone": DUMMY_NUMBER, "address": DUMMY_STREET}.get(value.kind)
+    return bool(pattern and pattern.search(value.text))
+
+
+def _passages_with_digits(sheet: Sheet, subject: Subject) -> Iterator[tuple[int, str]]:
+    """Most of a page is prose and menus, which the costly patterns need not see."""
+    if subject.country in AFRICA or subject.country == "IE":
+        yield 0, sheet.text
+        return
+    first = last = -9
+    for index, line in enumerate(sheet.lines):
+        if re.search(r"\d", line.text):
+            if index - last > 7:
+                if first >= 0:
+                    yield _passage(sheet, first, last)
+                first = index
+            last = index
+    if first >= 0:
+        yield _passage(sheet, first, last)
+
+
+def _passage(sheet: Sheet, first: int, last: int) -> tuple[int, str]:
+    start = sheet.starts[max(0, first - 4)]
+    return start, sheet.text[start : sheet.end_of(min(last + 2, len(sheet.lines) - 1))]
+
+
+def _linked(document: Document, sheet: Sheet, country: str) -> Iterator[Mention]:
+    """What a link's target alone gives. Where its text shows a value, that counts: targets outlive their templates."""
+    for index, line in enumerate(sheet.lines):
+        for href, shown in line.direct[:MAX_MENTIONS]:
+            scheme, _, target = unquote(href[:400]).partition(":")
+            if scheme.lower() == "mailto":
+                targets = [] if any(mailbox_spans(shown)) else re.split("[,;]", target.partition("?")[0])
+                values = [email(target) for target in targets]
+            elif scheme.lower() == "whatsapp":
+                values = [_whatsapp(href, country)]
+            else:
+                values = (
+                    []
+                    if any(phone_spans(f"Tel {shown[:200]}", country))
+                    and shown in line.text
+                    and not re.fullmatch(r"[1-9][\d .-]*", shown)
+                    else [phone(target, country)]
+                )
+            position = sheet.after(index, shown)
+            yield from (Mention(value, position, position) for value in values if value)
+    for link in document.links:
+        if ("wa.me" in link.url or "whatsapp" in link.url) and (value := _whatsapp(link.url, country)):
+            position = sheet.after(link.line, link.text)
+            yield Mention(value, position, position)
+
+
+def _whatsapp(url: str, country: str) -> Value | None:
+    found = WHATSAPP.search(unquote(url))
+    value = found and (phone(f"+{found[1]}") if found[1][0] != "0" else phone(found[1], country))
+    return replace(value, parts={"whatsapp": "yes"}) if value else None

@@ -1,0 +1,81 @@
+"""People's names in a short piece of text."""
+
+import re
+from collections.abc import Set
+from typing import NamedTuple
+
+from crawling.extract import cue_words, person_words
+from organizations.values import mailbox_words
+from organizations.values.people import first_names, surnames
+from organizations.values.text import fold
+
+TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
+EVERYDAY = person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys()
+
+
+class Names(NamedTuple):
+    people: list[str]  # the folded words of what surely are names
+    strangers: int  # the most unknown words with capitals in a row
+
+
+def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
+    """`familiar` holds further words that are no names: the town's, and those that the page writes in lower case."""
+    people: list[str] = []
+    strangers = 0
+    for before, run, after in _runs(text, familiar):
+        is_patron = before in person_words.PATRONS or after in person_words.PLACES
+        names = [word for word in run if len(word) > 1 and word not in person_words.PARTICLES]
+        if is_patron or not names:
+            continue
+        if _is_person(before, run, names):
+            people += [part for name in names for part in re.split("['’-]", name) if len(part) > 2]
+        elif not all(name in familiar for name in names):
+            strangers = max(strangers, len(names))
+    return Names(people, strangers)
+
+
+def _is_person(before: str, run: list[str], names: list[str]) -> bool:
+    if before in person_words.TITLES or cue_words.ROLE.fullmatch(before):
+        return True
+    has_first_name = any(name.partition("-")[0] in first_names() for name in names)
+    has_initial = len(run[0]) == 1 and run[0] not in person_words.PARTICLES
+    return has_first_name or has_initial or (len(names) > 1 and names[-1] in surnames())
+
+
+def _runs(text: str, familiar: Set[str]) -> list[tuple[str, list[str], str]]:
+    """Each row of unfamiliar words with capitals, between the words before and after it."""
+    runs: list[tuple[str, list[str], str]] = []
+    run: list[str] = []
+    before = ""
+    for token in [*TOKEN.findall(text), ""]:
+        word = fold(token).rstrip(".")
+        is_initial = len(token) == 2 and token[0].isupper() and token[1] == "." and word not in "tef"
+        is_name = token[:1].isupper() and len(word) > 1 and not _is_everyday(word, familiar, follows_name=bool(run))
+        if is_initial or is_name or (run and word in person_words.PARTICLES):
+            run.append(word)
+            if is_initial or not token.endswith("."):
+                continue
+            word = ""
+        if run:
+            runs.append((before, run, word))
+        run, before = (
+            [],
+            word if token[:1].isupper() or word in person_words.PATRONS or word in person_words.TITLES else "",
+        )
+    return runs
+
+
+def _is_everyday(word: str, familiar: Set[str], follows_name: bool) -> bool:
+    parts = re.split("['’-]", word)
+    if word in person_words.TITLES or word in person_words.PATRONS or parts[0] in person_words.PATRONS:
+        return True
+    if word in EVERYDAY or (
+        len(parts) > 1
+        and any(part in EVERYDAY and len(part) > 1 and part not in person_words.PARTICLES for part in parts)
+    ):
+        return True
+    if cue_words.ROLE.fullmatch(word):
+        return True
+    if follows_name and word in surnames():
+        return False
+    return word in familiar or (word.endswith(person_words.COMMON_ENDINGS) and word not in first_names())

@@ -1,0 +1,54 @@
+"""Common first names and surnames of Europe and Africa, folded."""
+
+from functools import cache
+from importlib import import_module
+
+from organizations.values.tables import table
+from organizations.values.text import words
+
+# Faker's lists, by its names for them.
+LOCALES = table(
+    """de_DE de_AT de_CH fr_FR fr_BE fr_CH fr_DZ nl_NL nl_BE en_GB en_IE en_US en_KE en_NG sw yo_NG ig_NG ha_NG zu_ZA
+    tw_GH pl_PL it_IT pt_PT ro_RO"""
+)
+MORE_FIRST_NAMES = table(
+    """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou boubacar
+    cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda mamadou mariama
+    mekonnen modou moussa mulugeta ndeye oumar ousmane papa salif sekou selam seydou souleymane tesfaye tigist yohannes
+    ahmet ali ayse fatma mehmet mustafa murat dmitri igor iryna natalia oksana oleg olena sergej svetlana vladimir
+    carlos javier jorge jose juan miguel pablo andy becky ben bev bill bob cathy chris dave debbie ed geoff jen jenny jim
+    jo jon kate ken liz matt meg mick mike nick pam pat pete phil rob ron sam steve sue ted tom tony val
+    gabi geli kathi michi moni sepp steffi susi uli ulli uschi"""
+)
+# In those lists, but far more often a word or a place.
+NO_NAMES = table(
+    """april mai may june juni juli july august avril mars summer winter autumn noel christ christi church bishop abbe
+    deacon pastor priest parish king prince lord santa saint grace hope faith joy mercy charity gift blessing glory
+    victory trinity destiny peace precious praise patience sunday monday friday angel comfort favour goodness justice
+    france paris lyon nancy florence london india kenya africa israel jordan chad mali sydney georgia virginia asia
+    holland berlin orlando victoria milan roman halle hall house green hill park wood west north south east love
+    will art arts can den der die das van von men mon ton son une les des elle pas sur the and for are all ans
+    ein eine uns man also wil wel een het ter ten tel fax mail post page main royal young best day one new
+    page ever else line lies dies diese lieu mine chance urban frei fest wolf kind haus bank
+    berg dorf feld stadt land markt schule kirch kirche weg ort rue place petit grand bon beau belle saal sale salle
+    marine marina aurore pays ville bois pont port fort centre center service market school home lane street road
+    music sport club team media web net info book books friend friends child children youth cook shop store read
+    bible gospel chapel temple cross abbey close way well field brook bridge mill town village city county"""
+)
+
+
+@cache
+def first_names() -> frozenset[str]:
+    return (_listed("first_names") | MORE_FIRST_NAMES) - NO_NAMES
+
+
+@cache
+def surnames() -> frozenset[str]:
+    return _listed("last_names") - NO_NAMES
+
+
+def _listed(attribute: str) -> frozenset[str]:
+    providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in LOCALES)
+    text = " ".join(name for provider in providers for name in getattr(provider, attribute)).lower()
+    spelled_out = text.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
+    return frozenset(name for name in words(f"{text} {spelled_out}") if len(name) > 2)

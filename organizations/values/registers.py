@@ -1,0 +1,142 @@
+"""Registration and VAT numbers, found by their labels and checked by their check digits."""
+
+import re
+from collections.abc import Iterator
+
+from stdnum import luhn
+from stdnum.at import uid as austrian_uid
+from stdnum.be import vat as belgian_number
+from stdnum.ch import uid as swiss_uid
+from stdnum.eu import vat as european_vat
+from stdnum.gb import vat as british_vat
+
+from organizations.values.types import Value
+
+Span = tuple[int, int, Value]
+
+# Between a label and its number: "-Nr.:", " sous le numéro ", a new line.
+GAP = (
+    r"(?i:(?:[\s:.#=/()°º–-]|n[or]\b|n°|nr|num[ée]ro|nummer|number|zahl|reg\b|is\b|est\b|lautet|sous|le\b|unter|der\b"
+    r"|onder|het\b|with|under){0,14})"
+)
+PLACE = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}(?:[ -](?:am|an der|im|i\.|[A-ZÄÖÜ][^\W\d_]{1,25})){0,2}"
+SIREN = r"(\d{3}[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d{3} ?\d{2})?)"
+BELGIAN = r"(?:BE[ .-]?)?([01]?\d{3}[ .-]?\d{3}[ .-]?\d{3})"
+ENGLAND = (
+    r"(?i:(?:[\s,]{1,2}(?:registered|in|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9},?)"
+)
+# Each register: what is shown before the number, and the pattern whose group is the number.
+REGISTERS = [
+    ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)"),
+    ("VR", rf"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{{0,50}}?(?i:nummer|nr\b))?{GAP}(\d{{2,6}})"),
+    ("HRB", rf"\bHR ?B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)"),
+    ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})"),
+    ("GnR", rf"\bGnR{GAP}(\d{{1,6}})"),
+    ("ZVR", rf"\bZVR{GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})"),
+    ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b"),
+    ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})"),
+    ("RNA", r"\b(W ?\d[\dA-Z]\d ?\d{3} ?\d{3})"),
+    ("SIREN", rf"(?i:\bsire[nt])(?:[^\d\n]{{0,30}}|{GAP}){SIREN}"),
+    ("SIREN", rf"(?:\bR\.?C\.?S\b|(?i:registre du commerce))[^\d\n]{{0,70}}\n?{SIREN}"),
+    ("SIREN", rf"(?<![\d.]){SIREN} R\.?C\.?S\b"),
+    ("RCS", rf"\bR\.?C\.?S\b\.?(?: (?:de )?Luxembourg)?{GAP}([BFG] ?\d{{2,6}})(?! \d)"),
+    (
+        "BCE/KBO",
+        r"(?:\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|unternehmens|enterprise"
+        rf"|company n|kruispuntbank))(?:[^\d\n]{{0,35}}?|{GAP}){BELGIAN}",
+    ),
+    ("KvK", rf"(?i:\bk\.?v\.?k|kamer van koophandel|chamber of commerce|handelsregister)(?:[^\d\n]{{0,40}}|{GAP})(\d{{2}}[ .]?\d{{2}}[ .]?\d{{2}}[ .]?\d{{2}})"),
+    ("Charity", r"\b(SC ?[0O]\d{5}|NIC ?\d{6}|CHY ?\d{3,5})"),
+    ("Charity", rf"(?:(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA){ENGLAND}{GAP}(?i:charity{GAP})?(\d{{6,8}})"),
+    ("Company", rf"(?:(?i:company(?: registration)?|companies house|registered(?= in england))|\bCRO|\bCIC){ENGLAND}{GAP}((?:SC|NI|OC|CE)?\d{{6,8}})"),
+    ("NPO", rf"\bNPO(?i: registration)?{GAP}(\d{{3}}[ -]?\d{{3}})"),
+    ("NPO", r"\b(\d{3}-\d{3})[ -]?NPO\b"),
+    ("PBO", rf"\bPBO{GAP}(930 ?\d{{3}} ?\d{{3}})"),
+    ("CIPC", r"\b((?:19|20)\d\d ?/ ?\d{6} ?/ ?\d\d)"),
+    ("RCCM", rf"\b(?:RCCM|R\.C\.C\.M|RC(?=\W{{1,6}}[A-Z]{{2}})){GAP}([A-Z]{{1,4}}(?:[ ./:-]{{1,2}}[A-Z]{{1,4}}){{0,3}}[ ./:-]{{0,2}}\d{{1,5}}(?:[ ./-]?[A-Z]\d{{0,2}}[ ./-]?\d{{1,6}}|[./-]\d{{1,6}}){{0,3}})"),
+    ("CAC", rf"\b(CAC/IT/(?:NO[./ ]{{0,2}})?\d{{4,7}}|(?:RC|BN){GAP}\d{{5,7}})"),
+    (
+        "No.",
+        r"(?i:\breg(?:istration|istered|\.)? (?:n[or]\b|number)|r[ée]c[ée]piss[ée](?: de d[ée]claration)?)"
+        rf"{GAP}((?:[A-Z]{{1,6}}[ ./-]{{0,2}}){{0,4}}\d[\dA-Z]{{0,11}}(?:[./-]{{1,2}}[\dA-Z]{{1,10}}){{0,7}})",
+    ),
+]  # fmt: skip
+# Where the label alone could be another country's.
+ONLY_IN = {"VR": {"DE", ""}, "CAC": {"NG"}, "KvK": {"NL", "BE", ""}, "CIPC": {"ZA"}}
+REGISTER_PATTERNS = [(register, re.compile(rf"{pattern}(?![\d]|[.,/-]\d)")) for register, pattern in REGISTERS]
+COURT = re.compile(rf"(?:Amtsgerichts?|Registergericht|\bAG):?\s(?:Amtsgericht )?(?!VR|HR|Register|Verein)({PLACE})")
+COURT_END = re.compile(r"[ -](?:VR|HR[AB]|Nr|Register\w*|Vereins\w*|Handels\w*|Steuer\w*)\b.*| (?:am|an der|im|i\.)$")
+
+VAT = re.compile(
+    r"\b(?:DE ?(?:\d ?){8}\d|AT ?U ?(?:\d ?){7}\d|BE[ .-]?[01]?\d{3}[ .]?\d{3}[ .]?\d{3}|FR ?[\dA-Z]{2} ?(?:\d ?){8}\d"
+    r"|NL ?(?:\d[ .]?){9}B[ .]?\d\d|LU ?(?:\d ?){7}\d|GB ?(?:\d ?){8}\d|IE ?\d{7} ?[A-Z]{1,2}|IT ?\d{11}|PT ?\d{9})"
+    r"(?![\dA-Za-z]| \d{2})"
+)
+SWISS_VAT = re.compile(r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3}) ?(?:MWST|TVA|IVA|MwSt)")
+VAT_LABEL = r"(?i:\b(?:vat(?: registration)?|t\.?v\.?a|btw|ust\.?[ -]?id(?:ent)?|umsatzsteuer-?id\w{0,25}))"
+BARE_VAT = re.compile(rf"{VAT_LABEL}{GAP}(\d(?:[ .]?\d){{7,9}})(?![\d/])")
+VAT_CHECKS = {"GB": british_vat, "AT": austrian_uid, "CH": swiss_uid}
+
+
+def register_spans(text: str, country: str = "") -> list[Span]:
+    """Registration numbers, then VAT numbers. A Belgian or Swiss number may be both."""
+    spans: dict[int, Span] = {}
+    for register, pattern in REGISTER_PATTERNS:
+        if country in ONLY_IN.get(register, {country}):
+            for match in pattern.finditer(text):
+                around = text[max(0, match.start() - 120) : match.end() + 80]
+                if value := registration(register, match[1], around):
+                    spans.setdefault(match.end(1), (match.start(1), match.end(1), value))
+    return [*spans.values(), *_vat_spans(text, country)]
+
+
+def registration(register: str, number: str, around: str = "") -> Value | None:
+    """None where the check digits are wrong."""
+    compact, digits = re.sub(r"\W", "", number).upper(), re.sub(r"\D", "", number)
+    if (
+        len(digits) < 2
+        or not digits.strip("0")
+        or (register == "No." and len(digits) < 4)
+        or digits in "123456789"[: len(digits)] * (len(digits) > 4)
+    ):
+        return None
+    match register:
+        case "SIREN":
+            if not luhn.is_valid(digits[:9]):
+                return None
+            register, number, compact = "SIRET" if len(digits) == 14 else "SIREN", digits, digits[:9]
+        case "BCE/KBO":
+            compact = digits.zfill(10)
+            if not belgian_number.is_valid(compact):
+                return None
+            number = f"{compact[:4]}.{compact[4:7]}.{compact[7:]}"
+        case "UID":
+            if not swiss_uid.is_valid(compact):
+                return None
+            number = swiss_uid.format(compact)
+        case "RNA" | "KvK" | "ZVR":
+            number = compact
+    has_court = register in ("VR", "HRB", "HRA", "GnR")
+    court = f"Amtsgericht {COURT_END.sub('', found[1])}" if has_court and (found := COURT.search(around)) else ""
+    shown = number if register in ("No.", "CAC") else f"{register} {number}"
+    key = f"{register}{digits}" if has_court else compact
+    return Value("registration", key, f"{shown}, {court}" if court else shown, {"register": register, "court": court})
+
+
+def vat(number: str, country: str = "") -> Value | None:
+    """None where the check digits are wrong."""
+    compact = re.sub(r"\W|MWST|TVA|IVA", "", number.upper())
+    compact = country + compact if compact[:1].isdigit() else compact
+    compact = f"BE0{compact[2:]}" if re.fullmatch(r"BE\d{9}", compact) else compact
+    return Value("vat", compact, compact) if VAT_CHECKS.get(compact[:2], european_vat).is_valid(compact) else None
+
+
+def _vat_spans(text: str, country: str) -> Iterator[Span]:
+    for pattern, group in [(VAT, 0), (SWISS_VAT, 1), (BARE_VAT, 1)]:
+        for match in pattern.finditer(text):
+            if value := vat(match[group], country):
+                yield match.start(group), match.end(group), value
+            elif (
+                pattern is BARE_VAT and country == "ZA" and re.fullmatch(r"4\d{9}", number := match[1].replace(" ", ""))
+            ):
+                yield match.start(1), match.end(1), Value("vat", number, number)
