@@ -1,12 +1,12 @@
 import email
 import email.policy
-import socket
 
 import hypothesis
 import pytest
 from aiosmtpd.controller import Controller
 
 from demo.web import Web
+from tests.cluster.servers import free_port
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")
@@ -37,11 +37,6 @@ class Inbox:
     async def handle_DATA(self, server, session, envelope):
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
         return "250 OK"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        return probe.getsockname()[1]
 
 
 @pytest.fixture

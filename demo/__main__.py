@@ -1,0 +1,57 @@
+"""The whole product on invented data, in a folder that is thrown away afterwards."""
+
+import argparse
+import contextlib
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import django
+from django.core.management import call_command
+from django.utils.module_loading import import_string
+
+from demo import sites
+from demo.web import Web
+
+STAND_INS = [sites]
+SAMPLE_DATA: list[str] = []  # imported by name, since they need Django
+KEPT_FROM_ENVIRONMENT = ["PATH", "HOME", "LANG", "TERM", "TMPDIR", "STAFF_LANGUAGE"]
+
+
+def main(port: int) -> int:
+    with tempfile.TemporaryDirectory(prefix="betfrika-demo-") as name, Web(folder := Path(name)) as web:
+        # No real database, key or mail server may find its way into the demo.
+        environment = {key: os.environ[key] for key in KEPT_FROM_ENVIRONMENT if key in os.environ}
+        environment |= {"BETFRIKA_DATA_DIR": str(folder / "data"), "DJANGO_SETTINGS_MODULE": "betfrika.settings"}
+        for module in STAND_INS:
+            environment |= module.prepare(web)
+        os.environ.clear()
+        os.environ.update(environment)
+        fill(folder)
+        with subprocess.Popen([sys.executable, "-m", "betfrika", "up", "--port", str(port)]) as product:
+            try:
+                return product.wait()
+            finally:
+                product.terminate()
+
+
+def fill(folder: Path) -> None:
+    print("Crawling a dozen invented sites, with the real pauses. This takes about half a minute.", flush=True)
+    django.setup()
+    call_command("migrate", verbosity=0)
+    sites.write_list(folder / "partners.csv")
+    call_command("import_organizations", folder / "partners.csv")
+    call_command("crawl")
+    for function in SAMPLE_DATA:
+        import_string(function)()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int, default=8000)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with contextlib.suppress(KeyboardInterrupt):
+        sys.exit(main(parser.parse_args().port))
