@@ -15,6 +15,21 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='CountryRule',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('country', models.CharField(choices=organizations.countries.country_choices, max_length=2, unique=True, verbose_name='country')),
+                ('mail', models.CharField(choices=[('allowed', 'allowed'), ('consent', 'only with consent'), ('never', 'never')], default='consent', max_length=20, verbose_name='e-mail')),
+                ('call', models.CharField(choices=[('allowed', 'allowed'), ('consent', 'only with consent'), ('never', 'never')], default='consent', max_length=20, verbose_name='phone calls')),
+                ('basis', models.TextField(blank=True, verbose_name='legal basis')),
+            ],
+            options={
+                'verbose_name': 'country rule',
+                'verbose_name_plural': 'country rules',
+                'ordering': ['country'],
+            },
+        ),
+        migrations.CreateModel(
             name='Forgotten',
             fields=[
                 ('digest', models.CharField(max_length=32, primary_key=True, serialize=False)),
@@ -66,6 +81,25 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name': 'contact detail',
                 'verbose_name_plural': 'contact details',
+            },
+        ),
+        migrations.CreateModel(
+            name='Mailing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200, verbose_name='name')),
+                ('texts', models.JSONField(default=dict)),
+                ('language', models.CharField(blank=True, max_length=2, verbose_name='language for all others')),
+                ('follow_up_days', models.PositiveSmallIntegerField(default=14, verbose_name='follow up after (days)')),
+                ('state', models.CharField(choices=[('draft', 'draft'), ('sending', 'sending'), ('paused', 'paused'), ('done', 'finished')], default='draft', max_length=20, verbose_name='state')),
+                ('trouble', models.CharField(blank=True, choices=[('down', 'The mail server does not answer. Nothing is lost: we keep trying.'), ('login', 'We could not sign in to the mail server. Ask your administrator, then send again.'), ('refused', 'The mail server refused a message, perhaps for a quota. Nothing is lost.'), ('setup', 'A setting that mailings need is missing.')], max_length=20)),
+                ('server_reply', models.CharField(blank=True, max_length=300)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='created')),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='written by')),
+            ],
+            options={
+                'verbose_name': 'mailing',
+                'verbose_name_plural': 'mailings',
             },
         ),
         migrations.CreateModel(
@@ -158,6 +192,76 @@ class Migration(migrations.Migration):
             field=models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='contacts', to='organizations.organization', verbose_name='organization'),
         ),
         migrations.CreateModel(
+            name='Consent',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('step', models.CharField(choices=[('mail', 'e-mail'), ('call', 'phone call')], max_length=20, verbose_name='consent to')),
+                ('given_by', models.CharField(max_length=200, verbose_name='who gave it')),
+                ('given_on', models.DateField(default=django.utils.timezone.localdate, verbose_name='when')),
+                ('how', models.CharField(max_length=300, verbose_name='how')),
+                ('withdrawn_at', models.DateTimeField(null=True)),
+                ('recorded_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='consents', to='organizations.organization')),
+            ],
+            options={
+                'verbose_name': 'consent',
+                'verbose_name_plural': 'consents',
+            },
+        ),
+        migrations.CreateModel(
+            name='Outgoing',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(max_length=32, unique=True)),
+                ('step', models.CharField(choices=[('mail', 'e-mail'), ('letter', 'letter'), ('call', 'phone call'), ('form', 'contact form'), ('social', 'social account')], max_length=20)),
+                ('at', models.DateTimeField(db_index=True, default=django.utils.timezone.now)),
+                ('failed', models.BooleanField(default=False)),
+                ('address_digest', models.CharField(db_index=True, max_length=32)),
+                ('fingerprints', models.JSONField()),
+                ('mailing', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.mailing')),
+                ('objection', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.objection')),
+                ('organization', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.organization')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='PartnerContact',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=200, verbose_name='name')),
+                ('role', models.CharField(blank=True, max_length=200, verbose_name='role')),
+                ('email', models.CharField(blank=True, max_length=254, verbose_name='e-mail address')),
+                ('phone', models.CharField(blank=True, max_length=40, verbose_name='phone number')),
+                ('basis', models.CharField(choices=[('answered', 'answered us'), ('gave_details', 'gave us their details in a call or meeting')], default='answered', max_length=20, verbose_name='why we may keep this')),
+                ('given_on', models.DateField(default=django.utils.timezone.localdate, verbose_name='when')),
+                ('restricted_at', models.DateTimeField(null=True)),
+                ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='partner_contacts', to='organizations.organization')),
+                ('recorded_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'verbose_name': 'partner contact',
+                'verbose_name_plural': 'partner contacts',
+            },
+        ),
+        migrations.CreateModel(
+            name='Recipient',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('state', models.CharField(choices=[('unchecked', 'being checked'), ('waiting', 'to be e-mailed'), ('claimed', 'being sent'), ('sent', 'e-mail sent'), ('unknown', 'perhaps sent'), ('left_out', 'no e-mail'), ('printed', 'letter printed')], default='unchecked', max_length=20, verbose_name='state')),
+                ('reason', models.CharField(blank=True, choices=[('closed', 'It objected, or its data is restricted'), ('declined', 'It declined our offer'), ('no_advertising', 'Its website asks for no advertising'), ('disallowed', 'Its website is closed to our crawler'), ('recent', 'We have written to it lately'), ('no_town', 'The text names the town, and we do not know it'), ('by_staff', 'A member of staff left it out'), ('no_mailbox', 'It has no general e-mail address that we may use'), ('same_mailbox', 'We write to the same e-mail address for another organization'), ('bounced', 'Its e-mail address does not exist'), ('no_country', 'We do not know its country'), ('no_rule', 'The privacy officer has not yet decided about its country'), ('forbidden', 'The rule for its country allows no e-mail'), ('no_consent', 'E-mail to its country needs consent, and none is recorded')], max_length=20, verbose_name='why no e-mail')),
+                ('step', models.CharField(blank=True, choices=[('mail', 'e-mail'), ('letter', 'letter'), ('call', 'phone call'), ('form', 'contact form'), ('social', 'social account')], max_length=20, verbose_name='next step')),
+                ('tried_at', models.DateTimeField(null=True)),
+                ('batch', models.PositiveIntegerField(null=True)),
+                ('contact', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.contact')),
+                ('mailing', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='recipients', to='organizations.mailing', verbose_name='mailing')),
+                ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='organizations.organization', verbose_name='organization')),
+                ('outgoing', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.outgoing')),
+            ],
+            options={
+                'verbose_name': 'recipient',
+                'verbose_name_plural': 'recipients',
+            },
+        ),
+        migrations.CreateModel(
             name='Sighting',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -190,5 +294,13 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='contact',
             constraint=models.UniqueConstraint(fields=('organization', 'kind', 'key'), name='one_row_per_value'),
+        ),
+        migrations.AddIndex(
+            model_name='recipient',
+            index=models.Index(fields=['mailing', 'state', 'step', 'reason'], name='recipients_by_outcome'),
+        ),
+        migrations.AddIndex(
+            model_name='recipient',
+            index=models.Index(fields=['state'], name='recipients_by_state'),
         ),
     ]

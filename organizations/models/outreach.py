@@ -1,0 +1,195 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from organizations.countries import country_choices, country_name
+from organizations.models.contact import Contact
+from organizations.models.objection import Objection
+from organizations.models.organization import Organization
+
+
+class Offer(models.TextChoices):
+    BOOKS = "books", _("books")
+    COLLECTIONS = "collections", _("collections")
+    DONATIONS = "donations", _("donations")
+
+
+class Step(models.TextChoices):
+    """A way to approach an organization, the preferred one first."""
+
+    MAIL = "mail", _("e-mail")
+    LETTER = "letter", _("letter")
+    CALL = "call", _("phone call")
+    FORM = "form", _("contact form")
+    SOCIAL = "social", _("social account")
+
+
+class Reason(models.TextChoices):
+    """Why an organization gets no e-mail."""
+
+    CLOSED = "closed", _("It objected, or its data is restricted")
+    DECLINED = "declined", _("It declined our offer")
+    NO_ADVERTISING = "no_advertising", _("Its website asks for no advertising")
+    DISALLOWED = "disallowed", _("Its website is closed to our crawler")
+    RECENT = "recent", _("We have written to it lately")
+    NO_TOWN = "no_town", _("The text names the town, and we do not know it")
+    BY_STAFF = "by_staff", _("A member of staff left it out")
+    NO_MAILBOX = "no_mailbox", _("It has no general e-mail address that we may use")
+    SAME_MAILBOX = "same_mailbox", _("We write to the same e-mail address for another organization")
+    BOUNCED = "bounced", _("Its e-mail address does not exist")
+    NO_COUNTRY = "no_country", _("We do not know its country")
+    NO_RULE = "no_rule", _("The privacy officer has not yet decided about its country")
+    FORBIDDEN = "forbidden", _("The rule for its country allows no e-mail")
+    NO_CONSENT = "no_consent", _("E-mail to its country needs consent, and none is recorded")
+
+
+class CountryRule(models.Model):
+    """Whether we may approach organizations unasked. A country without a row gets neither e-mail nor calls."""
+
+    class Rule(models.TextChoices):
+        ALLOWED = "allowed", _("allowed")
+        CONSENT = "consent", _("only with consent")
+        NEVER = "never", _("never")
+
+    country = models.CharField(_("country"), max_length=2, choices=country_choices, unique=True)
+    mail = models.CharField(_("e-mail"), max_length=20, choices=Rule, default=Rule.CONSENT)
+    call = models.CharField(_("phone calls"), max_length=20, choices=Rule, default=Rule.CONSENT)
+    basis = models.TextField(_("legal basis"), blank=True)
+
+    class Meta:
+        ordering = ["country"]
+        verbose_name = _("country rule")
+        verbose_name_plural = _("country rules")
+
+    def __str__(self) -> str:
+        return country_name(self.country)
+
+
+class Consent(models.Model):
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="consents")
+    step = models.CharField(
+        _("consent to"), max_length=20, choices=[(step.value, step.label) for step in (Step.MAIL, Step.CALL)]
+    )
+    given_by = models.CharField(_("who gave it"), max_length=200)
+    given_on = models.DateField(_("when"), default=timezone.localdate)
+    how = models.CharField(_("how"), max_length=300)
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    withdrawn_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("consent")
+        verbose_name_plural = _("consents")
+
+    def __str__(self) -> str:
+        return gettext("Consent %(number)s") % {"number": self.pk}
+
+
+class PartnerContact(models.Model):
+    """A person who gave us their details. For one-to-one use: no mailing or export reads this table."""
+
+    class Basis(models.TextChoices):
+        ANSWERED = "answered", _("answered us")
+        GAVE_DETAILS = "gave_details", _("gave us their details in a call or meeting")
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="partner_contacts")
+    name = models.CharField(_("name"), max_length=200)
+    role = models.CharField(_("role"), max_length=200, blank=True)
+    email = models.CharField(_("e-mail address"), max_length=254, blank=True)  # in its normal form, as is the phone
+    phone = models.CharField(_("phone number"), max_length=40, blank=True)
+    basis = models.CharField(_("why we may keep this"), max_length=20, choices=Basis, default=Basis.ANSWERED)
+    given_on = models.DateField(_("when"), default=timezone.localdate)
+    recorded_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    restricted_at = models.DateTimeField(null=True)
+
+    class Meta:
+        verbose_name = _("partner contact")
+        verbose_name_plural = _("partner contacts")
+
+    def __str__(self) -> str:
+        return gettext("Partner contact %(number)s") % {"number": self.pk}
+
+
+class Mailing(models.Model):
+    class State(models.TextChoices):
+        DRAFT = "draft", _("draft")
+        SENDING = "sending", _("sending")
+        PAUSED = "paused", _("paused")
+        DONE = "done", _("finished")
+
+    class Trouble(models.TextChoices):
+        DOWN = "down", _("The mail server does not answer. Nothing is lost: we keep trying.")
+        LOGIN = "login", _("We could not sign in to the mail server. Ask your administrator, then send again.")
+        REFUSED = "refused", _("The mail server refused a message, perhaps for a quota. Nothing is lost.")
+        SETUP = "setup", _("A setting that mailings need is missing.")
+
+    name = models.CharField(_("name"), max_length=200)
+    texts = models.JSONField(default=dict)  # {"fr": {"subject": …, "body": …}}
+    language = models.CharField(_("language for all others"), max_length=2, blank=True)
+    follow_up_days = models.PositiveSmallIntegerField(_("follow up after (days)"), default=14)
+    state = models.CharField(_("state"), max_length=20, choices=State, default=State.DRAFT)
+    trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
+    server_reply = models.CharField(max_length=300, blank=True)  # without any address
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("written by")
+    )
+    created_at = models.DateTimeField(_("created"), default=timezone.now)
+
+    class Meta:
+        verbose_name = _("mailing")
+        verbose_name_plural = _("mailings")
+
+    def __str__(self) -> str:
+        return gettext("Mailing %(number)s") % {"number": self.pk}
+
+
+class Outgoing(models.Model):
+    """A message or letter that left. It holds hashes only and outlives its organization, so its link always works."""
+
+    token = models.CharField(max_length=32, unique=True)
+    step = models.CharField(max_length=20, choices=Step)
+    at = models.DateTimeField(default=timezone.now, db_index=True)
+    failed = models.BooleanField(default=False)  # known not to have arrived
+    address_digest = models.CharField(max_length=32, db_index=True)
+    fingerprints = models.JSONField()
+    organization = models.ForeignKey(Organization, models.SET_NULL, null=True, related_name="+")
+    mailing = models.ForeignKey(Mailing, models.SET_NULL, null=True, related_name="+")
+    objection = models.ForeignKey(Objection, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return self.get_step_display()
+
+
+class Recipient(models.Model):
+    """One organization in one mailing. A merge may leave it two rows; `Outgoing` sees to it that one is served."""
+
+    class State(models.TextChoices):
+        UNCHECKED = "unchecked", _("being checked")
+        WAITING = "waiting", _("to be e-mailed")
+        CLAIMED = "claimed", _("being sent")
+        SENT = "sent", _("e-mail sent")
+        UNKNOWN = "unknown", _("perhaps sent")
+        LEFT_OUT = "left_out", _("no e-mail")
+        PRINTED = "printed", _("letter printed")
+
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="recipients", verbose_name=_("mailing"))
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="+", verbose_name=_("organization"))
+    state = models.CharField(_("state"), max_length=20, choices=State, default=State.UNCHECKED)
+    reason = models.CharField(_("why no e-mail"), max_length=20, choices=Reason, blank=True)
+    step = models.CharField(_("next step"), max_length=20, choices=Step, blank=True)
+    contact = models.ForeignKey(Contact, models.SET_NULL, null=True, related_name="+")
+    outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
+    tried_at = models.DateTimeField(null=True)
+    batch = models.PositiveIntegerField(null=True)  # the PDF that holds its letter
+
+    class Meta:
+        verbose_name = _("recipient")
+        verbose_name_plural = _("recipients")
+        indexes = [
+            models.Index(fields=["mailing", "state", "step", "reason"], name="recipients_by_outcome"),
+            models.Index(fields=["state"], name="recipients_by_state"),
+        ]
+
+    def __str__(self) -> str:
+        return self.get_state_display()
