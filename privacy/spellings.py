@@ -1,0 +1,123 @@
+"""Recognizing one mailbox, number, name or address in text, however it is spelled."""
+
+import html
+import itertools
+import re
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from urllib.parse import unquote
+
+import phonenumbers
+
+from crawling.blanking import BLANK, phrase_words
+from crawling.extract.spans import detail_spans
+from organizations.values.text import fold, words
+from organizations.values.types import Value
+
+AT = r"\s?(?:@|[\[({]\s?(?:@|a|at|ät|arobase)\s?[\])}]|\s(?:at|ät|arobase)\s)\s?"
+DOT = r"(?:\.|\s?[\[({]\s?(?:\.|dot|punkt|point|punt)\s?[\])}]\s?|\s(?:\.|dot|punkt|point|punt)\s)"
+BETWEEN_DIGITS = r"[\s()./·\-‐-―−\u200b]{0,3}"
+BETWEEN_WORDS = r"(?:[\W_]{1,3}(?:[^\W\d_]\.\s?)?)?"  # perhaps with an initial
+# Letters that no accent or ligature can hide, and digits.
+NOT_IN_SKELETON = bytes(set(range(128)) - set(b"bcfghjkmnpqrstvwxyz0123456789"))
+ACCENTED = "".join(map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)]))
+VARIANTS = {plain: "".join(group) for plain, group in itertools.groupby(sorted(ACCENTED, key=fold), key=fold)}
+
+
+@dataclass(frozen=True)
+class Needle:
+    """One thing to look for."""
+
+    clue: bytes  # in the skeleton of any text that holds it: a quick test before the slow one
+    expression: str
+    value: Value | None = None
+
+    @cached_property
+    def pattern(self) -> re.Pattern[str]:
+        return re.compile(self.expression, re.IGNORECASE)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        found = [match.span() for match in self.pattern.finditer(text)]
+        if self.value and self.value.kind == "email":  # in the disguises that the crawler sees through
+            found += [(start, end) for start, end, value in detail_spans(text) if value.key == self.value.key]
+        return found
+
+
+def for_value(value: Value) -> Needle:
+    if value.kind == "email":
+        local, _, domain = value.key.rpartition("@")
+        spelled = AT.join(DOT.join(map(re.escape, part.split("."))) for part in (local, domain))
+        return Needle(_clue(words(value.key)), rf"(?<![\w+])(?<!\w[.-]){spelled}(?!\w|[.-](?-i:[a-z]))", value)
+    if value.kind == "phone":
+        number = phonenumbers.parse(value.key)
+        digits = phonenumbers.national_significant_number(number)
+        prefix = rf"(?:\(?(?:\+|00)?\s?{number.country_code}{BETWEEN_DIGITS})?(?:\(?0{BETWEEN_DIGITS})?"
+        return Needle(digits.encode(), rf"(?<!\d){prefix}{BETWEEN_DIGITS.join(digits)}(?!\d)", value)
+    if value.kind == "address" and len(phrase_words(street := value.parts.get("street", ""))) > 1:
+        return for_words(street)
+    return for_exact(re.sub(r"^https?://(www\.)?|/$", "", value.text))
+
+
+def for_words(phrase: str) -> Needle:
+    """A name or a street, with or without accents, also as "Surname, First name" or "4 Main Street"."""
+    plain = phrase_words(phrase)
+    spelled = ["".join(map(_letter, re.findall("ss|.", word))) for word in plain]
+    orders = (BETWEEN_WORDS.join(spelled[first:] + spelled[:first]) for first in range(len(spelled)))
+    return Needle(_clue(plain), rf"(?<![^\W_])(?:{'|'.join(orders)})(?:(?<!\d)s)?(?![^\W_])")
+
+
+def for_exact(text: str) -> Needle:
+    return Needle(_skeleton(text), rf"(?<![\w-]){re.escape(text)}(?![\w-])")
+
+
+class Finder:
+    """Finds and blanks any of several needles."""
+
+    def __init__(self, needles: Iterable[Needle] = ()) -> None:
+        self.needles = list(needles)
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        skeleton = _skeleton(text)
+        return sorted(span for needle in self.needles if needle.clue in skeleton for span in needle.spans(text))
+
+    def excerpt(self, text: str, margin: int = 60) -> str:
+        """The first find with some text around it, or "" if there is none."""
+        for variant in dict.fromkeys([text, _decoded(text)]):
+            for start, end in self.spans(variant):
+                return variant[max(start - margin, 0) : end + margin]
+        return ""
+
+    def blank(self, text: str) -> str:
+        text = self._blank(text)
+        decoded = _decoded(text)
+        return self._blank(decoded) if decoded != text and self.spans(decoded) else text
+
+    def _blank(self, text: str) -> str:
+        kept, position = [], 0
+        for start, end in self.spans(text):
+            if start >= position:
+                kept += [text[position:start], BLANK]
+            position = max(position, end)
+        return "".join([*kept, text[position:]])
+
+
+def _decoded(text: str) -> str:
+    """Without the escapes of URLs and of HTML."""
+    return html.unescape(unquote(text)).replace("\0", "")
+
+
+def _skeleton(text: str) -> bytes:
+    return unicodedata.normalize("NFKD", text.casefold()).encode("ascii", "ignore").translate(None, NOT_IN_SKELETON)
+
+
+def _clue(parts: Iterable[str]) -> bytes:
+    return max(map(_skeleton, parts), key=len, default=b"")
+
+
+def _letter(plain: str) -> str:
+    if plain == "ss":
+        return f"(?:ß|{_letter('s') * 2})"
+    letter = f"[{re.escape(plain)}{VARIANTS.get(plain, '')}{VARIANTS.get(plain + 'e', '')}][\u0300-\u036f]*"
+    return f"{letter}(?:{_letter('e')})?" if plain in "aou" else letter  # "ü" is also written "ue"
