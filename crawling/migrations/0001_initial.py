@@ -52,12 +52,46 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Service',
+            fields=[
+                ('name', models.CharField(choices=[('serper', 'Serper'), ('places', 'Google Places'), ('anthropic', 'Anthropic')], max_length=20, primary_key=True, serialize=False, verbose_name='service')),
+                ('paused_for', models.CharField(blank=True, choices=[('bad_key', 'The service does not accept our key.'), ('no_credit', 'Our credit with the service is spent.'), ('not_found', 'The service does not know the address or the model in our settings.'), ('busy', 'The service was overloaded.'), ('no_answer', 'The service did not answer.'), ('rejected', 'The service did not accept the request.'), ('garbled', "The service's answer could not be read.")], max_length=20)),
+                ('paused_setup', models.CharField(blank=True, max_length=32)),
+                ('staff_told', models.BooleanField(default=False)),
+                ('failures_in_a_row', models.PositiveIntegerField(default=0)),
+                ('resting_until', models.DateTimeField(null=True)),
+            ],
+            options={
+                'verbose_name': 'outside service',
+                'verbose_name_plural': 'outside services',
+            },
+        ),
+        migrations.CreateModel(
             name='Worker',
             fields=[
                 ('name', models.CharField(max_length=300, primary_key=True, serialize=False)),
                 ('threads', models.PositiveIntegerField()),
                 ('seen_at', models.DateTimeField()),
             ],
+        ),
+        migrations.CreateModel(
+            name='Call',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(choices=[('serper', 'Serper'), ('places', 'Google Places'), ('anthropic', 'Anthropic')], max_length=20, verbose_name='service')),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, verbose_name='sent')),
+                ('request', models.TextField()),
+                ('response', models.TextField(blank=True)),
+                ('status', models.PositiveSmallIntegerField(null=True, verbose_name='HTTP status')),
+                ('fault', models.CharField(blank=True, choices=[('bad_key', 'The service does not accept our key.'), ('no_credit', 'Our credit with the service is spent.'), ('not_found', 'The service does not know the address or the model in our settings.'), ('busy', 'The service was overloaded.'), ('no_answer', 'The service did not answer.'), ('rejected', 'The service did not accept the request.'), ('garbled', "The service's answer could not be read.")], max_length=20, verbose_name='problem')),
+                ('input_tokens', models.PositiveIntegerField(default=0, verbose_name='tokens sent')),
+                ('output_tokens', models.PositiveIntegerField(default=0, verbose_name='tokens received')),
+                ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='organizations.organization', verbose_name='organization')),
+            ],
+            options={
+                'verbose_name': 'request to a service',
+                'verbose_name_plural': 'requests to services',
+            },
         ),
         migrations.CreateModel(
             name='Page',
@@ -89,6 +123,20 @@ class Migration(migrations.Migration):
             ],
             options={
                 'indexes': [models.Index(fields=['origin', 'fetched_at'], name='crawling_ro_origin_4ae456_idx')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Usage',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(choices=[('serper', 'Serper'), ('places', 'Google Places'), ('anthropic', 'Anthropic')], max_length=20)),
+                ('day', models.DateField()),
+                ('calls', models.PositiveIntegerField(default=0)),
+                ('input_tokens', models.PositiveBigIntegerField(default=0)),
+                ('output_tokens', models.PositiveBigIntegerField(default=0)),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('service', 'day'), name='one_count_a_day')],
             },
         ),
         migrations.CreateModel(
@@ -197,15 +245,36 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('url', models.CharField(max_length=1000, verbose_name='address')),
                 ('origin', models.CharField(choices=[('serper', 'web search'), ('places', 'Google Places'), ('moved', 'the listed website leads there')], max_length=20, verbose_name='found by')),
-                ('state', models.CharField(choices=[('waiting', 'to be visited'), ('doubtful', 'to review'), ('accepted', 'accepted'), ('rejected', 'rejected'), ('link', 'social page')], db_index=True, max_length=20, verbose_name='state')),
-                ('reason', models.CharField(blank=True, max_length=30)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('state', models.CharField(choices=[('waiting', 'to be visited'), ('doubtful', 'to review'), ('accepted', 'accepted'), ('rejected', 'rejected'), ('dismissed', 'does not match'), ('link', 'social page')], db_index=True, max_length=20, verbose_name='state')),
+                ('reason', models.CharField(blank=True, choices=[('confirmed', 'The site bears the name and the town.'), ('other_name', 'The site does not bear this name.'), ('similar_name', "The site mentions the name, but may be someone else's."), ('other_place', 'The site bears the name, but seems to belong to another place.'), ('no_place', 'The site bears the name, but we could not confirm the town.'), ('shared', 'This is a page on a larger site. It may be theirs, or only an entry in a list.'), ('listed', 'Another organization in our list has this website. The two may be duplicates.'), ('cleared', "The site matches, but a colleague has emptied this organization's website."), ('not_read', 'We could not read this site, or were not allowed to. Please look at it yourself.'), ('no_site', 'There is no website of their own at this address.'), ('elsewhere', "The listed website now leads here, and this may be someone else's site."), ('parked', 'The domain seems to be parked or for sale.')], max_length=30, verbose_name='reason')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='found')),
+                ('title', models.CharField(blank=True, max_length=300, verbose_name='title')),
+                ('towns', models.CharField(blank=True, max_length=300)),
+                ('decided_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='candidates', to='organizations.organization', verbose_name='organization')),
+                ('visit', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='crawling.visit')),
             ],
             options={
                 'verbose_name': 'possible website',
                 'verbose_name_plural': 'possible websites',
-                'constraints': [models.UniqueConstraint(fields=('organization', 'url'), name='one_candidate')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Lookup',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('service', models.CharField(choices=[('serper', 'Serper'), ('places', 'Google Places'), ('anthropic', 'Anthropic')], max_length=20)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('outcome', models.CharField(blank=True, choices=[('checking', 'The search results are being checked.'), ('searched', 'The search is finished.'), ('described', "An AI model wrote the description from the site's pages."), ('forbidden', 'The site does not allow AI use, so its text is not sent.'), ('no_robots', 'We could not check whether the site allows AI use, so its text was not sent.'), ('no_text', 'The site says too little for a description.'), ('declined', 'The AI model declined to describe this site.'), ('unusable', "The AI model's answer was incomplete or unsuitable, and was not used.")], db_index=True, max_length=20)),
+                ('asked', models.CharField(blank=True, max_length=32)),
+                ('read_at', models.DateTimeField(null=True)),
+                ('filled', models.JSONField(default=list)),
+                ('not_before', models.DateTimeField(null=True)),
+                ('failures', models.PositiveSmallIntegerField(default=0)),
+                ('organization', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='lookups', to='organizations.organization')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('organization', 'service'), name='one_lookup')],
             },
         ),
         migrations.AddIndex(
@@ -223,5 +292,9 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='page',
             index=models.Index(condition=models.Q(('crashed', True)), fields=['fetched_at'], name='crashed_pages'),
+        ),
+        migrations.AddConstraint(
+            model_name='candidate',
+            constraint=models.UniqueConstraint(fields=('organization', 'url'), name='one_candidate'),
         ),
     ]

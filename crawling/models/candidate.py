@@ -1,10 +1,20 @@
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika import policy
+from crawling.models.visit import Visit
 from organizations.models import Organization
 from organizations.values.websites import MAX_URL_LENGTH
+
+
+class CandidateQuerySet(models.QuerySet["Candidate"]):
+    def to_review(self) -> "CandidateQuerySet":
+        """Doubtful ones that still matter: a search result no longer does once there is a website."""
+        doubtful = self.filter(state=Candidate.State.DOUBTFUL, organization__in=Organization.objects.active())
+        return doubtful.filter(models.Q(organization__scope="") | models.Q(origin=Candidate.Origin.MOVED))
 
 
 class Candidate(models.Model):
@@ -20,7 +30,22 @@ class Candidate(models.Model):
         DOUBTFUL = "doubtful", _("to review")
         ACCEPTED = "accepted", _("accepted")
         REJECTED = "rejected", _("rejected")
+        DISMISSED = "dismissed", _("does not match")
         LINK = "link", _("social page")
+
+    class Reason(models.TextChoices):
+        CONFIRMED = "confirmed", _("The site bears the name and the town.")
+        OTHER_NAME = "other_name", _("The site does not bear this name.")
+        SIMILAR_NAME = "similar_name", _("The site mentions the name, but may be someone else's.")
+        OTHER_PLACE = "other_place", _("The site bears the name, but seems to belong to another place.")
+        NO_PLACE = "no_place", _("The site bears the name, but we could not confirm the town.")
+        SHARED = "shared", _("This is a page on a larger site. It may be theirs, or only an entry in a list.")
+        LISTED = "listed", _("Another organization in our list has this website. The two may be duplicates.")
+        CLEARED = "cleared", _("The site matches, but a colleague has emptied this organization's website.")
+        NOT_READ = "not_read", _("We could not read this site, or were not allowed to. Please look at it yourself.")
+        NO_SITE = "no_site", _("There is no website of their own at this address.")
+        ELSEWHERE = "elsewhere", _("The listed website now leads here, and this may be someone else's site.")
+        PARKED = "parked", _("The domain seems to be parked or for sale.")
 
     organization = models.ForeignKey(
         Organization, models.CASCADE, related_name="candidates", verbose_name=_("organization")
@@ -28,8 +53,15 @@ class Candidate(models.Model):
     url = models.CharField(_("address"), max_length=MAX_URL_LENGTH)
     origin = models.CharField(_("found by"), max_length=20, choices=Origin)
     state = models.CharField(_("state"), max_length=20, choices=State, db_index=True)
-    reason = models.CharField(max_length=30, blank=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    reason = models.CharField(_("reason"), max_length=30, choices=Reason, blank=True)
+    created_at = models.DateTimeField(_("found"), default=timezone.now)
+    visit = models.ForeignKey(Visit, models.SET_NULL, null=True, related_name="+")
+    # All that is kept of a site that may be someone else's.
+    title = models.CharField(_("title"), max_length=300, blank=True)
+    towns = models.CharField(max_length=300, blank=True)
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    objects = CandidateQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("possible website")
@@ -38,3 +70,7 @@ class Candidate(models.Model):
 
     def __str__(self) -> str:
         return gettext("Possible website %(number)s") % {"number": self.pk}
+
+    @property
+    def current_title(self) -> str:
+        return self.title if self.created_at > timezone.now() - policy.retention() else ""

@@ -1,0 +1,112 @@
+"""Serper and Google Places: the query that they get, and the results that they give."""
+
+import json
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import requests
+
+from betfrika import policy
+from crawling.models.services import Fault, Lookup, Provider, Service
+from crawling.services import calls, lookups
+from crawling.services.calls import Response
+from crawling.services.outgoing import REMOVED, prepare, without_details
+from crawling.services.search_words import kind_word, language_of
+from organizations.contacts import subject_of
+from organizations.models import Organization
+from organizations.values.websites import clean_url
+
+TIMEOUT_SECONDS = 20
+MAX_RESULTS = 10
+MAX_PLACES = 3
+
+
+class Result(NamedTuple):
+    url: str
+    title: str
+    snippet: str = ""
+
+
+def result_urls(organization: Organization) -> list[str]:
+    """What the ordinary web search gives, from the kept response if there is one. Raises `calls.Unavailable`."""
+    with lookups.turn(organization, Provider.SERPER) as lookup:
+        return [result.url for result in ask_serper(organization, lookup)]
+
+
+def query(organization: Organization) -> str:
+    """The name, the town and one word for the kind."""
+    typed = prepare(f"{organization.name} {organization.city}", subject_of(organization)).replace(REMOVED, " ")
+    # Quotation marks, a colon or a leading minus would be taken for search operators.
+    plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
+    return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))
+
+
+def ask_serper(organization: Organization, lookup: Lookup) -> list[Result]:
+    body = {"q": query(organization)}
+    if organization.country:
+        body |= {"gl": organization.country.lower(), "hl": language_of(organization.country, organization.name)}
+    kept = organization.calls.unexpired().filter(service=Provider.SERPER, created_at__gte=lookup.created_at)
+    call = kept.filter(request=calls.as_json(body), status=200, fault="").last()
+    call = call or calls.make(Provider.SERPER, organization, body, _send_to_serper)
+    try:
+        return _organic(json.loads(call.response))
+    except ValueError:  # an erasure has blanked it
+        return []
+
+
+def ask_places(organization: Organization, lookup: Lookup) -> list[Result]:
+    """Google's terms let us keep a place's id only, so the rest of the answer is used and let go."""
+    body = {"textQuery": query(organization), "pageSize": MAX_PLACES}
+    if organization.country:
+        body["regionCode"] = organization.country
+    results: list[Result] = []
+
+    def keep(answer: Any) -> Any:
+        places = answer.get("places", [])[:MAX_PLACES]
+        results.extend(_result(one.get("websiteUri"), one.get("displayName", {}).get("text")) for one in places)
+        return {"places": [{"id": one.get("id")} for one in places]}
+
+    def send(service: Service, body: Any) -> Response:
+        headers = {"X-Goog-Api-Key": service.key, "X-Goog-FieldMask": "places.id,places.displayName,places.websiteUri"}
+        return _post(f"{service.base_url}/v1/places:searchText", headers, body, keep)
+
+    calls.make(Provider.PLACES, organization, body, send)
+    return [result for result in results if result.url]
+
+
+def _send_to_serper(service: Service, body: Any) -> Response:
+    def keep(answer: Any) -> Any:
+        return {"organic": [{"title": one.title, "link": one.url, "snippet": one.snippet} for one in _organic(answer)]}
+
+    return _post(f"{service.base_url}/search", {"X-API-KEY": service.key}, body, keep)
+
+
+def _organic(answer: Any) -> list[Result]:
+    found = (_result(one.get("link"), one.get("title"), one.get("snippet")) for one in answer["organic"][:MAX_RESULTS])
+    return [result for result in found if result.url]
+
+
+def _result(url: str | None, *texts: str | None) -> Result:
+    """Results quote other people's pages, so no mailbox or number of theirs is kept."""
+    return Result(clean_url(url or ""), *(without_details((text or "")[:1000])[:300] for text in texts))
+
+
+def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], Any]) -> Response:
+    headers = {"User-Agent": policy.USER_AGENT, **headers}
+    try:
+        with requests.Session() as session:
+            session.trust_env = False
+            # A redirect would carry the key to another host.
+            answer = session.post(url, json=body, headers=headers, timeout=TIMEOUT_SECONDS, allow_redirects=False)
+    except requests.RequestException:
+        return Response(fault=Fault.NO_ANSWER)
+    status = answer.status_code
+    if status != 200:
+        said = answer.text.lower() if status < 500 else ""
+        about_credit = "not enough credits" in said or "billing_disabled" in said
+        fault = calls.fault_of(status, about_credit=about_credit, about_key="api_key_" in said)
+        return Response(status, answer.text[:2000], fault)
+    try:
+        return Response(status, calls.as_json(keep(answer.json())))
+    except (ValueError, LookupError, TypeError, AttributeError):
+        return Response(status, fault=Fault.GARBLED)

@@ -1,0 +1,159 @@
+"""Whether a site's own pages bear out an organization's name and place."""
+
+from collections.abc import Sequence
+
+import phonenumbers
+
+from crawling.models import Candidate, Page
+from crawling.visits.reading import SiteReading
+from organizations.models import Organization
+from organizations.values.names import SMALL_WORDS, bears_name, distinctive_words, name_words
+from organizations.values.types import Value
+from organizations.values.websites import host_of
+
+Reason = Candidate.Reason
+HEADING_LENGTH = 300
+NOTICE_LENGTH = 1500  # further down, a legal notice names its web designer, insurer and host
+SMALL = frozenset(name_words(" ".join(SMALL_WORDS)))
+CHURCH = frozenset(
+    name_words(
+        "church parish église paroisse kirche gemeinde kirchengemeinde kirchgemeinde pfarrei pfarre pfarrgemeinde "
+        "kerk parochie gemeente"
+    )
+)
+# A title with one of these, which the name lacks, is that of a body named after the organization.
+OFFSHOOTS = frozenset(
+    name_words(
+        "friends amis förderverein förderkreis freundeskreis freunde vrienden fanclub school école schule grundschule "
+        "basisschool kindergarten kita crèche nursery choir chorale chor koor scouts pfadfinder"
+    )
+)
+SAME_TOWNS = [
+    [name_words(town) for town in line.split(",")]
+    for line in """Bruxelles, Brussel, Brussels, Brüssel
+    Antwerpen, Anvers, Antwerp
+    Gent, Gand, Ghent
+    Liège, Luik, Lüttich
+    Leuven, Louvain
+    Brugge, Bruges
+    Namur, Namen
+    München, Munich
+    Köln, Cologne, Keulen
+    Aachen, Aix-la-Chapelle, Aken
+    Nürnberg, Nuremberg
+    Frankfurt, Francfort
+    Wien, Vienna
+    Genève, Geneva, Genf
+    Den Haag, 's-Gravenhage, The Hague, La Haye
+    London, Londres, Londen""".splitlines()
+]
+
+
+def judge(site: SiteReading, organization: Organization) -> Reason:
+    """CONFIRMED, or what speaks against the site."""
+    name, city = organization.name, organization.city
+    if not any(bears_name(f"{page.title} {page.text}", name, city) for page in site.pages):
+        return Reason.OTHER_NAME
+    if not _presents_itself(site.pages, organization):
+        return Reason.SIMILAR_NAME
+    return _judge_place(site, organization)
+
+
+def is_far_away(site: SiteReading, organization: Organization) -> bool:
+    """Certainly elsewhere. Another town's name alone proves little: it may be a district or the next village."""
+    named = any(mentions_town(f"{page.title} {page.text}", organization.city) for page in site.pages)
+    return not named and (_abroad(site, organization) or _other_region(site, organization))
+
+
+def towns(site: SiteReading) -> str:
+    places = (f"{one.parts.get('postcode', '')} {one.parts.get('city', '')}".strip() for one in _found(site, "address"))
+    return ", ".join(list(dict.fromkeys(filter(None, places)))[:5])[:300]
+
+
+def is_titled(text: str, organization: Organization) -> bool:
+    """Stricter than `bears_name`: "Bäckerei Martin" is not "Pfarrei St. Martin", but "Kirche St. Martin" is."""
+    name, city = organization.name, organization.city
+    if len(distinctive_words(name, city)) > 1:
+        return bears_name(text, name, city)
+    whole, seen = _telling(name), _telling(text)
+    without_town = set(whole) - set(name_words(city))
+    wanted = without_town if without_town & set(distinctive_words(name, city)) else set(whole)
+    return bool(wanted) and any(wanted <= set(seen[start : start + len(whole) + 1]) for start in range(len(seen)))
+
+
+def host_bears_name(url: str, organization: Organization) -> bool:
+    own = set(distinctive_words(organization.name, organization.city)) - set(name_words(organization.city))
+    letters = "".join(name_words(host_of(url).rpartition(".")[0]))
+    return bool(own) and all(word in letters for word in own)
+
+
+def mentions_town(text: str, city: str) -> bool:
+    seen = f" {' '.join(name_words(text))} "
+    return any(f" {' '.join(spelling)} " in seen for spelling in _spellings(city))
+
+
+def _presents_itself(pages: Sequence[Page], organization: Organization) -> bool:
+    """The name stands where a site says whose it is. A town's portal has it in a menu or a list at most."""
+    home = pages[0]
+    if OFFSHOOTS.intersection(name_words(home.title)).difference(name_words(organization.name)):
+        return False
+    claims = [home.title, *(page.text[:NOTICE_LENGTH] for page in _own_part(pages, Page.Purpose.LEGAL))]
+    if host_bears_name(home.url, organization):
+        claims.append(home.text[:HEADING_LENGTH])
+    return any(is_titled(text, organization) for text in claims)
+
+
+def _own_part(pages: Sequence[Page], purpose: str) -> list[Page]:
+    """The pages of one purpose, without the menu and the footer that they share with the home page."""
+    shared = set(pages[0].text.splitlines())
+    own = (page.text.splitlines() for page in pages if page.purpose == purpose)
+    return [Page(text="\n".join(line for line in lines if line not in shared)) for lines in own]
+
+
+def _judge_place(site: SiteReading, organization: Organization) -> Reason:
+    ours = organization.contacts.generic().exclude(decision="rejected").filter(gone_at=None)
+    if ours.filter(key__in=[value.key for value in _found(site, "phone", "email", "registration", "vat")]).exists():
+        return Reason.CONFIRMED
+    if _abroad(site, organization) or _other_region(site, organization):
+        return Reason.OTHER_PLACE
+    if not organization.city:
+        return Reason.NO_PLACE
+    if named := [town for address in _found(site, "address") if (town := address.parts.get("city"))]:
+        return Reason.CONFIRMED if any(_same_town(town, organization.city) for town in named) else Reason.OTHER_PLACE
+    # With no address to go by, the town must stand next to the name: a passing mention proves nothing.
+    lines = (line for page in site.pages for line in [page.title, *page.text.splitlines()] if len(line) < 120)
+    together = any(mentions_town(line, organization.city) and is_titled(line, organization) for line in lines)
+    return Reason.CONFIRMED if together else Reason.NO_PLACE
+
+
+def _same_town(found: str, city: str) -> bool:
+    """ "Kassel-Wehlheiden" is in Kassel, and "Frankfurt" may be Frankfurt am Main; "Frankfurt (Oder)" is not."""
+    seen = name_words(found)
+    return bool(seen) and any(one[: len(seen)] == seen[: len(one)] for one in _spellings(city))
+
+
+def _abroad(site: SiteReading, organization: Organization) -> bool:
+    code = phonenumbers.country_code_for_region(organization.country) if organization.country else 0
+    numbers = _found(site, "phone")
+    return bool(code and numbers) and not any(number.text.startswith(f"+{code}") for number in numbers)
+
+
+def _other_region(site: SiteReading, organization: Organization) -> bool:
+    """Two towns of one name differ in the first character of their postcodes."""
+    listed = organization.contacts.filter(kind="address", gone_at=None).exclude(decision="rejected")
+    ours = {parts.get("postcode", "")[:1] for parts in listed.values_list("parts", flat=True)} - {""}
+    theirs = {address.parts.get("postcode", "")[:1] for address in _found(site, "address")} - {""}
+    return bool(ours and theirs) and not ours & theirs
+
+
+def _found(site: SiteReading, *kinds: str) -> list[Value]:
+    return [finding.value for finding in site.findings.contacts if finding.value.kind in kinds]
+
+
+def _telling(text: str) -> list[str]:
+    return ["church" if word in CHURCH else word for word in name_words(text) if word not in SMALL]
+
+
+def _spellings(city: str) -> list[list[str]]:
+    town = [word for word in name_words(city) if not word.isdigit()]
+    return next((same for same in SAME_TOWNS if town in same), [town] if town else [])

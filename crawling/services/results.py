@@ -1,0 +1,80 @@
+"""Which search results are worth a visit, and which are offered as links."""
+
+from urllib.parse import urlsplit
+
+from crawling.models import Candidate
+from crawling.services.engines import Result
+from crawling.services.listings import is_article, is_listing
+from crawling.services.matching import host_bears_name, mentions_town
+from organizations import objections
+from organizations.contacts import unstorable
+from organizations.hashing import digest
+from organizations.models import Block, Organization
+from organizations.values.names import bears_name
+from organizations.values.social import is_social, profile
+from organizations.values.websites import TENANT_STEPS, host_of, origin_of, scope_of
+
+MAX_VISITS = 3
+MAX_LINKS = 3
+
+
+def candidates(organization: Organization, results: list[Result], origin: str) -> list[Candidate]:
+    """Unsaved, the best first. No site is among them that was put forward before, under whatever address."""
+    known = {site_key(url, organization) for url in organization.candidates.values_list("url", flat=True)}
+    sites: dict[str, Candidate] = {}
+    links: list[Candidate] = []
+    for result in sorted(results, key=lambda result: _promise(result, organization), reverse=True):
+        social = is_social(result.url)
+        url = account_url(result.url) if social else _site_url(result, organization)
+        if not url or not _named(result, organization) or site_key(url, organization) in known:
+            continue
+        known.add(site_key(url, organization))
+        title = result.title if origin == Candidate.Origin.SERPER else ""  # Google's terms
+        candidate = Candidate(organization=organization, url=url, origin=origin, title=title)
+        candidate.state = Candidate.State.LINK if social else Candidate.State.WAITING
+        if social:
+            links.append(candidate)
+        elif not objections.forbids_reading(url):
+            sites.setdefault(host_of(url).removeprefix("www."), candidate)
+    return [*list(sites.values())[:MAX_VISITS], *links[:MAX_LINKS]]
+
+
+def site_key(url: str, organization: Organization) -> str:
+    """Equal for two addresses of one site or one social page."""
+    account = profile(url)
+    return account.key if account else scope_of(url, organization.name, organization.city)
+
+
+def account_url(url: str) -> str:
+    """The address of a social page that may be offered; "" for a post, a person's profile or one that objected."""
+    account = profile(url)
+    if not account or account.key.startswith("linkedin/in/"):
+        return ""
+    hashed = digest(account.kind, account.key)
+    return "" if unstorable([hashed]) or Block.objects.in_force().filter(digest=hashed).exists() else account.text
+
+
+def _site_url(result: Result, organization: Organization) -> str:
+    """The home page where the result plainly has one; else the result itself."""
+    url, host = result.url, host_of(result.url)
+    if is_listing(url):
+        return ""
+    if host in TENANT_STEPS:
+        return origin_of(url) + "/".join(urlsplit(url).path.split("/")[: TENANT_STEPS[host] + 1])
+    if "/" not in site_key(url, organization):
+        return f"{origin_of(url)}/"
+    return "" if is_article(url) else url
+
+
+def _named(result: Result, organization: Organization) -> bool:
+    is_home = urlsplit(result.url).path == "/"  # whose title is often just "Welcome"
+    text = f"{result.title} {result.snippet if is_home else ''}"
+    return bears_name(text, organization.name, organization.city) or host_bears_name(result.url, organization)
+
+
+def _promise(result: Result, organization: Organization) -> int:
+    return (
+        2 * host_bears_name(result.url, organization)
+        + 2 * mentions_town(f"{result.url} {result.title} {result.snippet}", organization.city)
+        + ("/" not in site_key(result.url, organization))
+    )
