@@ -1,0 +1,57 @@
+"""What a check's verdicts on social accounts mean for the organization's record."""
+
+from datetime import timedelta
+
+from django.db.models import Q
+from django.utils import timezone
+
+from betfrika import policy
+from crawling.inspection.results import Result
+from organizations import contacts
+from organizations.hashing import digest
+from organizations.models import Contact, Organization, Sighting
+from organizations.values.normalize import classify
+from organizations.values.social import profile
+from organizations.values.types import Subject, Value, Verdict
+
+OTHER_NAME = "profile_names_other"
+TIME_TO_REVIEW = timedelta(days=14)
+
+
+def checkable(accounts: list[Value], organization: Organization | None, subject: Subject) -> list[Value]:
+    """Without those that are known to be a person's, or that were erased or restricted."""
+    digests = {digest(account.kind, account.key): account for account in accounts}
+    barred = contacts.unstorable(digests)
+    if organization:
+        known = organization.contacts.filter(kind=Contact.Kind.SOCIAL)
+        barred.update(known.personal().exclude(Q(doubtful=True, decision="")).values_list("digest", flat=True))
+        barred.update(known.exclude(restricted_at=None).values_list("digest", flat=True))
+    return [account for one, account in digests.items() if one not in barred and not classify(account, subject).personal]
+
+
+def note_verdicts(organization: Organization, results: list[Result], linked_on: str) -> None:
+    """An account with another name goes to review, and comes back once it bears the right one."""
+    for result in results:
+        if result.code in ("same_name", "other_name") and (account := profile(result.url)):
+            contact = organization.contacts.filter(kind=account.kind, key=account.key).first()
+            if contact and contact.decision:
+                continue
+            if result.code == "other_name":
+                _to_review(organization, account, contact, linked_on)
+            elif contact and OTHER_NAME in contact.reasons:
+                contacts.judge(contact, Verdict(False, ("named_after_organization",), rank=contact.rank))
+                contact.save()
+
+
+def _to_review(organization: Organization, account: Value, contact: Contact | None, linked_on: str) -> None:
+    doubt = Verdict(True, (OTHER_NAME,), doubtful=True)
+    if contact:
+        if not contact.is_personal:  # or one that we have long held would expire before anyone could look at it
+            contact.first_seen = max(contact.first_seen, timezone.now() - policy.retention() + TIME_TO_REVIEW)
+        contacts.judge(contact, doubt)
+        contact.save()
+    elif not contacts.unstorable([digest(account.kind, account.key)]):
+        # Stored now, so that the next contact visit does not take it for the organization's.
+        contact = contacts.new_contact(organization, account, doubt)
+        contact.save()
+        contact.sightings.create(source=Sighting.Source.PAGE, url=linked_on)

@@ -1,0 +1,131 @@
+"""Whether the social accounts that a site links or declares bear its organization's name."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from betfrika import policy
+from crawling.extract.document import Document, parse
+from crawling.gate import refusals
+from crawling.gate.answer import Answer
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.inspection.logins import is_login_address, is_login_title
+from crawling.inspection.results import Result, not_read
+from crawling.reasons import Reason
+from organizations.models import WebsiteStatus
+from organizations.values.names import KIND_WORDS, bears_name, distinctive_words, name_words
+from organizations.values.social import profile
+from organizations.values.tables import phrases
+from organizations.values.text import fold
+from organizations.values.types import Subject, Value
+from organizations.values.websites import domain_of
+
+LINKEDIN_REFUSAL = 999
+# What networks put around a name in a title, or in its place.
+NETWORK_WORDS = phrases(
+    """facebook, instagram, on instagram, instagram photos and videos, instagram fotos und videos, youtube, linkedin
+    on x, x, twitter, tiktok, on tiktok, make your day, threads, on threads, say more, bluesky, bluesky social
+    telegram, telegram contact, telegram view, telegram messenger, pinterest, mastodon, profile, error, redirecting
+    before you continue*, page not found, content not found, this content isn t available*, unsupported browser
+    update your browser, it s what s happening"""
+)
+HANDLE = re.compile(r"@[\w.@-]+")
+# Instagram's embed page has the name only in its data, which may be a string within a string.
+EMBEDDED_NAME = re.compile(r'"full_name(\\?)":\s*\\?"(.{0,600}?)\\?"[,}]')
+
+
+def accounts_on(document: Document) -> list[Value]:
+    """Each once, the declared before the merely linked."""
+    urls = [*_declared(document), *(link.url for link in document.links)]
+    accounts: dict[str, Value] = {}
+    for account in filter(None, map(profile, urls)):
+        accounts.setdefault(account.key, account)
+    return list(accounts.values())
+
+
+def check_profiles(gate: Gate, accounts: list[Value], subject: Subject) -> Iterator[Result]:
+    refused: dict[str, NotRead] = {}
+    for account in accounts[: policy.MAX_PROFILES]:
+        network = account.parts["network"]
+        try:
+            if network in refused:
+                raise refused[network]
+            yield Result("profile", account.text, _verdict(_open(gate, account), subject))
+        except NotRead as error:
+            if error.status == WebsiteStatus.REFUSED:
+                refused[network] = error
+            yield not_read("profile", account.text, error)
+    if left_out := accounts[policy.MAX_PROFILES :]:
+        yield Result("more_profiles", "", "more_profiles", {"most": policy.MAX_PROFILES, "count": len(left_out)})
+
+
+def same_name(shown: str, name: str, city: str = "") -> bool:
+    """An account often goes by the name's initials, or by its beginning alone."""
+    wanted, found = distinctive_words(name, city), distinctive_words(shown, city)
+    initials = "".join(word[0] for word in name_words(name) if len(word) > 3)
+    shortened = bool(wanted) and wanted[0] in found and set(found) <= set(name_words(name)) - KIND_WORDS
+    run_together = "".join(name_words(name)) in name_words(shown)
+    return bears_name(shown, name, city) or shortened or run_together or (len(initials) > 2 and initials in found)
+
+
+def _declared(document: Document) -> Iterator[str]:
+    for node in document.json_ld:
+        if "Person" not in str(node.get("@type")):
+            same = node.get("sameAs")
+            yield from (url for url in (same if isinstance(same, list) else [same]) if isinstance(url, str))
+    yield document.meta.get("article:publisher", "")
+    if (handle := document.meta.get("twitter:site", "")).startswith("@"):
+        yield f"https://x.com/{handle[1:]}"
+
+
+def _open(gate: Gate, account: Value) -> Answer:
+    embedded = account.parts["network"] == "instagram"
+
+    def follow(target: str) -> bool:
+        if is_login_address(target) or domain_of(target) != domain_of(account.text):
+            return False
+        return target.rstrip("/").endswith("/embed") if embedded else profile(target) is not None
+
+    answer = gate.get(f"{account.text}/embed/" if embedded else account.text, follow=follow)
+    if answer.status == LINKEDIN_REFUSAL:
+        raise refusals.remember(answer, Reason.FORBIDDEN, "")
+    if answer.is_redirect and is_login_address(answer.location):
+        raise refusals.remember(answer, Reason.LOGIN, "")
+    return answer
+
+
+def _verdict(answer: Answer, subject: Subject) -> str:
+    if answer.is_redirect:
+        return "leads_away"
+    if answer.status in (404, 410):
+        return "no_profile"
+    if answer.status >= 500:
+        raise NotRead(Reason.SERVER_ERROR, answer.url)
+    shown = _shown_name(answer) if answer.ok else ""
+    answer.discard_body()
+    unnamed = subject.name == subject.scope  # a record that was added by its address alone
+    if same_name(shown, subject.name.rpartition(".")[0] if unnamed else subject.name, subject.city):
+        return "same_name"
+    if is_login_title(shown):
+        raise refusals.remember(answer, Reason.LOGIN, "")
+    if not name_words(shown):
+        return "no_name_shown"
+    return "no_name_known" if unnamed else "other_name"
+
+
+def _shown_name(answer: Answer) -> str:
+    """Without the handle, which only repeats the address that we asked for."""
+    document = parse(answer.text, answer.url)
+    titles = [_embedded_name(answer.text), document.meta.get("og:title", ""), document.title]
+    names = (NETWORK_WORDS.sub(" ", fold(HANDLE.sub(" ", title[:300]))) for title in titles)
+    return next((name for name in names if name_words(name)), "")
+
+
+def _embedded_name(html: str) -> str:
+    if found := EMBEDDED_NAME.search(html):
+        with suppress(ValueError):
+            name = json.loads(f'"{found[2]}"')
+            return json.loads(f'"{name}"') if found[1] else name
+    return ""

@@ -1,0 +1,61 @@
+"""The site check: is this organization alive, and are these really its accounts?"""
+
+from dataclasses import asdict
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from crawling import claims, dispatch
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.inspection import accounts
+from crawling.inspection.profiles import accounts_on, check_profiles
+from crawling.inspection.results import Result
+from crawling.inspection.review import full_review
+from crawling.inspection.site import Site, quick_check
+from crawling.models import Visit
+from crawling.models.inspection import SiteCheck
+from organizations.contacts import subject_of
+from organizations.models import Organization
+from organizations.values.types import Subject
+from organizations.values.websites import scope_of
+
+
+@transaction.atomic
+def request(
+    url: str, organization: Organization | None, user: User | None = None, *, name: str = "", full: bool = False
+) -> SiteCheck:
+    visit = dispatch.request_visit(Visit.Kind.CHECK, url, organization, user)
+    return SiteCheck.objects.create(visit=visit, name=name[:300], full=full)
+
+
+def visit(visit: Visit, gate: Gate) -> None:
+    check, subject = visit.site_check, _subject(visit)
+    site = Site(gate, visit.url, subject)
+    results: list[Result] = []
+    stopped = None
+    try:
+        # One by one, so that what was found before a refusal is kept.
+        for result in quick_check(site):
+            results.append(result)
+        results += check_profiles(gate, accounts.checkable(accounts_on(site.home), visit.organization, subject), subject)
+        for result in full_review(site, subject) if check.full else ():
+            results.append(result)
+    except NotRead as error:
+        stopped = error.reason
+    with claims.finishing(visit, stopped):
+        SiteCheck.objects.filter(pk=check.pk).update(results=[asdict(result) for result in results])
+        # Under a name that somebody typed, or on another site, the verdicts say nothing about our record.
+        if (organization := visit.organization) and subject == subject_of(organization) and not site.moved:
+            accounts.note_verdicts(organization, results, site.home.url)
+
+
+def results_of(check: SiteCheck) -> list[Result]:
+    return [Result(**stored) for stored in check.results]
+
+
+def _subject(visit: Visit) -> Subject:
+    name, organization = visit.site_check.name, visit.organization
+    if organization and name in ("", organization.name):
+        return subject_of(organization)
+    return Subject(name or scope_of(visit.url), scope=scope_of(visit.url, name))

@@ -1,0 +1,102 @@
+"""Source reading: single pages about an organization. No link is followed, and no contact detail is taken."""
+
+from collections.abc import Sequence
+from urllib.parse import urlsplit
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils.translation import gettext_lazy as _
+
+from betfrika import policy
+from crawling import claims, dispatch
+from crawling.blanking import blank_pages
+from crawling.extract.document import Document, parse
+from crawling.gate.answer import HTML_TYPES, Answer
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.inspection.logins import is_login_address
+from crawling.inspection.text import main_text, plain_text
+from crawling.models import Page, Visit
+from crawling.models.inspection import Source
+from crawling.reasons import Reason
+from crawling.visits.home import as_page
+from crawling.visits.links import NOT_A_PAGE
+from crawling.visits.reading import page_from
+from organizations import objections
+from organizations.models import Organization, WebsiteStatus
+
+READ, SKIPPED, PAYWALL, PLAIN = "read", "skipped", "paywall", "text/plain"
+# Where the gate's reasons do not fit: the status, and the words for staff.
+OUTCOMES = {
+    READ: (WebsiteStatus.READ.value, ""),
+    SKIPPED: (SKIPPED, _("Left out: this reading had reached its limit of pages.")),
+    PAYWALL: (WebsiteStatus.REFUSED.value, _("The text is for paying readers only.")),
+    Reason.NOT_A_PAGE.value: ("unsupported", _("We read web pages and plain text only, not PDF or other files.")),
+}
+
+
+@transaction.atomic
+def request(urls: Sequence[str], organization: Organization | None, user: User | None = None) -> Visit:
+    visit = dispatch.request_visit(Visit.Kind.SOURCES, urls[0], organization, user)
+    Source.objects.bulk_create(Source(visit=visit, url=url) for url in urls)
+    return visit
+
+
+def visit(visit: Visit, gate: Gate) -> None:
+    sources = list(visit.sources.all())
+    wanted = list(dict.fromkeys(source.url for source in sources if not _is_file(source.url)))
+    pages: dict[str, Page] = {}  # by the address that answered, since several may lead to one
+    found = {url: _read(gate, url, pages) for url in wanted[: policy.MAX_SOURCE_PAGES]}
+    with claims.finishing(visit):
+        kept = [page for page in pages.values() if not objections.forbids_reading(page.url)]
+        blank_pages(kept, visit.organization.country if visit.organization else "")
+        for page in kept:
+            page.organization, page.visit = visit.organization, visit
+            page.save()
+        for source in sources:
+            one = found.get(source.url, Reason.NOT_A_PAGE if _is_file(source.url) else SKIPPED)
+            if isinstance(one, Page):
+                source.outcome, source.page = (READ, one) if one.pk else (Reason.OBJECTION, None)
+            else:
+                source.outcome = one
+        Source.objects.bulk_update(sources, ["outcome", "page"], batch_size=100)
+
+
+def outcome_of(source: Source) -> tuple[str, str]:
+    """Of a finished reading: the status, and why the source was not read."""
+    code = source.outcome or source.visit.reason
+    status, words = OUTCOMES.get(code) or (Reason(code).status.value, Reason(code).label)
+    return status, str(words)
+
+
+def open_source(gate: Gate, url: str) -> Answer:
+    """A web page or a plain text; NotRead for anything else."""
+    if _is_file(url):
+        raise NotRead(Reason.NOT_A_PAGE, url)
+    answer = gate.get(url, types=(*HTML_TYPES, PLAIN), follow=lambda target: not is_login_address(target))
+    if answer.is_redirect or answer.status == 402:
+        raise NotRead(Reason.LOGIN, url)
+    if answer.ok and answer.body.startswith((b"%PDF-", b"PK\x03\x04")):  # whatever its server calls it
+        raise NotRead(Reason.NOT_A_PAGE, url)
+    return answer if answer.ok and answer.content_type == PLAIN else as_page(answer)
+
+
+def _read(gate: Gate, url: str, pages: dict[str, Page]) -> Page | str:
+    """The page, or the code of why there is none."""
+    try:
+        answer = open_source(gate, url)
+    except NotRead as error:
+        return error.reason
+    if answer.url not in pages:
+        document = parse(answer.text, answer.url) if answer.is_html else Document(answer.url)
+        # Such pages often hold the whole text, and hide it from those who have not paid.
+        if any(str(node.get("isAccessibleForFree")).lower() == "false" for node in document.json_ld):
+            return PAYWALL
+        page = pages[answer.url] = page_from(answer, document, Page.Purpose.SOURCE)
+        page.text, page.html = (main_text if answer.is_html else plain_text)(answer.text), ""
+        answer.discard_body()
+    return pages[answer.url]
+
+
+def _is_file(url: str) -> bool:
+    return bool(NOT_A_PAGE.search(urlsplit(url).path))
