@@ -119,7 +119,7 @@ class Mailing(models.Model):
         DONE = "done", _("finished")
 
     class Trouble(models.TextChoices):
-        DOWN = "down", _("The mail server does not answer. Nothing is lost: we keep trying.")
+        DOWN = "down", _("The mail server is not taking messages. Nothing is lost: we keep trying.")
         LOGIN = "login", _("We could not sign in to the mail server. Ask your administrator, then send again.")
         REFUSED = "refused", _("The mail server refused a message, perhaps for a quota. Nothing is lost.")
         SETUP = "setup", _("A setting that mailings need is missing.")

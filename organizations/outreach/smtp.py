@@ -1,0 +1,125 @@
+"""Handing one message to the mail server, and what its answer means."""
+
+import contextlib
+import re
+import smtplib
+import ssl
+from collections.abc import Iterator
+from dataclasses import dataclass
+from email import policy
+from email.headerregistry import Address
+from email.message import EmailMessage
+from email.utils import format_datetime, make_msgid, parseaddr
+from enum import Enum, auto
+
+from django.conf import settings
+from django.core.mail.backends.smtp import EmailBackend
+from django.utils import timezone
+
+from organizations.outreach.wording import Message, one_line, wire_address
+
+STATUS_CODE = re.compile(r"\b[45]\.\d{1,3}\.\d{1,3}\b(?!\.\d)")
+UNKNOWN_RECIPIENT_CODES = {"5.1.1", "5.1.2", "5.1.6", "5.1.10"}  # RFC 3463 and 7505
+UNKNOWN_RECIPIENT = re.compile(
+    r"(unknown|no such|invalid) (user|recipient|mailbox)|(user|recipient|mailbox) (unknown|not found|does not exist)"
+)
+QUOTA = re.compile(r"quota|limit|too many")
+
+
+class Outcome(Enum):
+    SENT = auto()
+    UNKNOWN = auto()  # the line broke after the message had left
+    NO_SUCH_RECIPIENT = auto()
+    LATER = auto()
+    DOWN = auto()
+    LOGIN = auto()
+    REFUSED = auto()
+
+
+@dataclass
+class NotConnected(Exception):
+    outcome: Outcome
+    reply: str = ""
+
+
+def envelope(message: Message, mailbox: str) -> EmailMessage:
+    """Plain text, so there is nothing in it that could track its reader."""
+    name, own_address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    mail = EmailMessage(policy.SMTP.clone(refold_source="none"))
+    mail["From"] = Address(name or settings.CONTROLLER_NAME, addr_spec=own_address)
+    mail["To"] = wire_address(mailbox)
+    if message.sender and (reply_to := wire_address(message.sender.email)):
+        mail["Reply-To"] = Address(one_line(message.sender.get_full_name()), addr_spec=reply_to)
+    mail["Subject"] = message.subject.replace("=?", "= ?")  # or a name could pose as an encoded word
+    mail["Date"] = format_datetime(timezone.localtime())
+    mail["Message-ID"] = make_msgid(domain=own_address.rpartition("@")[2])
+    mail.set_raw("List-Unsubscribe", f"<{message.link}>")  # folded, a long link would be encoded and useless
+    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail.set_content(f"{message.body}\n\n{'_' * 30}\n\n{message.notice}\n", cte="quoted-printable")
+    mail["Content-Language"] = message.language
+    return mail
+
+
+@contextlib.contextmanager
+def connect() -> Iterator[smtplib.SMTP]:
+    backend = EmailBackend()
+    try:
+        yield _open(backend)
+    finally:
+        with contextlib.suppress(OSError):
+            backend.close()
+
+
+def _open(backend: EmailBackend) -> smtplib.SMTP:
+    try:
+        backend.open()
+        assert backend.connection
+        backend.connection.ehlo_or_helo_if_needed()
+    except smtplib.SMTPResponseException as error:
+        lasting = error.smtp_code >= 500 or isinstance(error, smtplib.SMTPAuthenticationError)
+        raise NotConnected(Outcome.LOGIN if lasting else Outcome.DOWN, _reply(error.smtp_code, error.smtp_error)) from None
+    except OSError as error:
+        # smtplib raises its base class when the server offers no way to sign in that it knows.
+        lasting = type(error) in (smtplib.SMTPException, smtplib.SMTPNotSupportedError, ssl.SSLCertVerificationError)
+        raise NotConnected(Outcome.LOGIN if lasting else Outcome.DOWN, str(error)[:300] if lasting else "") from None
+    return backend.connection
+
+
+def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
+    """Step by step, because only a failure before DATA proves that nothing was delivered."""
+    try:
+        code, text = server.mail(mail["From"].addresses[0].addr_spec)
+        if code != 250:
+            return _refusal(code, text, about_recipient=False)
+        code, text = server.rcpt(mail["To"].addresses[0].addr_spec)
+        if code not in (250, 251):
+            return _refusal(code, text, about_recipient=True)
+    except OSError:
+        return Outcome.DOWN, ""
+    try:
+        code, text = server.data(mail.as_bytes())
+    except smtplib.SMTPDataError as error:  # it declined to take the text at all
+        return _refusal(error.smtp_code, error.smtp_error, about_recipient=False)
+    except OSError:
+        return Outcome.UNKNOWN, ""
+    if 400 <= code < 600:
+        return _refusal(code, text, about_recipient=True)
+    return Outcome.SENT if code == 250 else Outcome.UNKNOWN, ""
+
+
+def _refusal(code: int, text: bytes | str, about_recipient: bool) -> tuple[Outcome, str]:
+    reply = _reply(code, text)
+    words = reply.lower()
+    if code < 500:
+        return Outcome.REFUSED if QUOTA.search(words) else Outcome.LATER, reply
+    status = STATUS_CODE.search(words)
+    unknown = status[0] in UNKNOWN_RECIPIENT_CODES if status else UNKNOWN_RECIPIENT.search(words)
+    # Many servers keep their complaint about the sender until they are given a recipient.
+    if about_recipient and unknown and "sender" not in words:
+        return Outcome.NO_SUCH_RECIPIENT, reply
+    return Outcome.REFUSED, reply
+
+
+def _reply(code: int, text: bytes | str) -> str:
+    words = one_line(text.decode(errors="replace") if isinstance(text, bytes) else text).split()
+    return " ".join([str(code), *("…" if "@" in word else word for word in words)])[:300]
