@@ -44,7 +44,7 @@ def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
     if not in_scope(home.url, subject.scope):
         subject = replace(subject, scope=scope_of(home.url, subject.name, subject.city))
     reader = _Reader(gate, home.url, subject, policy.MAX_CONTACT_PAGES - requests)
-    reader.take_in(home, document, Purpose.HOME)
+    reader.take_in(home, Purpose.HOME, document)
     del document
     stopped = None
     try:
@@ -108,21 +108,24 @@ class _Reader:
             else:
                 if all(page.url != answer.url for page in self.pages):
                     self.shortlist.first_sight(answer.url)
-                    self.take_in(answer, parse(answer.text, answer.url), purpose)
+                    self.take_in(answer, purpose)
             self.requests_left -= 1
 
-    def take_in(self, answer: Answer, document: Document, purpose: str) -> None:
+    def take_in(self, answer: Answer, purpose: str, document: Document | None = None) -> None:
+        crashed = False
+        try:
+            document = document or parse(answer.text, answer.url)
+            self._note_links(document, purpose)
+            self.readings.append(read_page(document, self.subject))
+        except Exception:
+            logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
+            document, crashed = document or Document(answer.url), True
         page = page_from(answer, document, purpose)
+        page.crashed = crashed
         answer.discard_body()
         repeated = any(earlier.text == page.text for earlier in self.pages)  # a site that answers all with one page
         self.pages.append(page)
         self.shortlist.served.add(purpose)
-        self._note_links(document, purpose)
-        try:
-            self.readings.append(read_page(document, self.subject))
-        except Exception:
-            logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
-            page.crashed = True
         maintenance = placeholders.is_maintenance(document)
         self.under_maintenance |= maintenance
         if page.text.strip() and not (answer.truncated or page.crashed or maintenance or repeated):

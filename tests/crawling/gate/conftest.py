@@ -1,0 +1,32 @@
+import pytest
+
+from crawling.dispatch import request_visit
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.runner import reserve
+
+
+@pytest.fixture
+def new_gate(db, web):
+    """Opens a gate for a visit of its own."""
+    gates = []
+
+    def open_one(kind="contact", organization=None, **options):
+        gates.append(Gate(reserve(request_visit(kind, "https://a.example/", organization, **options))))
+        return gates[-1]
+
+    yield open_one
+    for gate in gates:
+        gate.close()
+
+
+@pytest.fixture
+def why_not(new_gate):
+    """The reason for which a new visit does not get an address."""
+
+    def ask(url, gate=None):
+        with pytest.raises(NotRead) as caught:
+            (gate or new_gate()).get(url)
+        return caught.value.reason
+
+    return ask

@@ -1,0 +1,272 @@
+"""Each promise on /bot about who we are, pace, robots.txt and refusals, as a site's access log shows it."""
+
+import gzip
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from itertools import pairwise
+
+import pytest
+import time_machine
+from django.db import connection
+from django.utils import timezone
+from django.utils.http import http_date
+
+from betfrika import policy
+from crawling.models import Domain, Request
+from demo.web import Reply, plain, redirect
+from organizations import objections
+from tests.helpers import html, make_organization
+
+HOME = "https://a.example/"
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def shortest_pause(hits):
+    return min(after.started - before.ended for before, after in pairwise(hits))
+
+
+def test_we_always_give_our_own_name_and_send_no_cookie(web, new_gate):
+    web.serve("a.example", {"*": Reply(headers={"Set-Cookie": "seen=1"})})
+    gate = new_gate()
+    gate.get(HOME)
+    gate.get(f"{HOME}next")
+    assert {hit.headers["user-agent"] for hit in web.log} == {"BetfrikaBot/1.0 (+https://www.betfrika.org/bot)"}
+    assert {hit.method for hit in web.log} == {"GET"}
+    assert not any({"cookie", "authorization", "referer"} & hit.headers.keys() for hit in web.log)
+
+
+@pytest.mark.django_db(transaction=True)
+def test_one_request_at_a_time_per_domain_with_a_pause_between(web, new_gate, settings):
+    settings.CRAWLER_PAUSE_SECONDS, web.latency = 0.1, 0.03
+    hosts = ["a.example", "www.a.example", "youth.a.example"]
+    for host in hosts:
+        web.serve(host, {"/": "Hello"})
+
+    def read(gate, host):
+        gate.get(f"https://{host}/")
+        connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(read, [new_gate() for _ in hosts], hosts))
+    assert len(web.log) == 6
+    assert shortest_pause(web.log) >= 0.1
+
+
+def test_a_longer_crawl_delay_is_kept_also_from_one_visit_to_the_next(web, new_gate):
+    web.serve("a.example", {"/robots.txt": plain("User-agent: *\nCrawl-delay: 0.2"), "*": "Hello"})
+    new_gate().get(HOME)
+    new_gate().get(f"{HOME}next")
+    assert web.paths("a.example") == ["/robots.txt", "/", "/next"]
+    assert shortest_pause(web.log) >= 0.2
+
+
+def test_a_dead_workers_request_is_waited_out(web, new_gate):
+    web.serve("a.example", {"/": "Hello"})
+    asked = time.monotonic()
+    Domain.objects.create(name="a.example", holder="0" * 32, busy_until=timezone.now() + timedelta(seconds=0.2))
+    new_gate().get(HOME)
+    assert web.log[0].started - asked >= 0.2
+
+
+def test_a_delay_over_ten_minutes_counts_as_a_disallow(web, why_not):
+    web.serve("a.example", {"/robots.txt": plain("User-agent: *\nCrawl-delay: 601")})
+    assert why_not(HOME) == "crawl_delay"
+    assert web.paths("a.example") == ["/robots.txt"]
+
+
+def test_at_most_a_hundred_requests_a_day_go_to_one_host(web, new_gate, why_not):
+    web.serve("a.example", {"*": "Hello"})
+    Request.objects.bulk_create(Request(host="a.example", started_at=timezone.now()) for _ in range(98))
+    new_gate().get(HOME)
+    assert why_not(f"{HOME}one-more") == "daily_limit"
+    assert len(web.log) == 2
+    with later(hours=24, seconds=1):
+        assert new_gate().get(f"{HOME}one-more").ok
+
+
+@pytest.mark.parametrize("head", [b"", b"HTTP/1.1 200 OK\r\nContent-Type: text/html\r\n\r\n"])
+def test_a_request_ends_at_its_time_limit_however_the_server_drips(web, why_not, monkeypatch, head):
+    def drip():
+        yield head
+        for _ in range(2000):
+            time.sleep(0.02)
+            yield b"H"
+
+    web.serve("a.example", {"/": Reply(raw=drip())})
+    monkeypatch.setattr(policy, "REQUEST_TIME", timedelta(seconds=1))
+    assert why_not(HOME) == "timeout"
+
+
+def test_three_redirects_are_followed_and_no_more(web, new_gate, why_not):
+    web.serve("a.example", {f"/{n}": redirect(f"/{n + 1}") for n in range(4)} | {"/4": "Here"})
+    assert new_gate().get(f"{HOME}1").text == "Here"
+    web.log.clear()
+    assert why_not(f"{HOME}0") == "redirects"
+    assert web.paths("a.example") == ["/0", "/1", "/2", "/3"]
+
+
+def test_each_redirect_is_a_request_under_all_the_rules(web, why_not):
+    web.serve("a.example", {"/": redirect("https://b.example/open/../closed")})
+    web.serve("b.example", {"/robots.txt": plain("User-agent: *\nDisallow: /closed")})
+    assert why_not(HOME) == "robots"
+    assert web.paths("b.example") == ["/robots.txt"]
+
+
+def test_reading_stops_at_two_megabytes_unpacked(web, new_gate):
+    web.serve("a.example", {"/": Reply(gzip.compress(b"word " * 2_000_000, 1), headers={"Content-Encoding": "gzip"})})
+    answer = new_gate().get(HOME)
+    assert (len(answer.body), answer.truncated) == (2_000_000, True)
+
+
+def test_an_answer_that_breaks_off_is_no_page(web, why_not):
+    web.serve("a.example", {"/": Reply(raw=[b"HTTP/1.1 200 OK\r\nContent-Length: 99\r\n\r\nHalf"])})
+    assert why_not(HOME) == "cut_off"
+
+
+def test_a_picture_is_not_downloaded(web, new_gate):
+    web.serve("a.example", {"/": Reply(b"\x89PNG", content_type="image/png"), "/next": "Hello"})
+    gate = new_gate()
+    assert gate.get(HOME).body == b""
+    assert gate.get(f"{HOME}next").text == "Hello"
+
+
+def test_robots_txt_is_read_first_and_again_after_24_hours(web, new_gate, why_not):
+    pages = {"*": "Hello"}
+    web.serve("a.example", pages)
+    new_gate().get(HOME)
+    pages["/robots.txt"] = plain("User-agent: BetfrikaBot\nDisallow: /")
+    with later(hours=23):
+        new_gate().get(HOME)
+    with later(hours=24):
+        assert why_not(HOME) == "robots"
+    assert web.paths("a.example") == ["/robots.txt", "/", "/", "/robots.txt"]
+
+
+@pytest.mark.parametrize("kind", ["check", "sources"])
+def test_robots_txt_is_read_afresh_and_once_for_what_staff_start(web, new_gate, kind):
+    web.serve("a.example", {"*": "Hello"})
+    new_gate().get(HOME)
+    gate = new_gate(kind)
+    for path in ["a", "b", "a"]:
+        gate.get(HOME + path)
+    assert web.paths("a.example") == ["/robots.txt", "/", "/robots.txt", "/a", "/b"]
+
+
+@pytest.mark.parametrize("robots", [plain("", 404), plain(b"\xff\x00\xfe"), Reply(html("Welcome")), redirect("/")])
+def test_a_missing_or_unreadable_robots_txt_restricts_nothing(web, new_gate, robots):
+    web.serve("a.example", {"/robots.txt": robots, "/": "Hello"})
+    assert new_gate().get(HOME).text == "Hello"
+
+
+@pytest.mark.parametrize(
+    ("robots", "reason"),
+    [
+        (plain("", 500), "server_error"),
+        (Reply(raw=[]), "no_answer"),
+        (redirect("/robots.txt"), "redirects"),
+        (plain("", 401), "login"),
+        (plain("", 403), "forbidden"),
+        (plain("", 429), "too_many"),
+        (Reply(headers={"cf-mitigated": "challenge"}), "challenge"),
+    ],
+)
+def test_nothing_is_read_without_an_answer_from_robots_txt(web, why_not, robots, reason):
+    web.serve("a.example", {"/robots.txt": robots, "/": "Hello"})
+    assert why_not(HOME) == reason
+    assert web.paths("a.example") == ["/robots.txt"]
+
+
+def test_a_robots_txt_kept_on_another_host_binds_the_first(web, why_not):
+    web.serve("a.example", {"/robots.txt": redirect("https://files.example/a/rules.txt")})
+    web.serve("files.example", {"/a/rules.txt": plain("User-agent: *\nDisallow: /")})
+    assert why_not(HOME) == "robots"
+    assert web.paths("files.example") == ["/robots.txt", "/a/rules.txt"]
+
+
+def test_two_robots_txt_that_point_at_each_other_are_no_answer(web, why_not):
+    web.serve("a.example", {"*": redirect("https://b.example/rules.txt")})
+    web.serve("b.example", {"*": redirect("https://a.example/rules.txt")})
+    assert why_not(HOME) == "redirects"
+    assert len(web.log) == 2
+
+
+@pytest.mark.parametrize(
+    "refusal",
+    [
+        Reply(status=401),
+        Reply(status=403),
+        Reply(status=202, headers={"x-amzn-waf-action": "challenge"}),
+        Reply(status=202, headers={"sg-captcha": "challenge"}),
+        Reply("<script>window._cf_chl_opt = {}</script>", 503),
+        Reply('<script src="/_Incapsula_Resource?x"></script>'),
+        Reply('<script id="anubis_challenge"></script>' + "Please wait. " * 100),
+        Reply("<script>sucuri_cloudproxy_js=''</script>", 307, headers={"Location": "/next"}),
+        Reply(html("Tick the box.", title="Are you a robot?")),
+    ],
+)
+def test_a_refusal_holds_until_the_next_regular_visit(web, new_gate, why_not, refusal):
+    web.serve("a.example", {"/": refusal, "/next": "Hello"})
+    web.serve("www.a.example", {"*": "Hello"})
+    reason = why_not(HOME)
+    assert reason.status == "refused"
+    with later(days=59):
+        assert {why_not(url) for url in [f"{HOME}next", "https://www.a.example/", "http://a.example/"]} == {reason}
+    assert [hit.url for hit in web.log] == [f"{HOME}robots.txt", HOME]
+    with later(days=60, seconds=1):
+        assert new_gate().get(f"{HOME}next").ok
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        '<form><div class="g-recaptcha"></div></form> captcha',
+        '<script src="/cdn-cgi/challenge-platform/main.js"></script>Welcome',
+        '<script src="/_Incapsula_Resource?x"></script>Welcome',
+        "<script>_cf_chl_opt</script>" + "An article about captchas. " * 30,
+    ],
+)
+def test_an_ordinary_page_with_a_captcha_is_no_refusal(web, new_gate, body):
+    web.serve("a.example", {"/": html(body)})
+    assert new_gate().get(HOME).ok
+
+
+@pytest.mark.parametrize(("retry_after", "days"), [("5", 1), ("soon", 1), ("259200", 3), (None, 4)])
+def test_a_429_holds_for_the_domain_until_retry_after_and_at_least_a_day(web, new_gate, why_not, retry_after, days):
+    retry_after = retry_after or http_date(time.time() + days * 86400)
+    web.serve("a.example", {"/": Reply(status=429, headers={"Retry-After": retry_after})})
+    web.serve("youth.a.example", {"/": "Hello"})
+    assert why_not(HOME) == "too_many"
+    with later(days=days, minutes=-1):
+        assert why_not("https://youth.a.example/") == "too_many"
+    assert not web.hits("youth.a.example")
+    with later(days=days, minutes=1):
+        assert new_gate().get("https://youth.a.example/").ok
+
+
+def test_one_tenants_refusal_is_not_its_neighbours(web, new_gate, why_not):
+    web.serve("diocese.example", {"/st-ida": Reply(status=403), "/st-veit": "Hello"})
+    parish = make_organization("St. Ida", "https://diocese.example/st-ida")
+    assert why_not(parish.website, new_gate(organization=parish)) == "forbidden"
+    assert new_gate().get("https://diocese.example/st-veit").ok
+
+
+def test_an_objection_stops_a_visit_under_way_and_any_redirect(web, new_gate, why_not):
+    web.serve("a.example", {"*": "Hello"})
+    web.serve("b.example", {"/": redirect(HOME)})
+    gate = new_gate()
+    gate.get(HOME)
+    objections.record("form", website=HOME)
+    assert why_not(f"{HOME}next", gate) == why_not("https://b.example/") == "objection"
+    assert web.paths("a.example") == ["/robots.txt", "/"]
+
+
+def test_each_request_is_logged_with_its_visit_and_outcome(web, new_gate, why_not):
+    web.serve("a.example", {"/": Reply(status=403)})
+    gate = new_gate()
+    why_not(HOME, gate)
+    logged = gate.visit.requests.order_by("started_at").values_list("url", "status", "reason")
+    assert list(logged) == [(f"{HOME}robots.txt", 404, ""), (HOME, 403, "forbidden")]

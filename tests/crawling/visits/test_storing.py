@@ -1,0 +1,119 @@
+"""What a later visit changes, and what it leaves alone."""
+
+import pytest
+
+from demo.web import Reply
+from organizations import contacts
+from organizations.hashing import digest
+from organizations.models import Forgotten
+from organizations.outreach.door import usable_contacts
+from organizations.values.normalize import normalize
+from tests.helpers import html, make_contact, make_organization, small_site, visit
+
+pytestmark = pytest.mark.django_db
+HOST = "buecherkiste.example"
+INFO = f"info@{HOST}"
+
+
+@pytest.fixture
+def pages(web):
+    web.serve(HOST, pages := small_site())
+    return pages
+
+
+def usable():
+    return list(usable_contacts().filter(kind="email").best_first().values_list("text", flat=True))
+
+
+def test_it_confirms_adds_and_marks_as_gone(pages):
+    organization = visit(make_organization())
+    pages["/impressum"] = pages["/impressum"].replace("info@", "buero@")
+    visit(organization)
+    phone = organization.contacts.get(kind="phone")
+    assert phone.last_seen > phone.first_seen
+    assert phone.sightings.count() == 1
+    assert usable() == [f"buero@{HOST}"]
+    assert set(organization.events.values_list("kind", "contact__text")) == {("gone", INFO), ("found", f"buero@{HOST}")}
+    assert organization.pages.count() == 2
+
+
+def test_a_value_that_returns_is_usable_again(pages):
+    organization = visit(make_organization())
+    pages["/impressum"] = pages["/impressum"].replace("info@", "buero@")
+    visit(organization)
+    pages.update(small_site())
+    visit(organization)
+    assert usable() == [INFO]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"/": Reply(status=503)},
+        {"/impressum": Reply(status=500)},
+        {"/impressum": ""},
+        {"/impressum": html("Wegen Wartungsarbeiten geschlossen.")},
+        dict.fromkeys(["/", "/impressum"], html("We are down for maintenance.")),
+        {"/impressum": small_site()["/"]},
+        {"/impressum": html("<!--" + "x " * 1_000_000 + "-->")},
+    ],
+    ids=["site down", "page down", "empty", "notice on the page", "notice on the site", "home for all", "cut off"],
+)
+def test_nothing_is_gone_unless_its_page_was_read_in_full(pages, changes):
+    organization = visit(make_organization())
+    pages.update(changes)
+    visit(organization)
+    assert not organization.contacts.exclude(gone_at=None)
+    assert usable() == [INFO]
+
+
+def test_a_value_on_a_page_that_is_no_longer_linked_falls_behind(pages):
+    organization = visit(make_organization())
+    pages["/"] = html('Bücherkiste Fulda <a href="/kontakt">Kontakt</a>')
+    pages["/kontakt"] = html(f"<h1>Kontakt</h1>E-Mail: verwaltung@{HOST}")
+    visit(organization)
+    assert usable() == [f"verwaltung@{HOST}", INFO]
+
+
+@pytest.mark.parametrize("decision", ["rejected", "personal"])
+def test_a_visit_does_not_undo_a_decision(pages, admin_user, decision):
+    organization = visit(make_organization())
+    contacts.decide(organization.contacts.get(kind="email"), decision, admin_user)
+    visit(organization)
+    assert usable() == []
+
+
+def test_what_staff_entered_stays_and_leads(pages, admin_user):
+    organization = make_organization(legal_form="Stiftung", settled_fields=["legal_form"])
+    contacts.enter(organization, normalize("email", f"buecher@{HOST}"), admin_user)
+    visit(organization)
+    assert usable() == [f"buecher@{HOST}", INFO]
+    assert organization.legal_form == "Stiftung"
+
+
+def test_a_listed_value_is_one_row_with_two_sources(pages):
+    organization = make_organization()
+    contact = make_contact(organization, "phone", "0661/480213")
+    make_contact(organization, "email", f"post@{HOST}")
+    visit(organization)
+    assert sorted(contact.sightings.values_list("source", flat=True)) == ["import", "page"]
+    assert set(usable()) == {INFO, f"post@{HOST}"}
+
+
+def test_a_forgotten_value_is_not_stored_again_in_any_form(pages):
+    gone = f"ute.rautenberg@{HOST}"
+    pages.update(small_site(notice=f"<p>Kasse: {gone}</p>"))
+    Forgotten.objects.create(digest=digest("email", gone))
+    organization = visit(make_organization())
+    stored = [(page.text, page.html) for page in organization.pages.all()]
+    assert gone not in str([stored, list(organization.contacts.values_list("text", "sightings__snippet"))])
+    assert usable() == [INFO]
+
+
+def test_a_corrected_website_retires_what_the_wrong_one_said(pages):
+    organization = visit(make_organization())
+    organization.website = "https://richtig.example/"
+    organization.save()
+    contacts.retire_other_sites(organization)
+    assert usable() == []
+    assert organization.website_status == ""
