@@ -48,7 +48,10 @@ class Rules:
         self._matchers = [_matcher(chosen) for chosen in binding if any(group.rules for group in chosen)]
 
     def allows(self, url: str) -> bool:
-        return urlsplit(url).path == "/robots.txt" or all(one.can_fetch(url, "*") for one in self._matchers)
+        if urlsplit(url).path == "/robots.txt":
+            return True
+        spellings = {url, url.replace("$", "_")}  # Protego lets "Allow: /$" open "/$x"
+        return all(matcher.can_fetch(spelling, "*") for matcher in self._matchers for spelling in spellings)
 
     def _groups(self, text: str) -> list[Group]:
         """The first holds what stands outside any group."""

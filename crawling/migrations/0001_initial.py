@@ -281,6 +281,10 @@ class Migration(migrations.Migration):
             model_name='visit',
             index=models.Index(fields=['state'], name='crawling_vi_state_c0e65d_idx'),
         ),
+        migrations.AddIndex(
+            model_name='visit',
+            index=models.Index(condition=models.Q(('reason', 'our_error')), fields=['finished_at'], name='crashed_visits'),
+        ),
         migrations.AddConstraint(
             model_name='visit',
             constraint=models.UniqueConstraint(condition=models.Q(('kind', 'contact'), models.Q(('state', 'done'), _negated=True)), fields=('organization',), name='one_open_contact_visit'),

@@ -50,7 +50,10 @@ class Visit(models.Model):
     class Meta:
         verbose_name = _("visit")
         verbose_name_plural = _("visits")
-        indexes = [models.Index(fields=["state"])]
+        indexes = [
+            models.Index(fields=["state"]),
+            models.Index(fields=["finished_at"], condition=Q(reason="our_error"), name="crashed_visits"),
+        ]
         constraints = [
             models.UniqueConstraint(
                 fields=["organization"], condition=Q(kind="contact") & ~Q(state="done"), name="one_open_contact_visit"

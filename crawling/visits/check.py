@@ -38,7 +38,9 @@ def visit(visit: Visit, gate: Gate) -> None:
         # One by one, so that what was found before a refusal is kept.
         for result in quick_check(site):
             results.append(result)
-        results += check_profiles(gate, accounts.checkable(accounts_on(site.home), visit.organization, subject), subject)
+        results += check_profiles(
+            gate, accounts.checkable(accounts_on(site.home), visit.organization, subject), subject
+        )
         for result in full_review(site, subject) if check.full else ():
             results.append(result)
     except NotRead as error:

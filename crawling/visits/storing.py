@@ -14,6 +14,7 @@ from organizations.models import Contact, Event, Organization, Sighting
 from organizations.values.websites import in_scope
 
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
+OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
 
 
@@ -96,7 +97,8 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
 
     if finding:
         # Less evidence than before, or mere doubt about what a list vouched for, overturns no verdict.
-        if not (finding.verdict.doubtful and (on_unread_pages or len(earlier) < len(contact.sightings.all()))):
+        weaker = finding.verdict.doubtful and (on_unread_pages or len(earlier) < len(contact.sightings.all()))
+        if not weaker and OTHER_NAME not in contact.reasons:
             rank = contact.rank
             contacts.judge(contact, finding.verdict)
             contact.rank = min(rank, contact.rank) if contact.decision else contact.rank

@@ -303,4 +303,28 @@ class Migration(migrations.Migration):
             model_name='recipient',
             index=models.Index(fields=['state'], name='recipients_by_state'),
         ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(fields=['country', 'kind', 'website_status'], name='organizatio_country_d574b6_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(fields=['kind'], name='organizatio_kind_77e301_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(fields=['website_status', 'website_reason'], name='organizatio_website_b658a2_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(fields=['languages'], name='organizatio_languag_5c892e_idx'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(condition=models.Q(('restricted_at__isnull', False)), fields=['restricted_at'], name='restricted_ones'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(condition=models.Q(('suspended_at__isnull', False)), fields=['suspended_at'], name='suspended_ones'),
+        ),
     ]

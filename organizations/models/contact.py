@@ -5,6 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
+from organizations.models.objection import Block
 from organizations.models.organization import Organization
 from organizations.values.websites import MAX_URL_LENGTH
 
@@ -21,6 +22,16 @@ class ContactQuerySet(models.QuerySet["Contact"]):
     def unexpired(self) -> "ContactQuerySet":
         """What may be shown, even if the purge is late."""
         return self.exclude(PERSONAL & Q(first_seen__lte=timezone.now() - policy.retention()))
+
+    def usable(self) -> "ContactQuerySet":
+        """As far as the value itself goes. Outreach asks outreach/door.py, which minds the organization too."""
+        return (
+            self.generic()
+            .filter(gone_at=None, bounced_at=None, restricted_at=None)
+            .exclude(decision=Contact.Decision.REJECTED)
+            .exclude(digest__in=Block.objects.in_force().values("digest"))
+            .exclude(domain_digest__in=Block.objects.covering_organizations().values("digest"))
+        )
 
     def to_review(self) -> "ContactQuerySet":
         return self.unexpired().filter(doubtful=True, decision="", gone_at=None)

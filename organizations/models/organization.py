@@ -127,6 +127,14 @@ class Organization(models.Model):
         verbose_name = _("organization")
         verbose_name_plural = _("organizations")
         permissions = [("export_organization", _("Can export organizations"))]
+        indexes = [
+            models.Index(fields=["country", "kind", "website_status"]),
+            models.Index(fields=["kind"]),
+            models.Index(fields=["website_status", "website_reason"]),
+            models.Index(fields=["languages"]),
+            models.Index(fields=["restricted_at"], condition=Q(restricted_at__isnull=False), name="restricted_ones"),
+            models.Index(fields=["suspended_at"], condition=Q(suspended_at__isnull=False), name="suspended_ones"),
+        ]
 
     def __str__(self) -> str:
         return self.name

@@ -96,7 +96,9 @@ def test_no_twin_is_tried_after_an_answer(web, robots):
 
 
 def test_a_refusal_on_a_later_page_ends_the_visit_and_staff_cannot_override_it(web):
-    web.serve(HOST, {"/": html('<a href="/impressum">Impressum</a><a href="/kontakt">Kontakt</a>'), "*": Reply(status=403)})
+    web.serve(
+        HOST, {"/": html('<a href="/impressum">Impressum</a><a href="/kontakt">Kontakt</a>'), "*": Reply(status=403)}
+    )
     web.sites[HOST][0]["/robots.txt"] = plain("")
     organization = visit(visit(make_organization()))
     assert (organization.website_status, organization.website_reason) == ("refused", "forbidden")
