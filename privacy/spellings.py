@@ -7,14 +7,17 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import cast
 from urllib.parse import unquote
 
 import phonenumbers
 
-from crawling.blanking import BLANK, phrase_words
+from crawling.blanking import BLANK, phrase_spans, phrase_words
 from crawling.extract.spans import detail_spans
+from organizations.hashing import digest
+from organizations.models import Contact
 from organizations.values.text import fold, words
-from organizations.values.types import Value
+from organizations.values.types import Kind, Value
 
 AT = r"\s?(?:@|[\[({]\s?(?:@|a|at|ät|arobase)\s?[\])}]|\s(?:at|ät|arobase)\s)\s?"
 DOT = r"(?:\.|\s?[\[({]\s?(?:\.|dot|punkt|point|punt)\s?[\])}]\s?|\s(?:\.|dot|punkt|point|punt)\s)"
@@ -60,6 +63,10 @@ def for_value(value: Value) -> Needle:
     return for_exact(re.sub(r"^https?://(www\.)?|/$", "", value.text))
 
 
+def for_contact(contact: Contact) -> Needle:
+    return for_value(Value(cast(Kind, contact.kind), contact.key, contact.text, contact.parts))
+
+
 def for_words(phrase: str) -> Needle:
     """A name or a street, with or without accents, also as "Surname, First name" or "4 Main Street"."""
     plain = phrase_words(phrase)
@@ -77,6 +84,9 @@ class Finder:
 
     def __init__(self, needles: Iterable[Needle] = ()) -> None:
         self.needles = list(needles)
+
+    def __bool__(self) -> bool:
+        return bool(self.needles)
 
     def spans(self, text: str) -> list[tuple[int, int]]:
         skeleton = _skeleton(text)
@@ -101,6 +111,22 @@ class Finder:
                 kept += [text[position:start], BLANK]
             position = max(position, end)
         return "".join([*kept, text[position:]])
+
+
+class HashFinder(Finder):
+    """Also finds what is known by its keyed hash alone. Much slower: it reads every value in a text."""
+
+    def __init__(self, needles: Iterable[Needle], digests: set[str], phrases: set[str], countries: set[str]) -> None:
+        super().__init__(needles)
+        self.digests, self.phrases, self.countries = digests, phrases, countries or {""}
+
+    def __bool__(self) -> bool:
+        return True
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
+        erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
+        return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
 
 
 def _decoded(text: str) -> str:

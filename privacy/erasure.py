@@ -1,0 +1,126 @@
+"""Erased means gone: from every table and file, and from whatever is stored later."""
+
+from collections.abc import Collection, Sequence
+
+from django.contrib.admin.models import LogEntry
+from django.contrib.auth.models import User
+from django.contrib.contenttypes.models import ContentType
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from crawling import blanking
+from crawling.models import Page
+from organizations import objections
+from organizations.hashing import digest
+from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.values.types import Value
+from privacy import scrubbing, search, spellings, traces
+from privacy.search import Hit
+from privacy.spellings import Finder
+
+# Passing copies, from which an erased organization's name and website go too.
+COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "sessions.Session"]
+
+
+def erase_value(value: Value, user: User | None = None) -> list[Hit]:
+    """Erase one mailbox, number, address or account. Returns the places that are left to the privacy officer."""
+    street = blanking.phrase_words(value.parts.get("street", ""))
+    with transaction.atomic():
+        _record(user, values=[value], own_details_only=True)
+        scrubbing.remember([digest(value.kind, value.key), blanking.phrase_digest(street) if is_phrase(street) else ""])
+    contacts = list(Contact.objects.filter(digest=digest(value.kind, value.key)))
+    return _erase(Finder([spellings.for_value(value)]), contacts)
+
+
+def erase_name(name: str) -> list[Hit]:
+    KeyFingerprint.verify()
+    scrubbing.remember([blanking.phrase_digest(blanking.phrase_words(name))])
+    return _erase(Finder([spellings.for_words(name)]))
+
+
+def is_phrase(words: Sequence[str]) -> bool:
+    """One word alone is too many people's name to be erased everywhere."""
+    return len(words) in blanking.PHRASE_LENGTHS
+
+
+def erase_organization(organization: Organization, user: User | None) -> None:
+    """Erase its record with all that belongs to it. No import or visit brings it back."""
+    with transaction.atomic():
+        # What another record shares, a duplicate for instance, must not shut that one out.
+        own = set(objections.fingerprints(organization)) - _used_by_others(organization)
+        _record(user, digests=own)
+        values, names = _remove(organization)
+    _erase(names, labels=COPIES)
+    _erase(values)
+
+
+def discard_organization(organization: Organization) -> None:
+    """Erase a record that we no longer need. Nobody objected, so it may be listed again one day."""
+    values, names = _remove(organization)
+    _erase(Finder([*values.needles, *names.needles]), labels=COPIES)
+
+
+def replay() -> None:
+    """After a restore: erase once more, from their hashes alone, the organizations and values erased before."""
+    erased = Block.objects.in_force().filter(objection__channel=Objection.Channel.ERASURE)
+    whole = erased.filter(reach=Block.Reach.DERIVED).values("digest")
+    for organization in list(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole))):
+        discard_organization(organization)
+    digests = set(erased.filter(reach=Block.Reach.VALUE).values_list("digest", flat=True))
+    if (phrases := blanking.forgotten_phrases()) or digests:
+        countries = set(Organization.objects.values_list("country", flat=True).distinct())
+        contacts = list(Contact.objects.filter(digest__in=erased.filter(reach=Block.Reach.VALUE).values("digest")))
+        _erase(spellings.HashFinder(map(spellings.for_contact, contacts), digests, phrases, countries), contacts)
+
+
+def drop_html(contacts: Collection[Contact]) -> None:
+    """The crawler may have found these values in markup that no search sees through."""
+    holders = {contact.organization_id for contact in contacts}
+    Page.objects.filter(organization__in=holders, packed_html__isnull=False).update(packed_html=None)
+
+
+def _erase(finder: Finder, contacts: Sequence[Contact] = (), labels: Collection[str] = ()) -> list[Hit]:
+    with transaction.atomic():
+        drop_html(contacts)
+        scrubbing.forget(list(contacts))
+    left = scrubbing.scrub(finder, search.everywhere(finder, labels)) if finder else []
+    for path in search.mail_files(finder):
+        path.unlink(missing_ok=True)
+    traces.flush_database()
+    return left
+
+
+def _record(
+    user: User | None, values: Sequence[Value] = (), digests: Collection[str] = (), own_details_only: bool = False
+) -> None:
+    channel = Objection.Channel.ERASURE
+    objection = objections.record(channel, values=values, digests=digests, own_details_only=own_details_only, user=user)
+    Objection.objects.filter(pk=objection.pk).update(hint="", seen_at=timezone.now())
+
+
+@transaction.atomic
+def _remove(organization: Organization) -> tuple[Finder, Finder]:
+    """Delete the record. Returns finders for its values, and for its name and website."""
+    objections.spread(organization)
+    shared = _used_by_others(organization)
+    contacts = [contact for contact in organization.contacts.all() if contact.digest not in shared]
+    scrubbing.remember(contact.digest for contact in contacts if contact.is_personal)
+    values = [spellings.for_contact(contact) for contact in contacts if contact.kind in ("email", "phone")]
+    others = Organization.objects.exclude(pk=organization.pk)
+    names = [] if others.filter(sort_name=organization.sort_name).exists() else [organization.name]
+    names += [organization.scope] if organization.scope and organization.scope_digest not in shared else []
+    history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
+    history.filter(object_id=str(organization.pk)).delete()
+    Organization.objects.filter(pk=organization.pk).delete()
+    return Finder(values), Finder(map(spellings.for_exact, names))
+
+
+def _used_by_others(organization: Organization) -> set[str]:
+    others = Organization.objects.exclude(pk=organization.pk)
+    same_values = Contact.objects.filter(digest__in=organization.contacts.values("digest"))
+    return {
+        *same_values.exclude(organization=organization).values_list("digest", flat=True),
+        *others.filter(scope_digest=organization.scope_digest).values_list("scope_digest", flat=True)[:1],
+        *others.filter(name_digest=organization.name_digest).values_list("name_digest", flat=True)[:1],
+    }

@@ -1,0 +1,188 @@
+"""For each model: how long its rows are kept, and what erasing a value does to those that hold it.
+
+The purge, the search, erasure and the admin all read this table. A test fails on a model that is not in it.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
+from datetime import timedelta
+from typing import Any
+
+from django.apps import apps
+from django.db.models import BinaryField, CharField, JSONField, Model, Q, TextChoices, TextField
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from betfrika.policy import html_retention, retention
+from organizations.models.contact import PERSONAL
+from privacy.models.rights import LINK_LIFETIME
+
+DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
+
+
+class Erasure(TextChoices):
+    NOTHING = "nothing", _("holds no such value")
+    BLANK = "blank", _("the value is blanked")
+    DELETE = "delete", _("the entry is deleted")
+    BY_HAND = "by_hand", _("left to the privacy officer")
+
+
+@dataclass(frozen=True)
+class Expiry:
+    """Rows go `period` after the date in the column `since`. With `clear`, only those columns go."""
+
+    since: str
+    period: Callable[[], timedelta] = retention
+    only: Q = field(default_factory=Q)
+    clear: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Rule:
+    kept: StrOrPromise  # may name %(days)s and %(html_days)s
+    erasure: Erasure = Erasure.NOTHING
+    expiries: tuple[Expiry, ...] = ()
+    owner: str = ""  # the path to the organization
+    skip: tuple[str, ...] = ()  # text columns that follow from others, or are secret; all the rest are searched
+    searched: Q = field(default_factory=Q)
+    by_hand: Q | None = None  # rows that erasure leaves to the officer
+    own_basis: bool = False  # the expiry of a value that we collected does not touch it here
+
+    def columns(self, model: type[Model]) -> list[str]:
+        return [
+            column.name
+            for column in model._meta.concrete_fields
+            if isinstance(column, CharField | TextField | JSONField | BinaryField)
+            and (column.max_length or DIGEST_LENGTH + 1) > DIGEST_LENGTH
+            and column.name not in self.skip
+        ]
+
+
+def days(number: int) -> Callable[[], timedelta]:
+    return lambda: timedelta(days=number)
+
+
+BLANK, DELETE, BY_HAND = Erasure.BLANK, Erasure.DELETE, Erasure.BY_HAND
+AT_ONCE = days(0)
+PROOF_PERIOD = days(3 * 365)
+ORGANIZATION = "organization"
+
+DAYS = _("%(days)s days")
+A_DAY = _("a day")
+WITH_ORGANIZATION = _("as long as the organization")
+UNTIL_DELETED = _("until staff delete it")
+FOR_GOOD = _("for good, as keyed hashes")
+WITH_REQUEST = _("until the request is closed")
+TECHNICAL = Rule(_("as long as the program needs it"))
+
+TABLE: dict[str, Rule] = {
+    # Organizations and their details
+    "organizations.Organization": Rule(
+        _("while it serves the relationship; reviewed after two idle years"),
+        BLANK,
+        owner="pk",
+        skip=("scope", "domain", "sort_name", "search_text", "settled_fields", "offers"),
+    ),
+    "organizations.Contact": Rule(
+        _("as long as the organization; a person's: %(days)s days"),  # see retention.expire_personal_values
+        DELETE,
+        owner=ORGANIZATION,
+        skip=("key", "reasons"),
+        # A name also stands in streets and in the names of organizations.
+        by_hand=~PERSONAL & ~Q(kind__in=["social", "form"]),
+        own_basis=True,
+    ),
+    "organizations.Sighting": Rule(
+        _("as long as the contact detail; the snippet: %(days)s days"),
+        BLANK,
+        (Expiry("seen_at", only=~Q(snippet=""), clear={"snippet": ""}),),
+        owner="contact__organization",
+    ),
+    "organizations.Event": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION),
+    "organizations.Tag": Rule(UNTIL_DELETED, DELETE),
+    # Objections and erasures
+    "organizations.Objection": Rule(_("for good"), BLANK),
+    "organizations.Block": Rule(FOR_GOOD),
+    "organizations.Forgotten": Rule(FOR_GOOD),
+    "organizations.KeyFingerprint": TECHNICAL,
+    # Outreach
+    "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
+    "organizations.Consent": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION, own_basis=True),
+    "organizations.Mailing": Rule(UNTIL_DELETED, BLANK),
+    "organizations.Recipient": Rule(WITH_ORGANIZATION),
+    "organizations.Outgoing": Rule(FOR_GOOD),
+    "organizations.CountryRule": Rule(UNTIL_DELETED, BLANK),
+    # Crawling
+    "crawling.Page": Rule(
+        _("%(days)s days; its HTML: %(html_days)s days"),
+        BLANK,
+        (
+            Expiry("fetched_at"),
+            Expiry("fetched_at", html_retention, Q(packed_html__isnull=False), clear={"packed_html": None}),
+        ),
+        owner=ORGANIZATION,
+    ),
+    "crawling.Request": Rule(DAYS, BLANK, (Expiry("started_at"),), skip=("host", "domain")),
+    "crawling.RobotsFile": Rule(DAYS, BLANK, (Expiry("fetched_at"),), skip=("origin",)),
+    "crawling.Visit": Rule(DAYS, BLANK, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
+    "crawling.SiteCheck": Rule(DAYS, BLANK, owner="visit__organization"),  # goes with its visit
+    "crawling.Source": Rule(DAYS, BLANK, owner="visit__organization"),  # likewise
+    "crawling.Candidate": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION),
+    "crawling.DirectorySearch": Rule(DAYS, BLANK, (Expiry("created_at"),)),
+    "crawling.OverpassQuery": Rule(DAYS, expiries=(Expiry("started_at"),)),
+    "crawling.Refusal": Rule(_("a day longer than it holds"), expiries=(Expiry("until", days(1)),)),
+    "crawling.Domain": Rule(DAYS, expiries=(Expiry("busy_until"),)),
+    "crawling.Worker": Rule(A_DAY, expiries=(Expiry("seen_at", days(1)),)),
+    "crawling.Dispatcher": TECHNICAL,
+    # Rights
+    "privacy.RightsRequest": Rule(
+        _("three years after closing, without address or message; if never confirmed: %(days)s days"),
+        BLANK,
+        (
+            Expiry("closed_at", PROOF_PERIOD),
+            Expiry("closed_at", lambda: LINK_LIFETIME, ~Q(email=""), clear={"email": ""}),
+            Expiry("created_at", only=Q(state="unconfirmed")),
+        ),
+        skip=("export_ids",),
+        searched=~Q(state__in=["open", "erasing"]),  # these we must still answer; closing empties them
+    ),
+    "privacy.Correction": Rule(WITH_REQUEST, DELETE, owner=ORGANIZATION, own_basis=True),
+    "privacy.Notice": Rule(
+        _("%(days)s days; recipient and text only until it is sent"),
+        DELETE,
+        (Expiry("created_at"),),
+        searched=Q(is_answer=False),
+    ),
+    "privacy.Allowance": Rule(A_DAY, expiries=(Expiry("expires_at", AT_ONCE),)),
+    # Staff
+    "admin.LogEntry": Rule(_("a year"), BLANK, (Expiry("action_time", days(365)),), skip=("object_id",)),
+    "sessions.Session": Rule(
+        _("until the sign-in ends"), BLANK, (Expiry("expire_date", AT_ONCE),), skip=("session_key",)
+    ),
+    "auth.User": Rule(UNTIL_DELETED, BY_HAND, skip=("password",)),
+    "otp_totp.TOTPDevice": Rule(_("as long as the account")),
+    "axes.AccessAttempt": Rule(A_DAY, DELETE, (Expiry("attempt_time", days(1)),)),
+    "axes.AccessAttemptExpiration": Rule(A_DAY),  # goes with its attempt
+    "axes.AccessFailureLog": Rule(A_DAY, DELETE, (Expiry("attempt_time", days(1)),)),
+    "axes.AccessLog": Rule(A_DAY, DELETE, (Expiry("attempt_time", days(1)),)),
+    # The program's own
+    "auth.Group": TECHNICAL,
+    "auth.Permission": TECHNICAL,
+    "betfrika.Job": TECHNICAL,
+    "contenttypes.ContentType": TECHNICAL,
+    "django_celery_beat.ClockedSchedule": TECHNICAL,
+    "django_celery_beat.CrontabSchedule": TECHNICAL,
+    "django_celery_beat.IntervalSchedule": TECHNICAL,
+    "django_celery_beat.PeriodicTask": TECHNICAL,
+    "django_celery_beat.PeriodicTasks": TECHNICAL,
+    "django_celery_beat.SolarSchedule": TECHNICAL,
+}
+
+
+def rules() -> Iterator[tuple[type[Model], Rule]]:
+    for label, rule in TABLE.items():
+        yield apps.get_model(label), rule
+
+
+def how_long(rule: Rule) -> str:
+    return str(rule.kept) % {"days": retention().days, "html_days": html_retention().days}
