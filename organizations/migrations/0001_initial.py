@@ -84,6 +84,52 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Export',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('taken_by', models.CharField(max_length=200, verbose_name='taken by')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='when')),
+                ('format', models.CharField(max_length=20, verbose_name='format')),
+                ('count', models.PositiveIntegerField(default=0, verbose_name='organizations')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'verbose_name': 'export',
+                'verbose_name_plural': 'exports',
+                'default_permissions': ['view'],
+            },
+        ),
+        migrations.CreateModel(
+            name='Import',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(max_length=300, verbose_name='list')),
+                ('source', models.CharField(choices=[('page', "the organization's website"), ('import', 'an imported list'), ('directory', 'a public directory'), ('staff', 'a member of staff'), ('organization', 'the organization itself')], default='import', max_length=20, verbose_name='source')),
+                ('url', models.CharField(blank=True, max_length=1000)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='uploaded')),
+                ('headers', models.JSONField(default=list)),
+                ('mapping', models.JSONField(default=list)),
+                ('skip_first_row', models.BooleanField(default=False, verbose_name='The first row holds the titles of the columns')),
+                ('skipped_sheets', models.JSONField(default=list)),
+                ('default_kind', models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business')], max_length=20, verbose_name='Kind, where the list gives none')),
+                ('default_country', models.CharField(blank=True, choices=organizations.countries.country_choices, max_length=2, verbose_name='Country, where the list gives none')),
+                ('state', models.CharField(choices=[('checking', 'being checked'), ('draft', 'preview'), ('running', 'being imported'), ('done', 'imported'), ('stopped', 'stopped early'), ('undoing', 'being undone'), ('undone', 'undone')], max_length=20, verbose_name='state')),
+                ('round', models.PositiveIntegerField(default=0)),
+                ('total', models.PositiveIntegerField(default=0, verbose_name='rows')),
+                ('position', models.PositiveIntegerField(default=0)),
+                ('counts', models.JSONField(default=dict)),
+                ('undone', models.JSONField(default=dict)),
+                ('started_at', models.DateTimeField(null=True)),
+                ('screened_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='by')),
+                ('tag', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.tag', verbose_name='tag')),
+            ],
+            options={
+                'verbose_name': 'import',
+                'verbose_name_plural': 'imports',
+            },
+        ),
+        migrations.CreateModel(
             name='Mailing',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -168,6 +214,26 @@ class Migration(migrations.Migration):
                 'verbose_name': 'objection',
                 'verbose_name_plural': 'objections',
             },
+        ),
+        migrations.CreateModel(
+            name='Imported',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name_digest', models.CharField(db_index=True, max_length=32)),
+                ('changes', models.JSONField(default=dict)),
+                ('upload', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='records', to='organizations.import')),
+                ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='imported', to='organizations.organization')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Exported',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name_digest', models.CharField(db_index=True, max_length=32)),
+                ('scope_digest', models.CharField(db_index=True, max_length=32)),
+                ('export', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='entries', to='organizations.export')),
+                ('organization', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='exported', to='organizations.organization')),
+            ],
         ),
         migrations.CreateModel(
             name='Event',
@@ -276,6 +342,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='ImportRow',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('number', models.PositiveIntegerField()),
+                ('sheet', models.CharField(blank=True, max_length=100)),
+                ('line', models.PositiveIntegerField()),
+                ('cells', models.JSONField(default=list)),
+                ('outcome', models.CharField(blank=True, choices=[('new', 'new'), ('fills', 'fills blanks'), ('known', 'already known'), ('objected', 'objected'), ('restricted', 'restricted'), ('faulty', 'faulty')], max_length=20)),
+                ('problems', models.JSONField(default=list)),
+                ('match', models.BigIntegerField(null=True)),
+                ('upload', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rows', to='organizations.import')),
+            ],
+            options={
+                'constraints': [models.UniqueConstraint(fields=('upload', 'number'), name='one_row_per_number')],
+            },
+        ),
+        migrations.CreateModel(
             name='Block',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -285,6 +368,24 @@ class Migration(migrations.Migration):
             ],
             options={
                 'constraints': [models.UniqueConstraint(fields=('objection', 'digest', 'reach'), name='one_block')],
+            },
+        ),
+        migrations.CreateModel(
+            name='Duplicate',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('reasons', models.JSONField(default=list)),
+                ('strength', models.PositiveSmallIntegerField(default=0)),
+                ('dismissed_at', models.DateTimeField(null=True, verbose_name='told apart')),
+                ('dismissed_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('first', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='organizations.organization')),
+                ('second', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='organizations.organization')),
+            ],
+            options={
+                'verbose_name': 'possible duplicate',
+                'verbose_name_plural': 'possible duplicates',
+                'default_permissions': ['view', 'change'],
+                'constraints': [models.UniqueConstraint(fields=('first', 'second'), name='one_pair'), models.CheckConstraint(condition=models.Q(('first__lt', models.F('second'))), name='older_one_first')],
             },
         ),
         migrations.AddIndex(

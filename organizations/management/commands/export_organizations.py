@@ -1,0 +1,38 @@
+import getpass
+import sys
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+
+from betfrika import commands
+from organizations.lists import exporting, formats
+from organizations.models import Organization
+
+
+class Command(commands.Command):
+    help = "Write what outreach may use to standard output, and record who took it."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--format", choices=["csv", "json", "xlsx"], default="csv")
+        parser.add_argument("--recipient", default="", help="who gets the file, and is to be told of objections")
+
+    def handle(self, *args: Any, format: str, recipient: str, **options: Any) -> None:
+        if format == "xlsx" and sys.stdout.isatty():
+            raise CommandError("A workbook cannot be shown here. Add: > organizations.xlsx")
+        export = exporting.begin(format, taken_by=recipient or f"{system_user()} (command line)")
+        records = exporting.records(export, Organization.objects.all())
+        if format == "xlsx":
+            formats.write_xlsx(records, self.stdout.buffer)
+            return
+        if hasattr(self.stdout, "reconfigure"):
+            self.stdout.reconfigure(encoding="utf-8", newline="")
+        for text in (formats.as_json if format == "json" else formats.as_csv)(records):
+            self.stdout.write(text, ending="")
+
+
+def system_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container may run under a number without a name
+        return "?"
