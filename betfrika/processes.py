@@ -35,7 +35,7 @@ def web_server(host: str, port: int) -> Callable[[], None]:
 
 
 def scheduler() -> Callable[[], None]:
-    return lambda: beat.Service(app, max_interval=1).start()
+    return lambda: beat.Service(app, max_interval=1, scheduler_cls=settings.CELERY_BEAT_SCHEDULER).start()
 
 
 def worker(threads: int) -> Callable[[], None]:
