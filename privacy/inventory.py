@@ -127,13 +127,23 @@ TABLE: dict[str, Rule] = {
     "crawling.Visit": Rule(DAYS, BLANK, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
     "crawling.SiteCheck": Rule(DAYS, BLANK, owner="visit__organization"),  # goes with its visit
     "crawling.Source": Rule(DAYS, BLANK, owner="visit__organization"),  # likewise
-    "crawling.Candidate": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION),
+    "crawling.Candidate": Rule(
+        _("as long as the organization; the title: %(days)s days"),
+        DELETE,
+        (Expiry("created_at", only=~Q(title=""), clear={"title": ""}),),
+        owner=ORGANIZATION,
+    ),
     "crawling.DirectorySearch": Rule(DAYS, BLANK, (Expiry("created_at"),)),
     "crawling.OverpassQuery": Rule(DAYS, expiries=(Expiry("started_at"),)),
     "crawling.Refusal": Rule(_("a day longer than it holds"), expiries=(Expiry("until", days(1)),)),
     "crawling.Domain": Rule(DAYS, expiries=(Expiry("busy_until"),)),
     "crawling.Worker": Rule(A_DAY, expiries=(Expiry("seen_at", days(1)),)),
     "crawling.Dispatcher": TECHNICAL,
+    # Outside services
+    "crawling.Call": Rule(DAYS, DELETE, (Expiry("created_at"),), owner=ORGANIZATION),
+    "crawling.Lookup": Rule(WITH_ORGANIZATION),
+    "crawling.Service": TECHNICAL,
+    "crawling.Usage": TECHNICAL,
     # Rights
     "privacy.RightsRequest": Rule(
         _("three years after closing, without address or message; if never confirmed: %(days)s days"),

@@ -2,6 +2,7 @@
 
 import html
 import itertools
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -23,6 +24,7 @@ AT = r"\s?(?:@|[\[({]\s?(?:@|a|at|ät|arobase)\s?[\])}]|\s(?:at|ät|arobase)\s)\
 DOT = r"(?:\.|\s?[\[({]\s?(?:\.|dot|punkt|point|punt)\s?[\])}]\s?|\s(?:\.|dot|punkt|point|punt)\s)"
 BETWEEN_DIGITS = r"[\s()./·\-‐-―−\u200b]{0,3}"
 BETWEEN_WORDS = r"(?:[\W_]{1,3}(?:[^\W\d_]\.\s?)?)?"  # perhaps with an initial
+JSON_ESCAPE = re.compile(r"\\(?:u(?![dD][89a-fA-F])[0-9a-fA-F]{4}|[nrt/])")
 # Letters that no accent or ligature can hide, and digits.
 NOT_IN_SKELETON = bytes(set(range(128)) - set(b"bcfghjkmnpqrstvwxyz0123456789"))
 ACCENTED = "".join(map(chr, [*range(0xC0, 0x250), *range(0x1E00, 0x1F00)]))
@@ -130,7 +132,8 @@ class HashFinder(Finder):
 
 
 def _decoded(text: str) -> str:
-    """Without the escapes of URLs and of HTML."""
+    """Without the escapes of URLs, HTML and JSON."""
+    text = JSON_ESCAPE.sub(lambda escape: json.loads(f'"{escape[0]}"'), text)
     return html.unescape(unquote(text)).replace("\0", "")
 
 
