@@ -21,5 +21,6 @@ UNFOLD = {
         "primary": dict(zip(WEIGHTS, GREEN.split(), strict=True)),
     },
     "STYLES": [lambda request: static("workbench/admin.css")],
+    "DASHBOARD_CALLBACK": "betfrika.workbench.home.dashboard",
     "SIDEBAR": {"navigation": "betfrika.workbench.sidebar.navigation"},
 }

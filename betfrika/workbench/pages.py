@@ -5,7 +5,8 @@ from typing import Any, TypeVar
 
 from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import User
-from django.http import HttpRequest
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.views.decorators.http import require_http_methods
@@ -42,6 +43,14 @@ class PagesAdmin(ModelAdmin):
         return path(
             route, self.admin_site.admin_view(guarded), name=f"{self.opts.app_label}_{self.opts.model_name}_{name}"
         )
+
+    def readable_or_404(self, request: HttpRequest, object_id: str) -> Any:
+        """For a page of our own in place of Django's change form."""
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if not (row := self.get_object(request, object_id)):
+            raise Http404
+        return row
 
     def render(self, request: HttpRequest, template: str, title: object, **context: Any) -> TemplateResponse:
         """Show a template that extends workbench/page.html."""

@@ -18,4 +18,4 @@ def masked(text: str, organization: Organization | None = None) -> str:
 
 @register.filter
 def shown(contact: Contact) -> str:
-    return HIDDEN if contact.is_personal else contact.text
+    return HIDDEN if contact.is_personal or contact.restricted_at else contact.text

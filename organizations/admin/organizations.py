@@ -1,0 +1,140 @@
+"""The list of organizations, and their tags."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
+from django.http import HttpRequest, HttpResponse
+from django.template.response import TemplateResponse
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+from django.utils.translation import gettext_lazy as _
+from unfold.admin import ModelAdmin
+from unfold.views import ChangeList
+
+from betfrika.workbench.pages import view
+from organizations import search
+from organizations.admin import list_actions
+from organizations.admin.coverage import charts
+from organizations.admin.list_filters import FILTERS, WAYS
+from organizations.admin.record import TONES, RecordPages
+from organizations.admin.record_values import readable
+from organizations.countries import country_name
+from organizations.models import Contact, Organization, Tag
+
+STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
+
+
+class OrganizationList(ChangeList):
+    def get_results(self, request: HttpRequest) -> None:
+        """Add to the rows of one page what their columns need."""
+        super().get_results(request)
+        self.result_list = rows = list(self.result_list)
+        ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
+        prefetch_related_objects(rows, ways, "tags", "owner")
+        objected = Organization.objects.objected().filter(pk__in=[row.pk for row in rows])
+        objected_ids = set(objected.values_list("pk", flat=True))
+        for row in rows:
+            held = _("restricted") if row.restricted_at or row.suspended_at else ""
+            row.closure = _("objected") if row.pk in objected_ids else held
+
+    @property
+    def narrowed(self) -> bool:
+        return any(value for name, value in self.params.items() if name != "o")
+
+    @property
+    def other_params(self) -> list[tuple[str, str]]:
+        """What a link has narrowed the list by, which searching and filtering must keep."""
+        shown = {"q", *(spec.parameter_name for spec in self.filter_specs)}
+        return [(name, value) for name, value in self.params.items() if name not in shown]
+
+
+@admin.register(Organization)
+class OrganizationAdmin(RecordPages):
+    change_list_template = "workbench/list.html"
+    list_display = ["who", "what", "reach", "site", "relationship"]
+    list_display_links = None
+    list_filter = FILTERS
+    list_per_page = 50
+    ordering = ["sort_name", "pk"]
+    search_fields = ["search_text"]
+    show_facets = admin.ShowFacets.NEVER
+    show_full_result_count = False
+    actions = [list_actions.visit_now, list_actions.add_tag, list_actions.remove_tag, list_actions.assign]
+
+    def has_delete_permission(self, request: HttpRequest, obj: Organization | None = None) -> bool:
+        return False  # deleting is an erasure, which also remembers not to take the organization in again
+
+    def has_export_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perm("organizations.export_organization")
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        texts = ("description", "no_advertising", "search_text")  # in which a personal value could be guessed at
+        return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
+        return OrganizationList
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Organization], search_term: str
+    ) -> tuple[QuerySet[Organization], bool]:
+        return queryset.filter(search.matching(search_term)) if search_term.strip() else queryset, False
+
+    @view("coverage/", "organizations.view_organization")
+    def coverage(self, request: HttpRequest) -> HttpResponse:
+        """The home page fetches its charts once it is shown, as they look at every contact."""
+        return TemplateResponse(request, "workbench/coverage.html", {"charts": charts()})
+
+    @admin.display(description=_("name"), ordering="sort_name")
+    def who(self, row: Organization) -> str:
+        return format_html(
+            '<div><a class="bf-name" href="{}">{}</a><div class="bf-muted bf-small">{}</div></div>',
+            reverse("admin:organizations_organization_change", args=[row.pk]),
+            row.name,
+            ", ".join(filter(None, [row.city, country_name(row.country)])),
+        )
+
+    @admin.display(description=_("kind"))
+    def what(self, row: Organization) -> str:
+        tags = format_html_join(" ", '<span class="bf-badge">{}</span>', ([tag] for tag in row.tags.all()))
+        return format_html("<div>{}<div>{}</div></div>", row.get_kind_display(), tags)
+
+    @admin.display(description=_("best way to reach them"))
+    def reach(self, row: Any) -> str:
+        if row.closure:
+            return format_html('<span class="bf-badge bad">{}</span>', row.closure)
+        best = {contact.kind: contact for contact in reversed(row.ways)}
+        first, second, *_rest = [*(readable(best[way]) for way in WAYS if way in best), "", ""]
+        return format_html('<div class="bf-clip">{}<div class="bf-muted bf-small">{}</div></div>', first or "–", second)
+
+    @admin.display(description=_("website"))
+    def site(self, row: Any) -> str:
+        if not row.scope or row.closure:
+            return "–"
+        status = row.get_website_status_display() or _("not visited yet")
+        markup = '<div class="bf-clip">{}<div class="bf-status bf-small {}">{}</div></div>'
+        return format_html(markup, row.scope, TONES.get(row.website_status, ""), status)
+
+    @admin.display(description=_("stage"), ordering="stage")
+    def relationship(self, row: Organization) -> str:
+        owner = (row.owner.get_full_name() or row.owner.username) if row.owner else ""
+        markup = '<div><span class="bf-badge {}">{}</span><div class="bf-muted bf-small">{}</div></div>'
+        return format_html(markup, STAGE_TONES.get(row.stage, ""), row.get_stage_display(), owner)
+
+
+@admin.register(Tag)
+class TagAdmin(ModelAdmin):
+    list_display = ["name", "tagged"]
+    search_fields = ["name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Tag]:
+        return super().get_queryset(request).annotate(count=Count("organizations")).order_by("name")
+
+    def get_deleted_objects(self, tags: Any, request: HttpRequest) -> Any:
+        """Django would list the tag's link to each organization, of which there may be thousands."""
+        return [str(tag) for tag in tags], {Tag._meta.verbose_name_plural: len(tags)}, set(), []
+
+    @admin.display(description=_("organizations"), ordering="count")
+    def tagged(self, tag: Any) -> str:
+        url = reverse("admin:organizations_organization_changelist", query={"tag": tag.pk, "hidden": "too"})
+        return format_html('<a class="bf-link" href="{}">{}</a>', url, tag.count)

@@ -1,0 +1,54 @@
+"""The home page's charts: how many organizations of each country and kind can be reached."""
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django.core.cache import cache
+from django.db.models import Count, Q
+from django.utils.translation import gettext as _
+
+from organizations.admin.list_filters import NONE, listed, reached_by
+from organizations.countries import country_name
+from organizations.models import Contact, Organization
+
+MOST_BARS = 8
+LARGE, KEPT_SECONDS = 5000, 300  # from so many organizations on, the count is slow enough to keep for a while
+
+
+class Bar(NamedTuple):
+    label: object
+    value: str  # of the list's filter
+    total: int
+    reached: int
+    width: int  # percent of the longest
+
+
+def charts() -> list[dict[str, Any]]:
+    groups = cache.get("coverage") or _count()
+    kinds = dict(Organization.Kind.choices)
+    return [
+        {"title": _("By country"), "filter": "country", **_bars(groups, "country", country_name)},
+        {"title": _("By kind"), "filter": "kind", **_bars(groups, "kind", kinds.get)},
+    ]
+
+
+def _count() -> list[dict[str, Any]]:
+    reached = Count("pk", filter=Q(reached_by(Contact.Kind.EMAIL, Contact.Kind.PHONE)))
+    groups: list[Any] = list(listed().values("country", "kind").annotate(total=Count("pk"), reached=reached))
+    if sum(group["total"] for group in groups) >= LARGE:
+        cache.set("coverage", groups, KEPT_SECONDS)
+    return groups
+
+
+def _bars(groups: list[dict[str, Any]], field: str, name: Callable[[str], object]) -> dict[str, list[Bar]]:
+    totals, reached = Counter[str](), Counter[str]()
+    for group in groups:
+        totals[group[field]] += group["total"]
+        reached[group[field]] += group["reached"]
+    longest = max(totals.values(), default=1)
+    bars = [
+        Bar(name(key) if key else _("not set"), key or NONE, total, reached[key], max(100 * total // longest, 1))
+        for key, total in totals.most_common()
+    ]
+    return {"bars": bars[:MOST_BARS], "more": bars[MOST_BARS:]}

@@ -1,0 +1,81 @@
+"""What can be done to many organizations at once."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpResponse
+from django.utils.translation import gettext, ngettext
+from django.utils.translation import gettext_lazy as _
+
+from betfrika.workbench.pages import PagesAdmin, StaffRequest
+from crawling import dispatch
+from organizations import editing
+from organizations.admin.record_forms import AssignForm, TagForm, UntagForm
+from organizations.models import Organization, Tag
+
+Selection = QuerySet[Organization]
+
+
+@admin.action(description=_("Visit now"), permissions=["change"])
+def visit_now(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> None:
+    selected = selection.count()
+    count = dispatch.visit_now(selection, request.user)
+    if count:
+        text = ngettext("%(count)s website is next in line.", "%(count)s websites are next in line.", count)
+        messages.success(request, text % {"count": count})
+    if left := selected - count:
+        text = ngettext(
+            "%(count)s organization has no website that we may visit.",
+            "%(count)s organizations have no website that we may visit.",
+            left,
+        )
+        messages.warning(request, text % {"count": left})
+
+
+@admin.action(description=_("Add a tag…"), permissions=["change"])
+def add_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    form = TagForm(_answer(request))
+    if not form.is_valid():
+        return _ask(model_admin, request, selection, gettext("Add a tag"), form, tags=Tag.objects.all())
+    name = form.cleaned_data["name"]
+    tag = Tag.objects.filter(name__iexact=name).first() or Tag.objects.get_or_create(name=name)[0]
+    _report(request, editing.tag(selection, tag))
+    return None
+
+
+@admin.action(description=_("Remove a tag…"), permissions=["change"])
+def remove_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    form = UntagForm(_answer(request))
+    if not form.is_valid():
+        return _ask(model_admin, request, selection, gettext("Remove a tag"), form)
+    _report(request, editing.untag(selection, form.cleaned_data["tag"]))
+    return None
+
+
+@admin.action(description=_("Assign to…"), permissions=["change"])
+def assign(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    form = AssignForm(_answer(request), initial={"owner": request.user})
+    if not form.is_valid():
+        return _ask(model_admin, request, selection, gettext("Assign to a colleague"), form)
+    _report(request, editing.assign(selection, form.cleaned_data["owner"]))
+    return None
+
+
+def _answer(request: StaffRequest) -> Any:
+    return request.POST if "apply" in request.POST else None
+
+
+def _ask(
+    model_admin: PagesAdmin, request: StaffRequest, selection: Selection, title: str, form: forms.Form, **context: Any
+) -> HttpResponse:
+    """A page that posts the same selection back to the list, with the answer."""
+    carried = ["action", "select_across", "_selected_action"]
+    context["carried"] = [(name, value) for name in carried for value in request.POST.getlist(name)]
+    return model_admin.render(request, "workbench/bulk.html", title, form=form, count=selection.count(), **context)
+
+
+def _report(request: StaffRequest, count: int) -> None:
+    text = ngettext("%(count)s organization was changed.", "%(count)s organizations were changed.", count)
+    messages.success(request, text % {"count": count})

@@ -1,0 +1,184 @@
+"""The filters above the list of organizations. The home page counts through them, so its figures match its links."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from babel import Locale
+from django.contrib import admin
+from django.contrib.auth.models import User
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.translation import get_language, pgettext_lazy
+from django.utils.translation import gettext_lazy as _
+
+from organizations.countries import country_choices
+from organizations.models import Contact, Organization, Tag, WebsiteStatus
+from organizations.values.text import fold
+
+Choices = Iterable[tuple[str, Any]]
+NONE, DIRECT = "none", "email-phone"
+NOT_SET = (NONE, _("not set"))
+WAYS = [Contact.Kind.EMAIL, Contact.Kind.PHONE, Contact.Kind.ADDRESS, Contact.Kind.FORM, Contact.Kind.SOCIAL]
+
+
+def closed() -> QuerySet[Organization, Any]:
+    """The ids of those that objected or are restricted. Leaving these few out is far quicker than `active()`."""
+    every = Organization.objects.values("pk")
+    held = every.filter(restricted_at__isnull=False), every.filter(suspended_at__isnull=False)
+    return Organization.objects.objected().values("pk").union(*held, all=True)
+
+
+def listed() -> QuerySet[Organization]:
+    return Organization.objects.exclude(pk__in=closed())
+
+
+def reached_by(*kinds: str) -> Exists:
+    return Exists(Contact.objects.usable().filter(organization=OuterRef("pk"), kind__in=kinds))
+
+
+def language_name(code: str) -> str:
+    return Locale((get_language() or "en")[:2]).languages.get(code, code)
+
+
+def _in_use(field: str) -> list[str]:
+    return list(filter(None, Organization.objects.order_by(field).values_list(field, flat=True).distinct()))
+
+
+class Choice(admin.SimpleListFilter):
+    """A drop-down list, which by default compares the field of its parameter's name."""
+
+    parameter_name: str
+
+    def options(self) -> Choices:
+        return [(value, value) for value in sorted(_in_use(self.parameter_name), key=fold)]
+
+    def condition(self, value: str) -> Q:
+        return Q(**{self.parameter_name: "" if value == NONE else value})
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Choices:
+        return self.options()
+
+    def has_output(self) -> bool:
+        return True  # or Django would ignore the parameter, and show everything
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Organization]) -> QuerySet[Organization]:
+        if not (value := self.value()):
+            return queryset
+        return queryset.filter(self.condition(value)) if value in dict(self.lookup_choices) else queryset.none()
+
+
+class KindFilter(Choice):
+    title, parameter_name = _("kind"), "kind"
+
+    def options(self) -> Choices:
+        return [*Organization.Kind.choices, NOT_SET]
+
+
+class CountryFilter(Choice):
+    title, parameter_name = _("country"), "country"
+
+    def options(self) -> Choices:
+        used = _in_use("country")
+        return [*((code, name) for code, name in country_choices() if code in used), NOT_SET]
+
+
+class LanguageFilter(Choice):
+    title, parameter_name = _("language"), "language"
+
+    def options(self) -> Choices:
+        self.combinations = _in_use("languages")
+        codes = set(" ".join(self.combinations).split())
+        return sorted(((code, language_name(code)) for code in codes), key=lambda choice: fold(choice[1]))
+
+    def condition(self, value: str) -> Q:
+        return Q(languages__in=[languages for languages in self.combinations if value in languages.split()])
+
+
+class DenominationFilter(Choice):
+    title, parameter_name = _("denomination"), "denomination"
+
+
+class OriginFilter(Choice):
+    title, parameter_name = pgettext_lazy("of a church's community", "origin"), "origin"
+
+
+class TagFilter(Choice):
+    title, parameter_name = _("tag"), "tag"
+
+    def options(self) -> Choices:
+        return [(str(tag.pk), tag.name) for tag in Tag.objects.all()]
+
+    def condition(self, value: str) -> Q:
+        return Q(tags=value)
+
+
+class OwnerFilter(Choice):
+    title, parameter_name = _("owner"), "owner"
+
+    def options(self) -> Choices:
+        staff = User.objects.filter(is_staff=True).order_by("username")
+        return [*((str(user.pk), user.get_full_name() or user.username) for user in staff), (NONE, _("nobody"))]
+
+    def condition(self, value: str) -> Q:
+        return Q(owner=None if value == NONE else value)
+
+
+class StageFilter(Choice):
+    title, parameter_name = _("stage"), "stage"
+
+    def options(self) -> Choices:
+        return Organization.Stage.choices
+
+
+class WebsiteFilter(Choice):
+    title, parameter_name = _("website"), "site"
+
+    def options(self) -> Choices:
+        others = [("due", _("visit due")), ("new", _("not visited yet")), (NONE, _("no website"))]
+        return [*WebsiteStatus.choices, *others]
+
+    def condition(self, value: str) -> Q:
+        others = {
+            "due": Q(next_visit_at__lte=timezone.now()),
+            "new": Q(website_status="") & ~Q(scope=""),
+            NONE: Q(scope=""),
+        }
+        return others.get(value) or Q(website_status=value)
+
+
+class ReachFilter(Choice):
+    title, parameter_name = _("can be reached by"), "reach"
+
+    def options(self) -> Choices:
+        return [(DIRECT, _("e-mail or phone")), *((way.value, way.label) for way in WAYS), (NONE, _("nothing yet"))]
+
+    def condition(self, value: str) -> Q:
+        return Q(~reached_by(*WAYS) if value == NONE else reached_by(*value.split("-")))
+
+
+class StandingFilter(Choice):
+    title, parameter_name = _("hidden records"), "hidden"
+
+    def options(self) -> Choices:
+        return [("only", _("only objected or restricted")), ("too", _("with objected and restricted"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Organization]) -> QuerySet[Organization]:
+        if self.value() == "only":
+            return queryset.filter(pk__in=closed())
+        return queryset if self.value() == "too" else queryset.exclude(pk__in=closed())
+
+
+FILTERS = [
+    KindFilter,
+    CountryFilter,
+    ReachFilter,
+    StageFilter,
+    OwnerFilter,
+    TagFilter,
+    WebsiteFilter,
+    LanguageFilter,
+    DenominationFilter,
+    OriginFilter,
+    StandingFilter,
+]

@@ -1,0 +1,145 @@
+"""An organization's page, and what staff do from it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.template.response import TemplateResponse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from betfrika.workbench.troubles import troubles
+from crawling import dispatch
+from crawling.masking import Mask
+from crawling.models import Visit
+from crawling.reasons import Reason
+from organizations import contacts, editing
+from organizations.admin import record_timeline
+from organizations.admin.list_filters import language_name
+from organizations.admin.record_forms import AddForm, EditForm, ValueForm
+from organizations.admin.record_values import best_ways, details_of
+from organizations.models import KeyMismatch, Organization, WebsiteStatus
+
+TIMELINE_LENGTH, FULL_TIMELINE_LENGTH = 12, 2000
+TONES: dict[str, str] = {WebsiteStatus.READ: "good", WebsiteStatus.REFUSED: "bad", WebsiteStatus.UNREACHABLE: "warn"}
+
+
+def to_record(pk: int) -> HttpResponse:
+    return redirect("admin:organizations_organization_change", pk)
+
+
+def unstorable_message() -> str:
+    return _("This value was erased or its owner has objected, so it cannot be stored.")
+
+
+class RecordPages(PagesAdmin):
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        organization = self.readable_or_404(request, object_id)
+        active = Organization.objects.active().filter(pk=organization.pk).exists()
+        mask = Mask(organization, closed=not active)
+        details = details_of(organization, mask) if active else []
+        most = FULL_TIMELINE_LENGTH if "timeline" in request.GET else TIMELINE_LENGTH
+        timeline = record_timeline.entries(organization, details, mask, most + 1)
+        return self.render(
+            request,
+            "workbench/record.html",
+            organization.name,
+            original=organization,
+            organization=organization,
+            active=active,
+            objected=not active and Organization.objects.objected().filter(pk=organization.pk).exists(),
+            description=mask(organization.description),
+            no_advertising=mask(organization.no_advertising),
+            languages=[language_name(code) for code in organization.languages.split()],
+            ways=best_ways(details),
+            current=[detail for detail in details if detail.usable or detail.to_review],
+            unused=[detail for detail in details if not (detail.usable or detail.to_review)],
+            timeline=timeline[:most],
+            more_timeline=len(timeline) > most,
+            **(_website(organization) if active else {}),
+        )
+
+    def add_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        form, duplicates = AddForm(request.POST or None), []
+        if form.is_valid():
+            tags = form.cleaned_data.get("tags", [])
+            try:
+                editing.add(form.instance, tags, request.user, despite_duplicates="anyway" in request.POST)
+            except (editing.Refused, KeyMismatch) as refusal:
+                form.add_error(None, str(refusal))
+            except editing.LikelyDuplicate as warning:
+                duplicates = warning.others
+            else:
+                dispatch.visit_now(Organization.objects.filter(pk=form.instance.pk), request.user)
+                return to_record(form.instance.pk)
+        return self.render(request, "workbench/edit.html", _("Add an organization"), form=form, duplicates=duplicates)
+
+    @view("<int:pk>/edit/", "organizations.change_organization", methods=["GET", "POST"])
+    def edit(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization = _open_or_404(pk)
+        form = EditForm(request.POST or None, instance=_open_or_404(pk))
+        if not form.is_valid():
+            return self.render(request, "workbench/edit.html", _("Edit"), form=form, original=organization)
+        if editing.edit(pk, form.changes(), request.user).scope != organization.scope:
+            dispatch.visit_now(Organization.objects.filter(pk=pk), request.user)
+        messages.success(request, _("Saved."))
+        return to_record(pk)
+
+    @view("<int:pk>/add-value/", "organizations.add_contact", methods=["GET", "POST"])
+    def add_value(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization = _open_or_404(pk)
+        form = ValueForm(organization, request.POST or None)
+        if form.is_valid():
+            try:
+                contacts.enter(organization, form.value, request.user)
+                return to_record(pk)
+            except contacts.Unstorable:
+                form.add_error("text", unstorable_message())
+        return self.render(request, "workbench/edit.html", _("Add a contact detail"), form=form, original=organization)
+
+    @view("<int:pk>/visit/", "organizations.change_organization", methods=["POST"])
+    def visit(self, request: StaffRequest, pk: int) -> HttpResponse:
+        if not dispatch.visit_now(Organization.objects.filter(pk=_open_or_404(pk).pk), request.user):
+            messages.warning(request, _("This organization has no website that we may visit."))
+        return to_record(pk)
+
+    @view("<int:pk>/progress/", "organizations.view_organization")
+    def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization = get_object_or_404(Organization, pk=pk)
+        active = Organization.objects.active().filter(pk=pk).exists()
+        context = {"organization": organization, "polled": True, **(_progress(organization) if active else {})}
+        return TemplateResponse(request, "workbench/record_progress.html", context)
+
+
+def _open_or_404(pk: int) -> Organization:
+    return get_object_or_404(Organization.objects.active(), pk=pk)
+
+
+def _website(organization: Organization) -> dict[str, Any]:
+    progress = _progress(organization)
+    refused = organization.website_status == WebsiteStatus.REFUSED
+    return progress | {
+        "status_tone": TONES.get(organization.website_status, ""),
+        "website_reason": dict(Reason.choices).get(organization.website_reason),
+        "may_visit": organization.scope and not refused,
+        "pages": organization.pages.unexpired().order_by("pk").defer("text", "packed_html")[:30],
+    }
+
+
+def _progress(organization: Organization) -> dict[str, Any]:
+    visit = organization.visits.filter(kind=Visit.Kind.CONTACT).exclude(state=Visit.State.DONE).first()
+    if not (visit or (organization.next_visit_at and organization.next_visit_at <= timezone.now())):
+        return {}
+    running = visit is not None and visit.state == Visit.State.RUNNING
+    return {
+        "pending": True,
+        "running": running,
+        "asked": visit is not None,
+        "last_request": visit.requests.order_by("pk").last() if visit and running else None,
+        "troubles": troubles(),
+    }

@@ -1,0 +1,89 @@
+"""One timeline of what staff did and what the crawler met."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.utils.translation import gettext_lazy as _
+
+from crawling.masking import Mask
+from crawling.models import Visit
+from organizations import editing
+from organizations.admin.record_values import Detail
+from organizations.models import Contact, Event, Organization
+
+Kind = Event.Kind
+ICONS = {
+    Kind.IMPORTED: "upload",
+    Kind.MERGED: "merge",
+    Kind.WEBSITE: "language",
+    Kind.FOUND: "add",
+    Kind.GONE: "remove",
+    Kind.DECIDED: "check",
+    Kind.STAGE: "flag",
+    Kind.CONSENT: "verified_user",
+    Kind.NOTE: "sticky_note_2",
+    Kind.CALL: "call",
+    Kind.MEETING: "groups",
+    Kind.LETTER: "draft",
+    Kind.MAIL: "mail",
+    Kind.REPLY: "reply",
+}
+TITLES = {
+    (Kind.EDITED, editing.ADDED): _("Added"),
+    (Kind.DECIDED, Contact.Decision.GENERIC): _("Confirmed as the organization's"),
+    (Kind.DECIDED, Contact.Decision.PERSONAL): _("Marked as a person's"),
+    (Kind.DECIDED, Contact.Decision.REJECTED): _("Marked as wrong"),
+    (Kind.DECIDED, editing.BOUNCED): _("Marked as bounced"),
+    (Kind.DECIDED, editing.WORKS_AGAIN): _("Marked as working again"),
+}
+
+
+class Entry(NamedTuple):
+    at: datetime
+    icon: str
+    title: object
+    subject: object = ""
+    text: object = ""
+    user: User | None = None
+    visit_id: int | None = None
+
+
+def entries(organization: Organization, details: list[Detail], mask: Mask, most: int) -> list[Entry]:
+    """The latest first. A value is named as in `details`, or not at all."""
+    values = {detail.contact.pk: detail for detail in details}
+    events = organization.events.select_related("user").order_by("-at", "-pk")[:most]
+    visits = organization.visits.filter(state=Visit.State.DONE).select_related("user").order_by("-pk")[:most]
+    found = [*(_of_event(event, values.get(event.contact_id or 0), mask) for event in events), *map(_of_visit, visits)]
+    return sorted(found, key=lambda entry: entry.at, reverse=True)[:most]
+
+
+def _of_event(event: Event, value: Detail | None, mask: Mask) -> Entry:
+    kind = Kind(event.kind)
+    title = TITLES.get((kind, event.code), kind.label)
+    subject = _code_in_words(event)
+    if value:
+        subject = f"{value.contact.get_kind_display()} {value.text}" if value.masked else value.text
+    return Entry(event.at, ICONS.get(kind, "edit"), title, subject, mask.note(event.text), event.user)
+
+
+def _code_in_words(event: Event) -> object:
+    if event.kind == Kind.STAGE:
+        return dict(Organization.Stage.choices).get(event.code, "")
+    if event.kind in (Kind.EDITED, Kind.RECTIFIED):
+        names = event.code.replace(",", " ").split()
+        fields = [*Organization._meta.fields, *Organization._meta.many_to_many]
+        return ", ".join(str(field.verbose_name) for field in fields if field.name in names)
+    return ""
+
+
+def _of_visit(visit: Visit) -> Entry:
+    return Entry(
+        visit.finished_at or visit.created_at,
+        "travel_explore",
+        visit.get_kind_display(),
+        visit.get_status_display(),
+        visit.get_reason_display(),
+        visit.user,
+        visit.pk,
+    )

@@ -1,0 +1,41 @@
+"""Finding organizations by what staff type. A personal value finds nothing."""
+
+import re
+
+from django.db.models import Q
+
+from organizations.models import Block, Contact, Organization
+from organizations.values.text import fold, words
+
+MAX_WORDS = 12
+URL_START = re.compile(r"^(?:https?://)?(?:www\.)?")
+URL = re.compile(r"^https?://([^/?#\s]+)\S*$")
+NUMBER = re.compile(r"[(+]*(?:[\s()./-]*\d){6,}")
+SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
+
+
+def matching(typed: str) -> Q:
+    """Whatever the accents and case: by name, town, website and description, or by mailbox or number."""
+    term = fold(typed.strip())
+    if "@" in term:
+        return _by_detail(Contact.Kind.EMAIL, typed.strip().lower().removeprefix("mailto:"), term)
+    if NUMBER.fullmatch(term):
+        # Stored numbers begin with their country's code, in place of the zeros that people dial.
+        return _by_detail(Contact.Kind.PHONE, re.sub(r"\(0\)|\D", "", term).lstrip("0") or term, term)
+    wanted = words(URL_START.sub("", URL.sub(r"\1", term)))[:MAX_WORDS]
+    return Q(*map(_by_word, wanted)) if wanted else Q(pk__in=[])
+
+
+def _by_word(word: str) -> Q:
+    plain = SPELLED_UMLAUT.sub("", word)  # "muenchen" finds München
+    return Q(search_text__contains=word) | (Q(search_text__contains=plain) if plain != word and len(plain) > 4 else Q())
+
+
+def _by_detail(kind: str, part: str, name: str) -> Q:
+    """Descriptions are left out here, as one may quote a person's mailbox or number."""
+    # Each inner query reads one narrow index instead of its whole table.
+    alike = Contact.objects.filter(kind=kind, key__contains=part).values("pk")
+    named = Organization.objects.filter(sort_name__contains=name).values("pk")
+    shown = Contact.objects.generic().filter(pk__in=alike, restricted_at=None)
+    shown = shown.exclude(digest__in=Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest"))
+    return Q(pk__in=shown.values("organization")) | Q(pk__in=named)
