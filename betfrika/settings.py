@@ -1,70 +1,70 @@
 """Every setting comes from the environment; docs/operations.md lists them."""
 
+from datetime import timedelta
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
-import environ
 from django.utils.translation import gettext_lazy as _
 
+from betfrika import environment as env
 from betfrika.secrets import stored_secret
 from betfrika.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()
-env = environ.FileAwareEnv()
 
-DATA_DIR = Path(env.str("BETFRIKA_DATA_DIR", "~/.local/share/betfrika")).expanduser().resolve()
+DATA_DIR = Path(env.text("BETFRIKA_DATA_DIR", "~/.local/share/betfrika")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.str("SECRET_KEY", "") or stored_secret(DATA_DIR / "secret_key")
+SECRET_KEY = env.text("SECRET_KEY") or stored_secret(DATA_DIR / "secret_key")
 # Objections are stored as hashes under this key. Unlike SECRET_KEY, it can never be changed.
-HASH_KEY = env.str("HASH_KEY", "") or stored_secret(DATA_DIR / "hash_key")
+HASH_KEY = env.text("HASH_KEY") or stored_secret(DATA_DIR / "hash_key")
 
 # The policy: what /bot and the privacy policy state
 
-CRAWLER_CONTACT_EMAIL = env.str("CRAWLER_CONTACT_EMAIL", "bot@betfrika.org")
-CRAWLER_PAUSE_SECONDS = env.float("CRAWLER_PAUSE_SECONDS", 3)
-RETENTION_HTML_DAYS = env.int("RETENTION_HTML_DAYS", 14)
-RETENTION_DAYS = env.int("RETENTION_DAYS", 90)
-CONTROLLER_NAME = env.str("CONTROLLER_NAME", "Betfrika ASBL/e.V.")
-CONTROLLER_ADDRESS = env.str("CONTROLLER_ADDRESS", "")
-PRIVACY_CONTACT_EMAIL = env.str("PRIVACY_CONTACT_EMAIL", "") or CRAWLER_CONTACT_EMAIL
-HOSTING_PROVIDER = env.str("HOSTING_PROVIDER", "Microsoft Azure (Germany, Ireland)")
-MAIL_PROVIDER = env.str("MAIL_PROVIDER", "")
+CRAWLER_CONTACT_EMAIL = env.text("CRAWLER_CONTACT_EMAIL", "bot@betfrika.org")
+CRAWLER_PAUSE_SECONDS = env.number("CRAWLER_PAUSE_SECONDS", 3.0, 0, 600)
+RETENTION_HTML_DAYS = env.number("RETENTION_HTML_DAYS", 14, 1, 3650)
+RETENTION_DAYS = env.number("RETENTION_DAYS", 90, 1, 3650)
+CONTROLLER_NAME = env.text("CONTROLLER_NAME", "Betfrika ASBL/e.V.")
+CONTROLLER_ADDRESS = env.text("CONTROLLER_ADDRESS")
+PRIVACY_CONTACT_EMAIL = env.text("PRIVACY_CONTACT_EMAIL") or CRAWLER_CONTACT_EMAIL
+HOSTING_PROVIDER = env.text("HOSTING_PROVIDER", "Microsoft Azure (Germany, Ireland)")
+MAIL_PROVIDER = env.text("MAIL_PROVIDER")
 
 # The crawler and outside services
 
-CRAWLER_PROXY = env.str("CRAWLER_PROXY", "")
-CRAWLER_CA_BUNDLE = env.str("CRAWLER_CA_BUNDLE", "")
-CRAWLER_THREADS = env.int("CRAWLER_THREADS", 1000)
+CRAWLER_PROXY = env.text("CRAWLER_PROXY")
+CRAWLER_CA_BUNDLE = env.text("CRAWLER_CA_BUNDLE")
+CRAWLER_THREADS = env.number("CRAWLER_THREADS", 1000, 1)
 
-SERPER_API_KEY = env.str("SERPER_API_KEY", "")
-SERPER_BASE_URL = env.str("SERPER_BASE_URL", "https://google.serper.dev")
-SERPER_DAILY_CAP = env.int("SERPER_DAILY_CAP", 500)
-PLACES_API_KEY = env.str("PLACES_API_KEY", "")
-PLACES_BASE_URL = env.str("PLACES_BASE_URL", "https://places.googleapis.com")
-PLACES_DAILY_CAP = env.int("PLACES_DAILY_CAP", 30)
-ANTHROPIC_API_KEY = env.str("ANTHROPIC_API_KEY", "")
-ANTHROPIC_BASE_URL = env.str("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
-ANTHROPIC_MODEL = env.str("ANTHROPIC_MODEL", "claude-haiku-5-5")
-ANTHROPIC_DAILY_CAP = env.int("ANTHROPIC_DAILY_CAP", 1000)
-OVERPASS_URL = env.str("OVERPASS_URL", "https://overpass-api.de/api/interpreter")
+SERPER_API_KEY = env.text("SERPER_API_KEY")
+SERPER_BASE_URL = env.text("SERPER_BASE_URL", "https://google.serper.dev")
+SERPER_DAILY_CAP = env.number("SERPER_DAILY_CAP", 500, 0)
+PLACES_API_KEY = env.text("PLACES_API_KEY")
+PLACES_BASE_URL = env.text("PLACES_BASE_URL", "https://places.googleapis.com")
+PLACES_DAILY_CAP = env.number("PLACES_DAILY_CAP", 30, 0)
+ANTHROPIC_API_KEY = env.text("ANTHROPIC_API_KEY")
+ANTHROPIC_BASE_URL = env.text("ANTHROPIC_BASE_URL", "https://api.anthropic.com")
+ANTHROPIC_MODEL = env.text("ANTHROPIC_MODEL", "claude-haiku-5-5")
+ANTHROPIC_DAILY_CAP = env.number("ANTHROPIC_DAILY_CAP", 1000, 0)
+OVERPASS_URL = env.text("OVERPASS_URL", "https://overpass-api.de/api/interpreter")
 
 # Mail
 
-EMAIL_URL = env.str("EMAIL_URL", "")
+EMAIL_URL = env.text("EMAIL_URL")
 if EMAIL_URL:
-    vars().update(env.email_url_config(EMAIL_URL))
+    vars().update(env.parsed("EMAIL_URL", "", env.mail_server, "like smtp+tls://name:password@host:587"))
 else:
     EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.str("EMAIL_FROM", "") or PRIVACY_CONTACT_EMAIL
-MAILING_HOURLY_RATE = env.int("MAILING_HOURLY_RATE", 60)
+DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM") or PRIVACY_CONTACT_EMAIL
+MAILING_HOURLY_RATE = env.number("MAILING_HOURLY_RATE", 60, 1)
 
 # The database and Celery
 
-if env.str("DATABASE_URL", ""):
-    DATABASES = {"default": env.db_url("DATABASE_URL")}
+if env.text("DATABASE_URL"):
+    DATABASES = {"default": env.parsed("DATABASE_URL", "", env.database, "like postgres://name:password@host/db")}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "betfrika.sqlite3"}}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
@@ -76,7 +76,7 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-CELERY_BROKER_URL = env.str("CELERY_BROKER_URL", "") or "memory://localhost"
+CELERY_BROKER_URL = env.text("CELERY_BROKER_URL") or "memory://localhost"
 EMBEDDED = CELERY_BROKER_URL.startswith("memory:")
 CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05} if EMBEDDED else {}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
@@ -111,8 +111,8 @@ CELERY_BEAT_SCHEDULE = {
 
 # The web
 
-PUBLIC_URL = env.str("PUBLIC_URL", "").rstrip("/")
-BEHIND_TLS_PROXY = env.bool("BEHIND_TLS_PROXY", False)
+PUBLIC_URL = env.text("PUBLIC_URL").rstrip("/")
+BEHIND_TLS_PROXY = env.switch("BEHIND_TLS_PROXY")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS_PROXY
@@ -138,6 +138,7 @@ INSTALLED_APPS = [
     "django_celery_beat",
     "django_otp",
     "django_otp.plugins.otp_totp",
+    "betfrika.accounts",  # last, since it takes other apps' pages out of the admin
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -150,6 +151,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_otp.middleware.OTPMiddleware",
+    "betfrika.accounts.two_factor.code_first",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -180,16 +182,28 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
+LOGOUT_REDIRECT_URL = "admin:login"
+PASSWORD_RESET_TIMEOUT = 3600
+CSRF_FAILURE_VIEW = "betfrika.errors.stale_form"
+OTP_TOTP_ISSUER = "Betfrika"
+# By the pair, so that neither a stranger nor a colleague in the same office can lock someone out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT = 5
+AXES_COOLOFF_TIME = timedelta(minutes=15)
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
+AXES_ENABLE_ADMIN = False
+AXES_LOCKOUT_CALLABLE = "betfrika.accounts.views.locked_out"
 
-LANGUAGE_CODE = env.str("STAFF_LANGUAGE", "en")
+LANGUAGE_CODE = env.text("STAFF_LANGUAGE", "en")
 LANGUAGES = [("en", _("English")), ("fr", _("French")), ("de", _("German")), ("nl", _("Dutch"))]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
-TIME_ZONE = env.str("TIME_ZONE", "Europe/Brussels")
+TIME_ZONE = env.time_zone("TIME_ZONE", "Europe/Brussels")
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"class": "betfrika.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},

@@ -1,0 +1,133 @@
+from typing import Any
+
+from axes.utils import reset as forget_failures
+from django import forms
+from django.apps import apps
+from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group, User
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+from unfold import forms as unfold_forms
+from unfold.admin import ModelAdmin
+from unfold.widgets import UnfoldAdminCheckboxSelectMultiple, UnfoldBooleanSwitchWidget
+
+from betfrika.accounts import groups, two_factor
+
+# Django's users and groups come back below. The schedule is the settings' business, and a device's key nobody's.
+for label in ("auth", "django_celery_beat", "otp_totp"):
+    admin.site.unregister([model for model in apps.get_app_config(label).get_models() if admin.site.is_registered(model)])
+
+
+class GroupsField(forms.ModelMultipleChoiceField):
+    def label_from_instance(self, group: Any) -> str:
+        return gettext(group.name)
+
+
+class AccountForm(forms.ModelForm):
+    two_factor_required = forms.BooleanField(
+        label=_("Require two-factor login"),
+        help_text=_("They must then set up an authenticator app before they can go on."),
+        required=False,
+        widget=UnfoldBooleanSwitchWidget,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.initial["two_factor_required"] = bool(self.instance.pk) and two_factor.is_required(self.instance)
+        if "email" in self.fields:
+            self.fields["email"].help_text = _("For a forgotten password, and for replies to their mailings.")
+
+
+class NewAccountForm(AccountForm, unfold_forms.UserCreationForm):
+    pass
+
+
+@admin.register(User)
+class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
+    form = AccountForm  # type: ignore[assignment]
+    add_form = NewAccountForm  # type: ignore[assignment]
+    change_password_form = unfold_forms.AdminPasswordChangeForm
+    list_display = ["username", "first_name", "last_name", "roles", "two_factor_login", "is_active", "last_login"]
+    list_filter = ["is_active"]
+    readonly_fields = ["new_password"]
+    filter_horizontal = []
+    actions = ["reset_two_factor", "unlock"]
+    add_fieldsets = [
+        (None, {"fields": ["username", "first_name", "last_name", "email", "password1", "password2"]}),
+        (_("Access"), {"fields": ["groups", "two_factor_required"]}),
+    ]
+    fieldsets = [
+        (None, {"fields": ["username", "first_name", "last_name", "email", "new_password"]}),
+        (_("Access"), {"fields": ["groups", "two_factor_required", "is_active"]}),
+    ]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return super().get_queryset(request).prefetch_related("groups", "totpdevice_set")
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        """Administrators cannot lock themselves out."""
+        return [*self.readonly_fields, *(["groups", "is_active"] if obj == request.user else [])]
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        """An account is switched off instead: we must still be able to say who exported what."""
+        return False
+
+    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> GroupsField:
+        return GroupsField(
+            Group.objects.order_by("pk"),
+            label=_("Groups"),
+            help_text=_(
+                "Outreach works with organizations and mailings. The privacy officer decides on objections and "
+                "requests. An administrator can do everything."
+            ),
+            required=False,
+            widget=UnfoldAdminCheckboxSelectMultiple,
+        )
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        obj.is_staff = True  # there is no other kind of account
+        super().save_model(request, obj, form, change)
+        two_factor.require(obj, form.cleaned_data["two_factor_required"])
+
+    @admin.display(description=_("Password"))
+    def new_password(self, user: User) -> str:
+        url = reverse("admin:auth_user_password_change", args=[user.pk])
+        return format_html('<a class="bf-link" href="{}">{}</a>', url, gettext("Set a new password"))
+
+    @admin.display(description=_("Groups"))
+    def roles(self, user: User) -> str:
+        names = [groups.ADMINISTRATOR] if user.is_superuser else [group.name for group in user.groups.all()]
+        return ", ".join(map(gettext, names))
+
+    @admin.display(description=_("Two-factor login"), boolean=True)
+    def two_factor_login(self, user: Any) -> bool:
+        return any(device.confirmed for device in user.totpdevice_set.all())
+
+    @admin.action(description=_("Reset two-factor login (lost phone)"), permissions=["change"])
+    def reset_two_factor(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            two_factor.reset(user)
+            self.log_change(request, user, [{"changed": {"fields": ["Two-factor login"]}}])
+        self.message_user(request, gettext("They can now set up an authenticator app anew."))
+
+    @admin.action(description=_("Unlock after too many wrong passwords"), permissions=["change"])
+    def unlock(self, request: HttpRequest, users: QuerySet[User]) -> None:
+        for user in users:
+            forget_failures(username=user.username)
+        self.message_user(request, gettext("They can try to log in again."))
+
+
+@admin.register(Group)
+class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
+    """The ready-made groups can only be looked at, since the next update would undo a change."""
+
+    def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return super().has_change_permission(request, obj) and not (obj and obj.name in groups.READY_MADE)
+
+    def has_delete_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
+        return super().has_delete_permission(request, obj) and not (obj and obj.name in groups.READY_MADE)

@@ -1,0 +1,121 @@
+from base64 import b32encode
+from textwrap import wrap
+from typing import Any
+from urllib.parse import urlsplit
+
+import segno
+from django import forms
+from django.conf import settings
+from django.contrib import admin, messages
+from django.contrib.auth import views as auth_views
+from django.contrib.auth.forms import PasswordResetForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse_lazy
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext, gettext_lazy
+from django.views.generic.base import ContextMixin
+from django_otp.plugins.otp_totp.models import TOTPDevice
+
+from betfrika.accounts import two_factor
+from betfrika.workbench.pages import StaffRequest
+from privacy import throttle
+
+RESET_MAILS_AN_HOUR = 3
+
+
+class CodeForm(forms.Form):
+    code = forms.CharField(
+        label=gettext_lazy("Code from your authenticator app"),
+        max_length=12,
+        widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "one-time-code", "autofocus": True}),
+    )
+
+
+def code(request: StaffRequest) -> HttpResponse:
+    """Ask for a code; the first time, show what the app must scan."""
+    device = two_factor.offered_device(request.user)
+    form = CodeForm(request.POST or None)
+    if _accepted(request, form, device):
+        if not device.confirmed:
+            messages.success(request, gettext("Two-factor login is on."))
+        target = request.GET.get("next", "")
+        own = target.startswith("/") and url_has_allowed_host_and_scheme(target, allowed_hosts=None)
+        return redirect(target if own else "admin:index")
+    context: dict[str, Any] = {"form": form, "must": two_factor.device_of(request.user)}
+    if not device.confirmed:
+        context["picture"] = segno.make(device.config_url).svg_data_uri(scale=4, light="#fff")
+        context["key"] = " ".join(wrap(b32encode(device.bin_key).decode(), 4))
+    return _render(request, "accounts/code.html", gettext("Two-factor login"), context)
+
+
+def own_two_factor(request: StaffRequest) -> HttpResponse:
+    """Where users switch it on, off, or over to a new phone."""
+    device = two_factor.device_of(request.user)
+    if not device:
+        return redirect("two_factor_code")
+    form = CodeForm(request.POST or None)
+    if _accepted(request, form, device):
+        two_factor.reset(request.user)
+        messages.success(request, gettext("The authenticator app was removed from your account."))
+        return redirect("admin:index")
+    context = {"form": form, "required": device.name == two_factor.REQUIRED}
+    return _render(request, "accounts/own_two_factor.html", gettext("Two-factor login"), context)
+
+
+def locked_out(request: HttpRequest, *details: object) -> HttpResponse:
+    context = {"minutes": int(settings.AXES_COOLOFF_TIME.total_seconds() // 60)}
+    return _render(request, "accounts/locked_out.html", gettext("Too many wrong passwords"), context, status=429)
+
+
+class InAdmin(ContextMixin):
+    request: HttpRequest
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return admin.site.each_context(self.request) | super().get_context_data(**context)
+
+
+class AskForReset(InAdmin, auth_views.PasswordResetView):
+    template_name = "accounts/ask_for_reset.html"
+    title = gettext_lazy("Forgotten password")
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(mail_works=bool(settings.EMAIL_URL), **context)
+
+    def form_valid(self, form: PasswordResetForm) -> HttpResponse:
+        if not throttle.allow_client(self.request, "password reset"):
+            return throttle.too_many(self.request)
+        mailbox = form.cleaned_data["email"].casefold()
+        if settings.EMAIL_URL and throttle.allow("password reset mail", mailbox, RESET_MAILS_AN_HOUR):
+            # Sent at once and not queued: whoever can read the queue could take over the account.
+            public = urlsplit(settings.PUBLIC_URL or self.request.build_absolute_uri("/"))
+            form.save(
+                domain_override=public.netloc,
+                use_https=public.scheme == "https",
+                subject_template_name="accounts/reset_subject.txt",
+                email_template_name="accounts/reset_mail.txt",
+            )
+        messages.success(self.request, gettext("If an account has this address, a link is on its way there."))
+        return redirect("admin:login")
+
+
+class ChoosePassword(InAdmin, auth_views.PasswordResetConfirmView):
+    template_name = "accounts/choose_password.html"
+    success_url = reverse_lazy("admin:login")
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        messages.success(self.request, gettext("Your password is changed. You can log in with it now."))
+        return super().form_valid(form)
+
+
+def _accepted(request: HttpRequest, form: CodeForm, device: TOTPDevice) -> bool:
+    if not form.is_valid():
+        return False
+    if two_factor.accept(request, device, form.cleaned_data["code"]):
+        return True
+    form.add_error("code", gettext("This code was not accepted. Wait for the app’s next code and try again."))
+    return False
+
+
+def _render(request: HttpRequest, template: str, title: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+    return render(request, template, admin.site.each_context(request) | context | {"title": title}, status=status)
