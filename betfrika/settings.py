@@ -104,6 +104,7 @@ CELERY_BEAT_SCHEDULE = {
         "organizations.lists.tasks.find_duplicates": 300,
         "organizations.outreach.tasks.send_due": 10,
         "privacy.tasks.send_mail": 30,
+        "privacy.tasks.erase_due": 60,
         "privacy.tasks.remind": 3600,
         "privacy.tasks.purge": 3600,
     }.items()

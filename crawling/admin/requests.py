@@ -1,0 +1,96 @@
+import contextlib
+from datetime import UTC, datetime
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from betfrika import policy
+from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from crawling import complaints
+from crawling.models import Request
+from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website
+
+ACCESS_LOG_TIMES = ["%d/%b/%Y:%H:%M:%S %z", "[%d/%b/%Y:%H:%M:%S %z]"]
+
+
+class TimeField(forms.DateTimeField):
+    def to_python(self, value: Any) -> datetime | None:
+        for pattern in ACCESS_LOG_TIMES:
+            with contextlib.suppress(ValueError):
+                return datetime.strptime(str(value).strip(), pattern).astimezone(UTC)
+        return super().to_python(value)
+
+
+class ComplaintForm(forms.Form):
+    host = forms.CharField(label=_("Host name or address"), max_length=MAX_URL_LENGTH)
+    time = TimeField(
+        label=_("Time"),
+        help_text=_("Such as 2026-03-17 14:30, or as it stands in their log. Leave it empty for the latest visit."),
+        required=False,
+        input_formats=["%d/%m/%Y %H:%M", "%d/%m/%Y", "%d.%m.%Y %H:%M", "%d.%m.%Y"],
+    )
+
+    def clean_host(self) -> str:
+        if not (url := normalize_website(self.cleaned_data["host"])):
+            raise forms.ValidationError(_("This is not the address of a website, such as example.org."))
+        return url
+
+    def clean_time(self) -> datetime | None:
+        time = self.cleaned_data["time"]
+        if time and time > timezone.now() + complaints.AROUND:
+            raise forms.ValidationError(_("This time lies in the future."))
+        if time and time < timezone.now() - policy.retention() - complaints.AROUND:
+            raise forms.ValidationError(_("Our request log no longer reaches back so far."))
+        return time
+
+
+@admin.register(Request)
+class RequestAdmin(PagesAdmin):
+    list_display = ["started", "url", "status", "size", "reason"]
+    list_display_links = None
+    list_before_template = "complaints/explanation.html"
+    search_fields = ["host"]
+    ordering = ["-pk"]
+    show_full_result_count = False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Request]:
+        return complaints.request_log().order_by("-pk")
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Request | None = None) -> bool:
+        return False
+
+    has_delete_permission = has_change_permission
+
+    @admin.display(description=_("started"), ordering="pk")
+    def started(self, request: Request) -> str:
+        return f"{timezone.localtime(request.started_at):%Y-%m-%d %H:%M:%S}"
+
+    @view("complaint/", "crawling.view_request")
+    def complaint(self, request: StaffRequest) -> HttpResponse:
+        form = ComplaintForm(request.GET or None)
+        found = _findings(form.cleaned_data["host"], form.cleaned_data["time"]) if form.is_valid() else {}
+        return self.render(request, "complaints/complaint.html", _("Look into a complaint"), form=form, **found)
+
+
+def _findings(url: str, time: datetime | None) -> dict[str, Any]:
+    latest = complaints.request_log().filter(domain=domain_of(url)).order_by("started_at").last()
+    around = time or (latest.started_at if latest else timezone.now())
+    lines = complaints.lines(url, around)
+    return {
+        "domain": domain_of(url),
+        "since": around - complaints.AROUND,
+        "until": around + complaints.AROUND,
+        "latest": latest,
+        "lines": lines,
+        "cut_off": len(lines) == complaints.MOST_LINES,
+        "faulty": any(line.hurried or not line.allowed for line in lines),
+        "robots_files": list(dict.fromkeys(line.robots for line in lines if line.robots)),
+    }
