@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from organizations.lists.exporting import exports_of
+from organizations.lists.exporting import exports_concerning
 from organizations.models import Block, Contact, Objection, Organization
 from organizations.models.lists import Export
 
@@ -38,6 +38,4 @@ def against(organization: Organization) -> QuerySet[Objection]:
 
 def exports_to_tell(objection: Objection) -> QuerySet[Export]:
     """Whoever took these holds a copy that the objection does not reach (Article 19)."""
-    shut_out = tenants(objection).exclude(pk__in=objection.spared.values("pk"))
-    exports = exports_of([*covered(objection), *shut_out], objection.blocks.values_list("digest", flat=True))
-    return exports.filter(created_at__lte=objection.created_at).select_related("user")
+    return exports_concerning(objection).filter(created_at__lte=objection.created_at).select_related("user")

@@ -20,7 +20,9 @@ from betfrika.accounts import groups, two_factor
 
 # Django's users and groups come back below. The schedule is the settings' business, and a device's key nobody's.
 for label in ("auth", "django_celery_beat", "otp_totp"):
-    admin.site.unregister([model for model in apps.get_app_config(label).get_models() if admin.site.is_registered(model)])
+    admin.site.unregister(
+        [model for model in apps.get_app_config(label).get_models() if admin.site.is_registered(model)]
+    )
 
 
 class GroupsField(forms.ModelMultipleChoiceField):

@@ -20,9 +20,22 @@ ACTIONS = {
     "organizations.event": ("view", "view"),
     "organizations.tag": ("view add change delete", "view"),
     "organizations.objection": ("view add", "view add change"),
+    "organizations.import": ("view add", ""),
+    "organizations.duplicate": ("view change", ""),
+    "organizations.export": ("", "view"),
+    "organizations.mailing": ("view add change delete", "view"),
+    "organizations.recipient": ("view", "view"),
+    "organizations.countryrule": ("view", "view add change delete"),
+    "crawling.candidate": ("view change", "view"),
+    "crawling.service": ("view", "view"),
+    "crawling.call": ("view", "view"),
+    "crawling.sitecheck": ("view add", "view"),
+    "crawling.source": ("view add", "view"),
+    "crawling.directorysearch": ("view add", ""),
     "crawling.visit": ("view", "view"),
     "crawling.page": ("view", "view"),
     "crawling.request": ("view", "view"),
+    "privacy.rightsrequest": ("", "view add change"),
 }
 
 
@@ -38,7 +51,9 @@ def bring_up_to_date(**signal: Any) -> None:
     for label in ADMINISTERED_APPS:  # Django may not have got to them yet
         create_permissions(apps.get_app_config(label), verbosity=0)
     rows = Permission.objects.filter(content_type__app_label__in=ADMINISTERED_APPS)
-    ids = {f"{app}.{codename}": pk for app, codename, pk in rows.values_list("content_type__app_label", "codename", "pk")}
+    ids = {
+        f"{app}.{codename}": pk for app, codename, pk in rows.values_list("content_type__app_label", "codename", "pk")
+    }
     for name in READY_MADE:
         wanted = ids.keys() if name == ADMINISTRATOR else granted(name) & ids.keys()
         Group.objects.get_or_create(name=name)[0].permissions.set([ids[permission] for permission in wanted])

@@ -117,5 +117,7 @@ def _accepted(request: HttpRequest, form: CodeForm, device: TOTPDevice) -> bool:
     return False
 
 
-def _render(request: HttpRequest, template: str, title: str, context: dict[str, Any], status: int = 200) -> HttpResponse:
+def _render(
+    request: HttpRequest, template: str, title: str, context: dict[str, Any], status: int = 200
+) -> HttpResponse:
     return render(request, template, admin.site.each_context(request) | context | {"title": title}, status=status)
