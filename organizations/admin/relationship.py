@@ -1,0 +1,104 @@
+"""The buttons and forms behind the relationship panel, and the table of country rules."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.forms import Form, ModelForm
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext as _
+from unfold.admin import ModelAdmin
+
+from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from organizations.models import Event, Organization
+from organizations.models.outreach import Consent, CountryRule, PartnerContact, Step
+from organizations.outreach import relationship
+from organizations.outreach.forms import ConsentForm, LogForm, PartnerContactForm, RelationshipForm
+
+CHANGE = "organizations.change_organization"
+
+
+class RelationshipPages(PagesAdmin):
+    """A base class of the organizations' admin."""
+
+    @view("<int:pk>/log/", CHANGE, methods=["POST"])
+    def log_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization, form = _active(pk), LogForm(request.POST)
+        if not form.is_valid():
+            return _back(pk, request, form)
+        kind = Event.Kind(form.cleaned_data["kind"])
+        relationship.log(organization, kind, request.user, form.cleaned_data["text"])
+        messages.success(request, _("Added to the timeline."))
+        if kind == Event.Kind.REPLY and not organization.partner_contacts.exists():
+            return redirect("admin:organizations_organization_partner_contact", pk)
+        return _back(pk)
+
+    @view("<int:pk>/relationship/", CHANGE, methods=["POST"])
+    def save_relationship(self, request: StaffRequest, pk: int) -> HttpResponse:
+        form = RelationshipForm(request.POST, instance=_active(pk))
+        if form.is_valid():
+            relationship.update(form.instance, form.changed_data, request.user)
+            messages.success(request, _("Saved."))
+        return _back(pk, request, form)
+
+    @view("<int:pk>/partner-contact/", CHANGE, methods=["GET", "POST"])
+    def partner_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization = _active(pk)
+        person = PartnerContact(organization=organization, recorded_by=request.user)
+        if "person" in request.GET:
+            person = get_object_or_404(organization.partner_contacts, pk=_id(request.GET["person"]), restricted_at=None)
+        if "remove" in request.POST and person.pk:
+            person.delete()
+            return _back(pk)
+        form = PartnerContactForm(request.POST or None, instance=person)
+        if form.is_valid():
+            form.save()
+            return _back(pk)
+        lead = _("Only someone who gave us their details themselves. No mailing or export will include them.")
+        return self._form_page(request, _("Partner contact"), lead, form)
+
+    @view("<int:pk>/consent/", CHANGE, methods=["GET", "POST"])
+    def consent(self, request: StaffRequest, pk: int) -> HttpResponse:
+        form = ConsentForm(request.POST or None, instance=Consent(organization=_active(pk), step=Step.MAIL))
+        if form.is_valid():
+            relationship.record_consent(form.instance, request.user)
+            return _back(pk)
+        lead = _("Only a clear yes from someone who speaks for the organization. We must be able to prove it.")
+        return self._form_page(request, _("Record consent"), lead, form)
+
+    @view("<int:pk>/consent/withdraw/", CHANGE, methods=["POST"])
+    def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
+        relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=_id(request.POST.get("consent", ""))))
+        messages.success(request, _("The consent is withdrawn."))
+        return _back(pk)
+
+    def _form_page(self, request: HttpRequest, title: str, lead: str, form: ModelForm) -> HttpResponse:
+        organization = form.instance.organization
+        return self.render(
+            request, "outreach/relationship_form.html", title, original=organization, lead=lead, form=form
+        )
+
+
+def _active(pk: int) -> Organization:
+    return get_object_or_404(Organization.objects.active(), pk=pk)
+
+
+def _id(text: str) -> int:
+    return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
+def _back(pk: int, request: HttpRequest | None = None, form: Form | ModelForm | None = None) -> HttpResponse:
+    if request and form:
+        for errors in form.errors.values():
+            messages.error(request, str(errors[0]))
+    return redirect("admin:organizations_organization_change", pk)
+
+
+@admin.register(CountryRule)
+class CountryRuleAdmin(ModelAdmin):
+    list_display = ["country", "mail", "call", "basis"]
+    list_before_template = "outreach/country_rules.html"
+    radio_fields = {"mail": admin.HORIZONTAL, "call": admin.HORIZONTAL}
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["country"] if obj else []

@@ -15,7 +15,13 @@ from organizations.outreach.countries import countries_of, obstacle
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
-CONTACT_KINDS = {Step.MAIL: "email", Step.LETTER: "address", Step.CALL: "phone", Step.FORM: "form", Step.SOCIAL: "social"}
+CONTACT_KINDS = {
+    Step.MAIL: "email",
+    Step.LETTER: "address",
+    Step.CALL: "phone",
+    Step.FORM: "form",
+    Step.SOCIAL: "social",
+}
 
 
 @dataclass
@@ -92,7 +98,9 @@ def _best(step: Step, organization: Organization, contacts: list[Contact]) -> Co
 
 def _takes_post(organization: Organization, address: Contact) -> bool:
     parts = address.parts
-    return bool(parts.get("street")) and parts.get("use") != "meeting" and pdf.can_print(organization.name + address.text)
+    return (
+        bool(parts.get("street")) and parts.get("use") != "meeting" and pdf.can_print(organization.name + address.text)
+    )
 
 
 def _respect_other_users(approaches: Iterable[Approach], mailing: Mailing | None) -> None:

@@ -101,7 +101,9 @@ def mark_bounced(row: Recipient) -> None:
     Contact.objects.filter(digest__in=sent.values("address_digest")).update(bounced_at=timezone.now())
     sent.update(failed=True)
     if approach := assess_one(row.organization_id, row.mailing):
-        approach.forgo_mail(Reason.BOUNCED if approach.ways or approach.reason == Reason.NO_MAILBOX else approach.reason)
+        approach.forgo_mail(
+            Reason.BOUNCED if approach.ways or approach.reason == Reason.NO_MAILBOX else approach.reason
+        )
         place(row, approach).save()
 
 

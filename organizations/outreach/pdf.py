@@ -17,8 +17,18 @@ from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import BaseDocTemplate, Flowable, Frame, KeepInFrame, KeepTogether, PageBreak, PageTemplate
-from reportlab.platypus import Paragraph, Spacer, Table
+from reportlab.platypus import (
+    BaseDocTemplate,
+    Flowable,
+    Frame,
+    KeepInFrame,
+    KeepTogether,
+    PageBreak,
+    PageTemplate,
+    Paragraph,
+    Spacer,
+    Table,
+)
 
 from organizations.outreach.wording import Message, one_line
 
@@ -51,7 +61,7 @@ def can_print(text: str) -> bool:
     return all(ord(letter) in _glyphs() for letter in text if letter.isalpha())
 
 
-def render(letters: Iterable[Letter], window: str = "left") -> bytes:
+def render(letters: Iterable[Letter], window: str = "left", stamp: str = "") -> bytes:
     _glyphs()
     file = io.BytesIO()
     frame = Frame(LEFT, BOTTOM, WIDTH, A4[1] - TOP - BOTTOM, 0, 0, 0, 0)
@@ -63,7 +73,7 @@ def render(letters: Iterable[Letter], window: str = "left") -> bytes:
         author=settings.CONTROLLER_NAME,
         initialFontName=TEXT.fontName,
     )
-    document.build([part for letter in letters for part in _parts(letter, window)])
+    document.build([part for letter in letters for part in _parts(letter, window, stamp)])
     return file.getvalue()
 
 
@@ -80,7 +90,7 @@ def _paragraph(text: str, style: ParagraphStyle) -> Paragraph:
     return Paragraph(escape("".join(letters)).replace("\n", "<br/>"), style)
 
 
-def _parts(letter: Letter, window: str) -> list[Flowable]:
+def _parts(letter: Letter, window: str, stamp: str) -> list[Flowable]:
     message = letter.message
     objection = Table(
         [[[_paragraph(message.right_to_object, SMALL), _paragraph(message.link, LINK)], _QRCode(message.link)]],
@@ -88,7 +98,7 @@ def _parts(letter: Letter, window: str) -> list[Flowable]:
         style=[("BOX", (0, 0), (-1, -1), 0.6, "black"), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")],
     )
     return [
-        _Head(letter, WINDOW_LEFT_EDGES[window]),
+        _Head(letter, WINDOW_LEFT_EDGES[window], stamp),
         _paragraph(message.subject, SUBJECT),
         *(_paragraph(block, BODY) for block in message.body.split("\n\n")),
         Spacer(0, 6 * mm),
@@ -100,9 +110,9 @@ def _parts(letter: Letter, window: str) -> list[Flowable]:
 class _Head(Flowable):
     """The letterhead, the address in the window, the date and the mark to fold at."""
 
-    def __init__(self, letter: Letter, window_edge: float) -> None:
+    def __init__(self, letter: Letter, window_edge: float, stamp: str) -> None:
         super().__init__()
-        self.letter, self.window_edge = letter, window_edge
+        self.letter, self.window_edge, self.stamp = letter, window_edge, stamp
         self.width, self.height = WIDTH, TEXT_STARTS - TOP
 
     def draw(self) -> None:
@@ -112,6 +122,7 @@ class _Head(Flowable):
         self._put(f"{address}\n{reply_to}", SMALL, LEFT, TOP + 9 * mm, WIDTH, 12 * mm)
         self._put(f"{name} · {address}", RETURN_LINE, self.window_edge, 54 * mm, WINDOW_WIDTH, 6 * mm)
         self._put("\n".join(self.letter.address), TEXT, self.window_edge, 62 * mm, WINDOW_WIDTH, 25 * mm)
+        self._put(self.stamp, LETTERHEAD, LEFT, 42 * mm, WIDTH, 9 * mm)
         day = format_date(self.letter.day, "long", "en_GB" if message.language == "en" else message.language)
         self._put(day, ParagraphStyle("date", TEXT, alignment=2), LEFT, 92 * mm, WIDTH, 6 * mm)
         self.canv.setLineWidth(0.3)

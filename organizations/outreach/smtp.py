@@ -77,7 +77,9 @@ def _open(backend: EmailBackend) -> smtplib.SMTP:
         backend.connection.ehlo_or_helo_if_needed()
     except smtplib.SMTPResponseException as error:
         lasting = error.smtp_code >= 500 or isinstance(error, smtplib.SMTPAuthenticationError)
-        raise NotConnected(Outcome.LOGIN if lasting else Outcome.DOWN, _reply(error.smtp_code, error.smtp_error)) from None
+        raise NotConnected(
+            Outcome.LOGIN if lasting else Outcome.DOWN, _reply(error.smtp_code, error.smtp_error)
+        ) from None
     except OSError as error:
         # smtplib raises its base class when the server offers no way to sign in that it knows.
         lasting = type(error) in (smtplib.SMTPException, smtplib.SMTPNotSupportedError, ssl.SSLCertVerificationError)
