@@ -1,0 +1,111 @@
+"""Finding organizations in OpenStreetMap, or in a federation's member list."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from betfrika.celery import wake
+from betfrika.workbench.pages import StaffRequest, view
+from crawling.admin.inspection import ResultsAdmin
+from crawling.directories import searches, tasks
+from crawling.models.inspection import DirectorySearch
+from organizations.countries import country_choices, country_name
+from organizations.models import Organization
+from organizations.values.text import words
+from organizations.values.websites import MAX_URL_LENGTH, normalize_website
+
+Kind = Organization.Kind
+ON_THE_MAP = {
+    Kind.CHURCH.value: _("churches"),
+    Kind.ASSOCIATION.value: _("associations"),
+    Kind.REUSE_CENTER.value: _("reuse centers"),
+    Kind.BUSINESS.value: _("bookshops"),
+}
+
+
+def _countries() -> list[tuple[str, str]]:
+    return [("", "—"), *country_choices()]
+
+
+class MapForm(forms.Form):
+    prefix = "map"
+    kind = forms.ChoiceField(label=_("Look for"), choices=list(ON_THE_MAP.items()))
+    place = forms.CharField(
+        label=_("Town, district or region"),
+        help_text=_("Such as Liège or Hesse. Leave it empty for a whole country."),
+        max_length=120,
+        required=False,
+    )
+    country = forms.ChoiceField(label=_("Country"), choices=_countries)
+
+    def clean_place(self) -> str:
+        if (place := self.cleaned_data["place"]) and not words(place):
+            raise forms.ValidationError(gettext("This is not the name of a place."))
+        return place
+
+
+class MemberListForm(forms.Form):
+    prefix = "list"
+    url = forms.CharField(label=_("Address of the page with the list"), max_length=MAX_URL_LENGTH)
+    kind = forms.ChoiceField(label=_("Kind of its members"), choices=[("", "—"), *Kind.choices], required=False)
+    country = forms.ChoiceField(label=_("Country"), choices=_countries, required=False)
+
+    def clean_url(self) -> str:
+        if not (url := normalize_website(typed := self.cleaned_data["url"])):
+            raise forms.ValidationError(gettext("%(text)s is not the address of a website.") % {"text": typed})
+        return url
+
+
+@admin.register(DirectorySearch)
+class DirectorySearchAdmin(ResultsAdmin):
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return self._overview(request)
+
+    @view("map/", "crawling.add_directorysearch", methods=["POST"])
+    def map(self, request: StaffRequest) -> HttpResponse:
+        if not (form := MapForm(request.POST)).is_valid():
+            return self._overview(request, map_form=form)
+        search = DirectorySearch.objects.create(user=request.user, **form.cleaned_data)
+        wake(tasks.run_due)
+        return redirect("admin:crawling_directorysearch_change", search.pk)
+
+    @view("members/", "crawling.add_directorysearch", methods=["POST"])
+    def members(self, request: StaffRequest) -> HttpResponse:
+        if not (form := MemberListForm(request.POST)).is_valid():
+            return self._overview(request, list_form=form)
+        search = searches.request_member_list(user=request.user, **form.cleaned_data)
+        return redirect("admin:crawling_directorysearch_change", search.pk)
+
+    @view("<int:pk>/choose/", "crawling.add_directorysearch", methods=["POST"])
+    def choose(self, request: StaffRequest, pk: int) -> HttpResponse:
+        searches.choose(get_object_or_404(DirectorySearch, pk=pk), request.POST.get("area", ""))
+        wake(tasks.run_due)
+        return redirect("admin:crawling_directorysearch_change", pk)
+
+    def result_page(self, request: HttpRequest, row: DirectorySearch) -> HttpResponse:
+        described = _described(row)
+        return self.render(request, "directories/search.html", described["question"], original=row, **described)
+
+    def _overview(self, request: HttpRequest, **bound: forms.Form) -> HttpResponse:
+        latest = DirectorySearch.objects.select_related("visit").order_by("-pk")[:20]
+        context = {"map_form": MapForm(), "list_form": MemberListForm(), "latest": list(map(_described, latest))}
+        return self.render(request, "directories/overview.html", _("Public directories"), **context | bound)
+
+
+def _described(search: DirectorySearch) -> dict[str, Any]:
+    state, reason = searches.outcome_of(search)
+    if search.visit:
+        question = gettext("Member list at %(address)s") % {"address": search.visit.url}
+    else:
+        place = ", ".join(filter(None, [search.place, country_name(search.country)]))
+        question = gettext("%(kind)s in %(place)s") % {"kind": ON_THE_MAP[search.kind], "place": place}
+    label = DirectorySearch.State(state).label
+    return {"search": search, "question": question, "state": state, "state_label": label, "reason": reason}

@@ -7,6 +7,7 @@ from django.utils import timezone
 
 from betfrika import policy
 from crawling.inspection.results import Result
+from crawling.visits.storing import OTHER_NAME
 from organizations import contacts
 from organizations.hashing import digest
 from organizations.models import Contact, Organization, Sighting
@@ -14,7 +15,6 @@ from organizations.values.normalize import classify
 from organizations.values.social import profile
 from organizations.values.types import Subject, Value, Verdict
 
-OTHER_NAME = "profile_names_other"
 TIME_TO_REVIEW = timedelta(days=14)
 
 

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote, urlsplit
 
 from crawling.extract.document import Document, tree
+from crawling.inspection.text import is_called
 from organizations.values.tables import phrases
-from organizations.values.text import fold, words
+from organizations.values.text import fold
 
 PAGE_NAMES = phrases(
     """reviews, our reviews, customer reviews, ratings, testimonials, avis, avis clients, vos avis, nos avis
@@ -33,9 +33,8 @@ def figures(document: Document, html: str) -> Figures:
     return next(filter(None, map(_plausible, stated)), {})
 
 
-def names_reviews(url: str, text: str) -> bool:
-    step = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2].partition(".")[0]
-    return any(PAGE_NAMES.fullmatch(" ".join(words(name))) for name in (text, step))
+def review_links(document: Document) -> list[str]:
+    return [link.url for link in document.links if is_called(PAGE_NAMES, link.text, link.url)]
 
 
 def _microdata(html: str) -> dict[str, Any]:

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from crawling.gate.errors import NotRead
 from crawling.reasons import Reason
 
+VERDICTS = {True: _("fine"), False: _("fault"), None: _("not checked")}
 CHECKS = {
     "home": _("Home page"),
     "https": _("Secure connection"),
@@ -92,6 +93,10 @@ class Result:
     def ok(self) -> bool | None:
         """None where it could not be checked."""
         return True if self.code in FINE else False if self.code in FAULTS else None
+
+    @property
+    def verdict(self) -> str:
+        return str(VERDICTS[self.ok])
 
     @property
     def label(self) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from betfrika import policy
 from crawling.extract.document import Document
@@ -14,15 +14,15 @@ from crawling.gate.errors import NotRead
 from crawling.inspection.logins import is_login_address
 from crawling.inspection.results import Result, not_read
 from crawling.inspection.site import Site
+from crawling.inspection.text import is_called
 from crawling.reasons import Reason
 from crawling.visits.links import on_site, page_key
-from organizations.values.text import words
 from organizations.values.types import Subject
 
 BROKEN = (Reason.NOT_FOUND, Reason.SERVER_ERROR, Reason.REDIRECTS)
 NO_FAULT = (Reason.ELSEWHERE, Reason.NOT_A_PAGE)  # the link works, though not to a page of this site
 COMPARED = ("email", "phone", "address")
-HEADING_LENGTH = 40
+LEGAL = NAMES["legal"]
 
 
 def full_review(site: Site, subject: Subject) -> Iterator[Result]:
@@ -70,24 +70,16 @@ def _leads(site: Site, page: Document) -> dict[str, tuple[int, str, str]]:
 def _legal_notice(site: Site) -> Result:
     unread = ""
     for page in site.pages.values():
-        if any(line.heading and _names_legal_notice(line.text) for line in page.lines if line.zone in ("", "main")):
+        if any(line.heading and is_called(LEGAL, line.text) for line in page.lines if line.zone in ("", "main")):
             return Result("legal_notice", page.url, "legal_notice")
         for link in page.links:
-            if _names_legal_notice(link.text) or _names_legal_notice(_last_step(link.url)):
+            if is_called(LEGAL, link.text, link.url):
                 outcome = site.tried.get(page_key(link.url)) if on_site(link.url, page.url, site.scope) else None
                 if isinstance(outcome, Document):
                     return Result("legal_notice", outcome.url, "legal_notice")
                 if not outcome or outcome.reason not in BROKEN:
                     unread = unread or page.url
     return Result("legal_notice", unread or site.home.url, "legal_notice_unread" if unread else "no_legal_notice")
-
-
-def _names_legal_notice(text: str) -> bool:
-    return len(text) <= HEADING_LENGTH and bool(NAMES["legal"].fullmatch(" ".join(words(text))))
-
-
-def _last_step(url: str) -> str:
-    return unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2].partition(".")[0]
 
 
 def _contact_details(site: Site, subject: Subject) -> Iterator[Result]:

@@ -111,8 +111,7 @@ def _sitemap(site: Site) -> tuple[str, str]:
 
 def _reviews(site: Site) -> tuple[str, str, ratings.Figures]:
     url, figures = site.home.url, dict(site.figures)
-    named = (link.url for link in site.home.links if ratings.names_reviews(link.url, link.text))
-    pages = filter(None, (on_site(link, site.home.url, site.scope) for link in named))
+    pages = filter(None, (on_site(link, site.home.url, site.scope) for link in ratings.review_links(site.home)))
     if not figures and (page := next((page for page in pages if page_key(page) not in site.tried), "")):
         url, outcome = page, site.read(page, lambda document, html: figures.update(ratings.figures(document, html)))
         if isinstance(outcome, NotRead) and outcome.reason != Reason.NOT_FOUND:

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
 from crawling.extract.document import tree
 from crawling.extract.layout import Line, lay_out
 from organizations.values.names import bears_name
+from organizations.values.text import words
 
 AROUND_TAGS = ("nav", "aside", "dialog", "button", "noscript")
 AROUND_ROLES = ("navigation", "complementary", "banner", "contentinfo", "search", "dialog")
@@ -60,6 +62,12 @@ def passages(text: str, name: str, city: str = "") -> list[str]:
             sentences = SENTENCE_END.split(paragraph) if len(paragraph) > PASSAGE_LENGTH else []
             found += [sentence for sentence in sentences if bears_name(sentence, name, city)] or [paragraph]
     return list(dict.fromkeys(found))
+
+
+def is_called(names: re.Pattern[str], text: str, url: str = "") -> bool:
+    """Whether the whole text, or the last step of the address, is one of these names."""
+    step = unquote(urlsplit(url).path).rstrip("/").rpartition("/")[2].partition(".")[0]
+    return any(names.fullmatch(" ".join(words(name[:100]))) for name in (text, step))
 
 
 def _is_around(element: etree._Element) -> bool:

@@ -10,6 +10,7 @@ from crawling.models.page import Page
 from crawling.models.visit import Visit
 from organizations.countries import country_choices
 from organizations.models import Organization
+from organizations.models.lists import Import
 from organizations.values.websites import MAX_URL_LENGTH
 
 
@@ -64,6 +65,8 @@ class DirectorySearch(models.Model):
     reason = models.CharField(max_length=30, blank=True)  # why it failed, or has to wait
     attempts = models.PositiveSmallIntegerField(default=0)
     found = models.PositiveIntegerField(_("found"), default=0)
+    left_out = models.PositiveIntegerField(default=0)
+    upload = models.ForeignKey(Import, models.SET_NULL, null=True, related_name="+")
     created_at = models.DateTimeField(_("started"), default=timezone.now)
 
     class Meta:

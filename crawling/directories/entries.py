@@ -1,0 +1,14 @@
+from typing import NamedTuple
+
+
+class Entry(NamedTuple):
+    """An organization as a directory lists it. The fields are named as the import's columns."""
+
+    name: str
+    city: str = ""
+    website: str = ""
+    street: str = ""
+    house_number: str = ""
+    postcode: str = ""
+    email: str = ""
+    phone: str = ""

@@ -1,0 +1,184 @@
+"""The entries of a federation's member list: a table, a list, a row of cards, or plain lines."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import groupby
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from lxml import etree
+
+from crawling.directories.entries import Entry
+from crawling.extract.layout import lay_out
+from crawling.inspection.text import main_lines, without_menus
+from organizations.values.names import KIND_WORDS, LEGAL_FORMS
+from organizations.values.social import is_social
+from organizations.values.tables import phrases, table
+from organizations.values.text import fold, words
+from organizations.values.websites import enclosing_scopes, normalize_website
+
+COLUMNS = {
+    "website": phrases("website*, web, site, homepage, internet*, webseite, url, link, lien"),
+    "city": phrases("town, city, place, location, ville, localite, commune, lieu, ort, stadt, standort, plaats, stad"),
+    "name": phrases(
+        """name, member*, organi*, church*, nom, membre*, association*, eglise*, paroisse*, mitglied*, verein*
+        gemeinde*, einrichtung*, naam, lid, leden, kerk*, vereniging*"""
+    ),
+}
+NO_TOWN = phrases(
+    """website*, web, site, homepage, webseite, more, details, contact*, kontakt*, mehr, weiter*, plus, voir, meer
+    e mail, email, mail, tel*, info*, route, map, karte, carte, facebook, instagram"""
+)
+# A town's name of several words has one of these; a person's name mostly has none.
+TOWN_WORDS = table("am an im in ob bei bad sankt st saint sainte sint sur en la le les den aan op upon on new")
+MAPS = re.compile(r"(^|\.)(google\.[\w.]+/maps|maps\.[\w.]+|goo\.gl|openstreetmap\.org|osm\.org|wikipedia\.org)(/|$)")
+WRITTEN_WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[^\s,;|()<>]{3,300}", re.I)
+POSTAL_TOWN = re.compile(
+    r"(?:^|[,;|(:–-] ?|\d[a-z]? )(?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? ([^\W\d_a-z][^\d,;:|()–]{1,50})(?![^\W\d]|:)"
+)
+LABELLED_TOWN = re.compile(r"([^:]{2,20}?) ?: ?(.+)")
+SEPARATOR = re.compile(r", |; | [–—|·-] | \(|\)|: |\t")
+MAX_NAME_WORDS, MAX_ENTRY_LINES, MAX_LINE_LENGTH, MAX_CUTS = 14, 25, 300, 12
+
+
+class Row(NamedTuple):
+    """A line of the page, with the other sites that it points to."""
+
+    text: str
+    heading: int = 0
+    joint: int = 0
+    websites: tuple[str, ...] = ()
+
+
+def in_html(html: str, url: str) -> list[Entry]:
+    root = without_menus(html)
+    tabled = [entry for one in root.iter("table") for entry in _from_table(one, url)]
+    return list(dict.fromkeys(tabled or _best_reading(_rows(root, url))))
+
+
+def in_text(text: str, url: str) -> list[Entry]:
+    rows = []
+    for paragraph in re.split(r"\n[ \t\r]*\n", text):
+        lines = filter(None, (line.strip(" \r*•-")[:MAX_LINE_LENGTH] for line in paragraph.split("\n")))
+        rows += [Row(line, 0, min(number, 1), _websites(line, [], url)) for number, line in enumerate(lines)]
+    return list(dict.fromkeys(_best_reading(rows)))
+
+
+def _rows(element: etree._Element, url: str) -> list[Row]:
+    lines, anchors = lay_out(element)
+    links = defaultdict(list)
+    for href, _, number, _ in anchors:
+        links[min(number, len(lines) - 1)].append(href)
+    texts = {number: lines[number].text[:MAX_LINE_LENGTH] for number in main_lines(lines)}
+    return [Row(text, lines[n].heading, lines[n].joint, _websites(text, links[n], url)) for n, text in texts.items()]
+
+
+def _websites(text: str, links: list[str], url: str) -> tuple[str, ...]:
+    absolute = [link for link in links if link.lower().startswith(("http", "//", "www."))]
+    found = filter(None, map(normalize_website, [*absolute, *(one.rstrip(".") for one in WRITTEN_WEBSITE.findall(text))]))
+    return tuple(
+        site
+        for site in found
+        if enclosing_scopes(site)[0] != enclosing_scopes(url)[0]
+        and not is_social(site)
+        and not MAPS.search("".join(urlsplit(site)[1:3]))
+    )
+
+
+def _from_table(element: etree._Element, url: str) -> Iterator[Entry]:
+    """Of a table whose first row says which column holds the name."""
+    rows = (list(row) for row in element.xpath("tr|*/tr"))
+    titles = [fold("".join(cell.itertext())).strip() for cell in next(rows, [])[:30]]
+    meanings = [next((name for name in COLUMNS if COLUMNS[name].search(title)), "") for title in titles]
+    if "name" not in meanings or any(len(words(title)) > 3 for title in titles) or len(set(meanings) - {""}) < 2:
+        return
+    for cells in rows:
+        read = [_rows(cell, url) for cell in cells]
+        given = {name: cell[0].text for name, cell in reversed(list(zip(meanings, read, strict=False))) if cell}
+        if len(cells) > 1 and given.get("name"):
+            whole = [row for cell in read for row in cell]
+            town = _postal_town(whole) if "city" not in given else re.sub(r"^\S*\d{4,5}\s*", "", given["city"])
+            website = next((site for row in whole for site in row.websites), normalize_website(given.get("website", "")))
+            yield Entry(given["name"], town, "" if is_social(website) else website)
+
+
+def _best_reading(rows: list[Row]) -> list[Entry]:
+    """Try each way of cutting the lines into entries, and take the one that yields the most names, towns and sites."""
+    joints = sorted(joint for joint, _ in Counter(row.joint for row in rows).most_common(MAX_CUTS))
+    levels = sorted({row.heading for row in rows} - {0})
+    cuttings = [
+        *([[bool(row.heading) and row.heading <= level for row in rows], [0] * len(rows)] for level in levels),
+        *([[row.joint <= joint for row in rows], [row.joint < joint for row in rows]] for joint in joints),
+    ]
+    readings = [_reading(rows, *cutting) for cutting in cuttings]
+    return max(readings, key=lambda entries: sum(map(_evidence, entries)), default=[])
+
+
+def _reading(rows: list[Row], starts: list, breaks: list) -> list[Entry]:
+    """`starts` marks the first line of each entry, and `breaks` that of each list."""
+    pieces: list[tuple[int, list[Row]]] = []
+    for row, start, new_list in zip(rows, starts, breaks, strict=True):
+        if start or not pieces:
+            pieces.append(((pieces[-1][0] if pieces else 0) + new_list, []))
+        pieces[-1][1].append(row)
+    read = [(number, piece[0].heading, _entry(piece)) for number, piece in pieces if len(piece) <= MAX_ENTRY_LINES]
+    # Entries look alike, and the page's own headings look different.
+    looks = Counter(heading for _, heading, entry in read if entry.name for _ in range(_evidence(entry)))
+    usual = max(looks, key=looks.__getitem__, default=0)
+    found = []
+    for _, group in groupby(read, key=lambda one: one[0]):
+        entries = [entry for _, heading, entry in group if entry.name and heading == usual]
+        telling = [entry for entry in entries if _evidence(entry)]
+        # Among many entries with a town or a site, one with neither is an entry too.
+        found += entries if len(telling) * 4 >= len(entries) * 3 else telling
+    return found if len(found) > 1 else []
+
+
+def _entry(rows: list[Row]) -> Entry:
+    head = WRITTEN_WEBSITE.sub("", rows[0].text)
+    name, *rest = [part.strip(" .:–-") if n else part.strip(" :–-") for n, part in enumerate(SEPARATOR.split(head))]
+    if not _is_name(name) or (len(words(head)) > MAX_NAME_WORDS and not rows[0].heading and head.endswith(".")):
+        return Entry("")
+    labelled = (LABELLED_TOWN.fullmatch(row.text) for row in rows[1:])
+    towns = [
+        _postal_town(rows),
+        *(match[2] for match in labelled if match and COLUMNS["city"].fullmatch(fold(match[1]))),
+        *filter(_is_town, [*rest[:2], *(row.text for row in rows[1:2] if not row.heading or len(rows) > 2)]),
+    ]
+    town = next(filter(None, towns), "")
+    if rest and rest[0] != town and set(words(rest[0].replace(".", ""))) & LEGAL_FORMS:
+        name = head[: head.index(rest[0]) + len(rest[0])]
+    return Entry(name, town, next((site for row in rows for site in row.websites), ""))
+
+
+def _is_name(text: str) -> bool:
+    found = words(text)
+    sentence = len(found) > 3 and re.search(r"\w{4}[.!?]$", text)
+    address = re.search(r"\d{4,5} \w|@|\d{3} ?\d{3}", text)
+    return 0 < len(found) <= MAX_NAME_WORDS and not (sentence or address or text.isdigit() or len(text) < 3 or _is_label(text))
+
+
+def _is_label(text: str) -> bool:
+    return len(words(text)) <= 3 and any(pattern.fullmatch(fold(text)) for pattern in (NO_TOWN, COLUMNS["city"]))
+
+
+def _is_town(text: str) -> bool:
+    found = words(text.replace("-", ""))
+    if not text[:1].isupper() or re.search(r"[\d:@]|\w{3}\.", text) or NO_TOWN.search(fold(text)):
+        return False
+    return not _names_a_kind(text) and (len(found) == 1 or (len(found) <= 4 and bool(TOWN_WORDS & set(found))))
+
+
+def _postal_town(rows: list[Row]) -> str:
+    match = next(filter(None, (POSTAL_TOWN.search(row.text) for row in rows)), None)
+    return re.split(r" (?:- |(?:T[eé]l|www|http|E-?[Mm]ail))", match[1])[0].strip(" .-") if match else ""
+
+
+def _names_a_kind(text: str) -> bool:
+    return bool(set(words(text.replace(".", ""))) & (KIND_WORDS | LEGAL_FORMS) - {"st"})
+
+
+def _evidence(entry: Entry) -> int:
+    named = _names_a_kind(entry.name) and len(words(entry.name)) > 1
+    return bool(entry.name) and 2 * bool(entry.website) + bool(entry.city) + named

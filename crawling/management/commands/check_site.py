@@ -1,0 +1,50 @@
+import json
+from argparse import ArgumentParser
+from typing import Any
+
+from django.core.management.base import CommandError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from betfrika import commands
+from crawling import runner
+from crawling.inspection.results import Result
+from crawling.reasons import Reason
+from crawling.visits import check
+from organizations.adding import listed_at
+from organizations.values.websites import normalize_website
+
+
+class Command(commands.Command):
+    help = "Check that a site is alive, and that its social accounts bear its name."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("url", metavar="URL")
+        parser.add_argument("--name", default="", help="the organization's name, unless the site is listed")
+        parser.add_argument("--full", action="store_true", help="also review the site's other pages")
+        parser.add_argument("--json", action="store_true", dest="as_json")
+
+    def handle(self, *args: Any, url: str, name: str, full: bool, as_json: bool, **options: Any) -> None:
+        if not (address := normalize_website(url)):
+            raise CommandError(_("%(text)s is not the address of a website.") % {"text": url})
+        with transaction.atomic():
+            row = check.request(address, listed_at(address), name=name.strip(), full=full)
+            runner.reserve(row.visit)
+        visit = runner.run_here(row.visit)
+        row.refresh_from_db()
+        results, stopped = check.results_of(row), str(Reason(visit.reason).label) if visit.reason else ""
+        if not visit.organization or row.name not in ("", visit.organization.name):  # it belongs on no record
+            row.delete()
+        if as_json:
+            report = {"status": visit.status, "reason": stopped, "findings": list(map(_finding, results))}
+            self.stdout.write(json.dumps(report, ensure_ascii=False, indent=2))
+            return
+        for result in results:
+            self.stdout.write(f"[{result.verdict}] {result.label}: {result.url}")
+            self.stdout.write(f"    {result.text} {result.remedy}".rstrip())
+        if stopped:
+            self.stdout.write(f"{_('The check stopped.')} {stopped}")
+
+
+def _finding(result: Result) -> dict[str, Any]:
+    return {"check": result.check, "url": result.url, "ok": result.ok, "text": result.text, "remedy": result.remedy}
