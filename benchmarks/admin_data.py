@@ -1,0 +1,83 @@
+"""Invented organizations in bulk, as they are after an import, a crawl and some months of work."""
+
+import random
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.utils import timezone
+from tqdm import trange
+
+from crawling.models import Visit
+from organizations import objections
+from organizations.contacts import new_contact
+from organizations.models import Contact, Organization, Sighting, Tag
+from organizations.values.types import Value, Verdict
+
+BATCH = 1000
+STARTS = ["Église", "Verein", "Kringloop", "Friends of", "Paroisse", "Bücherstube", "Association", "St."]
+NAMES = ["Lumière", "Hoffnung", "De Brug", "Harbour", "Sainte-Anne", "Zuflucht", "Espoir", "Michael"]
+TOWNS = {"München": "DE", "Fulda": "DE", "Köln": "DE", "Liège": "BE", "Gent": "BE", "Lyon": "FR", "Leeds": "GB"}
+LANGUAGES = {"DE": "de", "BE": "fr nl", "FR": "fr", "GB": "en"}
+DESCRIPTION = (
+    "We collect books, clothes and furniture in the neighbourhood and pass them on. Volunteers meet every week, "
+    "and visitors are welcome at our open afternoons and at the yearly summer fair."
+)
+
+
+def fill(count: int) -> User:
+    """Make up what is missing of `count` organizations, and give an administrator."""
+    user = User.objects.get_or_create(username="bench", is_staff=True, is_superuser=True)[0]
+    tag = Tag.objects.get_or_create(name="spring campaign")[0]
+    for start in trange(Organization.objects.count(), count, BATCH, desc="Filling", leave=False, disable=None):
+        with transaction.atomic():
+            batch = Organization.objects.bulk_create(map(_organization, range(start, min(start + BATCH, count))))
+            values = Contact.objects.bulk_create(contact for one in batch for contact in _contacts(one))
+            Sighting.objects.bulk_create(map(_sighting, values))
+            Visit.objects.bulk_create(_visit(one) for one in batch if one.website)
+            tag.organizations.add(*batch[::10])
+            for one in batch[7::200]:
+                objections.record("form", organizations=[one], user=user)
+    return user
+
+
+def _organization(number: int) -> Organization:
+    pick = random.Random(number)
+    city = pick.choice(list(TOWNS))
+    organization = Organization(
+        name=f"{pick.choice(STARTS)} {pick.choice(NAMES)} {number}",
+        kind=pick.choice(Organization.Kind.values),
+        city=city,
+        country=TOWNS[city],
+        website=f"https://site{number}.example/" if number % 10 else "",
+        description=DESCRIPTION,
+        languages=LANGUAGES[TOWNS[city]],
+        stage=pick.choice(["new"] * 16 + Organization.Stage.values),
+    )
+    organization.derive()
+    if organization.website:
+        organization.website_status = pick.choice(["read"] * 12 + ["disallowed", "refused", "unreachable"])
+        organization.next_visit_at = timezone.now() + timedelta(days=pick.randint(-3, 57))
+    return organization
+
+
+def _contacts(organization: Organization) -> list[Contact]:
+    """Three for most, and a doubtful one for every tenth."""
+    number = int(organization.name.rpartition(" ")[2])
+    mailbox, phone, street = f"info@site{number}.example", f"+49661{400000 + number}", f"Domweg {number}"
+    values = [Value("email", mailbox, mailbox), Value("phone", phone, phone), Value("address", street.lower(), street)]
+    found = [(value, Verdict(personal=False)) for value in values if organization.website]
+    if number % 10 == 3:
+        mailbox = f"k.berger@site{number}.example"
+        found.append((Value("email", mailbox, mailbox), Verdict(personal=True, doubtful=True)))
+    return [new_contact(organization, value, verdict) for value, verdict in found]
+
+
+def _sighting(contact: Contact) -> Sighting:
+    url = f"{contact.organization.website}contact"
+    return Sighting(contact=contact, source="page", url=url, snippet=f"Contact us: {contact.text}")
+
+
+def _visit(one: Organization) -> Visit:
+    outcome = {"state": "done", "status": one.website_status, "finished_at": timezone.now()}
+    return Visit(organization=one, kind="contact", url=one.website, domain=one.domain, **outcome)
