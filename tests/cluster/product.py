@@ -59,7 +59,11 @@ class Product:
         self.run("import_organizations", "list.csv")
 
     def mailboxes(self):
-        return sorted(mailbox for one in json.loads(self.run("export_organizations", "--format", "json")) for mailbox in one["emails"])
+        return sorted(
+            mailbox
+            for one in json.loads(self.run("export_organizations", "--format", "json"))
+            for mailbox in one["emails"]
+        )
 
 
 def hurried(log, pause=PAUSE):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from betfrika import commands, processes
 from crawling import workers
+from privacy import retention
 
 PARTS = ["web", "worker", "beat"]
 FIRST_ACCOUNT = "admin"
@@ -34,6 +35,7 @@ class Command(commands.Command):
                 message = _("Port %(port)s cannot be used (%(cause)s). Choose another with --port.")
                 raise CommandError(message % {"port": port, "cause": error.strerror}) from None
             call_command("migrate", verbosity=0)
+            retention.purge()
             self.make_first_account()
             self.stdout.write(_("Betfrika is at %(url)s. Ctrl-C stops it.") % {"url": f"http://{host}:{port}/"})
             self.stdout.flush()

@@ -18,6 +18,7 @@ from organizations.adding import add_website
 from organizations.models import KeyFingerprint, Organization, WebsiteStatus
 from organizations.outreach.door import usable_contacts
 from organizations.values.websites import normalize_website
+from privacy import retention
 
 
 class Command(commands.Command):
@@ -28,6 +29,7 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, urls: list[str], **options: Any) -> None:
         KeyFingerprint.verify()
+        retention.purge()
         started = timezone.now()
         only = self.request(urls) if urls else None
         with tqdm(total=0, unit=" " + _("sites"), disable=None, leave=False) as bar:
