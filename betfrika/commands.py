@@ -5,9 +5,9 @@ from django.core.management.base import BaseCommand, CommandError
 
 
 class Command(BaseCommand):
-    """Starts without the system checks, and reports a fault of the set-up in one line."""
+    """Checks the settings alone, which is quick, and reports a fault of the set-up in one line."""
 
-    requires_system_checks: list[str] = []
+    requires_system_checks = ["settings"]
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -1,1 +1,10 @@
-from organizations.admin import contacts, duplicates, exports, imports, mailings, organizations, relationship  # noqa: F401
+from organizations.admin import (
+    contacts,
+    duplicates,
+    exports,
+    imports,
+    mailings,
+    organizations,
+    recipients,
+    relationship,
+)  # noqa: F401

@@ -3,6 +3,7 @@ import secrets
 from argparse import ArgumentParser
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.core.management import call_command
@@ -26,6 +27,8 @@ class Command(commands.Command):
         parser.add_argument("--only", choices=PARTS, help="run one part; needs DATABASE_URL and CELERY_BROKER_URL")
 
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
+        if only and settings.EMBEDDED:
+            raise CommandError(_("The parts can run apart only with DATABASE_URL and CELERY_BROKER_URL."))
         chosen = [only] if only else PARTS
         parts = []
         if "web" in chosen:
