@@ -1,0 +1,65 @@
+"""A mail server that delivers nothing, and a page that shows what it was given."""
+
+import email
+import email.policy
+import re
+import socket
+from email.message import EmailMessage
+from html import escape
+from typing import Any
+
+from aiosmtpd.controller import Controller
+
+from demo.web import DIRECT, Web
+
+PUBLIC_URL = "https://crm.betfrika.example"
+HEADERS = ["From", "To", "Reply-To", "Date", "List-Unsubscribe"]
+PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Demo outbox</title>
+<style>body {{ font: 15px/1.5 sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem }}
+article {{ border: 1px solid #ccc; border-radius: 8px; padding: 0 1rem; margin: 1rem 0 }}
+p {{ white-space: pre-wrap; overflow-wrap: anywhere }} small {{ color: #555 }}</style>
+<h1>Demo outbox</h1><p>A stand-in for the mail server. Nothing here has left this computer.</p>{}</html>"""
+
+
+class Outbox:
+    def __init__(self) -> None:
+        self.messages: list[EmailMessage] = []
+
+    async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
+        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        return "250 OK"
+
+
+outbox = Outbox()
+
+
+def prepare(web: Web) -> dict[str, str]:
+    with socket.create_server((DIRECT, 0)) as probe:
+        port = probe.getsockname()[1]
+    Controller(outbox, hostname=DIRECT, port=port, server_hostname="localhost").start()
+    return {
+        "EMAIL_URL": f"smtp://{DIRECT}:{port}",
+        "EMAIL_FROM": "partners@betfrika.example",
+        "CONTROLLER_ADDRESS": "Rue de l'Exemple 1, 1000 Bruxelles, Belgique",
+        "PUBLIC_URL": PUBLIC_URL,
+        "MAILING_HOURLY_RATE": "1200",
+    }
+
+
+def serve_outbox(web: Web, product_url: str) -> str:
+    """Gives the page's address. Its links lead to the running demo in place of the invented public address."""
+    pages = web.sites.get(DIRECT, ({}, ""))[0]
+    web.serve(DIRECT, {**pages, "/outbox": lambda _: _page(product_url)}, "http")
+    return f"{web.url}/outbox"
+
+
+def _page(product_url: str) -> str:
+    articles = "".join(map(_article, reversed(outbox.messages)))
+    return PAGE.format(re.sub(rf"{re.escape(PUBLIC_URL)}([\w/-]*)", rf'<a href="{product_url}\1">\g<0></a>', articles))
+
+
+def _article(message: EmailMessage) -> str:
+    head = escape("\n".join(f"{name}: {message[name]}" for name in HEADERS if name in message))
+    body = message.get_body(("plain",))
+    text = escape(body.get_content()) if body else ""
+    return f"<article><h2>{escape(message['Subject'])}</h2><p><small>{head}</small></p><p>{text}</p></article>"

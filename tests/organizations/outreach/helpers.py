@@ -1,0 +1,70 @@
+from django.contrib.auth.models import User
+from django.urls import reverse
+
+from organizations.models import Organization
+from organizations.models.outreach import CountryRule
+from organizations.outreach import mailings, sending
+from tests.helpers import make_contact, make_organization
+
+TEXTS = {
+    "en": {"subject": "Books for {name}", "body": "Dear {name},\n\nwould you like books?\n\n{sender}"},
+    "fr": {"subject": "Des livres pour {name}", "body": "Bonjour {name},\n\nvoulez-vous des livres ?\n\n{sender}"},
+}
+
+
+def set_up_outreach(settings, user):
+    settings.CONTROLLER_ADDRESS = "Rue de l'Exemple 1\n1000 Bruxelles"
+    settings.PUBLIC_URL = "https://crm.betfrika.example"
+    settings.DEFAULT_FROM_EMAIL = "partners@betfrika.example"
+    settings.MAILING_HOURLY_RATE = 60_000
+    for country, rule in {"BE": "allowed", "FR": "allowed", "DE": "consent"}.items():
+        CountryRule.objects.get_or_create(country=country, defaults={"mail": rule})  # a test with threads empties it
+    user.first_name, user.last_name, user.email = "Odile", "Mbarga", "odile@betfrika.example"
+    user.save()
+    return user
+
+
+def club(word="lire", mailbox=True, **fields):
+    """A Belgian association at <word>.example, which may be e-mailed."""
+    fields = {"name": f"Club {word}", "website": f"https://{word}.example/", "city": "Liège", "country": "BE"} | fields
+    organization = make_organization(**fields)
+    if mailbox:
+        make_contact(organization, "email", f"info@{word}.example" if mailbox is True else mailbox)
+    return organization
+
+
+def club_with_address(word="lire", **fields):
+    organization = club(word, mailbox=False, **fields)
+    make_contact(organization, "address", "Rue des Sorbiers 18, 4000 Liège")
+    return organization
+
+
+def draft(texts=TEXTS):
+    mailing = mailings.create(Organization.objects.all(), User.objects.order_by("pk").first())
+    mailing.texts, mailing.language = texts, "en"
+    mailing.save()
+    return mailing
+
+
+def send(mailing=None):
+    mailing = mailing or draft()
+    mailings.start(mailing)
+    sending.send_due()
+    mailing.refresh_from_db()
+    return mailing
+
+
+def outcomes(mailing):
+    return list(mailing.recipients.order_by("pk").values_list("state", "reason", "step"))
+
+
+def recipients(inbox):
+    return [message["To"] for message in inbox.messages]
+
+
+def unsubscribe_path(message):
+    return message["List-Unsubscribe"].strip("<>").removeprefix("https://crm.betfrika.example")
+
+
+def page_of(row, name, *more):
+    return reverse(f"admin:organizations_{row._meta.model_name}_{name}", args=[row.pk, *more])

@@ -1,0 +1,101 @@
+import io
+import re
+
+import pytest
+from pypdf import PdfReader
+from python_calamine import CalamineWorkbook
+from reportlab.lib.units import mm
+
+from organizations import objections
+from organizations.models import Organization
+from organizations.models.lists import Export
+from organizations.models.outreach import CountryRule, Outgoing
+from organizations.outreach import letters
+from tests.helpers import make_contact
+from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of
+
+pytestmark = pytest.mark.usefixtures("staff")
+
+
+def pages(client, mailing, number=1, **data):
+    client.post(page_of(mailing, "make_letters", number))
+    return PdfReader(io.BytesIO(client.post(page_of(mailing, "download_letters", number), data).content)).pages
+
+
+def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_client):
+    club_with_address(name="Ɛglise Łódź Ọ̀ṣun <b> & Cie")
+    (page,) = pages(admin_client, draft())
+    text = " ".join(page.extract_text().split())
+    assert "Ɛglise Łódź Ọ̀ṣun <b> & Cie Rue des Sorbiers 18 4000 Liège BELGIQUE" in text
+    assert "Betfrika ASBL/e.V." in text and "https://crm.betfrika.example/privacy/" in text
+    assert Organization.objects.values_list("stage", "events__kind").get() == ("contacted", "letter")
+    admin_client.post(re.search(r"/u/\w{12}\b", text)[0].upper())
+    assert not Organization.objects.active().exists()
+
+
+@pytest.mark.parametrize(("window", "edge"), [("left", 25), ("right", 115)])
+def test_a_long_address_starts_and_ends_in_the_window(admin_client, window, edge):
+    club_with_address(name="Association des amis de la bibliothèque paroissiale " * 3)
+    places = {}
+
+    def note(text, page_matrix, text_matrix, *_):
+        left, bottom = (text_matrix[at] * page_matrix[0] + page_matrix[at] for at in (4, 5))
+        places.setdefault(text.strip().partition(" ")[0], (round(left / mm), 297 - bottom / mm))
+
+    pages(admin_client, draft(), window=window)[0].extract_text(visitor_text=note)
+    assert places["Association"][0] == places["BELGIQUE"][0] == edge
+    assert 62 < places["Association"][1] < places["BELGIQUE"][1] < 88
+
+
+def test_a_download_is_an_export_and_lacks_whoever_objected_since(admin_client):
+    club_with_address("a")
+    club_with_address("b")
+    mailing = draft()
+    assert len(pages(admin_client, mailing)) == 2
+    objections.record("form", website="https://a.example/")
+    (page,) = pages(admin_client, mailing)
+    assert "Club b" in page.extract_text()
+    assert list(Export.objects.order_by("pk").values_list("format", "count")) == [("pdf", 2), ("pdf", 1)]
+
+
+def test_a_double_click_makes_one_batch_and_the_door_is_asked_first(monkeypatch):
+    monkeypatch.setattr(letters, "BATCH", 2)
+    for word in "abc":
+        club_with_address(word)
+    mailing = draft()
+    Organization.objects.filter(name="Club a").update(stage="declined")
+    letters.make_batch(mailing, 1)
+    letters.make_batch(mailing, 1)
+    assert outcomes(mailing) == [
+        ("left_out", "declined", ""),
+        ("printed", "no_mailbox", "letter"),
+        ("left_out", "no_mailbox", "letter"),
+    ]
+    assert outcomes(draft())[1] == ("left_out", "recent", "")
+
+
+def test_no_letter_is_made_without_our_address(admin_client, settings):
+    settings.CONTROLLER_ADDRESS = ""
+    club_with_address()
+    assert "CONTROLLER_ADDRESS" in admin_client.post(page_of(draft(), "make_letters", 1), follow=True).text
+    assert not Outgoing.objects.exists()
+
+
+def test_a_sample_is_marked_and_counts_for_nothing(admin_client):
+    club_with_address(languages="en")
+    sample = admin_client.get(page_of(draft(), "sample_letter", "en"))
+    assert "not to be posted" in PdfReader(io.BytesIO(sample.content)).pages[0].extract_text()
+    assert not Outgoing.objects.exists()
+
+
+def test_the_call_list_is_an_export_of_those_who_may_still_be_called(admin_client):
+    CountryRule.objects.filter(country="BE").update(call="allowed")
+    make_contact(club("a", mailbox=False), "phone", "04 222 70 18")
+    make_contact(club("b", mailbox=False), "phone", "04 222 70 19")
+    make_contact(club("c", mailbox=False, country="DE"), "phone", "0661 480213")
+    mailing = draft()
+    objections.record("form", website="https://b.example/")
+    content = admin_client.post(page_of(mailing, "download_calls")).content
+    rows = CalamineWorkbook.from_filelike(io.BytesIO(content)).get_sheet_by_index(0).to_python()
+    assert [row[:4] for row in rows[1:]] == [["Club a", "Liège", "Belgium", "+3242227018"]]
+    assert Export.objects.get().count == 1

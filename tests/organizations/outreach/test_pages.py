@@ -1,0 +1,177 @@
+from datetime import timedelta
+
+import pytest
+from django.contrib.auth.models import Permission, User
+from django.urls import reverse
+from django.utils import timezone
+
+from organizations import objections
+from organizations.models import Contact, Event
+from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
+from organizations.outreach import mailings, tasks
+from organizations.values.emails import email
+from tests.helpers import make_contact
+from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of, recipients, send
+
+pytestmark = pytest.mark.usefixtures("staff")
+TEXT = {"name": "Spring", "language": "en", "follow_up_days": 7, "subject_en": "Books", "body_en": "Dear {name}"}
+ORGANIZATIONS, RECIPIENTS = "admin:organizations_organization_changelist", "admin:organizations_recipient_changelist"
+
+
+def test_a_long_selection_is_checked_by_the_worker_before_it_can_be_sent(admin_client, smtp, monkeypatch):
+    monkeypatch.setattr(mailings, "CHUNK", 2)
+    first, *_ = [club(word) for word in "abc"]
+    club("elsewhere", country="FR")
+    choice = {"action": "start_mailing", "select_across": 1, "index": 0, "_selected_action": first.pk}
+    admin_client.post(admin_client.post(f"{reverse(ORGANIZATIONS)}?country=BE", choice).url, TEXT)
+    assert "still checking" in admin_client.post(page_of(Mailing.objects.get(), "send"), follow=True).text
+    tasks.send_due()
+    assert (outcomes(Mailing.objects.get()), smtp.messages) == ([("waiting", "", "mail")] * 3, [])
+
+
+@pytest.mark.parametrize(
+    ("change", "field"),
+    [
+        ({"body_en": "Dear {nom}"}, "body_en"),
+        ({"body_en": "Dear {name"}, "body_en"),
+        ({"subject_en": "{% now 'Y' %}"}, "subject_en"),
+        ({"subject_fr": "Livres"}, "body_fr"),
+        ({"language": "de", "body_de": "Guten Tag"}, "subject_de"),
+    ],
+)
+def test_a_faulty_text_is_shown_again_with_its_fault(admin_client, change, field):
+    answer = admin_client.post(page_of(draft({}), "write"), TEXT | change)
+    assert (list(answer.context["form"].errors), Mailing.objects.get().texts) == ([field], {})
+
+
+def test_a_text_that_names_the_town_leaves_out_those_without_one(admin_client):
+    club(city="")
+    admin_client.post(page_of(mailing := draft(), "write"), TEXT | {"body_en": "To { Town }"})
+    assert outcomes(mailing) == [("left_out", "no_town", "")]
+
+
+def test_changing_the_text_pauses_the_sending(admin_client):
+    mailings.start(mailing := draft())
+    admin_client.post(page_of(mailing, "write"), TEXT)
+    assert Mailing.objects.get().state == "paused"
+
+
+def test_the_page_previews_each_language_and_says_who_is_left_out(admin_client):
+    club("a", languages="fr")
+    club("b", languages="en")
+    club("c", country="DE")
+    text = admin_client.get(page_of(draft(), "change")).text
+    for expected in [
+        "Des livres pour Club a",
+        "Books for Club b",
+        "needs consent",
+        "Your right to object",
+        "EMAIL_URL",
+    ]:
+        assert expected in text
+
+
+def test_a_test_goes_to_staff_alone_and_counts_for_nothing(admin_client, smtp, staff):
+    club(languages="fr")
+    admin_client.post(page_of(draft(), "send_test"), {"language": "fr"})
+    assert (recipients(smtp), smtp.messages[0]["Subject"]) == ([staff.email], "[Test] Des livres pour Club lire")
+    assert not Outgoing.objects.exists()
+
+
+def test_checking_again_takes_up_consent_but_not_those_whom_staff_left_out(admin_client):
+    german = club("a", country="DE")
+    club("b")
+    mailing = draft()
+    admin_client.post(reverse(RECIPIENTS), {"action": "leave_out", "_selected_action": mailing.recipients.last().pk})
+    given = {"step": "mail", "given_by": "the chair", "given_on": timezone.localdate(), "how": "by phone"}
+    admin_client.post(page_of(german, "consent"), given)
+    admin_client.post(page_of(mailing, "check_again"))
+    assert outcomes(mailing) == [("waiting", "", "mail"), ("left_out", "by_staff", "")]
+
+
+def test_staff_mark_a_later_bounce(admin_client, smtp):
+    make_contact(club_with_address(), "email", "info@lire.example")
+    mailing = send()
+    admin_client.post(reverse(RECIPIENTS), {"action": "mark_bounced", "_selected_action": mailing.recipients.get().pk})
+    assert outcomes(mailing) == [("left_out", "bounced", "letter")]
+    assert Contact.objects.get(kind="email").bounced_at
+
+
+def test_the_list_of_recipients_shows_no_way_to_reach_one_that_objected_since(admin_client):
+    for word in "ab":
+        make_contact(club(word, mailbox=False), "form", f"https://{word}.example/contact")
+    mailing = draft()
+    objections.record("form", website="https://a.example/")
+    text = admin_client.get(reverse(RECIPIENTS), {"mailing__id__exact": mailing.pk, "step__in": "form,social"}).text
+    assert "b.example/contact" in text and "a.example/contact" not in text
+
+
+def test_deleting_a_mailing_keeps_its_links(admin_client, smtp):
+    club()
+    admin_client.post(page_of(send(), "delete"), {"post": "yes"})
+    assert (Mailing.objects.count(), Outgoing.objects.count()) == (0, 1)
+
+
+def test_a_reader_can_change_and_download_nothing(client):
+    reader = User.objects.create_user("reader", is_staff=True)
+    reader.user_permissions.set(Permission.objects.filter(codename__in=["view_mailing", "view_organization"]))
+    client.force_login(reader)
+    organization, mailing = club(), draft()
+    of_organization = ["log_contact", "save_relationship", "partner_contact", "consent", "withdraw_consent"]
+    urls = [
+        *(page_of(mailing, name) for name in ["write", "check_again", "send_test", "send", "pause", "download_calls"]),
+        *(page_of(mailing, name, 1) for name in ["make_letters", "download_letters"]),
+        *(page_of(organization, name) for name in of_organization),
+    ]
+    assert {client.post(url).status_code for url in urls} == {403}
+    assert client.get(page_of(mailing, "change")).status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("before", "kind", "after"),
+    [("new", "call", "contacted"), ("contacted", "meeting", "in_talks"), ("in_talks", "letter", "in_talks")],
+)
+def test_logging_moves_the_stage_on_and_sets_the_next_follow_up(admin_client, staff, before, kind, after):
+    organization = club(stage=before, follow_up_on=timezone.localdate())
+    admin_client.post(page_of(organization, "log_contact"), {"kind": kind})
+    organization.refresh_from_db()
+    assert (organization.stage, organization.owner, Event.objects.get().kind) == (after, staff, kind)
+    assert organization.follow_up_on == timezone.localdate() + timedelta(14)
+
+
+def test_declining_ends_the_follow_up(admin_client):
+    organization = club(follow_up_on=timezone.localdate())
+    form = {"stage": "declined", "follow_up_on": timezone.localdate(), "offers": ["books"]}
+    admin_client.post(page_of(organization, "save_relationship"), form)
+    organization.refresh_from_db()
+    assert (organization.follow_up_on, organization.offers, Event.objects.get().code) == (None, ["books"], "declined")
+
+
+def test_who_replies_becomes_a_partner_contact_until_they_object(admin_client):
+    organization = club(mailbox=False)
+    form_url = admin_client.post(page_of(organization, "log_contact"), {"kind": "reply"}).url
+    person = {"name": "Anne Dupuis", "email": "Anne@Lire.example", "phone": "0470 12 34 56", "basis": "answered"}
+    assert "Anne Dupuis" in admin_client.post(form_url, person | {"given_on": timezone.localdate()}, follow=True).text
+    assert PartnerContact.objects.values_list("email", "phone").get() == ("anne@lire.example", "+32470123456")
+    assert outcomes(draft()) == [("left_out", "no_mailbox", "")]
+    objections.record("mail", values=[email("anne@lire.example")], own_details_only=True)
+    assert "Anne Dupuis" not in admin_client.get(page_of(organization, "change")).text
+
+
+def test_consent_needs_who_when_and_how(admin_client):
+    tomorrow = timezone.localdate() + timedelta(1)
+    answer = admin_client.post(page_of(club(), "consent"), {"step": "mail", "given_on": tomorrow})
+    assert (set(answer.context["form"].errors), Consent.objects.count()) == ({"given_by", "given_on", "how"}, 0)
+
+
+def test_the_home_page_shows_my_due_follow_ups_and_the_funnel(admin_client, staff):
+    today = timezone.localdate()
+    club("due", owner=staff, follow_up_on=today, stage="in_talks")
+    club("later", owner=staff, follow_up_on=today + timedelta(1), stage="in_talks")
+    club("theirs", owner=User.objects.create_user("jo"), follow_up_on=today)
+    club("restricted", owner=staff, follow_up_on=today, restricted_at=timezone.now(), stage="in_talks")
+    text = admin_client.get(reverse("admin:index")).text
+    assert [word for word in ("due", "later", "theirs", "restricted") if f"Club {word}" in text] == ["due"]
+    assert "<strong>2</strong> in talks" in text
+    mine = admin_client.get(reverse(ORGANIZATIONS), {"owner": staff.pk, "follow_up_on__lte": today})
+    assert [row.name for row in mine.context["cl"].result_list] == ["Club due"]
