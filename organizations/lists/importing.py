@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -20,6 +21,7 @@ from organizations.models.lists import Import, ImportRow
 
 JOB = "imports"
 BATCH = 500
+ROWS_KEPT = timedelta(days=7)  # after the upload
 CHECKED_AT_ONCE = 2 * BATCH  # a longer list is checked by a worker
 State, Outcome = Import.State, ImportRow.Outcome
 

@@ -2,17 +2,23 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from organizations.hashing import digest
-from organizations.lists.entries import BLANK, Entry
-from organizations.models import Block, Forgotten, Organization
-from organizations.models.lists import ImportRow
+from organizations.lists.entries import BLANK, Entry, understand
+from organizations.models import Block, Forgotten, Objection, Organization
+from organizations.models.lists import Import, ImportRow
 from organizations.values.emails import is_free_mail
 from organizations.values.normalize import classify, normalize
 from organizations.values.types import Value
 from organizations.values.websites import enclosing_scopes
 
 DETAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}|(?<![\w+])\(?\+?\d[\d ()./-]{5,22}\d|\S*\w\.\w+/\S+")
+BATCH = 500
+UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
 FREE_TEXT = ("description", "no_advertising")
 
 
@@ -37,6 +43,26 @@ def screen(entries: Sequence[Entry]) -> None:
             shut_out(entry.row)
         else:
             _erase(entry, banned, {text for text, value in details if digest(value.kind, value.key) in banned})
+
+
+def rescreen() -> None:
+    """Apply the objections and erasures that came after an upload to its stored rows."""
+    for upload in Import.objects.filter(Exists(ImportRow.objects.filter(upload=OuterRef("pk")))):
+        began, since = timezone.now(), upload.screened_at - UNCOMMITTED
+        news = Objection.objects.filter(created_at__gt=since), Forgotten.objects.filter(created_at__gt=since)
+        if any(rows.exists() for rows in news):
+            for first in range(0, upload.total, BATCH):
+                _screen_stored(upload, first)
+            Import.objects.filter(pk=upload.pk).update(screened_at=began)
+
+
+def _screen_stored(upload: Import, first: int) -> None:
+    rows = upload.rows.filter(number__range=(first + 1, first + BATCH))
+    before = {row.pk: row.cells for row in rows}
+    screen([understand(row, upload) for row in rows if row.cells])
+    for row in rows:
+        if row.cells != before[row.pk]:
+            upload.rows.filter(number=row.number).update(cells=row.cells, outcome=row.outcome, problems=row.problems)
 
 
 def shut_out(row: ImportRow) -> None:

@@ -5,7 +5,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from organizations.countries import country_choices
 from organizations.models.contact import Sighting
 from organizations.models.organization import Organization, Tag
 from organizations.values.websites import MAX_URL_LENGTH
@@ -36,15 +35,11 @@ class Import(models.Model):
 
     headers = models.JSONField(default=list)
     mapping = models.JSONField(default=list)  # for each header a key of `columns.LABELS`, or "" to leave it out
-    skip_first_row = models.BooleanField(_("The first row holds the titles of the columns"), default=False)
+    skip_first_row = models.BooleanField(default=False)  # for a list without a header that we know
     skipped_sheets = models.JSONField(default=list)
-    default_kind = models.CharField(
-        _("Kind, where the list gives none"), max_length=20, choices=Organization.Kind, blank=True
-    )
-    default_country = models.CharField(
-        _("Country, where the list gives none"), max_length=2, choices=country_choices, blank=True
-    )
-    tag = models.ForeignKey(Tag, models.SET_NULL, null=True, blank=True, related_name="+", verbose_name=_("tag"))
+    default_kind = models.CharField(max_length=20, choices=Organization.Kind, blank=True)
+    default_country = models.CharField(max_length=2, blank=True)
+    tag = models.ForeignKey(Tag, models.SET_NULL, null=True, blank=True, related_name="+")
 
     state = models.CharField(_("state"), max_length=20, choices=State)
     # Raised whenever the work begins anew, so that whoever is still at the earlier work can save nothing.
@@ -98,7 +93,8 @@ class ImportRow(models.Model):
 class Imported(models.Model):
     """What one row did to one organization: enough to undo it, and to know the row again after a renaming or merge."""
 
-    upload = models.ForeignKey(Import, models.CASCADE, related_name="records")
+    # None for the name of a record that was merged into this one.
+    upload = models.ForeignKey(Import, models.CASCADE, null=True, related_name="records")
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="imported")
     name_digest = models.CharField(max_length=32, db_index=True)
     # created: true; filled: {field: keyed hash of the value}; agreed: [field]; sightings, events: [id]; tagged: true
@@ -170,3 +166,7 @@ class Duplicate(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("admin:organizations_duplicate_change", args=[self.pk])
+
+    @property
+    def explanation(self) -> str:
+        return ", ".join(str(self.Reason(code).label) for code in self.reasons) or gettext("chosen by staff")
