@@ -105,6 +105,13 @@ TABLE: dict[str, Rule] = {
     "organizations.Block": Rule(FOR_GOOD),
     "organizations.Forgotten": Rule(FOR_GOOD),
     "organizations.KeyFingerprint": TECHNICAL,
+    # Lists; organizations.lists.expiry knows when their rows are due
+    "organizations.Import": Rule(_("for good, as the record of a source"), BLANK, skip=("mapping", "counts", "undone")),
+    "organizations.ImportRow": Rule(_("a week"), BLANK, skip=("problems",)),
+    "organizations.Imported": Rule(WITH_ORGANIZATION),
+    "organizations.Duplicate": Rule(WITH_ORGANIZATION),
+    "organizations.Export": Rule(_("three years"), BY_HAND),
+    "organizations.Exported": Rule(_("three years")),
     # Outreach
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
     "organizations.Consent": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION, own_basis=True),

@@ -93,6 +93,11 @@ def mark_sent_by_hand(notice: Notice) -> None:
     _record(notice, State.BY_HAND)
 
 
+def withdraw(notice: Notice) -> None:
+    _file(notice).unlink(missing_ok=True)
+    notice.delete()
+
+
 def _send(notice: Notice) -> str:
     connection = get_connection()
     try:

@@ -77,6 +77,11 @@ def for_words(phrase: str) -> Needle:
     return Needle(_clue(plain), rf"(?<![^\W_])(?:{'|'.join(orders)})(?:(?<!\d)s)?(?![^\W_])")
 
 
+def name_parts(name: str) -> list[str]:
+    """Its words that could stand for the person alone."""
+    return [word for word in re.findall(r"[^\W\d_]{3,}", name) if word[0].isupper()]
+
+
 def for_exact(text: str) -> Needle:
     return Needle(_skeleton(text), rf"(?<![\w-]){re.escape(text)}(?![\w-])")
 

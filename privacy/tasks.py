@@ -1,10 +1,21 @@
 from betfrika.celery import app
 from privacy import mail, retention
+from privacy.rights import cases
 
 
 @app.task
 def send_mail() -> None:
     mail.send_due()
+
+
+@app.task
+def erase_due() -> None:
+    cases.erase_due()
+
+
+@app.task
+def remind() -> None:
+    cases.remind()
 
 
 @app.task

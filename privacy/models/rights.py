@@ -23,9 +23,9 @@ def in_a_month() -> date:
 
 class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
     def awaiting_officer(self) -> "RightsRequestQuerySet":
-        """Also those whose link has to be sent by hand."""
+        """Also those whose link or answer has to be sent by hand."""
         stuck = Notice.objects.for_a_person().values("request")
-        return self.filter(Q(state="open") | Q(state="unconfirmed", pk__in=stuck))
+        return self.filter(Q(state="open") | Q(pk__in=stuck))
 
 
 class RightsRequest(models.Model):
@@ -42,14 +42,10 @@ class RightsRequest(models.Model):
         DONE = "done", _("answered")
         REFUSED = "refused", _("refused")
 
-    class Extent(models.TextChoices):
-        MAILBOX = "mailbox", _("the e-mail address")
-        ORGANIZATION = "organization", _("the whole organization")
-        OTHER = "other", _("what the requester describes")
-
     kind = models.CharField(_("right"), max_length=20, choices=Kind)
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.UNCONFIRMED, db_index=True)
-    extent = models.CharField(_("concerns"), max_length=20, choices=Extent, default=Extent.OTHER)
+    # What the requester chose once the mailbox was proven theirs. With access, `organizations` asks for staff's notes.
+    about_mailbox = models.BooleanField(default=False)
     organizations = models.ManyToManyField(Organization, related_name="rights_requests", blank=True)
     token = models.UUIDField(default=uuid.uuid4, unique=True, editable=False)
 
@@ -64,6 +60,8 @@ class RightsRequest(models.Model):
     extended = models.BooleanField(default=False)
     confirmed_at = models.DateTimeField(_("confirmed"), null=True)  # the link was used: the mailbox is theirs
     approved_at = models.DateTimeField(null=True)
+    erased_at = models.DateTimeField(null=True)
+    left_over = models.PositiveIntegerField(default=0)  # places that the erasure left to the privacy officer
     closed_at = models.DateTimeField(_("closed"), null=True)
     decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
@@ -136,3 +134,13 @@ class Notice(models.Model):
 
     def __str__(self) -> str:
         return gettext("Notice %(number)s") % {"number": self.pk}
+
+
+class DormantOrganization(Organization):
+    """Gives the organizations that are up for review a list of their own in the admin."""
+
+    class Meta:
+        proxy = True
+        default_permissions = ()
+        verbose_name = _("dormant organization")
+        verbose_name_plural = _("dormant organizations")

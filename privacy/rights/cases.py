@@ -1,0 +1,184 @@
+"""A rights request from its arrival to its answer."""
+
+from collections.abc import Iterable, Sequence
+
+from dateutil.relativedelta import relativedelta
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+from django_stubs_ext import StrOrPromise
+
+from betfrika import jobs
+from betfrika.celery import app, wake
+from organizations.hashing import digest
+from organizations.lists.exporting import exports_of
+from organizations.models import Contact, Organization
+from organizations.models.lists import Export
+from privacy import erasure, mail, traces
+from privacy.models.rights import DUE_SOON, Correction, RightsRequest
+from privacy.rights import corrections, letters, restriction, standing
+
+Kind, State = RightsRequest.Kind, RightsRequest.State
+
+
+@transaction.atomic
+def receive(kind: str, email: str, details: str, language: str, site: str = "") -> RightsRequest:
+    """From the public form. Nothing is looked up until the link is used, so nothing can show."""
+    case = RightsRequest.objects.create(
+        kind=kind, email=email, email_digest=digest("email", email), details=details, language=language
+    )
+    letters.ask_to_confirm(case, site)
+    return case
+
+
+def enter(case: RightsRequest) -> None:
+    """One that came by letter, phone or mail. The officer checks who sent it."""
+    case.state, case.email_digest = State.OPEN, digest("email", case.email)
+    case.due_on = timezone.localdate(case.created_at) + relativedelta(months=1)
+    case.save()
+
+
+@transaction.atomic
+def confirm(
+    case: RightsRequest,
+    about_mailbox: bool = False,
+    organizations: Iterable[Organization] = (),
+    proposed: Sequence[Correction] = (),
+    details: str | None = None,
+) -> None:
+    """The mailbox is the requester's. Do what that alone allows, and put the rest before the officer."""
+    chosen = {"about_mailbox": about_mailbox, "details": case.details if details is None else details}
+    if not _move(case, [State.UNCONFIRMED], State.OPEN, confirmed_at=timezone.now(), **chosen):
+        return
+    for notice in case.notices.filter(sent_at=None):  # the link has arrived, one way or another
+        mail.mark_sent_by_hand(notice)
+    case.organizations.set([*organizations, *(correction.organization for correction in proposed)])
+    case.corrections.add(*proposed, bulk=False)
+    _note_exports(case)
+    if case.kind == Kind.RESTRICTION:
+        restriction.restrict(case.organizations.all())
+        if about_mailbox:
+            restriction.restrict_value(standing.mailbox(case.email))
+    elif case.kind != Kind.RECTIFICATION:
+        case.organizations.filter(suspended_at=None).update(suspended_at=timezone.now())
+    if case.kind == Kind.ERASURE and about_mailbox:
+        _start_erasing(case)
+    else:
+        _conclude(case)
+
+
+@transaction.atomic
+def approve(case: RightsRequest, user: User) -> None:
+    """The officer's one click: release the notes, accept the corrections, or erase the organizations."""
+    if not _move(case, [State.OPEN], State.OPEN, approved_at=timezone.now(), decided_by=user):
+        return
+    _note_exports(case)
+    if case.kind == Kind.ERASURE:
+        _start_erasing(case)
+        return
+    for correction in case.corrections.order_by("pk"):
+        corrections.apply(correction, user)
+    _close(case, State.DONE, letters.DONE[Kind(case.kind)])
+
+
+@transaction.atomic
+def answer(case: RightsRequest, user: User, message: str, refuse: bool = False) -> None:
+    if _move(case, [State.UNCONFIRMED, State.OPEN], State.OPEN, decided_by=user):
+        _close(case, State.REFUSED if refuse else State.DONE, letters.REFUSED if refuse else "", message)
+
+
+@transaction.atomic
+def extend(case: RightsRequest, reason: str) -> None:
+    """Article 12(3): once, by two months, with reasons given within the first."""
+    if may_extend(case):
+        case.due_on, case.extended = case.due_on + relativedelta(months=2), True
+        case.save(update_fields=["due_on", "extended"])
+        letters.announce_delay(case, reason)
+
+
+def may_extend(case: RightsRequest) -> bool:
+    return case.state == State.OPEN and not case.extended and not case.is_overdue
+
+
+def can_be_approved(case: RightsRequest) -> bool:
+    return case.state == State.OPEN and case.kind != Kind.RESTRICTION and case.organizations.exists()
+
+
+def erase_due() -> None:
+    """Searching everything takes a while, so it is a worker's job. One that is cut off begins again."""
+    due = RightsRequest.objects.filter(state=State.ERASING).order_by("pk")
+    if due.exists():
+        with jobs.alone("erasure") as ours:
+            while ours and (case := due.first()):
+                _erase(case)
+
+
+def remind() -> None:
+    waiting = RightsRequest.objects.awaiting_officer() | RightsRequest.objects.filter(state=State.ERASING)
+    for case in waiting.filter(due_on__lte=timezone.localdate() + DUE_SOON):
+        letters.report_deadline(case)
+
+
+def exports_to_recall(case: RightsRequest) -> QuerySet[Export]:
+    return Export.objects.filter(pk__in=case.export_ids).order_by("-created_at")
+
+
+def _start_erasing(case: RightsRequest) -> None:
+    _move(case, [State.OPEN], State.ERASING)
+    wake(app.signature("privacy.tasks.erase_due"))
+
+
+def _erase(case: RightsRequest) -> None:
+    if case.approved_at:
+        for organization in list(case.organizations.all()):
+            erasure.erase_organization(organization, case.decided_by)
+    left = erasure.erase_value(standing.mailbox(case.email), case.decided_by) if case.about_mailbox else []
+    with transaction.atomic():
+        _move(case, [State.ERASING], State.OPEN, erased_at=timezone.now(), left_over=len(left))
+        _conclude(case)
+
+
+def _conclude(case: RightsRequest) -> None:
+    """Close the request if nothing is left to decide."""
+    if case.left_over or (not case.approved_at and (case.details or can_be_approved(case))):
+        letters.report_decision_needed(case)
+        if mail.is_set_up() and not case.approved_at:
+            letters.acknowledge(case)
+    elif case.approved_at or (mail.is_set_up() and case.kind != Kind.ACCESS):
+        _close(case, State.DONE, letters.DONE[Kind(case.kind)])
+    else:
+        _close(case, State.DONE)  # the page before the requester's eyes is the answer
+
+
+def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message: str = "") -> None:
+    """What stays proves that we answered: dates, the outcome, and the address's keyed hash."""
+    for notice in case.notices.filter(is_answer=False, sent_at=None):
+        mail.withdraw(notice)
+    if standard or message:
+        letters.answer(case, standard, message)
+    email = case.email if case.kind == Kind.ACCESS and case.confirmed_at else ""  # while its link works
+    _move(case, [State.OPEN], state, closed_at=timezone.now(), email=email, details="")
+    case.corrections.all().delete()
+    undecided = RightsRequest.objects.filter(closed_at=None, kind__in=[Kind.ACCESS, Kind.ERASURE])
+    case.organizations.exclude(rights_requests__in=undecided).update(suspended_at=None)
+    traces.flush_database()
+
+
+def _note_exports(case: RightsRequest) -> None:
+    """Article 19. Noted beforehand: after an erasure nothing would say where the data went."""
+    if case.kind == Kind.ACCESS:
+        return
+    concerned = list(case.organizations.all())
+    if case.about_mailbox:  # a person's address is never exported
+        holders = Contact.objects.generic().filter(digest=case.email_digest).values("organization")
+        concerned += Organization.objects.filter(pk__in=holders)
+    case.export_ids = sorted({*case.export_ids, *exports_of(organizations=concerned).values_list("pk", flat=True)})
+    case.save(update_fields=["export_ids"])
+
+
+def _move(case: RightsRequest, sources: list[State], state: str, **changes: object) -> bool:
+    """False if a second click, or a colleague, came first."""
+    moved = RightsRequest.objects.filter(pk=case.pk, state__in=sources).update(state=state, **changes)
+    case.refresh_from_db()
+    return bool(moved)

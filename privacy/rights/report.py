@@ -1,0 +1,161 @@
+"""What we hold about one mailbox or number, and about the organizations that it speaks for (Article 15).
+
+It quotes no page and no snippet, since those name other people.
+"""
+
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any
+
+from django.conf import settings
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from betfrika import policy
+from crawling.masking import Mask
+from crawling.models import Page
+from crawling.models.services import Call, Provider
+from organizations.hashing import digest
+from organizations.lists.exporting import exports_of
+from organizations.models import Block, Contact, Organization, Sighting
+from organizations.models.outreach import Outgoing, PartnerContact
+from organizations.values.types import Value
+from privacy import inventory, search, spellings
+from privacy.models.rights import RightsRequest
+from privacy.rights import corrections, restriction, standing
+
+Entry = dict[str, Any]
+FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
+
+
+def for_request(case: RightsRequest) -> Entry:
+    released = case.organizations.all() if case.approved_at else []
+    return about(standing.mailbox(case.email), standing.speaks_for(case.email), released, case.approved_at)
+
+
+def about(
+    value: Value,
+    organizations: Iterable[Organization] = (),
+    released: Iterable[Organization] = (),
+    released_at: datetime | None = None,
+) -> Entry:
+    hashed, organizations = digest(value.kind, value.key), list(organizations)
+    contacts = list(Contact.objects.unexpired().filter(digest=hashed).select_related("organization"))
+    partners = list(restriction.partners_with(value).select_related("organization"))
+    related = {*organizations, *(row.organization for row in contacts), *(row.organization for row in partners)}
+    sent = Outgoing.objects.filter(address_digest=hashed, failed=False).order_by("at")
+    return {
+        "about": value.text,
+        "date": _day(timezone.now()),
+        "controller": ", ".join(filter(None, [settings.CONTROLLER_NAME, settings.CONTROLLER_ADDRESS])),
+        "privacy_contact": settings.PRIVACY_CONTACT_EMAIL,
+        "purpose": _("To offer organizations a partnership: books, collections, donations."),
+        "legal_basis": _("Our legitimate interest, Article 6(1)(f) GDPR. No decision about you is automated."),
+        "recipients": _recipients(related),
+        "rights": _(
+            "You may object, have your data corrected, erased or restricted, and complain to a data protection "
+            "authority."
+        ),
+        "values": [_value(contact) for contact in contacts],
+        "given_by_you": [_partner(partner) for partner in partners],
+        "mentions": _mentions(value, related),
+        "messages_sent": [_day(moment) for moment in sent.values_list("at", flat=True)],
+        "objected": Block.objects.in_force().filter(digest=hashed).exists(),
+        "organizations": [_organization(one, released_at if one in released else None) for one in organizations],
+    }
+
+
+def notes(organization: Organization, until: datetime) -> list[Entry]:
+    """Staff's notes, without the mailboxes, numbers and names of the people whom we know of."""
+    names = [*organization.partner_contacts.values_list("name", flat=True)]
+    names += organization.consents.values_list("given_by", flat=True)
+    people = spellings.Finder(spellings.for_words(word) for name in names for word in spellings.name_parts(name))
+    mask = Mask(organization)
+    events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
+    return [{"date": _day(e.at), "kind": e.get_kind_display(), "text": people.blank(mask(e.text))} for e in events]
+
+
+def _organization(organization: Organization, released_at: datetime | None) -> Entry:
+    facts = {
+        str(Organization._meta.get_field(name).verbose_name): str(  # type: ignore[union-attr]
+            getattr(organization, f"get_{name}_display")() if name in ("kind", "country") else text
+        )
+        for name in FACTS
+        if (text := getattr(organization, name))
+    }
+    own = standing.published(organization.contacts.all()).order_by("kind", "rank")
+    return {
+        "name": organization.name,
+        "facts": facts,
+        "listed_since": _day(organization.created_at),
+        "kept": inventory.how_long(inventory.TABLE["organizations.Organization"]),
+        "restricted": bool(organization.restricted_at),
+        "values": [_value(contact) for contact in own],
+        "notes": notes(organization, released_at) if released_at else None,
+    }
+
+
+def _value(contact: Contact) -> Entry:
+    if contact.is_personal:
+        kept = _("Marked as a person's: never used, and erased by %(day)s.")
+    else:
+        kept = _("Kept while it serves our relationship with the organization.")
+    return {
+        "kind": contact.get_kind_display(),
+        "value": contact.text,
+        "organization": contact.organization.name,
+        "first_stored": _day(contact.first_seen),
+        "kept": kept % {"day": _day(contact.first_seen + policy.retention())},
+        "restricted": bool(contact.restricted_at),
+        "sources": [_source(sighting) for sighting in contact.sightings.order_by("seen_at")],
+    }
+
+
+def _source(sighting: Sighting) -> Entry:
+    name = sighting.label if sighting.source == Sighting.Source.DIRECTORY else ""  # other labels can name staff
+    return {"source": sighting.get_source_display(), "where": sighting.url or name, "date": _day(sighting.seen_at)}
+
+
+def _partner(partner: PartnerContact) -> Entry:
+    return {
+        "details": [text for text in (partner.name, partner.role, partner.email, partner.phone) if text],
+        "organization": partner.organization.name,
+        "date": partner.given_on.isoformat(),
+        "kept": inventory.how_long(inventory.TABLE["organizations.PartnerContact"]),
+    }
+
+
+def _mentions(value: Value, organizations: set[Organization]) -> list[Entry]:
+    mentions = []
+    for hit in search.within(spellings.Finder([spellings.for_value(value)]), [one.pk for one in organizations]):
+        page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
+        if page or hit.model not in (Page, Contact, Sighting, PartnerContact):
+            mentions.append(
+                {
+                    "place": str(hit.model._meta.verbose_name),
+                    "where": page.url if page else "",
+                    "date": _day(page.fetched_at) if page else "",
+                    "kept": inventory.how_long(hit.rule),
+                }
+            )
+    return mentions
+
+
+def _recipients(organizations: set[Organization]) -> list[str]:
+    named = [_("Betfrika's outreach staff"), _("%(name)s, who runs our servers") % {"name": settings.HOSTING_PROVIDER}]
+    if settings.MAIL_PROVIDER:
+        named.append(_("%(name)s, who delivers our e-mail") % {"name": settings.MAIL_PROVIDER})
+    called = set(Call.objects.filter(organization__in=organizations).values_list("service", flat=True))
+    for service in Provider:
+        if service in called or getattr(settings, f"{service.upper()}_API_KEY"):
+            search_service = _("%(name)s, for the organization's name, town and kind")
+            model = _("%(name)s (United States), for page text without addresses, numbers and, where possible, names")
+            named.append((model if service == Provider.ANTHROPIC else search_service) % {"name": service.label})
+    if exported := exports_of(organizations=list(organizations)).count():
+        text = _("Lists taken out of our system that hold the organization: %(count)s. Ask us who has them.")
+        named.append(text % {"count": exported})
+    return named
+
+
+def _day(moment: datetime) -> str:
+    return timezone.localdate(moment).isoformat()

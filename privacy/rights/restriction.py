@@ -1,0 +1,37 @@
+"""Restricted data is kept, but not visited, exported, mailed or sent to any service."""
+
+from datetime import datetime
+
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from organizations.hashing import digest
+from organizations.models import Contact
+from organizations.models.organization import OrganizationQuerySet
+from organizations.models.outreach import PartnerContact
+from organizations.values.types import Value
+
+
+def partners_with(value: Value) -> QuerySet[PartnerContact]:
+    return PartnerContact.objects.filter(Q(email=value.key) | Q(phone=value.key))
+
+
+def restrict_value(value: Value) -> None:
+    _mark_value(value, timezone.now())
+
+
+def release_value(value: Value) -> None:
+    _mark_value(value, None)
+
+
+def restrict(organizations: OrganizationQuerySet) -> None:
+    organizations.filter(restricted_at=None).update(restricted_at=timezone.now())
+
+
+def release(organizations: OrganizationQuerySet) -> None:
+    organizations.update(restricted_at=None)
+
+
+def _mark_value(value: Value, since: datetime | None) -> None:
+    Contact.objects.filter(digest=digest(value.kind, value.key)).update(restricted_at=since)
+    partners_with(value).update(restricted_at=since)

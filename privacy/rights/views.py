@@ -1,0 +1,87 @@
+"""The requester's pages. A link changes nothing until its button is pressed: mail scanners open links."""
+
+from datetime import timedelta
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_http_methods, require_safe
+
+from privacy import mail, throttle
+from privacy.models.rights import LINK_LIFETIME, RightsRequest
+from privacy.rights import cases, forms, letters, report
+
+Kind, State = RightsRequest.Kind, RightsRequest.State
+
+LINKS_A_DAY = 5  # to one mailbox: each of the four rights, and one slip
+ARRIVALS_AN_HOUR = 10  # reported to the privacy contact; the admin shows them all
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def ask(request: HttpRequest) -> HttpResponse:
+    form = forms.RequestForm(request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "rights/ask.html", {"form": form})
+    if not throttle.allow_client(request, "rights"):
+        return throttle.too_many(request)
+    if throttle.allow("rights link", _inbox(form.cleaned_data["email"]), LINKS_A_DAY, timedelta(days=1)):
+        site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        case = cases.receive(**form.cleaned_data, language=translation.get_language(), site=site)
+        if throttle.allow("rights arrival", "officer", ARRIVALS_AN_HOUR):
+            letters.report_arrival(case)
+    return redirect("rights_asked")
+
+
+@require_safe
+def asked(request: HttpRequest) -> HttpResponse:
+    context = {"days": LINK_LIFETIME.days, "limit": LINKS_A_DAY, "by_hand": not mail.is_set_up()}
+    return render(request, "rights/asked.html", context)
+
+
+@never_cache
+@require_http_methods(["GET", "HEAD", "POST"])
+def link(request: HttpRequest, signed: str) -> HttpResponse:
+    case = letters.opened_by(signed)
+    if not case or (case.state == State.UNCONFIRMED and not _has_mailbox(case)):
+        return render(request, "rights/expired.html", status=410)
+    if case.state != State.UNCONFIRMED:
+        shown = report.for_request(case) if _opens_data(case) else None
+        return render(request, "rights/status.html", {"case": case, "report": shown, "signed": signed})
+    form_class = forms.CorrectionForm if case.kind == Kind.RECTIFICATION else forms.ExtentForm
+    form = form_class(case, request.POST if request.method == "POST" else None)
+    if not form.is_valid():
+        return render(request, "rights/confirm.html", {"case": case, "form": form})
+    cases.confirm(case, **form.choice())
+    return redirect("rights_link", signed)
+
+
+@never_cache
+@require_safe
+def download(request: HttpRequest, signed: str) -> HttpResponse:
+    case = letters.opened_by(signed)
+    if not case or not _opens_data(case):
+        return render(request, "rights/expired.html", status=410)
+    return as_file(report.for_request(case))
+
+
+def as_file(data: report.Entry) -> JsonResponse:
+    response = JsonResponse(data, json_dumps_params={"indent": 2, "ensure_ascii": False})
+    response["Content-Disposition"] = 'attachment; filename="betfrika-data.json"'
+    return response
+
+
+def _opens_data(case: RightsRequest) -> bool:
+    return case.kind == Kind.ACCESS and bool(case.confirmed_at) and _has_mailbox(case)
+
+
+def _has_mailbox(case: RightsRequest) -> bool:
+    """Not if it was erased meanwhile."""
+    return "@" in case.email
+
+
+def _inbox(address: str) -> str:
+    """Spellings that mail services deliver to one inbox count as one."""
+    local, _, domain = address.rpartition("@")
+    return f"{local.partition('+')[0].replace('.', '')}@{domain}"
