@@ -1,12 +1,12 @@
 """Erased means gone: from every table and file, and from whatever is stored later."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from crawling import blanking
@@ -20,17 +20,18 @@ from privacy.search import Hit
 from privacy.spellings import Finder
 
 # Passing copies, from which an erased organization's name and website go too.
-COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "sessions.Session"]
+COPIES = ["admin.LogEntry", "organizations.ImportRow", "organizations.Objection", "privacy.Notice", "sessions.Session"]
 
 
 def erase_value(value: Value, user: User | None = None) -> list[Hit]:
     """Erase one mailbox, number, address or account. Returns the places that are left to the privacy officer."""
     street = blanking.phrase_words(value.parts.get("street", ""))
-    with transaction.atomic():
-        _record(user, values=[value], own_details_only=True)
-        scrubbing.remember([digest(value.kind, value.key), blanking.phrase_digest(street) if is_phrase(street) else ""])
-    contacts = list(Contact.objects.filter(digest=digest(value.kind, value.key)))
-    return _erase(Finder([spellings.for_value(value)]), contacts)
+    hashed = digest(value.kind, value.key)
+    with transaction.atomic():  # first, so that a visit under way stores it no more
+        if not _erased(Block.Reach.VALUE).filter(digest=hashed).exists():
+            _record(user, values=[value], own_details_only=True)
+        scrubbing.remember([hashed, blanking.phrase_digest(street) if is_phrase(street) else ""])
+    return _erase(Finder([spellings.for_value(value)]), list(Contact.objects.filter(digest=hashed)))
 
 
 def erase_name(name: str) -> list[Hit]:
@@ -55,22 +56,20 @@ def erase_organization(organization: Organization, user: User | None) -> None:
     _erase(values)
 
 
-def discard_organization(organization: Organization) -> None:
-    """Erase a record that we no longer need. Nobody objected, so it may be listed again one day."""
-    values, names = _remove(organization)
-    _erase(Finder([*values.needles, *names.needles]), labels=COPIES)
+def discard_organizations(organizations: Iterable[Organization]) -> None:
+    """Erase records that we no longer need. Nobody objected, so they may be listed again one day."""
+    finders = [finder for organization in list(organizations) for finder in _remove(organization)]
+    _erase(Finder(needle for finder in finders for needle in finder.needles), labels=COPIES)
 
 
 def replay() -> None:
     """After a restore: erase once more, from their hashes alone, the organizations and values erased before."""
-    erased = Block.objects.in_force().filter(objection__channel=Objection.Channel.ERASURE)
-    whole = erased.filter(reach=Block.Reach.DERIVED).values("digest")
-    for organization in list(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole))):
-        discard_organization(organization)
-    digests = set(erased.filter(reach=Block.Reach.VALUE).values_list("digest", flat=True))
+    whole, values = (_erased(reach).values("digest") for reach in (Block.Reach.DERIVED, Block.Reach.VALUE))
+    discard_organizations(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole)))
+    digests = set(values.values_list("digest", flat=True))
     if (phrases := blanking.forgotten_phrases()) or digests:
         countries = set(Organization.objects.values_list("country", flat=True).distinct())
-        contacts = list(Contact.objects.filter(digest__in=erased.filter(reach=Block.Reach.VALUE).values("digest")))
+        contacts = list(Contact.objects.filter(digest__in=values))
         _erase(spellings.HashFinder(map(spellings.for_contact, contacts), digests, phrases, countries), contacts)
 
 
@@ -89,6 +88,10 @@ def _erase(finder: Finder, contacts: Sequence[Contact] = (), labels: Collection[
         path.unlink(missing_ok=True)
     traces.flush_database()
     return left
+
+
+def _erased(reach: Block.Reach) -> QuerySet[Block]:
+    return Block.objects.in_force().filter(objection__channel=Objection.Channel.ERASURE, reach=reach)
 
 
 def _record(

@@ -46,6 +46,7 @@ class Rule:
     skip: tuple[str, ...] = ()  # text columns that follow from others, or are secret; all the rest are searched
     searched: Q = field(default_factory=Q)
     by_hand: Q | None = None  # rows that erasure leaves to the officer
+    name: StrOrPromise = ""  # where the model's own says nothing to staff
     own_basis: bool = False  # the expiry of a value that we collected does not touch it here
 
     def columns(self, model: type[Model]) -> list[str]:
@@ -97,6 +98,7 @@ TABLE: dict[str, Rule] = {
         BLANK,
         (Expiry("seen_at", only=~Q(snippet=""), clear={"snippet": ""}),),
         owner="contact__organization",
+        name=_("source of a contact detail"),
     ),
     "organizations.Event": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION),
     "organizations.Tag": Rule(UNTIL_DELETED, DELETE),
@@ -107,7 +109,7 @@ TABLE: dict[str, Rule] = {
     "organizations.KeyFingerprint": TECHNICAL,
     # Lists; organizations.lists.expiry knows when their rows are due
     "organizations.Import": Rule(_("for good, as the record of a source"), BLANK, skip=("mapping", "counts", "undone")),
-    "organizations.ImportRow": Rule(_("a week"), BLANK, skip=("problems",)),
+    "organizations.ImportRow": Rule(_("a week"), BLANK, skip=("problems",), name=_("row of an uploaded list")),
     "organizations.Imported": Rule(WITH_ORGANIZATION),
     "organizations.Duplicate": Rule(WITH_ORGANIZATION),
     "organizations.Export": Rule(_("three years"), BY_HAND),
@@ -130,7 +132,7 @@ TABLE: dict[str, Rule] = {
         owner=ORGANIZATION,
     ),
     "crawling.Request": Rule(DAYS, BLANK, (Expiry("started_at"),), skip=("host", "domain")),
-    "crawling.RobotsFile": Rule(DAYS, BLANK, (Expiry("fetched_at"),), skip=("origin",)),
+    "crawling.RobotsFile": Rule(DAYS, BLANK, (Expiry("fetched_at"),), skip=("origin",), name="robots.txt"),
     "crawling.Visit": Rule(DAYS, BLANK, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
     "crawling.SiteCheck": Rule(DAYS, BLANK, owner="visit__organization"),  # goes with its visit
     "crawling.Source": Rule(DAYS, BLANK, owner="visit__organization"),  # likewise

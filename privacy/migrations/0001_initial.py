@@ -25,12 +25,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='DormantOrganization',
+            fields=[
+            ],
+            options={
+                'verbose_name': 'dormant organization',
+                'verbose_name_plural': 'dormant organizations',
+                'proxy': True,
+                'default_permissions': (),
+                'indexes': [],
+                'constraints': [],
+            },
+            bases=('organizations.organization',),
+        ),
+        migrations.CreateModel(
             name='RightsRequest',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('kind', models.CharField(choices=[('access', 'access'), ('rectification', 'rectification'), ('erasure', 'erasure'), ('restriction', 'restriction')], max_length=20, verbose_name='right')),
                 ('state', models.CharField(choices=[('unconfirmed', 'not yet confirmed'), ('open', 'to decide'), ('erasing', 'being erased'), ('done', 'answered'), ('refused', 'refused')], db_index=True, default='unconfirmed', max_length=20, verbose_name='state')),
-                ('extent', models.CharField(choices=[('mailbox', 'the e-mail address'), ('organization', 'the whole organization'), ('other', 'what the requester describes')], default='other', max_length=20, verbose_name='concerns')),
+                ('about_mailbox', models.BooleanField(default=False)),
                 ('token', models.UUIDField(default=uuid.uuid4, editable=False, unique=True)),
                 ('email', models.EmailField(blank=True, max_length=254, verbose_name='e-mail address')),
                 ('email_digest', models.CharField(db_index=True, editable=False, max_length=32)),
@@ -42,6 +56,8 @@ class Migration(migrations.Migration):
                 ('extended', models.BooleanField(default=False)),
                 ('confirmed_at', models.DateTimeField(null=True, verbose_name='confirmed')),
                 ('approved_at', models.DateTimeField(null=True)),
+                ('erased_at', models.DateTimeField(null=True)),
+                ('left_over', models.PositiveIntegerField(default=0)),
                 ('closed_at', models.DateTimeField(null=True, verbose_name='closed')),
                 ('decided_by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('organizations', models.ManyToManyField(blank=True, related_name='rights_requests', to='organizations.organization')),

@@ -135,6 +135,10 @@ class Notice(models.Model):
     def __str__(self) -> str:
         return gettext("Notice %(number)s") % {"number": self.pk}
 
+    @property
+    def needs_a_person(self) -> bool:
+        return self.state in (self.State.NO_SERVER, self.State.FAILED)
+
 
 class DormantOrganization(Organization):
     """Gives the organizations that are up for review a list of their own in the admin."""

@@ -132,7 +132,7 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Entry]:
         if page or hit.model not in (Page, Contact, Sighting, PartnerContact):
             mentions.append(
                 {
-                    "place": str(hit.model._meta.verbose_name),
+                    "place": str(hit.rule.name or hit.model._meta.verbose_name),
                     "where": page.url if page else "",
                     "date": _day(page.fetched_at) if page else "",
                     "kept": inventory.how_long(hit.rule),

@@ -24,6 +24,12 @@ def release_value(value: Value) -> None:
     _mark_value(value, None)
 
 
+def states_of(value: Value) -> set[bool]:
+    """Whether its records are restricted: empty if there are none, both if only some are."""
+    records = (Contact.objects.filter(digest=digest(value.kind, value.key)), partners_with(value))
+    return {bool(since) for rows in records for since in rows.values_list("restricted_at", flat=True)}
+
+
 def restrict(organizations: OrganizationQuerySet) -> None:
     organizations.filter(restricted_at=None).update(restricted_at=timezone.now())
 
