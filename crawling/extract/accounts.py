@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Set
 
-from crawling.extract.context import Context, Owner
 from crawling.extract.cues import OURS, SHORT, Cue
 from crawling.extract.document import Document, Link
 from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import MAX_MENTIONS, Mention
+from crawling.extract.owners import Context, Owner
 from organizations.values.emails import is_named_after, judge_mailbox
 from organizations.values.social import NETWORKS, profile
 from organizations.values.tables import phrases
@@ -39,7 +39,7 @@ def linked_accounts(document: Document, context: Context, page: str) -> Iterator
 def _owner(account: Value, link: Link, context: Context) -> Owner:
     line = context.lines[link.line]
     position = context.sheet.after(link.line, link.text)
-    beside = context.reader.read(next(context.pieces_before(position, link.line)).text[-SHORT:])
+    beside = context.reader.read(next(context.around.before(position)).text[-SHORT:])
     section = context.section(link.line)
     is_icon = not link.text or INVITATION.search(fold(link.text[:200]))
     if (beside | section) & Cue.THIRD_PARTY and not (is_icon and line.zone == "footer"):
@@ -68,6 +68,8 @@ def judge_account(seen: list[Evidence], subject: Subject, people: Set[str]) -> V
         return Verdict(False, ("named_after_organization",), rank=10)
     if owners & {Owner.CONTACT, Owner.ORGANIZATION}:
         return Verdict(False, ("linked_as_own",), rank=30)
+    if Owner.NOBODY in owners and resembles(account, subject) and any(item.place == "home" for item in seen):
+        return Verdict(False, ("linked_as_own",), rank=40)
     return Verdict(True, ("personal_profile",)) if Owner.PERSON in owners else None
 
 
@@ -79,7 +81,7 @@ def resembles(account: Value, subject: Subject) -> int:
     letters = "".join(words(handle))
     is_number = re.search(r"id=\d|channel/|/\d+$|/user\d", account.key)
     return int(
-        bool(is_number) or any(word in letters for word in words(f"{subject.name} {subject.city}") if len(word) > 3)
+        bool(is_number) or any(word[:7] in letters for word in words(f"{subject.name} {subject.city}") if len(word) > 3)
     )
 
 

@@ -30,14 +30,14 @@ OFFICE = phrases(
     general enquir*, general inquir*, reception, switchboard, presbytery, our office*, call center, call centre
     secretariat*, siege, siege social, presbytere, maison paroissiale, accueil paroissial, permanence*, standard
     geschaftsstelle, geschaeftsstelle, pfarramt*, pfarrburo, pfarrbuero, gemeindeburo, kirchenburo, pfarrkanzlei
-    pfarrsekretariat, sekretariat, vereinsburo, hauptburo, zweigstelle, zentrale, firmensitz, vereinsheim, clubhaus
+    pfarrsekretariat, sekretariat, vereinsburo, hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse, vereinsheim, clubhaus
     clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, secretariaat, kerkelijk bureau, parochiecentrum, pastorie
     maatschappelijke zetel, hoofdkantoor, clubhuis, bezoekadres"""
 )
 # The organization speaks of itself.
 WE = phrases(
     """call us, contact us, email us, e mail us, mail us, write to us, reach us, phone us, text us, ring us, whatsapp us
-    find us, visit us, give us, send us, drop us, get in touch, our address, our location, talk to us, chat with us
+    come and see us, find us, visit us, give us, send us, drop us, get in touch, our address, our location, talk to us, chat with us
     contactez nous, nous contacter, appelez nous, nous appeler, ecrivez nous, nous ecrire, nous joindre, nous trouver
     nos coordonnees, notre adresse, rufen sie uns, ruf uns, schreiben sie uns, schreib uns, erreichen sie uns
     sie erreichen uns, erreichst du uns, erreicht ihr uns, kontaktieren sie uns, finden sie uns, sie finden uns
@@ -101,7 +101,7 @@ THIRD_PARTY = phrases(
     """hosted by, hosted on, hosted with, hosting, web host*, host provider, designed by, design by, developed by, built by
     created by, powered by, made by, website by, site by, theme by, template by, web design, webdesign*, photo credit*
     credits, supervisory authority, information commissioner*, ico, data protection commission*, ombudsman, regulator
-    samaritans, childline, nspcc, police, social services, adult social care, children s services, nhs, lado
+    samaritans, citizens advice, family lives, childline, nspcc, police, social services, adult social care, children s services, nhs, lado
     diocesan safeguarding, thirtyone eight, insurer, insured by, county council, borough council, city council
     hebergeur*, hebergement du site, hebergement web, heberge par, hebergee par, heberge chez, heberge sur
     realise par, concu par, cree par, developpe par, propulse par, creation du site, realisation du site, conception
@@ -122,11 +122,18 @@ THIRD_PARTY = phrases(
     netlify, vercel, automattic, wix com, jimdo, squarespace, ovh*, ionos, 1 1 internet, strato, hetzner, all inkl
     host europe, mittwald, o2switch, infomaniak, gandi, hostinger, combell, mailchimp, brevo, sendinblue, helloasso"""
 )
+# "Other help in the city": a title that begins with one of these and holds one of the next.
+FURTHER = table("other useful local further more autres autre weitere andere nutzliche regionale nuttige overige")
+BODIES = phrases(
+    """help, support, services, organi*, churches, parishes, charities, agencies, resources, links, helplines, numbers
+    associations, paroisses, structures, liens, hilfe*, hilfsangebote, beratungs*, vereine, gemeinden, anlaufstellen
+    einrichtungen, hulp*, kerken, verenigingen, instanties"""
+)
 # Only as a whole heading or label: in a sentence they may be the organization's own work.
 THIRD_PARTY_TITLE = phrases(
     """host, design, development, website design, partners, our partners, sponsors, our sponsors, supporters, funders, links
     useful links, useful contacts, useful numbers, other organi*, helplines, emergency numbers, emergency contacts, other churches
-    hebergement, realisation, creation, developpement, conception et realisation, partenaires, nos partenaires, liens
+    hebergement, createur, agence, realisation, creation, developpement, conception et realisation, partenaires, nos partenaires, liens
     liens utiles, numeros utiles, adresses utiles, numeros d urgence, assurance
     partner, unsere partner, sponsoren, unsere sponsoren, kooperationspartner, layout, notfallnummern, wichtige nummern
     wichtige telefonnummern, beratungsstellen, nachbargemeinden, versicherung, kammer, dachverband, streitschlichtung

@@ -17,6 +17,10 @@ OTHER_BODY = re.compile(
     r"|Stadtverwaltung|Mairie|Préfecture|Universit\w+|Sparkasse|Volksbank|Finanzamt)\b"
 )
 SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
+AFTER_ARTICLE = re.compile(
+    r"\b(?:das|zum|zur|im|beim|unser(?:e[mnr]?)?|eine?[mn]?|our|notre|onze) ([a-z]{4,30})\b(?![@.]\w)"
+)
+MAX_TEXT = 100_000
 SHORT = 70  # a longer line is prose, not a label or a title
 MAX_TITLE_WORDS = 4
 
@@ -40,14 +44,16 @@ class Cue(Flag):
 
 PERSON = Cue.NAME | Cue.ROLE | Cue.REPRESENTATIVE | Cue.PRIVATE
 OURS = Cue.OFFICE | Cue.WE | Cue.ORGANIZATION
+UNKNOWN = Cue.STRANGER | Cue.STRANGERS
 DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
+# A phrase uses up its words: "responsable du traitement" holds no role.
 PHRASES = [
-    (Cue.OFFICE, cue_words.OFFICE),
-    (Cue.WE, cue_words.WE),
-    (Cue.ROLE, cue_words.ROLE),
-    (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
-    (Cue.PRIVATE, cue_words.PRIVATE),
     (Cue.THIRD_PARTY, cue_words.THIRD_PARTY),
+    (Cue.WE, cue_words.WE),
+    (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
+    (Cue.OFFICE, cue_words.OFFICE),
+    (Cue.ROLE, cue_words.ROLE),
+    (Cue.PRIVATE, cue_words.PRIVATE),
     (Cue.CONTACT, cue_words.CONTACT),
 ]
 
@@ -60,12 +66,14 @@ class CueReader:
         self.people: set[str] = set()
         self.known: dict[str, Cue] = {}
         self.own_names = [name for name in re.split(r"[()–|]| - ", subject.name) if name.strip()]
+        site_name = "".join(name_words(subject.scope.rpartition("/")[2].partition(".")[0]))
+        self.site_name = site_name if len(site_name) > 7 and site_name not in "".join(name_words(subject.city)) else ""
         self.own_words = set(words(subject.name))
         self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
 
     @cached_property
     def familiar(self) -> set[str]:
-        lower_case = " ".join({word.strip(",:") for word in self.text[:100_000].split() if word.islower()})
+        lower_case = " ".join({word.strip(",:") for word in self.text[:MAX_TEXT].split() if word.islower()})
         plain = {word for word in fold(lower_case).split() if word.isalpha()}
         return plain | set(words(self.subject.city)) | {fold(self.subject.city)}
 
@@ -87,8 +95,18 @@ class CueReader:
                 break
         return found
 
+    def is_topic(self, word: str) -> bool:
+        """Whether the page uses a word as a noun: in lower case or, in German, after an article."""
+        return word in self.familiar or word in self.nouns
+
+    @cached_property
+    def nouns(self) -> set[str]:
+        return set(AFTER_ARTICLE.findall(fold(self.text[:MAX_TEXT])))
+
     def is_own_name(self, text: str) -> bool:
         found = name_words(text)
+        if self.site_name and self.site_name in "".join(found):
+            return True
         if self.telling.isdisjoint(found) and not any("".join(name_words(name)) in found for name in self.own_names):
             return False
         if self.telling <= set(name_words(self.subject.city)):
@@ -97,13 +115,17 @@ class CueReader:
         return any(bears_name(text, name, self.subject.city) for name in self.own_names)
 
     def _read(self, piece: str) -> Cue:
-        folded = fold(piece)
+        folded = rest = fold(piece)
         found = Cue.NONE
         for cue, pattern in PHRASES:
-            if any(not self.own_words.issuperset(words(match[0])) for match in pattern.finditer(folded)):
-                found |= cue
+            for phrase in pattern.findall(rest):
+                if not self.own_words.issuperset(words(phrase)):
+                    found, rest = found | cue, rest.replace(phrase, ",")
         title = " ".join(word for word in words(folded.partition(":")[0]) if not word.isdigit())
-        if cue_words.THIRD_PARTY_TITLE.fullmatch(title):
+        lists_others = (
+            title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(piece) <= SHORT
+        )
+        if lists_others or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
             found |= Cue.THIRD_PARTY
         if title.count(" ") < MAX_TITLE_WORDS and cue_words.PEOPLE_HEADING.search(title):
             found |= Cue.PEOPLE

@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from crawling.extract import cue_words
-from crawling.extract.context import Context, Owner
 from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
-from organizations.values.emails import is_own_domain
-from organizations.values.text import fold
-from organizations.values.types import Subject, Value
+from crawling.extract.owners import Context, Owner
+from crawling.extract.persons import is_everyday
+from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox
+from organizations.values.people import surnames
+from organizations.values.text import fold, words
+from organizations.values.types import Value
 
 MAX_LABEL = 45
 PHONE_AND_FAX = re.compile(
@@ -35,16 +37,16 @@ class Evidence:
     place: str  # "legal", "contact", "about", "home", "footer", "header", "data" or ""
     is_fax: bool = False
     in_passing: bool = False  # in running text, or in the notice of an event
-    beside_own_mailbox: bool = False
-    label: str = ""  # folded
+    neighbour: str = ""  # whose mailbox stands beside it: "ours", "person", "other" or ""
+    is_topic: bool = False  # a mailbox whose name the page uses as a plain word
 
 
-def evidence_of(mentions: list[Mention], context: Context, url: str, page: str, subject: Subject) -> Iterator[Evidence]:
+def evidence_of(mentions: list[Mention], context: Context, url: str, page: str) -> Iterator[Evidence]:
     sheet = context.sheet
-    own_lines = {
-        sheet.line_at(mention.start)
-        for mention in mentions
-        if mention.value.kind == "email" and is_own_domain(mention.value.text.partition("@")[2], subject)
+    mailboxes = {
+        sheet.line_at(mention.start): _mailbox_owner(mention.value.text, context)
+        for mention in mentions[::-1]
+        if mention.value.kind == "email"
     }
     for mention in mentions:
         index = sheet.line_at(mention.start)
@@ -59,14 +61,24 @@ def evidence_of(mentions: list[Mention], context: Context, url: str, page: str, 
             is_fax=mention.value.kind == "phone"
             and _is_fax(fold(label), sheet.text[mention.end : mention.end + 25], line.icon),
             in_passing=len(line.text) > 3 * SHORT or bool(EVENT_DATE.search(nearby)),
-            beside_own_mailbox=_shares_block(sheet.line_at(mention.end), own_lines, context),
-            label=fold(label),
+            neighbour=""
+            if mention.value.kind == "email"
+            else _neighbour(sheet.line_at(mention.end), mailboxes, context),
+            is_topic=mention.value.kind == "email" and _is_topic(mention.value.text, context),
         )
+
+
+def _is_topic(mailbox: str, context: Context) -> bool:
+    parts = [word for word in words(mailbox.partition("@")[0]) if not word.isdigit()]
+    return bool(parts) and all(
+        len(word) > 3 and (is_everyday(word) or (context.reader.is_topic(word) and word not in surnames()))
+        for word in parts
+    )
 
 
 def _label(mention: Mention, context: Context) -> str:
     """The words before the value in its line, or else the short line above."""
-    pieces = context.pieces_before(mention.start, context.sheet.line_at(mention.start))
+    pieces = context.around.before(mention.start)
     first = next(pieces)
     if first.text or first.follows:
         return first.text
@@ -104,11 +116,25 @@ def _with_parts(value: Value, label: str, nearby: str) -> Value:
     return value
 
 
-def _shares_block(index: int, others: set[int], context: Context) -> bool:
-    """Whether one of the other lines follows closely, before any new heading."""
-    for below in range(index, min(index + 5, len(context.lines))):
-        if below > index and context.lines[below].opens != "br":
-            return False
-        if below in others:
-            return True
-    return False
+def _mailbox_owner(mailbox: str, context: Context) -> str:
+    subject, domain = context.reader.subject, mailbox.partition("@")[2]
+    verdict = judge_mailbox(mailbox, subject)
+    if "named_after_person" in verdict.reasons or (verdict.personal and is_free_mail(domain)):
+        return "person"
+    if verdict.personal:
+        return ""
+    is_ours = (
+        is_own_domain(domain, subject) or is_free_mail(domain) or is_named_after(mailbox.partition("@")[0], subject)
+    )
+    return "ours" if is_ours else "other"
+
+
+def _neighbour(index: int, mailboxes: dict[int, str], context: Context) -> str:
+    """Whose the nearest mailbox is: in the same block, or in a line next to it."""
+    for distance in (0, 1, -1, 2, -2, 3, 4):
+        if (other := index + distance) in mailboxes:
+            first, last = sorted((index, other))
+            is_next = abs(distance) == 1 and context.lines[first].zone == context.lines[last].zone
+            if is_next or context.around.in_one_block(first, last):
+                return mailboxes[other]
+    return ""

@@ -7,15 +7,17 @@ from urllib.parse import urlsplit
 
 from crawling.extract import statements
 from crawling.extract.accounts import judge_account, linked_accounts, resembles
-from crawling.extract.context import Context, Owner
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.evidence import Evidence, Seen, evidence_of
 from crawling.extract.languages import Languages, languages_of, site_languages
+from crawling.extract.legal_forms import form_votes, legal_form
 from crawling.extract.mentions import Sheet, mentions_in
 from crawling.extract.merging import grouped
+from crawling.extract.owners import Context, Owner
 from crawling.extract.purpose import purpose_of
 from crawling.extract.structured import declared
+from crawling.extract.surroundings import Surroundings
 from crawling.extract.verdicts import judge
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import TENANT_STEPS
@@ -62,9 +64,9 @@ def read_page(document: Document, subject: Subject) -> PageReading:
     sheet, purpose = Sheet(document), _purpose(document, subject)
     reader = CueReader(sheet.text, subject)
     mentions = mentions_in(document, sheet, subject)
-    context = Context(sheet, mentions, reader, is_legal=purpose == "legal")
+    context = Context(Surroundings(sheet, mentions), reader, is_legal=purpose == "legal")
     evidence = [
-        *evidence_of(mentions, context, document.url, purpose, subject),
+        *evidence_of(mentions, context, document.url, purpose),
         *linked_accounts(document, context, purpose),
         *declared(document, reader),
     ]
@@ -74,7 +76,7 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         [_as_tenant(item) for item in evidence] if _is_tenant(subject) else evidence,
         reader.people,
         _has_contact_form(document, purpose),
-        statements.legal_forms(context),
+        form_votes(context),
         languages_of(document),
         statements.summary(document, reader) if purpose in ("home", "about", "") else "",
         statements.advertising_notice(document),
@@ -93,7 +95,7 @@ def conclude(readings: list[PageReading], subject: Subject) -> Findings:
     registers = [finding.value.parts.get("register", "") for finding in contacts]
     return Findings(
         [*contacts, *_contact_form(readings)],
-        statements.legal_form(sum((reading.legal_forms for reading in readings), Counter()), registers, subject.name),
+        legal_form(sum((reading.legal_forms for reading in readings), Counter()), registers, subject.name),
         site_languages([(reading.languages, reading.purpose == "legal") for reading in readings]),
         next((reading.summary for reading in readings if reading.summary), ""),
         next((reading.no_advertising for reading in readings if reading.no_advertising), ""),

@@ -28,7 +28,7 @@ def languages_of(document: Document) -> Languages:
     budget = MAX_WORDS
     for line in document.lines:
         found = line.text[:3000].lower().split()
-        if len(found) < 8 and line.text.isascii() or len(found) < 8 and not OTHER_SCRIPT.search(line.text):
+        if (len(found) < 8 and line.text.isascii()) or (len(found) < 8 and not OTHER_SCRIPT.search(line.text)):
             loose += found
         else:
             written[_language(found)] += len(found)
@@ -80,9 +80,9 @@ def _offered(document: Document) -> list[str]:
             ):
                 found += named[:1]
     for line in document.lines:
-        if 1 < len(line.text) < 30 and (line.opens == "button" or line.zone in ("header", "nav")):
+        if 1 < len(line.text) < 30 and (line.tag == "button" or line.zone in ("header", "nav")):
             named = _named(line.text)
-            found += named if len(named) > 1 or line.opens == "button" else []
+            found += named if len(named) > 1 or line.tag == "button" else []
     found = list(dict.fromkeys(found))
     return found if len(found) <= MAX_OFFERED else []
 

@@ -18,6 +18,7 @@ BLOCKS = table(
 )
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
 BOLD_LINE = 7  # the level of a line that is emphasized from end to end
+MAX_HEADER = 300  # characters
 EMPHASIS = table("b strong u dt th")
 ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
 ZONE_NAMES = re.compile(
@@ -45,6 +46,7 @@ class Line:
     opens: str = ""  # the outermost block that begins with this line; "br" within a block, "gap" after a blank line
     direct: tuple[tuple[str, str], ...] = ()  # each mailto: or tel: link with its text
     icon: str = ""
+    tag: str = ""  # of its innermost block
 
 
 def squeeze(text: str) -> str:
@@ -60,6 +62,10 @@ def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
         elif not writer.enter(element):
             walk.skip_subtree()
     writer.end_line()
+    header = [line for line in writer.lines if line.zone == "header"]
+    if sum(len(line.text) for line in header) > max(MAX_HEADER, sum(len(line.text) for line in writer.lines) / 2):
+        for line in header:  # never closed, it has swallowed the page
+            line.zone = ""
     return writer.lines, writer.anchors
 
 
@@ -69,7 +75,7 @@ class _Writer:
         self.anchors: list[Anchor] = []
         self.pieces: list[str] = []
         self.direct: list[tuple[str, str]] = []
-        self.blocks: list[tuple[str, int]] = [("", 0)]  # the zone and heading level of each open block
+        self.blocks: list[tuple[str, int, str]] = [("", 0, "")]  # the zone, heading level and tag of each open block
         self.link_start = self.joint = self.emphasis = self.preformatted = 0
         self.link_words: list[str] = []
         self.in_link = self.has_link = self.has_plain_text = False
@@ -112,9 +118,9 @@ class _Writer:
         self.pieces.clear()
         if not text and not self.direct and not self.has_link:
             return False
-        zone, heading = self.blocks[-1]
+        zone, heading, tag = self.blocks[-1]
         heading = heading or (0 if self.has_plain_text or not text else BOLD_LINE)
-        self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.icon))
+        self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.icon, tag))
         self.direct.clear()
         self.has_link = False
         self.joint, self.has_plain_text, self.opens, self.icon = len(self.blocks), False, "", ""
@@ -123,18 +129,20 @@ class _Writer:
     def _open_block(self, element: etree._Element, tag: str) -> None:
         if self.pieces or self.direct or self.has_link:
             self.end_line()
-        zone, heading = self.blocks[-1]
+        zone, heading, _ = self.blocks[-1]
         if zone not in ("footer", "comments") and tag != "body":
             named = ZONE_TAGS.get(tag) or _zone_named(element.get("class")) or _zone_named(element.get("id"))
             # An article has a header and a footer of its own, which are not the site's.
             if named and (zone != "main" or named == "comments"):
                 zone = named
-        self.blocks.append((zone, HEADINGS.get(tag, heading)))
+        self.blocks.append((zone, HEADINGS.get(tag, heading), tag))
         self.preformatted += tag == "pre"
         if self.opens in ("", "br", "gap") or tag in ("tr", "hr"):
             self.opens = tag
 
     def _open_inline(self, element: etree._Element, tag: str) -> bool:
+        if self.pieces and _stands_apart(element):
+            self._write(" ")
         if not element.attrib:
             return True
         if tag in ("a", "area"):
@@ -146,6 +154,10 @@ class _Writer:
             elif icon := ICON_FILE.search(element.get("src", "")[-60:]):
                 self.icon = icon[1]
         elif HIDDEN.search(element.get("style", "")):
+            return False
+        elif "material-" in element.get("class", ""):  # a font that draws words as icons
+            self._write(" ")
+            self.icon = "fax" if element.text in ("fax", "print") else self.icon
             return False
         elif icon := ICON.search(element.get("class", "")):
             self.icon = icon[1]
@@ -195,6 +207,21 @@ class _Writer:
                 self.has_plain_text = True
         elif self.pieces:
             self.pieces.append(" ")
+
+
+def _stands_apart(element: etree._Element) -> bool:
+    """Styles part "<b>Mail</b><span>info@…" without a space; but an editor may cut one word into like pieces."""
+    previous, text, href = element.getprevious(), element.text or "", element.get("href")
+    if text and href == f"mailto:{text}":
+        return True
+    if previous is None or previous.tail or (text and not text[0].isalnum() and text[0] not in "+("):
+        return False
+    is_unlike = (
+        previous.tag != element.tag or previous.get("class") != element.get("class") or previous.get("href") != href
+    )
+    return (is_unlike or ("@" in text[1:] and (previous.text or "").istitle())) and not (previous.text or "").endswith(
+        ("@", ".", "-")
+    )
 
 
 @lru_cache(maxsize=2048)

@@ -8,6 +8,14 @@ TITLES = table(
     herr herrn frau hr familie fam pfarrer pfarrerin pfr pastorin pater diakon kaplan schwester bruder mag ing dipl
     dhr mevr mw meneer mevrouw ds dominee pastoor"""
 )
+# First names that are everyday words too. Alone, they name nobody.
+AMBIGUOUS = table(
+    """amber aria aura bale beat bill chase come constant cord crystal dawn dean diamond don drew duke earl edit eve fancy
+    fares floor grant greet hardy harm hunter immaculate innocent jet joke kick lean loan lot lucky mare mark mart mats
+    melody mentor mile nova peer pier pierce purity ray safari said sole tea ties till tome ward aide aime aine alla
+    amie ange baptiste bas bebe cherie claire fleur jolie lien manuel marin meta miel papa ramadan romain romaine sante
+    sep urbain victoire adel allen alle elke erin heide kent klare leen lieve oke linde eden lorraine mer sam"""
+)
 PARTICLES = table("de du des d le la van von der den ten ter te vom zu aus al el ben da di dos o mc")
 # Next to these a name is that of a saint, a street or a house.
 PATRONS = table(
@@ -39,6 +47,8 @@ COMMON = table(
     montag dienstag mittwoch donnerstag freitag samstag sonntag mo di mi do fr sa
     het een of voor met ons onze wij u bel telefoon mobiel adres gegevens vragen kantoor winkel
     facebook instagram youtube linkedin twitter tiktok
+    come see lun mar mer jeu ven sam dim old community hall village town centre
+    alte alter neue gasthaus gasthof hotel restaurant rathaus schloss kloster kindertagesstatte kindergarten kita
     architekt architect architecte physio coaching tickets reparatur reparaturen radio foodbank pantry toddlers scouts
     germany deutschland france belgique belgie nederland osterreich schweiz suisse ireland uk kenya uganda ghana nigeria
     tanzania rwanda senegal cameroun mali gabon congo rdc togo benin africa afrique"""

@@ -12,6 +12,11 @@ from organizations.values.text import fold
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
 EVERYDAY = person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys()
 
+LABELS = [
+    cue_words.ROLE, cue_words.PHONE, cue_words.CONTACT, cue_words.OFFICE, cue_words.MEETING, cue_words.IDENTIFIER,
+    cue_words.REPRESENTATIVE, cue_words.PEOPLE_HEADING, cue_words.PRIVATE,
+]  # fmt: skip
+
 
 class Names(NamedTuple):
     people: list[str]  # the folded words of what surely are names
@@ -34,12 +39,18 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     return Names(people, strangers)
 
 
+def is_everyday(word: str) -> bool:
+    return word in EVERYDAY or (word.endswith(person_words.COMMON_ENDINGS) and word not in first_names())
+
+
 def _is_person(before: str, run: list[str], names: list[str]) -> bool:
     if before in person_words.TITLES or cue_words.ROLE.fullmatch(before):
         return True
-    has_first_name = any(name.partition("-")[0] in first_names() for name in names)
+    if len(run) == 1 and run[0] in person_words.AMBIGUOUS:
+        return False
+    has_first_name = any(part in first_names() for name in names for part in name.split("-"))
     has_initial = len(run[0]) == 1 and run[0] not in person_words.PARTICLES
-    return has_first_name or has_initial or (len(names) > 1 and names[-1] in surnames())
+    return has_first_name or has_initial or (len(names) > 1 and (names[-1] in surnames() or names[0] in surnames()))
 
 
 def _runs(text: str, familiar: Set[str]) -> list[tuple[str, list[str], str]]:
@@ -74,8 +85,8 @@ def _is_everyday(word: str, familiar: Set[str], follows_name: bool) -> bool:
         and any(part in EVERYDAY and len(part) > 1 and part not in person_words.PARTICLES for part in parts)
     ):
         return True
-    if cue_words.ROLE.fullmatch(word):
+    if any(labels.fullmatch(word) for labels in LABELS):
         return True
     if follows_name and word in surnames():
         return False
-    return word in familiar or (word.endswith(person_words.COMMON_ENDINGS) and word not in first_names())
+    return word in familiar or is_everyday(word)

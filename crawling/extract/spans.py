@@ -148,10 +148,11 @@ def _label(before: str) -> str:
 def _numbers(run: str, country: str, is_labelled: bool, generous: bool) -> Iterator[tuple[int, int, str]]:
     """A run of digits may be several numbers, or one with something else before or after it."""
     groups = list(GROUP.finditer(run))
-    first = 0
+    first = found_until = 0
     while first < len(groups):
         start = groups[first].start() + (groups[first][0][0] == " ")
-        may_begin = first == 0 or re.search(r"[ /–-]", run[groups[first - 1].end() : start])
+        gap = run[groups[first - 1].end() : start]
+        may_begin = first == 0 or (gap.strip(".") and (first == found_until or run[start] in "0(" or len(gap) > 1))
         for last in _ends(run, groups, first) if may_begin else []:
             written = run[start : groups[last].end()]
             written = (
@@ -160,7 +161,7 @@ def _numbers(run: str, country: str, is_labelled: bool, generous: bool) -> Itera
             if number := _number(written, country, is_labelled, generous and first == 0 and last == len(groups) - 1):
                 begin = run.index(written, start)
                 yield begin, begin + len(written), number
-                first = last
+                first, found_until = last, last + 1
                 break
         else:
             if first > MAX_GROUPS and not generous:

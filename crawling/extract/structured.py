@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from crawling.extract.context import Owner
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import is_dummy
+from crawling.extract.owners import Owner
 from organizations.values.address_patterns import address_spans
 from organizations.values.address_words import COUNTRY_BY_NAME
 from organizations.values.addresses import address

@@ -42,7 +42,7 @@ ANY_STREET = re.compile(
     rf"(?:^|(?<=[,:] ))(?:'[st] )?{CAPITAL}(?: {WORD}){{0,4}} {HOUSE}{FLAT}$|\b{CAPITAL} {HOUSE}{FLAT}$"
 )
 BARE_STREET = re.compile(
-    rf"{GERMANIC}$|^(?:{HOUSE},? )?L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$|^{HOUSE},? {CAPITAL}(?: {WORD}){{0,3}}$"
+    rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|^(?:{HOUSE},? )?L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$|^{HOUSE},? {CAPITAL}(?: {WORD}){{0,3}}$"
 )
 STREET_AFTER = re.compile(rf", ({CAPITAL}(?: {WORD}){{0,3}} {HOUSE})(?![\w.:]\d)")
 ENGLISH_STREET = re.compile(
@@ -54,12 +54,12 @@ PARTS = re.compile(r"\s*(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?
 NUMBER_ALONE = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
 
 TOWN = (
-    rf"(?:'s[- ]|’s[- ])?[A-ZÀ-ÖØ-Þ][^\W\d]{{0,30}}(?:(?:[-'’/]|\. ?(?<=St\. )|\.-(?<=St\.-)| (?:(?:am|an der|im|in der|ob der|bei|a\. ?d\.|i\.|sur|en"
-    rf"|sous|les?|la|aan de[nr]?|op) )?(?=[A-ZÀ-ÖØ-Þ]))[^\W\d]{{1,30}}){{0,5}}"
+    r"(?:'s[- ]|’s[- ])?[A-ZÀ-ÖØ-Þ][^\W\d]{0,30}(?:(?:[-'’/]|\. ?(?<=St\. )|\.-(?<=St\.-)| (?:(?:am|an der|im|in der|ob der|bei|a\. ?d\.|i\.|sur|en"
+    r"|sous|les?|la|aan de[nr]?|op) )?(?=[A-ZÀ-ÖØ-Þ]))[^\W\d]{1,30}){0,5}"
 )
 POSTCODE_TOWN = re.compile(
     rf"(?<![\w+/.€§#])(?:(?P<prefix>[DFBAL]|DE|FR|BE|AT|CH|LU|NL) ?[-–]? ?)?(?P<code>\d{{4}} ?(?!CE)[A-Z]{{2}}(?=[\s,])|\d{{2}} ?\d{{3}}|\d{{4}})"
-    rf"(?:,?\s|\s[-–]\s)(?P<town>{TOWN})"
+    rf"(?:,?\s|\s[-–]\s)(?:(?:Ort|Stadt|Ville|Localité|Plaats|Gemeente) ?:?\s)?(?P<town>{TOWN})"
 )
 BRITISH_POSTCODE = re.compile(r"\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}\b")
 EIRCODE = re.compile(r"\b(?:[AC-FHKNPRTV-Y]\d\d|D6W) ?(?=\d{0,3}[A-Z])[\dAC-FHKNPRTV-Y]{4}\b")
@@ -72,6 +72,7 @@ LABEL = re.compile(
 ADDRESS_LABEL = re.compile(
     r"(?i:ad{1,2}ress?e?|location|localisation|si[èe]ge|find us|visit us|office|venue|📍)[^\n.]{0,12}\s?$"
 )
+TOWN_LABEL = re.compile(r"(?i:(?:plz|ort|stadt|code postal|cp|ville|postcode|plaats|und|et|en)\W{0,3}){1,3}")
 PLAIN_WORD = re.compile(r"[A-ZÀ-ÖØ-Þ][^\W\d]{2,30}")
 
 
@@ -124,7 +125,12 @@ def _continental(text: str, country: str, city: str) -> Iterator[Span]:
         is_home = bool(set(words(town)) & set(words(city)))
         looks_like_year = re.fullmatch(r"(?:19|20)\d\d", match["code"]) and not (is_home or match["prefix"])
         start, street = _street_before(text, match.start(), strict=bool(looks_like_year))
-        if not street and not looks_like_year and (after := STREET_AFTER.match(text, end)) and _may_be_street(after[1]):
+        if (
+            not re.search(r"\d", street)
+            and not looks_like_year
+            and (after := STREET_AFTER.match(text, end))
+            and _may_be_street(after[1])
+        ):
             start, street, end = match.start(), after[1], after.end()
         land = _country(match, text[end : end + 24], street, country)
         if street and land is not None and (value := address(street, match["code"], town, land)):
@@ -135,6 +141,8 @@ def _street_before(text: str, end: int, strict: bool) -> tuple[int, str]:
     parts = [
         (start, re.sub(r"(?: (?:in|à|a|te)| ?\(.{0,40}\))$", "", part)) for start, part in _parts_before(text, end)[:3]
     ]
+    if parts and TOWN_LABEL.fullmatch(parts[0][1]):
+        return _street_before(text, parts[0][0], strict) if not TOWN_LABEL.fullmatch(parts[-1][1]) else (0, "")
     box = (0, "")
     for nearness, (start, part) in enumerate(parts):
         found = next(filter(None, (street.search(part) for street in STREETS)), None)
@@ -142,7 +150,12 @@ def _street_before(text: str, end: int, strict: bool) -> tuple[int, str]:
             before = next(filter(None, (street.search(part[: found.start()].rstrip()) for street in STREETS[:3])), None)
             box = (start + before.start(), f"{before[0]}, {found[0]}") if before else (start + found.start(), found[0])
         elif found and (
-            re.search(r"\d", found[0]) or (not box[1] and (found.start() < 25 or nearness == 0) and not strict)
+            re.search(r"\d", found[0])
+            or (
+                not box[1]
+                and (found[0][0].isupper() or not found.start() or (nearness == 0 and found[0].startswith("rue")))
+                and not strict
+            )
         ):
             whole = (
                 ANY_STREET.match(part)
@@ -259,9 +272,10 @@ def _by_town(text: str, country: str, city: str) -> Iterator[Span]:
         return
     for match in PLAIN_WORD.finditer(text):
         name = fold(match[0])
-        if not ([name] == own or (is_loose and name in known.TOWNS)):
+        is_own = [name] == own or (name in known.AFRICAN_COUNTRIES and text[match.start() - 2 : match.start()] == ", ")
+        if not (is_own or (is_loose and name in known.TOWNS)):
             continue
-        town = city if [name] == own else match[0]
+        town = city if is_own else match[0]
         end = (
             match.start() + len(town)
             if fold(text[match.start() : match.start() + len(town)]) == fold(town)
@@ -307,8 +321,8 @@ def _described_place(text: str, end: int) -> tuple[int, str]:
         if not known.NO_STREET.isdisjoint(set(found) - {"no", "room"}) and not re.search(LEADING, bare):
             break
         crosses_line = "\n" in text[start:begin]
-        is_placed = _reads_like_place(bare, found)
-        if crosses_line and not is_placed and (sure or len(found) > 3):
+        is_placed = _reads_like_place(bare, found) or (bool(sure) and not crosses_line and bare.isdigit())
+        if crosses_line and not is_placed and (len(chosen) > sure + 1 or len(found) > 3):
             break
         chosen.insert(0, bare)
         begin = start + len(part) - len(bare)

@@ -70,6 +70,10 @@ COUNTRY_NAMES = {
     "NL": "nederland netherlands niederlande",
     "US": "usa",
 }
+AFRICAN_COUNTRIES = table(
+    """benin botswana burkina burundi cameroon cameroun congo rdc ethiopia gabon gambia ghana guinee kenya liberia
+    madagascar malawi mali namibia niger nigeria rwanda senegal tanzania tchad togo uganda zambia zimbabwe"""
+)
 COUNTRY_BY_NAME = {name: country for country, names in COUNTRY_NAMES.items() for name in names.split()}
 COUNTRY_BY_PREFIX = {"D": "DE", "F": "FR", "B": "BE", "A": "AT", "L": "LU"}
 POSTCODE_DIGITS = {

@@ -83,8 +83,9 @@ def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()
         if long_unknown and is_free_mail(domain) and not found & {"own", "town", "kind"}:
             return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
         rank = max((_ROLES[piece] for piece, what in parts if what == "role"), default=30)
-        reason = "role_on_own_domain" if on_own_domain else "role_mailbox"
-        return Verdict(False, (reason,), rank=rank + (0 if on_own_domain else 4) + bool(unknown))
+        reasons = ["role_on_own_domain" if on_own_domain else "role_mailbox"]
+        reasons += ["named_after_organization"] if found & {"own", "town"} and not on_own_domain else []
+        return Verdict(False, tuple(reasons), rank=rank + (0 if on_own_domain else 4) + bool(unknown))
     if is_named_after(local, subject) or ("kind" in found and (on_own_domain or not long_unknown or "town" in found)):
         return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + (0 if on_own_domain else 2))
     if "town" in found and not unknown and not is_free_mail(domain):
@@ -169,6 +170,7 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
     site = path.rpartition("/")[2] if path else host.partition(".")[0]
     site_words = [_plain(word) for word in re.findall("[a-z]+", fold(site))]
     own |= {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
+    own |= {word[:length] for word in own for length in range(5, len(word) - 3)} - _GENERAL.keys() - _first_names()
     for name in re.split(r"[()–]| - ", subject.name):
         every = [word for word in name_words(name) if word.isalpha()]
         for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):

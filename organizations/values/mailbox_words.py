@@ -6,7 +6,7 @@ from organizations.values.tables import table
 ROLES_BY_RANK = {
     5: "partner partners partnership partnerships partenariat partenariats partenaires kooperation kooperationen",
     10: """info infos information informations informatie contact contacts contactus kontakt contacto office buro hello
-        hallo bonjour hi hey moin servus mail email post courrier enquiries enquiry inquiries inquiry anfrage anfragen
+        hallo bonjour salut hi hey moin moien servus gruezi hoi hola ola jambo karibu akwaaba mail email post courrier enquiries enquiry inquiries inquiry anfrage anfragen
         general algemeen geral accueil reception empfang onthaal welcome willkommen welkom bienvenue zentrale kantoor
         secretariat sekretariat secretariaat geschaftsstelle pfarramt pfarrburo gemeindeburo kirchenburo pfarrkanzlei
         kanzlei bureau siege hq headoffice presbytere presbytery renseignements poststelle official officiel""",
@@ -28,7 +28,21 @@ ROLES_BY_RANK = {
         books bucher livres boeken diakonie diaconie caritas catechese cate aumonerie pastorale seelsorge prayer gebet
         worship missions training formation education bildung kurse cours sport tennis fussball football trainer cafe
         repair collections collecte friedhof cemetery weddings baptisms kuster koster verger warden wardens
-        churchwarden churchwardens pcc beratung advice feedback export logistics operations""",
+        churchwarden churchwardens pcc beratung advice feedback export logistics operations
+        referrals referral admissions registrar registration apply applications grants research advocacy campaigns
+        tickets ticket karten billetterie kaartjes reservaties reserveringen rental rentals rooms venue facilities
+        quotes quote trade wholesale returns delivery deliveries furniture collection donation foodbank food welfare
+        pastoral families family men students alumni groups activities workshops courses classes coaching juniors
+        fixtures social studio gallery archive archives history heritage tours visit visits visitors guests pilgrims
+        bells flowers funerals hospitality kitchen garden bookshop publications subscriptions
+        spende sachspenden abholung flohmarkt basar fahrdienst verleih raume gaste gastehaus fuhrungen ausbildung seminare
+        orchester posaunenchor kirchenmusik ministranten pfadfinder familien manner freizeit konzerte kultur kunst
+        handball volleyball basketball tischtennis turnen schwimmen leichtathletik badminton judo schach wandern rugby
+        archiv chronik einkauf versand reparatur auftrag angebot rezeption ordination fragen frage briefkasten
+        adherents ateliers animation animations activites formations stages boutiques magasin achats sav livraison
+        enlevement depot solidarite liturgie mariage bapteme obseques catechisme culture concerts programmation ecrire
+        ophalen ophaling ophaaldienst inzameling activiteiten cursus cursussen aanmelden inschrijven vragen zaalverhuur
+        beheer kerkrentmeesters ouderen jongeren wedstrijdsecretariaat""",
     60: """press presse pers media medien pr redaktion redaction redactie editor news newsletter magazine gemeindebrief
         treasurer tresorier tresoriere tresorerie penningmeester kasse kassier kassierer kassenwart schatzmeister
         schriftfuhrer schriftfuhrung sportwart jugendwart finance finances finanzen""",

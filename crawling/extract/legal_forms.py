@@ -1,0 +1,127 @@
+"""The legal form that a site gives its own organization, and not its host or its agency."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+
+from crawling.extract.cues import SHORT, Cue
+from crawling.extract.mentions import Mention
+from crawling.extract.owners import Context, Owner
+from organizations.values.tables import phrases
+from organizations.values.text import fold
+from organizations.values.types import Value
+
+# Each form as we store it: a pattern for its abbreviations as they are written, and its folded words.
+FORMS = {
+    "e.V.": (r"e\. ?V|eV|E\. ?V\.|e\.v\.", "eingetragene* verein, eingetragene* gemeinnutzige* verein"),
+    "gGmbH": ("gGmbH", "gemeinnutzige gmbh"),
+    "GmbH & Co. KG": (r"GmbH & Co\.? KG", ""),
+    "GmbH": (r"GmbH|GMBH|Ges\.?m\.?b\.?H", "gesellschaft mit beschrankter haftung"),
+    "UG (haftungsbeschränkt)": ("g?UG", ""),
+    "GbR": ("GbR", ""),
+    "eG": (r"eG|e\.G", "eingetragene genossenschaft"),
+    "e.K.": (r"e\. ?K(?:fm|fr)?", ""),
+    "e.U.": (r"e\. ?U", ""),
+    "OHG": ("[Oo]HG", ""),
+    "AG": ("AG(?! [A-ZÄÖÜ])", "aktiengesellschaft"),
+    "Körperschaft des öffentlichen Rechts": (
+        r"K\.?d\.?ö\.?R",
+        "korperschaft des offentlichen rechts, korperschaft offentlichen rechts",
+    ),
+    "Stiftung": ("", "stiftung burgerlichen rechts, stiftung des burgerlichen rechts, rechtsfahige stiftung"),
+    "Verein": ("", "verein im sinne von art, verein nach art, verein gemass art"),
+    "AISBL": ("(?i:aisbl)", ""),
+    "ASBL": (r"(?i:a\.?s\.?b\.?l)", "association sans but lucratif"),
+    "vzw": (r"(?i:v\.?z\.?w)", "vereniging zonder winstoogmerk"),
+    "association loi 1901": (
+        "",
+        "loi 1901, loi de 1901, loi du 1er juillet 1901, loi du 1 juillet 1901, loi du 01 07 1901",
+    ),
+    "association loi 1905": ("", "loi 1905, loi de 1905, loi du 9 decembre 1905"),
+    "SARL": (r"(?i:s\.?[aà]\.? ?r\.?l)", "societe a responsabilite limitee"),
+    "SUARL": ("SUARL", ""),
+    "SASU": ("SASU", ""),
+    "SAS": (r"S\.?A\.?S", "societe par actions simplifiee"),
+    "EURL": ("EURL", ""),
+    "SCIC": ("SCIC", ""),
+    "SCOP": ("SCOP", ""),
+    "SRL": ("(?i:srl)", ""),
+    "SPRL": ("(?i:sprl)", ""),
+    "SA": (r"S\.?A", "societe anonyme"),
+    "micro-entreprise": ("", "micro entreprise, micro entrepreneur, auto entrepreneur"),
+    "BV": (r"B\.?V|bvba|BVBA", "besloten vennootschap"),
+    "VOF": (r"(?i:v\.?o\.?f)", ""),
+    "eenmanszaak": ("", "eenmanszaak"),
+    "stichting": ("", "stichting"),
+    "vereniging": ("", "vereniging"),
+    "SCIO": ("SCIO", "scottish charitable incorporated organisation"),
+    "CIO": ("CIO", "charitable incorporated organi*"),
+    "CIC": (r"C\.?I\.?C", "community interest company"),
+    "company limited by guarantee": ("CLG", "limited by guarantee"),
+    "registered charity": ("", "registered charity, charity registered, scottish charity, registered uk charity"),
+    "Ltd": ("Ltd|LTD|Limited(?! by)|LIMITED", ""),
+    "NPC": ("NPC", "non profit company"),
+    "NPO": ("NPO", ""),
+    "NGO": ("NGO", "non governmental organi*"),
+    "ONG": ("ONG", "organisation non gouvernementale"),
+    "CBO": ("CBO", "community based organi*"),
+}
+ABBREVIATIONS = {form: re.compile(short) for form, (short, _) in FORMS.items() if short}
+WORDS = {form: phrases(long) for form, (_, long) in FORMS.items() if long}
+ANY_ABBREVIATION = re.compile(rf"(?<![\w.])(?:{'|'.join(short for short, _ in FORMS.values() if short)})(?!\w)")
+ANY_WORDS = phrases(",".join(long for _, long in FORMS.values()))
+BEFORE_THE_NAME = {"stichting", "vereniging", "ASBL", "vzw", "ONG", "SARL", "SAS", "EURL", "SCIC", "SCOP"}
+# Spelled out, these describe the site's owner: no host or agency has one of them.
+NON_PROFIT = {
+    "association loi 1901", "association loi 1905", "registered charity", "Körperschaft des öffentlichen Rechts",
+    "company limited by guarantee", "CIO", "SCIO", "CIC", "e.V.", "Verein", "ASBL", "vzw",
+}  # fmt: skip
+VAGUE = {"NGO", "ONG", "CBO", "NPO", "vereniging"}
+LABEL = phrases("legal form, legal status, forme juridique, statut*, rechtsform, rechtsvorm, we are a, nous sommes une")
+FORM_OF_REGISTER = {
+    "VR": "e.V.",
+    "RNA": "association loi 1901",
+    "ZVR": "Verein",
+    "Charity": "registered charity",
+    "NPO": "NPO",
+}
+MAX_MATCHES = 30
+REACH = 70
+
+
+def form_votes(context: Context) -> Counter[str]:
+    votes: Counter[str] = Counter()
+    for form, is_spelled_out, line, before, after in _forms_in(context.sheet.text):
+        beside = before.rpartition("\n")[2] + (f" {after}" if form in BEFORE_THE_NAME else "")
+        is_named = context.reader.is_own_name(beside) and not context.reader.read(beside) & Cue.THIRD_PARTY
+        if is_named or LABEL.search(fold(before[-25:])):
+            votes[form] += 1 if form in VAGUE else 3
+        elif is_spelled_out and form in NON_PROFIT:
+            votes[form] += 2 * (
+                _owner(context, context.sheet.starts[line]) not in (Owner.THIRD_PARTY, Owner.OTHER_BODY)
+            )
+        elif context.is_legal and len(context.lines[line].text) <= SHORT and not is_spelled_out:
+            votes[form] += _owner(context, context.sheet.end_of(line)) in (Owner.ORGANIZATION, Owner.OFFICE)
+    return +votes
+
+
+def legal_form(votes: Counter[str], registers: list[str], name: str) -> str:
+    """A register's kind and the name on our list have a say too."""
+    votes = votes + Counter(FORM_OF_REGISTER[register] for register in registers if register in FORM_OF_REGISTER)
+    votes += Counter({form: 2 for form, *_ in _forms_in(name) if form not in VAGUE})
+    return votes.most_common(1)[0][0] if votes else ""
+
+
+def _forms_in(text: str) -> Iterator[tuple[str, bool, int, str, str]]:
+    """Each with whether it is spelled out, its line, and the text before and after it."""
+    for searched, any_form, patterns in [(text, ANY_ABBREVIATION, ABBREVIATIONS), (fold(text), ANY_WORDS, WORDS)]:
+        for match in islice(any_form.finditer(searched), MAX_MATCHES):
+            start, end = match.span()
+            form = next(form for form, pattern in patterns.items() if pattern.fullmatch(match[0]))
+            before, after = searched[max(0, start - REACH) : start], searched[end : end + REACH].partition("\n")[0]
+            yield form, patterns is WORDS, searched.count("\n", 0, start), before, after
+
+
+def _owner(context: Context, position: int) -> Owner:
+    return context.owner(Mention(Value("registration", "", ""), position, position))

@@ -1,0 +1,117 @@
+"""The way that a reader's eye goes from a value: along its line, up its block, to the headings above."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from crawling.extract.layout import BOLD_LINE, Line
+from crawling.extract.mentions import Mention, Sheet
+
+MAX_LINES_BACK = 14
+MAX_PIECE = 260
+MAX_HEADING = 140
+CARDS = ("div", "section", "article", "aside", "li", "tr", "table", "address", "figure", "hr", "footer")
+
+
+class Piece(NamedTuple):
+    """Text between two values, or between a value and the end of its line."""
+
+    text: str
+    line: int
+    follows: Mention | None  # the value before it in its line
+    is_whole: bool  # no value stands in its line
+
+
+class Surroundings:
+    def __init__(self, sheet: Sheet, mentions: list[Mention]) -> None:
+        self.sheet, self.lines = sheet, sheet.lines
+        self.shown = sorted((mention for mention in mentions if mention.end > mention.start), key=lambda m: m.end)
+        self.ends = [mention.end for mention in self.shown]
+        self.starts = sorted(mention.start for mention in self.shown)
+        in_body = (m for m in self.shown if self.lines[sheet.line_at(m.start)].zone not in ("header", "footer", "nav"))
+        self.first_address = next((mention.start for mention in in_body if mention.value.kind == "address"), -1)
+
+    def before(self, position: int) -> Iterator[Piece]:
+        """The nearest first, within one zone of the page."""
+        line = self.sheet.line_at(position)
+        zone, first = self.lines[line].zone, max(0, line - MAX_LINES_BACK)
+        index = bisect_right(self.ends, position) - 1
+        for step in range(3 * MAX_LINES_BACK):
+            start = self.sheet.starts[line]
+            previous = self.shown[index] if index >= 0 and self.shown[index].end > start else None
+            text = self.sheet.text[max(previous.end if previous else start, position - MAX_PIECE) : position]
+            is_whole = step > 0 and not previous and position == self.sheet.end_of(line)
+            yield Piece(text.strip(), line, previous, is_whole)
+            if previous:
+                position, index = previous.start, index - 1
+                line = self.sheet.line_at(position)
+            elif line > first and self.lines[line - 1].zone == zone:
+                line -= 1
+                position = self.sheet.end_of(line)
+            else:
+                return
+
+    def after(self, mention: Mention) -> tuple[str, bool]:
+        """The rest of the value's line up to the next value, and whether there is one."""
+        end_of_line = self.sheet.end_of(self.sheet.line_at(mention.end))
+        following = bisect_left(self.starts, max(mention.end, mention.start + 1))
+        end = min([end_of_line, *self.starts[following : following + 1]])
+        return self.sheet.text[mention.end : min(end, mention.end + MAX_PIECE)], end < end_of_line
+
+    def line_below(self, line: int, must_close: bool) -> str:
+        """The next line or cell of the same block, if it holds no value. One that closes the block is a signature."""
+        below, *further = [*self.lines[line + 1 : line + 3], Line("")][:2]
+        is_last = not must_close or all(other.joint < below.joint for other in further)
+        return below.text if below.opens in ("td", "br") and is_last and not self.has_values(line + 1, line + 2) else ""
+
+    def has_values(self, first: int, end: int) -> bool:
+        return bisect_left(self.starts, self.sheet.starts[end]) > bisect_left(self.starts, self.sheet.starts[first])
+
+    def in_one_block(self, above: int, line: int) -> bool:
+        """Whether only line breaks or the cells of one row lie between."""
+        near = line - above <= 2 * MAX_LINES_BACK
+        return near and all(self.lines[index].opens in ("br", "td") for index in range(above + 1, line + 1))
+
+    def in_other_card(self, above: int, line: int) -> bool:
+        """Whether a line above lies in a neighbouring card, row or column that has details of its own."""
+        border = min(range(above + 1, line + 1), key=lambda index: self.lines[index].joint)
+        is_enclosed = border - above > 1 and self.lines[above + 1].joint > self.lines[border].joint
+        return (
+            (is_enclosed or (self.has_values(above, above + 1) and self._is_block(border)))
+            and self.lines[border].opens in CARDS
+            and self.has_values(above, border)
+        )
+
+    def _is_block(self, line: int) -> bool:
+        return line + 1 < len(self.lines) and self.lines[line + 1].opens == "br" and not self.has_values(line, line + 1)
+
+    def is_heading(self, line: int) -> bool:
+        return 0 < self.lines[line].heading < BOLD_LINE and self.lines[line].opens not in ("br", "gap")
+
+    @cached_property
+    def headings(self) -> list[tuple[int, ...]]:
+        """For each line, the headings and bold lines that stand over it, the nearest first."""
+        result: list[tuple[int, ...]] = []
+        over: tuple[int, ...] = ()
+        floors: dict[int, int] = {}
+        for index, line in enumerate(self.lines):
+            level = line.heading if line.opens != "br" and len(line.text) <= MAX_HEADING else 0
+            over = tuple(
+                heading
+                for heading in over
+                if line.joint >= floors[heading]
+                and line.zone == self.lines[heading].zone
+                and not 0 < level <= self.lines[heading].heading
+            )
+            result.append(over)
+            if level and index + 1 < len(self.lines) and not self.has_values(index, index + 1):
+                over, floors[index] = (index, *over), self._floor(index)
+        return result
+
+    def _floor(self, heading: int) -> int:
+        """The depth of the element that a heading is the heading of. It may be wrapped up with a subtitle."""
+        below, *further = self.lines[heading + 1 : heading + 3]
+        is_subtitle = self.lines[heading].heading < 3 and not re.search(r"[\d@]", below.text)
+        return further[0].joint if further and is_subtitle and below.joint - further[0].joint == 1 else below.joint
