@@ -85,7 +85,9 @@ class SourcesForm(forms.Form):
         lines = [line.strip(" ,;") for line in self.cleaned_data["urls"].split()]
         urls = {normalize_website(line): line for line in lines if line}
         if "" in urls or not urls:
-            raise forms.ValidationError(gettext("%(text)s is not the address of a website.") % {"text": urls.get("", ",")})
+            raise forms.ValidationError(
+                gettext("%(text)s is not the address of a website.") % {"text": urls.get("", ",")}
+            )
         if len(urls) > policy.MAX_SOURCE_PAGES:
             too_many = gettext("We read at most %(most)s pages at a time, and these are %(count)s.")
             raise forms.ValidationError(too_many % {"most": policy.MAX_SOURCE_PAGES, "count": len(urls)})
@@ -131,7 +133,9 @@ class SourceAdmin(VisitResultsAdmin):
             return redirect("admin:crawling_source_about", row.visit.organization_id)
         shown = show(row, Mask(organization), organization.name, organization.city)
         title = shown.title or _("source")
-        return self.render(request, "inspection/source.html", title, original=row, organization=organization, shown=shown)
+        return self.render(
+            request, "inspection/source.html", title, original=row, organization=organization, shown=shown
+        )
 
     def _overview(self, request: HttpRequest, organization: Organization, form: SourcesForm) -> HttpResponse:
         visit, mask = _reading_under_way(organization), Mask(organization)

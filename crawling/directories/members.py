@@ -76,7 +76,9 @@ def _rows(element: etree._Element, url: str) -> list[Row]:
 
 def _websites(text: str, links: list[str], url: str) -> tuple[str, ...]:
     absolute = [link for link in links if link.lower().startswith(("http", "//", "www."))]
-    found = filter(None, map(normalize_website, [*absolute, *(one.rstrip(".") for one in WRITTEN_WEBSITE.findall(text))]))
+    found = filter(
+        None, map(normalize_website, [*absolute, *(one.rstrip(".") for one in WRITTEN_WEBSITE.findall(text))])
+    )
     return tuple(
         site
         for site in found
@@ -99,7 +101,9 @@ def _from_table(element: etree._Element, url: str) -> Iterator[Entry]:
         if len(cells) > 1 and given.get("name"):
             whole = [row for cell in read for row in cell]
             town = _postal_town(whole) if "city" not in given else re.sub(r"^\S*\d{4,5}\s*", "", given["city"])
-            website = next((site for row in whole for site in row.websites), normalize_website(given.get("website", "")))
+            website = next(
+                (site for row in whole for site in row.websites), normalize_website(given.get("website", ""))
+            )
             yield Entry(given["name"], town, "" if is_social(website) else website)
 
 
@@ -137,7 +141,7 @@ def _reading(rows: list[Row], starts: list, breaks: list) -> list[Entry]:
 
 def _entry(rows: list[Row]) -> Entry:
     head = WRITTEN_WEBSITE.sub("", rows[0].text)
-    name, *rest = [part.strip(" .:–-") if n else part.strip(" :–-") for n, part in enumerate(SEPARATOR.split(head))]
+    name, *rest = [part.strip(" .,;:–-") if n else part.strip(" ,;:–-") for n, part in enumerate(SEPARATOR.split(head))]
     if not _is_name(name) or (len(words(head)) > MAX_NAME_WORDS and not rows[0].heading and head.endswith(".")):
         return Entry("")
     labelled = (LABELLED_TOWN.fullmatch(row.text) for row in rows[1:])
@@ -156,7 +160,9 @@ def _is_name(text: str) -> bool:
     found = words(text)
     sentence = len(found) > 3 and re.search(r"\w{4}[.!?]$", text)
     address = re.search(r"\d{4,5} \w|@|\d{3} ?\d{3}", text)
-    return 0 < len(found) <= MAX_NAME_WORDS and not (sentence or address or text.isdigit() or len(text) < 3 or _is_label(text))
+    return 0 < len(found) <= MAX_NAME_WORDS and not (
+        sentence or address or text.isdigit() or len(text) < 3 or _is_label(text)
+    )
 
 
 def _is_label(text: str) -> bool:

@@ -22,7 +22,9 @@ MAX_ATTEMPTS = 4
 MAX_WAIT = timedelta(days=2)
 REASONS = {
     **dict(Fault.choices),
-    "no_such_place": _("OpenStreetMap knows no such place in that country. Try its local name, or the next larger one."),
+    "no_such_place": _(
+        "OpenStreetMap knows no such place in that country. Try its local name, or the next larger one."
+    ),
     "nothing_there": _("OpenStreetMap has none of that kind in this place."),
     "no_list": _("We found no list of organizations on this page. If you see one, copy it into a spreadsheet."),
     "too_long": _("The page is too long for us to read it whole. Copy its list into a spreadsheet."),

@@ -26,7 +26,9 @@ def checkable(accounts: list[Value], organization: Organization | None, subject:
         known = organization.contacts.filter(kind=Contact.Kind.SOCIAL)
         barred.update(known.personal().exclude(Q(doubtful=True, decision="")).values_list("digest", flat=True))
         barred.update(known.exclude(restricted_at=None).values_list("digest", flat=True))
-    return [account for one, account in digests.items() if one not in barred and not classify(account, subject).personal]
+    return [
+        account for one, account in digests.items() if one not in barred and not classify(account, subject).personal
+    ]
 
 
 def note_verdicts(organization: Organization, results: list[Result], linked_on: str) -> None:

@@ -21,7 +21,7 @@ SCORE = r"(?<![\w.,/])(?P<rating>(?:10|\d)(?:[.,]\d\d?)?)"
 SCALE = r" ?(?:/|out of|of|sur|von|van de|van|op|uit) ?(?P<best>5|10)(?:[.,]0)?(?![\d/]|[.,]\d)"
 RATING = re.compile(rf"{SCORE}(?:{SCALE}|(?<=[.,]\d) (?:{STARS})\b)")
 COUNT = re.compile(rf"(?<![\d.,/])(\d{{1,3}}(?:[.,]\d{{3}})+|\d{{1,6}}) (?:google.)?(?:{REVIEWS})\b")
-PAGING = re.compile(r"\b(?:page|seite|pagina|slide) $")
+DATE_OR_PAGE = re.compile(r"\b(?:page|seite|pagina|slide|le|du|au|am|vom|bis|on|op|until) $")
 NEARBY = 60  # characters
 
 Figures = dict[str, str | int | float]
@@ -46,7 +46,7 @@ def _in_text(text: str) -> Iterator[dict[str, Any]]:
     for match in RATING.finditer(text):
         before, after = text[max(match.start() - NEARBY, 0) : match.start()], text[match.end() : match.end() + NEARBY]
         # "4/5" is more often a date or a page number than a rating.
-        if ABOUT_REVIEWS.search(before + match[0] + after) and not PAGING.search(before):
+        if ABOUT_REVIEWS.search(before + match[0] + after) and not DATE_OR_PAGE.search(before):
             count = COUNT.search(f"{before}|{after}")
             yield {"ratingValue": match["rating"], "bestRating": match["best"], "reviewCount": count and count[1]}
 
@@ -55,7 +55,9 @@ def _plausible(stated: dict[str, Any]) -> Figures:
     if str(stated.get("@parent", "")).endswith("reviewRating"):  # one reviewer's, not the average
         return {}
     try:
-        rating, best = (float(str(one).replace(",", ".")) for one in (stated["ratingValue"], stated.get("bestRating") or 5))
+        rating, best = (
+            float(str(one).replace(",", ".")) for one in (stated["ratingValue"], stated.get("bestRating") or 5)
+        )
     except (KeyError, ValueError):
         return {}
     count = re.sub(r"[^0-9]", "", str(stated.get("reviewCount") or stated.get("ratingCount") or ""))[:9]

@@ -1,0 +1,146 @@
+import re
+from datetime import timedelta
+from urllib.parse import parse_qs
+
+import pytest
+from django.utils import timezone
+
+from betfrika import jobs, policy
+from crawling.directories import openstreetmap, searches, tasks
+from crawling.models.inspection import DirectorySearch, OverpassQuery
+from crawling.services import overpass
+from demo import inspection
+from demo.web import DIRECT, Reply, as_json
+from organizations.lists import importing
+from organizations.models import Sighting
+
+pytestmark = pytest.mark.django_db
+CHURCH = {"type": "node", "id": 1, "tags": {"name": "Église du Pont"}}
+
+
+@pytest.fixture
+def server(web, settings):
+    """Its "*" is the answer to every query."""
+    pages = {"*": inspection.overpass}
+    web.serve(DIRECT, pages)
+    settings.OVERPASS_URL = f"{web.url}/api/interpreter"
+    return pages
+
+
+def asked(place="", kind="church", country="BE"):
+    return again(DirectorySearch.objects.create(kind=kind, place=place, country=country))
+
+
+def again(search):
+    tasks.run_due()
+    search.refresh_from_db()
+    return search
+
+
+def queries(web):
+    return [parse_qs(hit.body.decode())["data"][0] for hit in web.log]
+
+
+def test_a_place_in_another_language_is_found_and_each_value_credits_its_source(web, server):
+    upload = asked("hesse", "reuse_center", "DE").upload
+    assert "area(3600000003)" in queries(web)[1]
+    assert {hit.headers["user-agent"] for hit in web.log} == {policy.USER_AGENT}
+    assert (upload.state, upload.counts["new"]) == ("draft", 2)
+    importing.start(upload, None)
+    importing.run(upload)
+    sighting = Sighting.objects.get(contact__kind="phone")
+    assert sighting.source == "directory" and "© OpenStreetMap contributors" in sighting.label
+
+
+def test_staff_choose_between_places_of_one_name(web, server):
+    search = asked("Liege")
+    assert (search.state, [area["id"] for area in search.areas], len(web.log)) == ("choosing", [2, 1], 1)
+    searches.choose(search, "99")
+    assert again(search).state == "choosing"
+    searches.choose(search, "1")
+    assert all("Liège" in row.cells for row in again(search).upload.rows.all())
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"),
+    [("Muenchen", "München"), ("giessen", "Gießen"), ("St Étienne", "St-Étienne"), ("Rouen", "Rouen")],
+)
+def test_a_place_is_found_however_it_is_typed(web, server, typed, name):
+    asked(typed)
+    assert re.search(re.search(r'\$"~"(.*)",i\]', queries(web)[0])[1], name, re.I)
+
+
+def test_what_is_typed_cannot_change_the_query(web, server):
+    assert asked('x"];node;out;//\\').reason == asked("x node out").reason == "no_such_place"
+    assert len(set(queries(web))) == 1
+
+
+def test_namesakes_that_nothing_tells_apart_are_left_out(server):
+    in_town = {"type": "way", "id": 2, "tags": CHURCH["tags"] | {"addr:city": "Huy"}}
+    server["*"] = as_json({"elements": [CHURCH, CHURCH, in_town]})
+    search = asked()
+    assert (search.found, search.left_out) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("reply", "reason"),
+    [
+        (Reply("<p>line 1: parse error</p>", 400), "rejected"),
+        (Reply(status=406), "rejected"),
+        (as_json({"elements": [CHURCH], "remark": 'runtime error: Query timed out in "query" at line 1'}), "too_large"),
+        (as_json({"elements": [], "remark": "runtime error: Query run out of memory using about 512 MB"}), "too_large"),
+        (as_json({"elements": [CHURCH] * (openstreetmap.MAX_ENTRIES + 1)}), "too_large"),
+        (Reply(b" " * (overpass.MAX_BYTES + 1)), "too_large"),
+        (as_json({"elements": []}), "nothing_there"),
+    ],
+)
+def test_an_answer_that_asking_again_would_not_mend_ends_the_search(web, server, reply, reason):
+    server["*"] = reply
+    search = again(asked())
+    assert (search.state, search.reason, search.upload, len(web.log)) == ("failed", reason, None, 1)
+    assert searches.outcome_of(search)[1]
+
+
+@pytest.mark.parametrize(
+    ("reply", "seconds"),
+    [
+        (Reply(status=429), 30),
+        (Reply(status=429, headers={"Retry-After": "300"}), 300),
+        (Reply(status=504), 30),
+        (Reply("<p>runtime error: The server is probably too busy to handle your request.</p>"), 30),
+        (Reply(raw=[]), 30),
+    ],
+)
+def test_a_busy_server_is_left_alone_and_then_asked_again(web, server, time_machine, reply, seconds):
+    time_machine.move_to(timezone.now(), tick=False)
+    server["*"] = reply
+    search = asked()
+    server["*"] = inspection.overpass
+    time_machine.shift(seconds - 1)
+    assert (again(search).state, len(web.log)) == ("waiting", 1)
+    time_machine.shift(1)
+    assert again(search).state == "done"
+
+
+def test_a_server_that_stays_busy_is_given_up(web, server, time_machine):
+    time_machine.move_to(timezone.now())
+    server["*"] = Reply(status=504)
+    search = asked()
+    for _ in range(6):
+        time_machine.shift(60)
+        again(search)
+    assert (search.state, len(web.log)) == ("failed", searches.MAX_ATTEMPTS)
+
+
+@pytest.mark.parametrize(("count", "size"), [(overpass.DAILY_QUERIES, 1), (3, 2_500_000)])
+def test_the_daily_share_is_kept(web, server, time_machine, count, size):
+    OverpassQuery.objects.bulk_create(OverpassQuery(size=size, quiet_until=timezone.now()) for _ in range(count))
+    search = asked()
+    assert (search.state, search.reason, web.log) == ("waiting", "quota", [])
+    time_machine.move_to(timezone.now() + timedelta(days=1, seconds=1))
+    assert again(search).state == "done"
+
+
+def test_no_query_starts_while_another_process_has_one_under_way(web, server):
+    with jobs.alone("overpass"):
+        assert (asked().state, web.log) == ("waiting", [])
