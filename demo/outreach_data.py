@@ -23,8 +23,8 @@ TEXTS = {
     },
     "de": {
         "subject": "Bücher für {name}",
-        "body": "Guten Tag,\n\nBetfrika sammelt gute Bücher und gibt sie in Europa und Afrika weiter. Können Sie welche "
-        "gebrauchen, oder möchten Sie mit uns in {town} eine Sammlung veranstalten?\n\n"
+        "body": "Guten Tag,\n\nBetfrika sammelt gute Bücher und gibt sie in Europa und Afrika weiter. Können Sie "
+        "welche gebrauchen, oder möchten Sie mit uns in {town} eine Sammlung veranstalten?\n\n"
         "Wir freuen uns auf Ihre Antwort.\n\nMit freundlichen Grüßen\n{sender}",
     },
     "nl": {

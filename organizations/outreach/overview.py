@@ -52,6 +52,9 @@ class Overview:
             if steps
         ]
 
+    def last_refused(self) -> Recipient | None:
+        return self.mailing.recipients.filter(state=State.WAITING).exclude(tried_at=None).order_by("tried_at").last()
+
     def previews(self) -> list[dict[str, Any]]:
         return [
             {"count": count, "to": one.contact, "message": wording.compose(self.mailing, one.organization, one.contact)}

@@ -108,6 +108,8 @@ def _settle(row: Recipient, outcome: Outcome) -> None:
     else:
         Outgoing.objects.filter(pk=row.outgoing.pk).update(failed=True)
         rows.update(state=State.WAITING, outgoing=None)
+        if outcome == Outcome.REFUSED:  # due as soon as staff resume
+            rows.update(tried_at=F("tried_at") - RETRY_AFTER)
 
 
 def _rate_allows() -> bool:

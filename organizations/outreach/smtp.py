@@ -7,9 +7,9 @@ import ssl
 from collections.abc import Iterator
 from dataclasses import dataclass
 from email import policy
-from email.headerregistry import Address
+from email.header import Header
 from email.message import EmailMessage
-from email.utils import format_datetime, make_msgid, parseaddr
+from email.utils import format_datetime, formataddr, make_msgid, parseaddr
 from enum import Enum, auto
 
 from django.conf import settings
@@ -46,14 +46,15 @@ def envelope(message: Message, mailbox: str) -> EmailMessage:
     """Plain text, so there is nothing in it that could track its reader."""
     name, own_address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     mail = EmailMessage(policy.SMTP.clone(refold_source="none"))
-    mail["From"] = Address(name or settings.CONTROLLER_NAME, addr_spec=own_address)
+    # Raw, because the library's own folding adds spaces to subjects and turns a long link into encoded words.
+    mail.set_raw("From", formataddr((name or settings.CONTROLLER_NAME, own_address)))
     mail["To"] = wire_address(mailbox)
     if message.sender and (reply_to := wire_address(message.sender.email)):
-        mail["Reply-To"] = Address(one_line(message.sender.get_full_name()), addr_spec=reply_to)
-    mail["Subject"] = message.subject.replace("=?", "= ?")  # or a name could pose as an encoded word
+        mail.set_raw("Reply-To", formataddr((one_line(message.sender.get_full_name()), reply_to)))
+    mail.set_raw("Subject", Header(message.subject, "utf-8", header_name="Subject").encode())
     mail["Date"] = format_datetime(timezone.localtime())
     mail["Message-ID"] = make_msgid(domain=own_address.rpartition("@")[2])
-    mail.set_raw("List-Unsubscribe", f"<{message.link}>")  # folded, a long link would be encoded and useless
+    mail.set_raw("List-Unsubscribe", f"<{message.link}>")
     mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
     mail.set_content(f"{message.body}\n\n{'_' * 30}\n\n{message.notice}\n", cte="quoted-printable")
     mail["Content-Language"] = message.language

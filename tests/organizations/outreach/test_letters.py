@@ -26,7 +26,7 @@ def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_clien
     club_with_address(name="Ɛglise Łódź Ọ̀ṣun <b> & Cie")
     (page,) = pages(admin_client, draft())
     text = " ".join(page.extract_text().split())
-    assert "Ɛglise Łódź Ọ̀ṣun <b> & Cie Rue des Sorbiers 18 4000 Liège BELGIQUE" in text
+    assert "Ɛglise Łódź Ọ̀ṣun <b> & Cie Rue des Sorbiers 18 4000 Liège BELGIUM" in text
     assert "Betfrika ASBL/e.V." in text and "https://crm.betfrika.example/privacy/" in text
     assert Organization.objects.values_list("stage", "events__kind").get() == ("contacted", "letter")
     admin_client.post(re.search(r"/u/\w{12}\b", text)[0].upper())
@@ -43,8 +43,8 @@ def test_a_long_address_starts_and_ends_in_the_window(admin_client, window, edge
         places.setdefault(text.strip().partition(" ")[0], (round(left / mm), 297 - bottom / mm))
 
     pages(admin_client, draft(), window=window)[0].extract_text(visitor_text=note)
-    assert places["Association"][0] == places["BELGIQUE"][0] == edge
-    assert 62 < places["Association"][1] < places["BELGIQUE"][1] < 88
+    assert places["Association"][0] == places["BELGIUM"][0] == edge
+    assert 62 < places["Association"][1] < places["BELGIUM"][1] < 88
 
 
 def test_a_download_is_an_export_and_lacks_whoever_objected_since(admin_client):

@@ -50,15 +50,16 @@ def test_each_gets_the_language_of_its_site_or_else_of_its_country(smtp):
     club("a", languages="nl fr")
     club("b", languages="en fr")
     club("c", languages="pl", country="FR")
+    club("d")
     send()
-    assert [message["Content-Language"] for message in smtp.messages] == ["fr", "en", "fr"]
+    assert [message["Content-Language"] for message in smtp.messages] == ["fr", "en", "fr", "en"]
 
 
 def test_a_name_stays_text(smtp):
     club(name="Lire {sender}\r\nBcc: x@elsewhere.example =?utf-8?q?=0A?=", mailbox="info@bücher.example")
     send()
     (message,) = smtp.messages
-    assert message["Subject"].startswith("Books for Lire {sender} Bcc: x@elsewhere.example")
+    assert message["Subject"] == "Books for Lire {sender} Bcc: x@elsewhere.example =?utf-8?q?=0A?="
     assert (message["To"], message["Bcc"]) == ("info@xn--bcher-kva.example", None)
 
 
@@ -225,8 +226,7 @@ def test_any_other_refusal_pauses_the_mailing_and_loses_nothing(smtp, reply):
     assert (mailing.state, mailing.trouble, Contact.objects.get().bounced_at) == ("paused", "refused", None)
     assert mailing.server_reply.startswith(reply[:9]) and "@" not in mailing.server_reply
     smtp.refuse.clear()
-    with later(minutes=16):
-        assert outcomes(send(mailing)) == [("sent", "", "mail")]
+    assert outcomes(send(mailing)) == [("sent", "", "mail")]
 
 
 def test_a_failed_login_pauses_the_mailing(smtp, settings):
