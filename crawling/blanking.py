@@ -1,7 +1,7 @@
 """Keeping what was erased out of pages that are stored later. All that we know of it is its keyed hash."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from html import unescape
 
 from crawling.extract.findings import Finding
@@ -10,16 +10,11 @@ from crawling.models import Page
 from organizations.contacts import unstorable
 from organizations.hashing import digest
 from organizations.models import Block, Forgotten
-from organizations.values.text import fold
+from organizations.phrases import forgotten_phrases, phrase_spans
 
 BLANK = "[…]"
-PHRASE_LENGTHS = range(2, 7)  # in words
-PHRASE_MARK = "w"  # sorts after every hexadecimal digest
-ANCHOR_LENGTH = 8
 SHORTEST_STUMP = 6
 
-WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
-SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 CAPITALIZED_RUN = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{1,30}(?:[ -][^\W\d_]{1,30}){1,5}")
 MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}\.[\w.-]{2,100}")
 
@@ -58,45 +53,9 @@ def blank(text: str, spellings: Collection[str]) -> str:
     return text
 
 
-def phrase_words(phrase: str) -> list[str]:
-    """The words of a name or a street, spelled one way."""
-    return [_plain(word) for word in WORD.findall(phrase)]
-
-
-def phrase_digest(words: Sequence[str]) -> str:
-    """What is kept of an erased name. It begins with a short hash of the longest word, which is quick to look for."""
-    ordered = sorted(words)
-    return (_anchor(max(ordered, key=len)) + digest("words", " ".join(ordered)))[:32]
-
-
-def forgotten_phrases() -> set[str]:
-    return set(Forgotten.objects.filter(digest__gte=PHRASE_MARK).values_list("digest", flat=True))
-
-
-def phrase_spans(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
-    """Where the words of one of these `phrase_digest`s stand together, in any order."""
-    anchors = {phrase[:ANCHOR_LENGTH] for phrase in phrases}
-    anchored = anchors and {word for word in set(WORD.findall(text)) if _anchor(_plain(word)) in anchors}
-    if not anchored:
-        return
-    found = list(WORD.finditer(text))
-    for position in (position for position, word in enumerate(found) if word[0] in anchored):
-        for length in PHRASE_LENGTHS:
-            for first in range(max(position - length + 1, 0), position + 1):
-                run = found[first : first + length]
-                if phrase_digest([_plain(word[0]) for word in run]) in phrases:
-                    yield run[0].start(), run[-1].end()
-
-
 def _in_markup(markup: str, with_names: bool) -> list[str]:
     """The few stretches of HTML that can hold a mailbox or a name that the page does not show."""
     mailboxes = [markup[max(match.start() - 64, 0) : match.end()] for match in MAIL_DOMAIN.finditer(markup)]
     return [*mailboxes, *(set(CAPITALIZED_RUN.findall(unescape(markup))) if with_names else [])]
 
 
-def _plain(word: str) -> str:
-    return SPELLED_UMLAUT.sub("", fold(word))
-
-
-def _anchor(word: str) -> str:
-    return (PHRASE_MARK + digest("word", word))[:ANCHOR_LENGTH]

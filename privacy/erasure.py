@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from crawling import blanking
 from crawling.models import Page
 from organizations import objections
 from organizations.hashing import digest
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.phrases import PHRASE_LENGTHS, forgotten_phrases, phrase_digest, phrase_words
 from organizations.values.types import Value
 from privacy import scrubbing, search, spellings, traces
 from privacy.search import Hit
@@ -25,24 +25,19 @@ COPIES = ["admin.LogEntry", "organizations.ImportRow", "organizations.Objection"
 
 def erase_value(value: Value, user: User | None = None) -> list[Hit]:
     """Erase one mailbox, number, address or account. Returns the places that are left to the privacy officer."""
-    street = blanking.phrase_words(value.parts.get("street", ""))
+    street = phrase_words(value.parts.get("street", ""))
     hashed = digest(value.kind, value.key)
     with transaction.atomic():  # first, so that a visit under way stores it no more
         if not _erased(Block.Reach.VALUE).filter(digest=hashed).exists():
             _record(user, values=[value], own_details_only=True)
-        scrubbing.remember([hashed, blanking.phrase_digest(street) if is_phrase(street) else ""])
+        scrubbing.remember([hashed, phrase_digest(street) if len(street) in PHRASE_LENGTHS else ""])
     return _erase(Finder([spellings.for_value(value)]), list(Contact.objects.filter(digest=hashed)))
 
 
 def erase_name(name: str) -> list[Hit]:
     KeyFingerprint.verify()
-    scrubbing.remember([blanking.phrase_digest(blanking.phrase_words(name))])
+    scrubbing.remember([phrase_digest(phrase_words(name))])
     return _erase(Finder([spellings.for_words(name)]))
-
-
-def is_phrase(words: Sequence[str]) -> bool:
-    """One word alone is too many people's name to be erased everywhere."""
-    return len(words) in blanking.PHRASE_LENGTHS
 
 
 def erase_organization(organization: Organization, user: User | None) -> None:
@@ -67,7 +62,7 @@ def replay() -> None:
     whole, values = (_erased(reach).values("digest") for reach in (Block.Reach.DERIVED, Block.Reach.VALUE))
     discard_organizations(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole)))
     digests = set(values.values_list("digest", flat=True))
-    if (phrases := blanking.forgotten_phrases()) or digests:
+    if (phrases := forgotten_phrases()) or digests:
         countries = set(Organization.objects.values_list("country", flat=True).distinct())
         contacts = list(Contact.objects.filter(digest__in=values))
         _erase(spellings.HashFinder(map(spellings.for_contact, contacts), digests, phrases, countries), contacts)

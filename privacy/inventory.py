@@ -14,6 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from betfrika.policy import html_retention, retention
+from organizations.lists.importing import ROWS_KEPT
 from organizations.models.contact import PERSONAL
 from privacy.models.rights import LINK_LIFETIME
 
@@ -107,13 +108,24 @@ TABLE: dict[str, Rule] = {
     "organizations.Block": Rule(FOR_GOOD),
     "organizations.Forgotten": Rule(FOR_GOOD),
     "organizations.KeyFingerprint": TECHNICAL,
-    # Lists; organizations.lists.expiry knows when their rows are due
-    "organizations.Import": Rule(_("for good, as the record of a source"), BLANK, skip=("mapping", "counts", "undone")),
-    "organizations.ImportRow": Rule(_("a week"), BLANK, skip=("problems",), name=_("row of an uploaded list")),
+    # Lists
+    "organizations.Import": Rule(
+        _("for good, as the record of a source; a preview: a week"),
+        BLANK,
+        (Expiry("created_at", lambda: ROWS_KEPT, Q(started_at=None)),),
+        skip=("mapping", "counts", "undone"),
+    ),
+    "organizations.ImportRow": Rule(
+        _("a week"),
+        BLANK,
+        (Expiry("upload__created_at", lambda: ROWS_KEPT),),
+        skip=("problems",),
+        name=_("row of an uploaded list"),
+    ),
     "organizations.Imported": Rule(WITH_ORGANIZATION),
     "organizations.Duplicate": Rule(WITH_ORGANIZATION),
-    "organizations.Export": Rule(_("three years"), BY_HAND),
-    "organizations.Exported": Rule(_("three years")),
+    "organizations.Export": Rule(_("three years"), BY_HAND, (Expiry("created_at", PROOF_PERIOD),)),
+    "organizations.Exported": Rule(_("three years")),  # goes with its export
     # Outreach
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
     "organizations.Consent": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION, own_basis=True),

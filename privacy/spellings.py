@@ -13,10 +13,11 @@ from urllib.parse import unquote
 
 import phonenumbers
 
-from crawling.blanking import BLANK, phrase_spans, phrase_words
+from crawling.blanking import BLANK
 from crawling.extract.spans import detail_spans
 from organizations.hashing import digest
 from organizations.models import Contact
+from organizations.phrases import phrase_spans, phrase_words
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value
 

@@ -7,11 +7,11 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from crawling.blanking import PHRASE_LENGTHS, phrase_words
 from organizations.countries import country_choices
+from organizations.phrases import PHRASE_LENGTHS, phrase_words
 from organizations.values.normalize import normalize
 from organizations.values.types import Value
-from privacy import erasure, spellings
+from privacy import spellings
 
 NUMBER = re.compile(r"[\d\s+()./\-–]+")
 POSTAL = re.compile(r".+\b\d{4,5}\b.*\D")
@@ -28,7 +28,7 @@ class Query:
 
     @property
     def can_be_erased(self) -> bool:
-        return bool(self.value) or erasure.is_phrase(phrase_words(self.text))
+        return bool(self.value) or len(phrase_words(self.text)) in PHRASE_LENGTHS
 
 
 class QueryForm(forms.Form):
