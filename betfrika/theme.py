@@ -22,5 +22,6 @@ UNFOLD = {
     },
     "STYLES": [lambda request: static("workbench/admin.css")],
     "DASHBOARD_CALLBACK": "betfrika.workbench.home.dashboard",
+    "ACCOUNT": {"navigation": "betfrika.workbench.sidebar.account_links"},
     "SIDEBAR": {"navigation": "betfrika.workbench.sidebar.navigation"},
 }

@@ -17,6 +17,7 @@ from crawling.reasons import Reason
 from organizations.admin.contacts import review_queue
 from organizations.admin.list_filters import listed
 from organizations.models import Organization, WebsiteStatus
+from privacy import coverage
 
 LATELY = timedelta(days=14)
 LIST = "organizations_organization_changelist"
@@ -45,6 +46,13 @@ def _url(name: str, **query: Any) -> str:
 
 def _tasks() -> Iterator[tuple[str, Any, QuerySet[Any], str, str]]:
     """Permission, label, rows, their list, tone. The most pressing come first."""
+    yield (
+        "organizations.change_objection",
+        _("New objections"),
+        coverage.unseen(),
+        _url("organizations_objection_changelist", state="new"),
+        "warn",
+    )
     yield (
         "organizations.change_contact",
         _("Values to review"),

@@ -23,7 +23,7 @@ def troubles() -> list[str]:
     if dispatch.is_paused():
         found.append(
             _(
-                "The crawl is paused because our own internet connection is down. It goes on by itself once that is back."
+                "The crawl is paused because our own internet connection is down. It will go on by itself."
             )
         )
     if not workers.alive().exists():

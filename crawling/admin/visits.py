@@ -25,7 +25,6 @@ class ReadOnlyAdmin(PagesAdmin):
     list_per_page = 50
     ordering = ["-pk"]
     show_facets = admin.ShowFacets.NEVER
-    show_full_result_count = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

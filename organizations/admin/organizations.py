@@ -17,8 +17,10 @@ from organizations import search
 from organizations.admin import list_actions
 from organizations.admin.coverage import charts
 from organizations.admin.list_filters import FILTERS, WAYS
+from organizations.admin.mailings import start_mailing
 from organizations.admin.record import TONES, RecordPages
 from organizations.admin.record_values import readable
+from organizations.admin.relationship import RelationshipPages
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Tag
 
@@ -29,6 +31,7 @@ class OrganizationList(ChangeList):
     def get_results(self, request: HttpRequest) -> None:
         """Add to the rows of one page what their columns need."""
         super().get_results(request)
+        self.full_result_count = self.result_count  # or the page's title would repeat the count
         self.result_list = rows = list(self.result_list)
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
@@ -50,7 +53,7 @@ class OrganizationList(ChangeList):
 
 
 @admin.register(Organization)
-class OrganizationAdmin(RecordPages):
+class OrganizationAdmin(RecordPages, RelationshipPages):
     change_list_template = "workbench/list.html"
     list_display = ["who", "what", "reach", "site", "relationship"]
     list_display_links = None
@@ -60,13 +63,22 @@ class OrganizationAdmin(RecordPages):
     search_fields = ["search_text"]
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
-    actions = [list_actions.visit_now, list_actions.add_tag, list_actions.remove_tag, list_actions.assign]
+    actions = [
+        start_mailing,
+        list_actions.visit_now,
+        list_actions.add_tag,
+        list_actions.remove_tag,
+        list_actions.assign,
+    ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Organization | None = None) -> bool:
         return False  # deleting is an erasure, which also remembers not to take the organization in again
 
     def has_export_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("organizations.export_organization")
+
+    def has_mail_permission(self, request: HttpRequest) -> bool:
+        return request.user.has_perms(["organizations.add_mailing", "organizations.change_mailing"])
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         texts = ("description", "no_advertising", "search_text")  # in which a personal value could be guessed at

@@ -12,6 +12,7 @@ from organizations.contacts import subject_of
 from organizations.models import Contact, Organization, Tag
 from organizations.values.normalize import classify, normalize
 
+BASICS = ["name", "website", "city", "country", "kind"]
 MAX_DESCRIPTION = 2000
 
 
@@ -29,7 +30,7 @@ class AddForm(forms.ModelForm):
 
     class Meta:
         model = Organization
-        fields = ["name", "website", "city", "country", "kind", "owner", "tags"]
+        fields = [*BASICS, "owner", "tags"]
         widgets = {"tags": forms.CheckboxSelectMultiple, "name": forms.TextInput({"autofocus": True})}
         help_texts = {"website": _("For example example.org. We read its contact details for you.")}
 
@@ -43,12 +44,13 @@ class AddForm(forms.ModelForm):
 
 
 class EditForm(AddForm):
+    owner = None  # type: ignore[assignment]  # set with the relationship, on the organization's page
     description = forms.CharField(
         label=_("Description"), required=False, max_length=MAX_DESCRIPTION, widget=forms.Textarea({"rows": 4})
     )
 
     class Meta(AddForm.Meta):
-        fields = [*AddForm.Meta.fields, "legal_form", "languages", "denomination", "origin", "description"]
+        fields = [*BASICS, "legal_form", "languages", "denomination", "origin", "description", "tags"]
         help_texts = {"languages": _("Two-letter codes, the main language first: fr nl")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
