@@ -21,6 +21,7 @@ REASONS = {
     "named_after_person": _("named after a person"),
     "beside_person": _("stands with a person's name or role"),
     "personal_profile": _("a person's profile"),
+    "profile_names_other": _("the account bears another name"),
     "unknown_mailbox": _("names neither a role nor the organization"),
     "mobile": _("mobile number that may be somebody's own"),
     "unclear_owner": _("the page does not say whose it is"),

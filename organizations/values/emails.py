@@ -35,7 +35,8 @@ def is_free_mail(domain: str) -> bool:
 @lru_cache(maxsize=1024)
 def brand_of(domain: str) -> str:
     """The name without subdomains and ending: "mail.lesehaus.co.uk" gives "lesehaus"."""
-    return SUFFIXES(domain).domain
+    found = SUFFIXES(domain)
+    return found.domain if found.suffix else found.subdomain.rpartition(".")[2] or found.domain
 
 
 def is_placeholder(mailbox: str) -> bool:
@@ -182,8 +183,7 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
 
 def _same_brand(domain: str, host: str) -> bool:
     """The same name under another ending. A tenant's host (x.jimdofree.com) does not share its landlord's name."""
-    mine = host.partition(".")[0] if SUFFIXES(host).subdomain else brand_of(host)
-    return brand_of(domain).replace("-", "") == mine.replace("-", "")
+    return brand_of(domain).replace("-", "") == host.partition(".")[0].replace("-", "")
 
 
 def _plain(word: str) -> str:
