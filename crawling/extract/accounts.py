@@ -9,6 +9,7 @@ from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import MAX_MENTIONS, Mention
 from crawling.extract.owners import Context, Owner
 from organizations.values.emails import is_named_after, judge_mailbox
+from organizations.values.mailbox_words import KINDS
 from organizations.values.social import NETWORKS, profile
 from organizations.values.tables import phrases
 from organizations.values.text import fold, words
@@ -48,7 +49,8 @@ def _owner(account: Value, link: Link, context: Context) -> Owner:
         owner = context.owner(Mention(account, position, position))
         if owner in (Owner.PERSON, Owner.NEAR_PERSON) and (beside | section) & (Cue.NAME | Cue.PEOPLE):
             return Owner.PERSON
-    if beside & OURS or (is_icon and len(line.text) <= 2 * SHORT) or INVITATION.search(fold(line.text[:SHORT])):
+    is_handle = " " not in link.text or len(link.text) < 12
+    if beside & OURS or (is_icon and len(line.text) <= 2 * SHORT) or (is_handle and INVITATION.search(fold(line.text[:SHORT]))):
         return Owner.CONTACT
     return Owner.NOBODY
 
@@ -79,9 +81,10 @@ def resembles(account: Value, subject: Subject) -> int:
     if is_named_after(handle, subject):
         return 2
     letters = "".join(words(handle))
+    own_words = set(words(f"{subject.name} {subject.city}")) - KINDS
     is_number = re.search(r"id=\d|channel/|/\d+$|/user\d", account.key)
     return int(
-        bool(is_number) or any(word[:7] in letters for word in words(f"{subject.name} {subject.city}") if len(word) > 3)
+        bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3)
     )
 
 

@@ -13,8 +13,8 @@ PHONE = phrases(
 )
 FAX = phrases("fax*, telefax*, telecopie*, telecopieur")
 IDENTIFIER = phrases(
-    """iban, bic, swift, account*, acct, a c, sort code, paybill, till, momo, mobile money, m pesa, mpesa, airtel money
-    orange money, isbn, issn, ean, id, tin, pin, code, ref, reference, invoice, order no, licen*, registration, reg, vat
+    """iban, bic, swift, account*, acct, a c, sort code, paybill, till
+    isbn, issn, ean, id, tin, pin, code, ref, reference, invoice, order no, licen*, registration, reg, vat
     charity, company no, company number, zoom, meeting id, passcode, lat, lon, gps, version
     compte, rib, siret, siren, tva, rcs, rna, bce, entreprise, agrement, ninea, nif, ifu, rccm, capital, matricule, adeli
     rpps, finess, declaration, konto*, kto, blz, bankleitzahl, steuer*, st nr, stnr, ust*, zvr, dvr, uid, aktenzeichen, az

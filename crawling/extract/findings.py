@@ -18,7 +18,7 @@ from crawling.extract.owners import Context, Owner
 from crawling.extract.purpose import purpose_of
 from crawling.extract.structured import declared
 from crawling.extract.surroundings import Surroundings
-from crawling.extract.verdicts import judge
+from crawling.extract.verdicts import PREMISES, judge
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import TENANT_STEPS
 
@@ -70,6 +70,8 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         *linked_accounts(document, context, purpose),
         *declared(document, reader),
     ]
+    if purpose == "legal" and subject.kind not in PREMISES:
+        evidence = _at_a_members_home(evidence)
     return PageReading(
         document.url,
         purpose,
@@ -120,6 +122,18 @@ def _purpose(document: Document, subject: Subject) -> str:
     path = re.sub(r"/?(?:(?:index|home|start|accueil)\.\w+)?$", "", urlsplit(document.url).path)
     is_home = path.lower() in ("", subject.scope[len(subject.scope.partition("/")[0]) :])
     return "home" if is_home and purpose != "legal" else purpose
+
+
+def _at_a_members_home(evidence: list[Evidence]) -> list[Evidence]:
+    """Where a club's legal notice begins with a person's address, the number under "Contact" rings there too."""
+    seat = next((item for item in evidence if item.value.kind == "address" and item.place == "legal"), None)
+    if not seat or seat.owner not in (Owner.PERSON, Owner.PRIVATE, Owner.SHARED, Owner.REPRESENTATIVE):
+        return evidence
+    vague = {("phone", "legal", owner) for owner in (Owner.CONTACT, Owner.NOBODY, Owner.AFTER_REPRESENTATIVE)}
+    return [
+        replace(item, owner=Owner.SHARED) if (item.value.kind, item.place, item.owner) in vague else item
+        for item in evidence
+    ]
 
 
 def _is_tenant(subject: Subject) -> bool:

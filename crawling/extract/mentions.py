@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from crawling.extract.document import Document
 from crawling.extract.spans import blanked, mailbox_spans, phone_spans
-from organizations.values.address_patterns import address_spans
+from organizations.values.places.spans import address_spans
 from organizations.values.emails import email, is_placeholder
 from organizations.values.phones import AFRICA, phone
 from organizations.values.registers import register_spans

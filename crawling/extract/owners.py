@@ -10,7 +10,7 @@ from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Piece, Surroundings
 from organizations.values import phones
-from organizations.values.address_words import POSTCODE_DIGITS
+from organizations.values.places.words import POSTCODE_DIGITS
 
 BRACKETS = re.compile(r" ?\(([^()]{2,60})\)")
 MAX_NOTE = 45

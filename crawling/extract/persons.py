@@ -7,10 +7,11 @@ from typing import NamedTuple
 from crawling.extract import cue_words, person_words
 from organizations.values import mailbox_words
 from organizations.values.people import first_names, surnames
+from organizations.values.places.words import COUNTRIES, TOWNS
 from organizations.values.text import fold
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
-EVERYDAY = person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys()
+EVERYDAY = person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys() | TOWNS | COUNTRIES
 
 LABELS = [
     cue_words.ROLE, cue_words.PHONE, cue_words.CONTACT, cue_words.OFFICE, cue_words.MEETING, cue_words.IDENTIFIER,

@@ -6,7 +6,7 @@ from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
 from crawling.extract.spans import detail_spans
-from organizations.values.address_patterns import address_spans
+from organizations.values.places.spans import address_spans
 from organizations.values.tables import phrases
 from organizations.values.text import fold
 

@@ -2,7 +2,7 @@
 
 import re
 
-from organizations.values.address_words import POSTCODE_DIGITS, TOWN_FIRST
+from organizations.values.places.words import POSTCODE_DIGITS, TOWN_FIRST
 from organizations.values.text import fold
 from organizations.values.types import Value
 

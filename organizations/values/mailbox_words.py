@@ -42,7 +42,7 @@ ROLES_BY_RANK = {
         adherents ateliers animation animations activites formations stages boutiques magasin achats sav livraison
         enlevement depot solidarite liturgie mariage bapteme obseques catechisme culture concerts programmation ecrire
         ophalen ophaling ophaaldienst inzameling activiteiten cursus cursussen aanmelden inschrijven vragen zaalverhuur
-        beheer kerkrentmeesters ouderen jongeren wedstrijdsecretariaat""",
+        offerte offertes bestellen bestellingen beheer kerkrentmeesters ouderen jongeren wedstrijdsecretariaat""",
     60: """press presse pers media medien pr redaktion redaction redactie editor news newsletter magazine gemeindebrief
         treasurer tresorier tresoriere tresorerie penningmeester kasse kassier kassierer kassenwart schatzmeister
         schriftfuhrer schriftfuhrung sportwart jugendwart finance finances finanzen""",

@@ -2,7 +2,7 @@
 
 import re
 
-from organizations.values.address_patterns import address_spans
+from organizations.values.places.spans import address_spans
 from organizations.values.addresses import address
 from organizations.values.emails import email, judge_mailbox
 from organizations.values.phones import AFRICA, is_private_mobile, phone

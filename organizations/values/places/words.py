@@ -17,12 +17,18 @@ TRAILING = r"""Street St\.? Road Rd\.? Lane Ln Avenue Ave\.? Drive Dr Close Way 
 PREPOSITIONS = (
     r"Am An\ der An\ den Auf\ dem Auf\ der Im In\ der In\ den Zum Zur Unter\ den Hinter\ der Vor\ dem Beim Bei\ der"
 )
+# First words of a street's name: "Alte Dorfstraße".
+ATTRIBUTES = r"""Alte Neue Große Grosse Kleine Obere Untere Lange Hohe Oude Nieuwe Grote Korte Van Sint Prins Prinses Koning
+    Koningin Burgemeester Pastoor"""
+# Within a town's name: "Frankfurt am Main".
+TOWN_LINKS = r"am an\ der im in\ der ob\ der bei a\.\ ?d\. i\. sur en sous les? la aan\ de[nr]? op es"
+INTRODUCTIONS = r"located\ (?:at|in|on|along) situ[ée]e?s?\ (?:à|au) sise?\ à (?:meet|us|based|are)\ at"
 POST_BOXES = r"""P\.?\ ?O\.?\ ?Box Post\ Office\ Box Box Private\ Bag P\.?M\.?B\.? B\.?\ ?P\.? Bo[iî]te\ postale
     Case\ postale CS Postfach Postbus"""
 # Parts of a building or of a town, where no street is named.
 UNITS = table(
     """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall arcade
-    complex centre center hall estate village zone area phase immeuble imm batiment bat etage villa lot ilot porte
+    complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa lot ilot porte
     quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity"""
 )
 LANDMARKS = table("off opposite opp behind near adjacent along beside junction roundabout face pres derriere cote")
@@ -58,6 +64,7 @@ TOWNS = table(
     lilongwe lome lubumbashi lusaka maputo mbarara mombasa monrovia mwanza nairobi nakuru niamey nouakchott ouagadougou
     pretoria takoradi tamale tema thies windhoek yamoussoukro yaounde cork dublin galway limerick waterford"""
 )
+TOWN_SUFFIXES = table("city town cbd district county state ababa abeba co")
 COUNTRY_NAMES = {
     "AT": "osterreich austria autriche",
     "BE": "belgique belgie belgium belgien",
@@ -75,6 +82,7 @@ AFRICAN_COUNTRIES = table(
     madagascar malawi mali namibia niger nigeria rwanda senegal tanzania tchad togo uganda zambia zimbabwe"""
 )
 COUNTRY_BY_NAME = {name: country for country, names in COUNTRY_NAMES.items() for name in names.split()}
+COUNTRIES = AFRICAN_COUNTRIES.union(COUNTRY_BY_NAME)
 COUNTRY_BY_PREFIX = {"D": "DE", "F": "FR", "B": "BE", "A": "AT", "L": "LU"}
 POSTCODE_DIGITS = {
     **dict.fromkeys(["DE", "FR", "IT", "ES", "FI", "MA", "DZ", "KE"], 5),
@@ -82,3 +90,4 @@ POSTCODE_DIGITS = {
 }
 # The postcode follows the town.
 TOWN_FIRST = table("GB IE ZA NG")
+LATE_POSTCODES = table("ZA NG KE")

@@ -1,0 +1,1 @@
+"""Finding postal addresses in text. Each finder begins at the surest part, a postcode or a town, and reads backward."""
