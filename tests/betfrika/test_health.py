@@ -1,0 +1,36 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from betfrika.models import Job
+from crawling.models import Dispatcher, Worker
+
+
+@pytest.fixture(autouse=True)
+def running(db):
+    now = timezone.now()
+    Worker.objects.create(name="one", threads=1, seen_at=now)
+    Dispatcher.objects.create(pk=1, woken_at=now)
+    Job.objects.create(name="purge", finished_at=now)
+
+
+def failing(client):
+    response = client.get("/health")
+    return response.status_code, [part for part, works in response.json().items() if not works]
+
+
+@pytest.mark.parametrize(
+    ("part", "model", "field"),
+    [("worker", Worker, "seen_at"), ("beat", Dispatcher, "woken_at"), ("purge", Job, "finished_at")],
+)
+def test_it_names_the_part_that_fell_silent(client, part, model, field):
+    assert failing(client) == (200, [])
+    model.objects.update(**{field: timezone.now() - timedelta(hours=3)})
+    assert failing(client) == (503, [part])
+
+
+def test_it_notices_another_hash_key(client, settings):
+    assert failing(client) == (200, [])
+    settings.HASH_KEY = "another"
+    assert failing(client) == (503, ["hash_key"])
