@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from betfrika import policy
 
-PUBLIC_PAGES = ["bot", "privacy_policy", "object", "rights_request", "crawlers"]
+PUBLIC_PAGES = ["bot", "privacy_policy", "object", "crawlers"]
 TRAINING_CRAWLERS = ["Applebot-Extended", "Bytespider", "CCBot", "ClaudeBot", "Google-Extended", "GPTBot"]
 
 

@@ -22,7 +22,9 @@ PUBLIC = {
 
 def manage(tmp_path, *arguments, **settings):
     variables = {"PATH": os.environ["PATH"], "BETFRIKA_DATA_DIR": str(tmp_path), **settings}
-    return subprocess.run([sys.executable, ROOT / "manage.py", *arguments], env=variables, capture_output=True, text=True)
+    return subprocess.run(
+        [sys.executable, ROOT / "manage.py", *arguments], env=variables, capture_output=True, text=True
+    )
 
 
 def test_a_public_installation_passes_the_deploy_check(tmp_path):

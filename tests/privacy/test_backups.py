@@ -26,7 +26,7 @@ def file(tmp_path):
 
 @pytest.fixture
 def crawled(web):
-    web.add("buecherkiste.example", small_site(notice=f"<p>Kasse: Ada Berg, {PERSONAL}</p>"))
+    web.serve("buecherkiste.example", small_site(notice=f"<p>Kasse: Ada Berg, {PERSONAL}</p>"))
     return visit(make_organization())
 
 

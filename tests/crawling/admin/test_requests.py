@@ -19,7 +19,7 @@ def logged(url, started_at):
 
 
 def test_a_complaint_shows_a_real_visit(admin_client, web):
-    web.add("buecherkiste.example", small_site() | {"/robots.txt": "User-agent: *\nDisallow: /intern"})
+    web.serve("buecherkiste.example", small_site() | {"/robots.txt": "User-agent: *\nDisallow: /intern"})
     visit(make_organization())
     page = admin_client.get(PAGE, {"host": "www.buecherkiste.example"})
     assert [line.request.url.split("/")[-1] for line in page.context["lines"]] == ["robots.txt", "", "impressum"]

@@ -1,0 +1,44 @@
+import gzip
+import json
+
+import pytest
+
+from tests.cluster.product import Product
+
+pytestmark = pytest.mark.cluster
+ERASE = """
+from privacy import erasure
+erasure.erase_organization(Organization.objects.get(scope="zwei.example"), None)
+"""
+
+
+def rows(product, name):
+    """Every row of every table, as the backup writes it."""
+    product.run("backup", "--with-html", name)
+    batches = map(json.loads, gzip.decompress((product.folder / name).read_bytes()).splitlines()[1:])
+    return {
+        (label, json.dumps(row, sort_keys=True))
+        for label, _, some in batches
+        for row in some
+        if label != "betfrika.Job"
+    }
+
+
+def test_an_installation_moves_to_postgresql_and_is_restored_there(tmp_path, web, postgres_url):
+    with Product(tmp_path, web) as old:
+        old.add_sites(["eins.example", "zwei.example"])
+        old.run("crawl")
+        before = rows(old, "move.gz")
+    assert {"crawling.Page", "organizations.Sighting", "auth.Group_permissions"} <= {label for label, _ in before}
+
+    with Product(tmp_path, web, DATABASE_URL=postgres_url, BETFRIKA_DATA_DIR=str(tmp_path / "new")) as new:
+        new.run("restore", "move.gz")
+        assert rows(new, "monday.gz") == before
+        new.add_sites(["drei.example"])
+        new.run("crawl")
+        assert new.mailboxes() == ["info@drei.example", "info@eins.example", "info@zwei.example"]
+
+        new.run("shell", "--command", ERASE)
+        new.run("restore", "--replace", "monday.gz")
+        assert new.mailboxes() == ["info@eins.example"]
+        assert not [row for row in rows(new, "tuesday.gz") if "info@zwei" in row[1]]
