@@ -1,0 +1,127 @@
+"""The outside services, what was sent to them, and the possible websites that staff decide on."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.contrib.auth.models import User
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
+from django.db.models import Prefetch, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from betfrika import policy
+from betfrika.workbench.pages import StaffRequest, view
+from crawling.admin.visits import ReadOnlyAdmin
+from crawling.models import Candidate
+from crawling.models.services import Call, Service
+from crawling.services import calls, decisions, describing, finding, overview
+from organizations.admin.list_filters import closed
+from organizations.models import Contact, Organization
+
+RECORD = "admin:organizations_organization_change"
+REVIEWS_PER_PAGE = 20
+
+
+@admin.register(Service)
+class ServiceAdmin(ReadOnlyAdmin):
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        context = {"standings": overview.standings(), "days": overview.PERIOD_DAYS}
+        return self.render(request, "services/overview.html", _("Outside services"), **context)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect("admin:crawling_service_changelist")
+
+    @view("<slug:name>/resume/", "crawling.change_service", methods=["POST"])
+    def resume(self, request: StaffRequest, name: str) -> HttpResponse:
+        calls.resume(get_object_or_404(Service, name=name).name)
+        messages.success(request, gettext("The service will be tried again in a moment."))
+        return redirect("admin:crawling_service_changelist")
+
+    @view("search/<int:pk>/", "organizations.change_organization", methods=["POST"])
+    def search_again(self, request: StaffRequest, pk: int) -> HttpResponse:
+        finding.search_again(get_object_or_404(Organization.objects.active(), pk=pk))
+        messages.success(request, gettext("A new search is in line."))
+        return redirect(RECORD, pk)
+
+    @view("describe/<int:pk>/", "organizations.change_organization", methods=["POST"])
+    def describe_again(self, request: StaffRequest, pk: int) -> HttpResponse:
+        describing.describe_again(get_object_or_404(Organization.objects.active(), pk=pk))
+        messages.success(request, gettext("A new description is in line."))
+        return redirect(RECORD, pk)
+
+
+@admin.register(Call)
+class CallAdmin(ReadOnlyAdmin):
+    list_display = ["created_at", "service", "organization", "outcome", "input_tokens", "output_tokens"]
+    list_filter = ["service", "fault"]
+    list_select_related = ["organization"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Call]:
+        return Call.objects.unexpired().exclude(organization__in=closed()).defer("request", "response")
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        call = self.readable_or_404(request, object_id)
+        return self.render(
+            request,
+            "services/call.html",
+            gettext("What was sent to %(service)s") % {"service": call.get_service_display()},
+            original=call,
+            call=call,
+            text=overview.sent_text(call),
+            body=overview.indented(call.request),
+            answer=overview.indented(call.response),
+            kept_until=call.created_at + policy.retention(),
+        )
+
+    @admin.display(description=_("outcome"))
+    def outcome(self, call: Call) -> str:
+        return call.get_fault_display() or (gettext("answered") if call.status else gettext("no answer yet"))
+
+
+@admin.register(Candidate)
+class CandidateAdmin(ReadOnlyAdmin):
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        doubtful = Candidate.objects.to_review().order_by("pk")
+        known = Contact.objects.usable().filter(kind__in=["address", "phone", "email"]).order_by("kind", "rank")
+        organizations = Organization.objects.filter(pk__in=doubtful.values("organization")).prefetch_related(
+            Prefetch("candidates", doubtful, to_attr="doubtful"), Prefetch("contacts", known, to_attr="known")
+        )
+        page = Paginator(organizations.order_by("pk"), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
+        return self.render(request, "services/review.html", _("Websites to review"), page=page)
+
+    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+        return redirect(RECORD, self.readable_or_404(request, object_id).organization_id)
+
+    @view("<int:pk>/accept/", "crawling.change_candidate", methods=["POST"])
+    def accept(self, request: StaffRequest, pk: int) -> HttpResponse:
+        return self._decide(request, pk, decisions.accept, gettext("Accepted for %(name)s."))
+
+    @view("<int:pk>/reject/", "crawling.change_candidate", methods=["POST"])
+    def reject(self, request: StaffRequest, pk: int) -> HttpResponse:
+        return self._decide(request, pk, decisions.reject, gettext("Rejected for %(name)s."))
+
+    def _decide(
+        self, request: StaffRequest, pk: int, decide: Callable[[Candidate, User], None], done: str
+    ) -> HttpResponse:
+        # The state that the page showed, so that a click on an old page undoes no colleague's decision.
+        candidate = Candidate.objects.filter(pk=pk, state=request.POST.get("state", "")).first()
+        try:
+            if not candidate:
+                raise decisions.Undecidable(gettext("This has been decided already."))
+            decide(candidate, request.user)
+        except decisions.Undecidable as error:
+            messages.warning(request, str(error))
+        else:
+            messages.success(request, done % {"name": candidate.organization})
+        back = request.POST.get("next", "")
+        is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
+        return redirect(back if is_ours else "admin:crawling_candidate_changelist")

@@ -84,6 +84,7 @@ class Migration(migrations.Migration):
                 ('response', models.TextField(blank=True)),
                 ('status', models.PositiveSmallIntegerField(null=True, verbose_name='HTTP status')),
                 ('fault', models.CharField(blank=True, choices=[('bad_key', 'The service does not accept our key.'), ('no_credit', 'Our credit with the service is spent.'), ('not_found', 'The service does not know the address or the model in our settings.'), ('busy', 'The service was overloaded.'), ('no_answer', 'The service did not answer.'), ('rejected', 'The service did not accept the request.'), ('garbled', "The service's answer could not be read.")], max_length=20, verbose_name='problem')),
+                ('quotations', models.JSONField(default=dict)),
                 ('input_tokens', models.PositiveIntegerField(default=0, verbose_name='tokens sent')),
                 ('output_tokens', models.PositiveIntegerField(default=0, verbose_name='tokens received')),
                 ('organization', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='calls', to='organizations.organization', verbose_name='organization')),

@@ -12,9 +12,12 @@ from organizations.values.websites import MAX_URL_LENGTH
 
 class CandidateQuerySet(models.QuerySet["Candidate"]):
     def to_review(self) -> "CandidateQuerySet":
-        """Doubtful ones that still matter: a search result no longer does once there is a website."""
-        doubtful = self.filter(state=Candidate.State.DOUBTFUL, organization__in=Organization.objects.active())
-        return doubtful.filter(models.Q(organization__scope="") | models.Q(origin=Candidate.Origin.MOVED))
+        """Doubtful ones that still matter, which they no longer do once somebody has entered another website."""
+        moved = models.Q(origin=Candidate.Origin.MOVED)
+        astray = models.Q(organization__website_reason__in=[Candidate.Reason.ELSEWHERE, Candidate.Reason.PARKED])
+        active = Organization.objects.active().filter(pk=models.OuterRef("organization"))
+        matters = (moved & astray) | (~moved & models.Q(organization__scope=""))
+        return self.filter(matters, models.Exists(active), state=Candidate.State.DOUBTFUL)
 
 
 class Candidate(models.Model):

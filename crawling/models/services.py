@@ -86,6 +86,7 @@ class Call(models.Model):
     response = models.TextField(blank=True)
     status = models.PositiveSmallIntegerField(_("HTTP status"), null=True)
     fault = models.CharField(_("problem"), max_length=20, choices=Fault, blank=True)
+    quotations = models.JSONField(default=dict)  # those of the model's that we found in the text, by field
     input_tokens = models.PositiveIntegerField(_("tokens sent"), default=0)
     output_tokens = models.PositiveIntegerField(_("tokens received"), default=0)
 

@@ -31,19 +31,20 @@ def waiting(service: str) -> OrganizationQuerySet:
 
 def search(organization: Organization, service: Provider) -> None:
     with lookups.turn(organization, service) as lookup:
-        if lookup.asked == organization.name_digest:  # another process was quicker
-            return
+        if not waiting(service).filter(pk=organization.pk, name_digest=organization.name_digest).exists():
+            return  # another process or a colleague was quicker
         found = ENGINES[service](organization, lookup)
         with transaction.atomic():
             if _lock(organization):
+                # What did not match an earlier spelling of the name or the town may match this one.
+                organization.candidates.filter(origin=service, state=State.DISMISSED).delete()
                 Candidate.objects.bulk_create(results.candidates(organization, found, service), ignore_conflicts=True)
             lookups.note(lookup, asked=organization.name_digest, outcome=Outcome.CHECKING)
             check_next(organization)
 
 
 def between_visits() -> OrganizationQuerySet:
-    checking = Lookup.objects.filter(outcome=Outcome.CHECKING).values("organization")
-    return Organization.objects.active().filter(~lookups.being_visited(), pk__in=checking)
+    return Organization.objects.active().filter(_checking(), ~lookups.being_visited())
 
 
 @transaction.atomic
@@ -80,5 +81,9 @@ def _searched(*services: str) -> Exists:
 
 
 def _undecided() -> Q:
-    doubtful = Candidate.objects.filter(state=State.DOUBTFUL).values("organization")
-    return Q(pk__in=doubtful) | Q(pk__in=Lookup.objects.filter(outcome=Outcome.CHECKING).values("organization"))
+    doubtful = Candidate.objects.filter(state=State.DOUBTFUL).exclude(origin=Candidate.Origin.MOVED)
+    return Q(pk__in=doubtful.values("organization")) | _checking()
+
+
+def _checking() -> Q:
+    return Q(pk__in=Lookup.objects.filter(outcome=Outcome.CHECKING).values("organization"))

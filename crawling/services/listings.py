@@ -8,7 +8,7 @@ from organizations.values.websites import domain_of, host_of
 
 # By the name before the ending, so that "yelp" covers yelp.de and yelp.co.uk.
 DIRECTORIES = table(
-    """google bing yahoo apple waze mapcarta mapquest openstreetmap mappy moovitapp wikipedia wikimedia wikidata wikiwand
+    """google bing yahoo apple waze mapcarta mapquest openstreetmap mappy moovitapp wikipedia wikimedia wikidata
     yelp tripadvisor foursquare trustpilot cylex cylex-belgie cybo infobel kompass europages hotfrog dnb opencorporates
     crunchbase zoominfo rocketreach indeed glassdoor kununu xing eventbrite meetup linktr amazon ebay reddit whatsapp
     spotify soundcloud vimeo flickr issuu scribd yumpu gofundme globalgiving findglocal worldplaces nearfinder

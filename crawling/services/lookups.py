@@ -41,7 +41,7 @@ def turn(organization: Organization, service: str) -> Iterator[Lookup]:
     try:
         yield lookup
     except Exception as error:
-        if isinstance(error, Unavailable) and not isinstance(error, Failed):  # the whole service waits, not this row
+        if isinstance(error, Unavailable) and not isinstance(error, Failed):  # no fault of this row's
             row.update(not_before=None)
         else:
             wait = RETRY_WAITS[min(lookup.failures, len(RETRY_WAITS) - 1)]

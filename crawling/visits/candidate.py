@@ -1,0 +1,143 @@
+"""A visit to a search result. If its pages bear out name and place, this was the first contact visit too."""
+
+from dataclasses import dataclass, replace
+
+from crawling import claims
+from crawling.extract.document import Document, parse
+from crawling.gate.errors import NotRead
+from crawling.gate.gate import Gate
+from crawling.models import Candidate, Visit
+from crawling.reasons import Reason
+from crawling.services import matching
+from crawling.services.decisions import set_website
+from crawling.services.listings import is_listing
+from crawling.services.outgoing import without_details
+from crawling.services.results import account_url, site_key
+from crawling.visits.home import as_page
+from crawling.visits.reading import SiteReading, read_site
+from crawling.visits.storing import store
+from organizations.adding import listed_at
+from organizations.contacts import subject_of
+from organizations.models import Organization, WebsiteStatus
+from organizations.values.names import bears_name
+from organizations.values.social import is_social
+from organizations.values.websites import TENANT_STEPS, host_of, origin_of
+
+State, Why = Candidate.State, Candidate.Reason
+NO_SITE = (Reason.NO_SUCH_HOST, Reason.NOT_FOUND, Reason.NOT_A_PAGE, Reason.NOT_PUBLIC, Reason.PARKED, Reason.ELSEWHERE)
+SCRIPTED_LENGTH = 100  # a page with less text is drawn by a script, which we do not run
+
+
+@dataclass
+class Verdict:
+    state: Candidate.State
+    reason: str
+    url: str
+    title: str = ""
+    towns: str = ""
+    site: SiteReading | None = None
+
+
+def visit(visit: Visit, gate: Gate) -> None:
+    organization = visit.organization
+    undecided = Candidate.objects.filter(visit=visit, state=State.WAITING)
+    candidate = undecided.first()
+    if not organization or not candidate or organization.website:
+        return
+    try:
+        verdict = _examine(gate, candidate.url, organization)
+        failure = verdict.site.stopped if verdict.site else None
+    except NotRead as error:
+        verdict, failure = _unread(error, candidate.url), error
+    with claims.finishing(visit, failure.reason if failure else None):
+        organization = visit.organization
+        if organization and not organization.website and undecided.exists():
+            _record(candidate, _with_what_we_know(verdict, organization), organization, visit)
+
+
+def _examine(gate: Gate, url: str, organization: Organization) -> Verdict:
+    """One page tells most strangers, so the rest of a site is read only if its home page could be the right one."""
+    if _is_deep(url, organization):
+        url = _own_home(gate, url, organization) or url
+    if listed_at(url):
+        return Verdict(State.DOUBTFUL, Why.LISTED, url)
+    page = _open(gate, url)
+    is_named = bears_name(f"{page.title} {page.text}", organization.name, organization.city)
+    if not is_named and not matching.host_bears_name(page.url, organization) and len(page.text) > SCRIPTED_LENGTH:
+        return Verdict(State.DISMISSED, Why.OTHER_NAME, url, page.title)
+    if listed_at(page.url):
+        return Verdict(State.DOUBTFUL, Why.LISTED, page.url, page.title)
+    if _is_deep(page.url, organization):  # a parish on its diocese's site looks just like an entry in a directory
+        return Verdict(State.DOUBTFUL, Why.SHARED, page.url, page.title)
+    subject = replace(subject_of(organization), scope=site_key(url, organization))
+    return _judge(read_site(gate, url, subject), organization)
+
+
+def _judge(site: SiteReading, organization: Organization) -> Verdict:
+    reason = Why.SHARED if _is_deep(site.url, organization) else matching.judge(site, organization)
+    if reason == Why.OTHER_NAME and sum(len(page.text) for page in site.pages) <= SCRIPTED_LENGTH:
+        reason = Why.NOT_READ
+    if reason == Why.CONFIRMED:
+        state = State.ACCEPTED
+    elif reason == Why.OTHER_NAME or matching.is_far_away(site, organization) or is_listing(site.url):
+        state = State.DISMISSED
+    else:
+        state = State.DOUBTFUL
+    return Verdict(state, reason, site.url, site.pages[0].title, matching.towns(site), site)
+
+
+def _own_home(gate: Gate, url: str, organization: Organization) -> str:
+    """The home page above an inner page, if it is the organization's."""
+    root = f"{origin_of(url)}/"
+    try:
+        return root if matching.is_titled(_open(gate, root).title, organization) else ""
+    except NotRead as error:
+        if error.status == WebsiteStatus.REFUSED:
+            raise
+        return ""
+
+
+def _open(gate: Gate, url: str) -> Document:
+    answer = gate.get(url, follow=lambda target: not is_social(target) and not is_listing(target))
+    if answer.is_redirect:
+        raise NotRead(Reason.ELSEWHERE, answer.location)
+    return parse(as_page(answer).text, answer.url)
+
+
+def _is_deep(url: str, organization: Organization) -> bool:
+    return "/" in site_key(url, organization) and host_of(url) not in TENANT_STEPS
+
+
+def _unread(error: NotRead, url: str) -> Verdict:
+    if error.reason == Reason.ELSEWHERE and (account := account_url(error.url)):
+        return Verdict(State.LINK, "", account)
+    if error.reason in NO_SITE:
+        return Verdict(State.DISMISSED, Why.NO_SITE, url)
+    return Verdict(State.DISMISSED if error.reason == Reason.OBJECTION else State.DOUBTFUL, Why.NOT_READ, url)
+
+
+def _with_what_we_know(verdict: Verdict, organization: Organization) -> Verdict:
+    """Asked last, since the address may have led elsewhere, and the list may have changed during the visit."""
+    rejected = organization.candidates.filter(state=State.REJECTED).values_list("url", flat=True)
+    if site_key(verdict.url, organization) in {site_key(url, organization) for url in rejected}:
+        return replace(verdict, state=State.REJECTED)
+    if verdict.state == State.ACCEPTED and listed_at(verdict.url):
+        return replace(verdict, state=State.DOUBTFUL, reason=Why.LISTED)
+    if verdict.state == State.ACCEPTED and "website" in organization.settled_fields:
+        return replace(verdict, state=State.DOUBTFUL, reason=Why.CLEARED)
+    return verdict
+
+
+def _record(candidate: Candidate, verdict: Verdict, organization: Organization, visit: Visit) -> None:
+    same = organization.candidates.filter(url=verdict.url).exclude(pk=candidate.pk)
+    if verdict.state == State.ACCEPTED:
+        same.delete()
+    elif same.exists():
+        candidate.delete()
+        return
+    candidate.url, candidate.state, candidate.reason = verdict.url, verdict.state, verdict.reason
+    candidate.title, candidate.towns = without_details(verdict.title[:1000])[:300] or candidate.title, verdict.towns
+    candidate.save()
+    if verdict.state == State.ACCEPTED and verdict.site:
+        set_website(organization, verdict.url)
+        store(organization, visit, verdict.site)
