@@ -57,7 +57,7 @@ def compose(mailing: Mailing, organization: Organization, contact: Contact, toke
 
 
 def language_for(mailing: Mailing, site_languages: str, country: str) -> str:
-    """The language of its site; without a text in one, that of its country if it has but one; else the mailing's own."""
+    """The first in which there is a text: its site's languages, its country's only language, the mailing's own."""
     official = get_official_languages(country, de_facto=True) if country else ()
     wanted = [*site_languages.split(), *(official if len(official) == 1 else ())]
     return next((language for language in wanted if language in mailing.texts), mailing.language)

@@ -1,0 +1,75 @@
+import io
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone
+from playwright.sync_api import expect
+
+from organizations.models.outreach import Outgoing
+from organizations.outreach import tasks
+from tests.helpers import small_site, visit
+from tests.organizations.outreach.helpers import club, recipients, set_up_outreach, unsubscribe_path
+
+pytestmark = pytest.mark.browser
+
+
+def start_mailing(page, query):
+    page.goto(f"/admin/organizations/organization/?{query}")
+    page.check("#action-toggle")
+    page.select_option("select[name=action]", "start_mailing")
+    page.click("button[name=index]")
+    page.fill("[name=subject_en]", "Books for {name}")
+    page.fill("[name=body_en]", "Would {town} like some books?")
+    page.get_by_role("button", name="Save and preview").click()
+
+
+def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
+    staff_page, admin_user, settings, smtp, web
+):
+    page = staff_page
+    set_up_outreach(settings, admin_user)
+    leaving, staying = club("lire"), club("conte")
+    club("lesen", country="DE")
+    club("shop", kind="business")
+
+    start_mailing(page, "kind=association")
+    expect(page.get_by_text("Would Liège like some books?")).to_be_visible()
+    expect(page.get_by_role("row", name="needs consent")).to_contain_text("1")
+    page.get_by_role("button", name="Send 2 e-mails").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    tasks.send_due()
+    expect(page.get_by_text("2 of 2 sent")).to_be_visible(timeout=10_000)
+    assert recipients(smtp) == ["info@lire.example", "info@conte.example"]
+
+    reader = page.context.browser.new_page(locale="en")
+    reader.goto(page.url.partition("/admin/")[0] + unsubscribe_path(smtp.messages[0]))
+    reader.get_by_role("button", name="Stop contacting us").click()
+    expect(reader.get_by_text("Your objection is recorded")).to_be_visible()
+    reader.close()
+
+    smtp.messages.clear()
+    Outgoing.objects.update(at=timezone.now() - timedelta(days=31))  # so that only the objection stands in the way
+    start_mailing(page, "kind=association&hidden=too")
+    expect(page.get_by_role("row", name="It objected")).to_contain_text("1")
+    page.get_by_role("button", name="Send 1 e-mail").click()
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    tasks.send_due()
+    assert recipients(smtp) == ["info@conte.example"]
+
+    call_command("export_organizations", format="json", stdout=(export := io.StringIO()))
+    assert [record["name"] for record in json.loads(export.getvalue())] == ["Club conte", "Club lesen", "Club shop"]
+
+    for organization in (leaving, staying):
+        web.serve(organization.scope, small_site(organization.scope))
+        visit(organization)
+    assert web.paths("conte.example") and not web.paths("lire.example")
+
+
+def test_a_call_is_logged_from_the_record_and_shows_on_its_timeline(staff_page):
+    staff_page.goto(f"/admin/organizations/organization/{club().pk}/change/")
+    staff_page.get_by_label("What happened?").fill("They will ask their board.")
+    staff_page.get_by_role("button", name="Call", exact=True).click()
+    expect(staff_page.get_by_text("They will ask their board.")).to_be_visible()
+    expect(staff_page.locator("#relationship [name=stage]")).to_have_value("contacted")
