@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from organizations.models import Contact, Organization, WebsiteStatus
@@ -22,6 +22,14 @@ CONTACT_KINDS = {
     Step.FORM: "form",
     Step.SOCIAL: "social",
 }
+# What rules out every way of approaching an organization, beyond what the door does.
+BAR = Case(
+    When(stage=Organization.Stage.DECLINED, then=Value(Reason.DECLINED)),
+    When(~Q(no_advertising=""), then=Value(Reason.NO_ADVERTISING)),
+    When(website_status=WebsiteStatus.DISALLOWED, then=Value(Reason.DISALLOWED)),
+    default=Value(""),
+    output_field=CharField(),
+)
 
 
 @dataclass
@@ -50,40 +58,21 @@ def assess_one(organization_id: int, mailing: Mailing | None = None) -> Approach
 
 def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Approach]:
     """For up to CHUNK organizations, in a fixed number of queries. One that no longer exists is missing."""
-    still_open = set(door.open_organizations().filter(pk__in=ids).values_list("pk", flat=True))
+    bars = dict(door.open_organizations().filter(pk__in=ids).values_list("pk", BAR))
     contacts = defaultdict(list)
     for contact in door.usable_contacts().filter(organization__in=ids).best_first():
         contacts[contact.organization_id].append(contact)
-    in_force = Consent.objects.filter(organization__in=ids, withdrawn_at=None)
-    consents = set(in_force.values_list("organization", "step"))
-    table = list(CountryRule.objects.all())
-    rules = {step: {rule.country: getattr(rule, step) for rule in table} for step in (Step.MAIL, Step.CALL)}
-
     approaches = {}
     for pk, organization in Organization.objects.select_related("owner").in_bulk(ids).items():
-        approach = approaches[pk] = Approach(organization, _bar(organization) if pk in still_open else Reason.CLOSED)
+        approach = approaches[pk] = Approach(organization, bars.get(pk, Reason.CLOSED))
         if not approach.reason:
+            approach.ways = {step.value: best for step in Step if (best := _best(step, organization, contacts[pk]))}
             approach.countries = countries_of(organization, contacts[pk])
-            obstacles = {step: obstacle(approach.countries, rules[step], (pk, step) in consents) for step in rules}
-            approach.ways = _ways(organization, contacts[pk], closed=[step for step in rules if obstacles[step]])
-            has_mailbox = _best(Step.MAIL, organization, contacts[pk])
-            approach.reason = obstacles[Step.MAIL] if has_mailbox else Reason.NO_MAILBOX
-    _respect_other_users(approaches.values(), mailing)
-    _hold_back(approaches, mailing)
+            approach.reason = "" if Step.MAIL in approach.ways else Reason.NO_MAILBOX
+    _respect_other_records(approaches.values(), mailing)
+    _apply_country_rules(approaches)
+    _hold_back([one for pk, one in approaches.items() if bars.get(pk) == ""], mailing)
     return approaches
-
-
-def _bar(organization: Organization) -> str:
-    """What rules out every way of approaching it."""
-    if organization.stage == Organization.Stage.DECLINED:
-        return Reason.DECLINED
-    if organization.no_advertising:
-        return Reason.NO_ADVERTISING
-    return Reason.DISALLOWED if organization.website_status == WebsiteStatus.DISALLOWED else ""
-
-
-def _ways(organization: Organization, contacts: list[Contact], closed: list[Step]) -> dict[str, Contact]:
-    return {step.value: best for step in Step if step not in closed and (best := _best(step, organization, contacts))}
 
 
 def _best(step: Step, organization: Organization, contacts: list[Contact]) -> Contact | None:
@@ -103,31 +92,48 @@ def _takes_post(organization: Organization, address: Contact) -> bool:
     )
 
 
-def _respect_other_users(approaches: Iterable[Approach], mailing: Mailing | None) -> None:
-    """A mailbox is one reader, whichever record names it: its "no" and its last message count for all of them."""
+def _respect_other_records(approaches: Iterable[Approach], mailing: Mailing | None) -> None:
+    """A mailbox is one reader, whichever record names it: its "no", its country and its last message count for all."""
     mailable = [(approach, approach.ways[Step.MAIL].digest) for approach in approaches if Step.MAIL in approach.ways]
     digests = [digest for _, digest in mailable]
-    uses = Contact.objects.filter(digest__in=digests).exclude(decision=Contact.Decision.REJECTED)
     written = _written(mailing).filter(address_digest__in=digests)
     reasons = dict.fromkeys(written.values_list("address_digest", flat=True), Reason.SAME_MAILBOX)
-    for use in uses.select_related("organization"):
-        if use.bounced_at:
-            reasons[use.digest] = Reason.BOUNCED
-        elif _bar(use.organization) or use.organization.restricted_at or use.restricted_at:
-            reasons[use.digest] = Reason.NO_MAILBOX
+    countries = defaultdict(set)
+    willing = door.open_organizations().alias(bar=BAR).filter(pk=OuterRef("organization"), bar="")
+    uses = Contact.objects.filter(digest__in=digests).exclude(decision=Contact.Decision.REJECTED)
+    facts = uses.values_list("digest", "organization__country", "bounced_at", "restricted_at", Exists(willing))
+    for digest, country, bounced, restricted, is_willing in facts.distinct():
+        countries[digest].add(country)
+        if bounced or restricted or not is_willing:
+            reasons[digest] = Reason.BOUNCED if bounced else Reason.NO_MAILBOX
     for approach, digest in mailable:
+        if approach.countries:
+            approach.countries |= countries[digest] - {""}
         if digest in reasons:
             approach.forgo_mail(reasons[digest])
 
 
-def _hold_back(approaches: dict[int, Approach], mailing: Mailing | None) -> None:
-    recent = set(_written(mailing).filter(organization__in=approaches).values_list("organization", flat=True))
-    needs_town = mailing and wording.names_town(mailing)
+def _apply_country_rules(approaches: dict[int, Approach]) -> None:
+    in_force = Consent.objects.filter(organization__in=approaches, withdrawn_at=None)
+    consents = set(in_force.values_list("organization", "step"))
+    table = list(CountryRule.objects.all())
+    mail, calls = {rule.country: rule.mail for rule in table}, {rule.country: rule.call for rule in table}
     for pk, approach in approaches.items():
-        if approach.ways and needs_town and not approach.organization.city:
-            approach.reason = Reason.NO_TOWN
-        if pk in recent and approach.reason != Reason.CLOSED and not _bar(approach.organization):
+        if Step.MAIL in approach.ways and (reason := obstacle(approach.countries, mail, (pk, Step.MAIL) in consents)):
+            approach.forgo_mail(reason)
+        if obstacle(approach.countries, calls, (pk, Step.CALL) in consents):
+            approach.ways.pop(Step.CALL, None)
+
+
+def _hold_back(approaches: list[Approach], mailing: Mailing | None) -> None:
+    written = _written(mailing).filter(organization__in=[approach.organization for approach in approaches])
+    recent = set(written.values_list("organization", flat=True))
+    needs_town = mailing and wording.names_town(mailing)
+    for approach in approaches:
+        if approach.organization.pk in recent:
             approach.reason = Reason.RECENT
+        elif approach.ways and needs_town and not approach.organization.city:
+            approach.reason = Reason.NO_TOWN
 
 
 def _written(mailing: Mailing | None) -> QuerySet[Outgoing]:

@@ -130,10 +130,17 @@ def test_no_letter_goes_to_a_name_that_the_font_cannot_print():
     assert verdict(club_with_address(name="ቅድስት ማርያም")) == ("", "no_mailbox")
 
 
-@pytest.mark.parametrize("fields", [{"stage": "declined"}, {"restricted_at": timezone.now()}])
+@pytest.mark.parametrize("fields", [{"stage": "declined"}, {"restricted_at": timezone.now()}, {"country": "DE"}])
 def test_a_second_record_is_no_way_around_a_no_from_the_same_mailbox(fields):
     club(**fields)
     assert verdict(club("double", mailbox="info@lire.example"))[0] == ""
+
+
+def test_a_mailbox_that_an_objected_record_gains_later_is_not_mailed_through_another():
+    objected = club(mailbox=False)
+    objections.record("form", organizations=[objected])
+    make_contact(objected, "email", "info@double.example")
+    assert verdict(club("double")) == ("", "no_mailbox")
 
 
 def test_a_shared_mailbox_is_planned_once(monkeypatch):

@@ -40,7 +40,7 @@ MAILBOXES = sorted({listing["email"].lower() for listing in LISTINGS})
 class History:
     def __init__(self, seed, user, inbox, clock):
         self.pick, self.user, self.inbox, self.clock = random.Random(seed), user, inbox, clock
-        self.silenced = {mailbox for mailbox in MAILBOXES if "anne" in mailbox or "verein" in mailbox}
+        self.silenced = {mailbox for mailbox in MAILBOXES if "anne" in mailbox}
         self.closed = set()  # ids of records
         self.merged_into, self.written, self.drafts = {}, {}, []
 
@@ -123,6 +123,7 @@ class History:
             token, mailbox = message["List-Unsubscribe"].strip(">").rpartition("/")[2], message["To"]
             record = Outgoing.objects.get(token=token).organization_id
             assert mailbox not in self.silenced | self.mailboxes(organization__in=self.closed)
+            assert mailbox not in self.mailboxes(organization__country="DE")
             assert record not in self.closed
             for earlier_record, earlier_mailbox, at in self.written.values():
                 if timezone.now() - at < timedelta(days=30):
