@@ -40,6 +40,7 @@ POSTAL_TOWN = re.compile(
 LABELLED_TOWN = re.compile(r"([^:]{2,20}?) ?: ?(.+)")
 SEPARATOR = re.compile(r", |; | [–—|·-] | \(|\)|: |\t")
 MAX_NAME_WORDS, MAX_ENTRY_LINES, MAX_LINE_LENGTH, MAX_CUTS = 14, 25, 300, 12
+SHORTEST_LIST, LONG_LIST = 3, 8
 
 
 class Row(NamedTuple):
@@ -53,7 +54,8 @@ class Row(NamedTuple):
 
 def in_html(html: str, url: str) -> list[Entry]:
     root = without_menus(html)
-    tabled = [entry for one in root.iter("table") for entry in _from_table(one, url)]
+    innermost = [one for one in root.iter("table") if next(one.iterdescendants("table"), None) is None]
+    tabled = [entry for one in innermost for entry in _from_table(one, url)]
     return list(dict.fromkeys(tabled or _best_reading(_rows(root, url))))
 
 
@@ -62,7 +64,7 @@ def in_text(text: str, url: str) -> list[Entry]:
     for paragraph in re.split(r"\n[ \t\r]*\n", text):
         lines = filter(None, (line.strip(" \r*•-")[:MAX_LINE_LENGTH] for line in paragraph.split("\n")))
         rows += [Row(line, 0, min(number, 1), _websites(line, [], url)) for number, line in enumerate(lines)]
-    return list(dict.fromkeys(_best_reading(rows)))
+    return _best_reading(rows)
 
 
 def _rows(element: etree._Element, url: str) -> list[Row]:
@@ -112,14 +114,14 @@ def _best_reading(rows: list[Row]) -> list[Entry]:
     joints = sorted(joint for joint, _ in Counter(row.joint for row in rows).most_common(MAX_CUTS))
     levels = sorted({row.heading for row in rows} - {0})
     cuttings = [
-        *([[bool(row.heading) and row.heading <= level for row in rows], [0] * len(rows)] for level in levels),
+        *([[bool(row.heading) and row.heading <= level for row in rows], [False] * len(rows)] for level in levels),
         *([[row.joint <= joint for row in rows], [row.joint < joint for row in rows]] for joint in joints),
     ]
     readings = [_reading(rows, *cutting) for cutting in cuttings]
     return max(readings, key=lambda entries: sum(map(_evidence, entries)), default=[])
 
 
-def _reading(rows: list[Row], starts: list, breaks: list) -> list[Entry]:
+def _reading(rows: list[Row], starts: list[bool], breaks: list[bool]) -> list[Entry]:
     """`starts` marks the first line of each entry, and `breaks` that of each list."""
     pieces: list[tuple[int, list[Row]]] = []
     for row, start, new_list in zip(rows, starts, breaks, strict=True):
@@ -136,7 +138,15 @@ def _reading(rows: list[Row], starts: list, breaks: list) -> list[Entry]:
         telling = [entry for entry in entries if _evidence(entry)]
         # Among many entries with a town or a site, one with neither is an entry too.
         found += entries if len(telling) * 4 >= len(entries) * 3 else telling
-    return found if len(found) > 1 else []
+    found = list(dict.fromkeys(found))
+    return found if _is_a_list(found) else []
+
+
+def _is_a_list(entries: list[Entry]) -> bool:
+    """Any page has a few lines that read like a name and a town, so a short list needs sites or telling names."""
+    plain = sum(bool(entry.website) or _has_telling_name(entry) for entry in entries)
+    placed = sum(bool(entry.city) for entry in entries)
+    return (len(entries) >= SHORTEST_LIST and plain * 3 >= len(entries) * 2) or placed >= LONG_LIST
 
 
 def _entry(rows: list[Row]) -> Entry:
@@ -159,7 +169,7 @@ def _entry(rows: list[Row]) -> Entry:
 def _is_name(text: str) -> bool:
     found = words(text)
     sentence = len(found) > 3 and re.search(r"\w{4}[.!?]$", text)
-    address = re.search(r"\d{4,5} \w|@|\d{3} ?\d{3}", text)
+    address = re.search(r"^\d{4,5} \w|\d,? \d{4,5} \w|@|\d{3} ?\d{3}", text)
     return 0 < len(found) <= MAX_NAME_WORDS and not (
         sentence or address or text.isdigit() or len(text) < 3 or _is_label(text)
     )
@@ -186,5 +196,8 @@ def _names_a_kind(text: str) -> bool:
 
 
 def _evidence(entry: Entry) -> int:
-    named = _names_a_kind(entry.name) and len(words(entry.name)) > 1
-    return bool(entry.name) and 2 * bool(entry.website) + bool(entry.city) + named
+    return 2 * bool(entry.website) + bool(entry.city) + _has_telling_name(entry)
+
+
+def _has_telling_name(entry: Entry) -> bool:
+    return _names_a_kind(entry.name) and 1 < len(words(entry.name)) <= 8

@@ -2,33 +2,35 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
 from django.utils import timezone
 
 from betfrika import policy
+from crawling.extract.document import Document
+from crawling.extract.findings import conclude, read_page
+from crawling.inspection.profiles import accounts_on
 from crawling.inspection.results import Result
 from crawling.visits.storing import OTHER_NAME
 from organizations import contacts
 from organizations.hashing import digest
 from organizations.models import Contact, Organization, Sighting
-from organizations.values.normalize import classify
 from organizations.values.social import profile
 from organizations.values.types import Subject, Value, Verdict
 
 TIME_TO_REVIEW = timedelta(days=14)
 
 
-def checkable(accounts: list[Value], organization: Organization | None, subject: Subject) -> list[Value]:
-    """Without those that are known to be a person's, or that were erased or restricted."""
-    digests = {digest(account.kind, account.key): account for account in accounts}
-    barred = contacts.unstorable(digests)
+def checkable(home: Document, organization: Organization | None, subject: Subject) -> list[Value]:
+    """The page's accounts, without those that are plainly a person's, or that were erased or restricted."""
+    accounts = {digest(account.kind, account.key): account for account in accounts_on(home)}
+    verdicts = {one.value.key: one.verdict for one in conclude([read_page(home, subject)], subject).contacts}
+    personal = {key for key, verdict in verdicts.items() if verdict.personal and not verdict.doubtful}
+    personal.update(account.key for account in accounts.values() if account.key.startswith("linkedin/in/"))
+    barred = contacts.unstorable(accounts)
     if organization:
         known = organization.contacts.filter(kind=Contact.Kind.SOCIAL)
-        barred.update(known.personal().exclude(Q(doubtful=True, decision="")).values_list("digest", flat=True))
+        barred.update(known.personal().exclude(doubtful=True, decision="").values_list("digest", flat=True))
         barred.update(known.exclude(restricted_at=None).values_list("digest", flat=True))
-    return [
-        account for one, account in digests.items() if one not in barred and not classify(account, subject).personal
-    ]
+    return [account for one, account in accounts.items() if one not in barred and account.key not in personal]
 
 
 def note_verdicts(organization: Organization, results: list[Result], linked_on: str) -> None:

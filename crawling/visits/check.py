@@ -1,5 +1,6 @@
 """The site check: is this organization alive, and are these really its accounts?"""
 
+from collections.abc import Iterator
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
@@ -9,7 +10,7 @@ from crawling import claims, dispatch
 from crawling.gate.errors import NotRead
 from crawling.gate.gate import Gate
 from crawling.inspection import accounts
-from crawling.inspection.profiles import accounts_on, check_profiles
+from crawling.inspection.profiles import check_profiles
 from crawling.inspection.results import Result
 from crawling.inspection.review import full_review
 from crawling.inspection.site import Site, quick_check
@@ -35,14 +36,8 @@ def visit(visit: Visit, gate: Gate) -> None:
     results: list[Result] = []
     stopped = None
     try:
-        # One by one, so that what was found before a refusal is kept.
-        for result in quick_check(site):
-            results.append(result)
-        results += check_profiles(
-            gate, accounts.checkable(accounts_on(site.home), visit.organization, subject), subject
-        )
-        for result in full_review(site, subject) if check.full else ():
-            results.append(result)
+        for result in _examine(gate, site, subject, check):
+            results.append(result)  # one by one, so that what was found before a refusal is kept
     except NotRead as error:
         stopped = error.reason
     with claims.finishing(visit, stopped):
@@ -54,6 +49,13 @@ def visit(visit: Visit, gate: Gate) -> None:
 
 def results_of(check: SiteCheck) -> list[Result]:
     return [Result(**stored) for stored in check.results]
+
+
+def _examine(gate: Gate, site: Site, subject: Subject, check: SiteCheck) -> Iterator[Result]:
+    yield from quick_check(site)
+    yield from check_profiles(gate, accounts.checkable(site.home, check.visit.organization, subject), subject)
+    if check.full:
+        yield from full_review(site, subject)
 
 
 def _subject(visit: Visit) -> Subject:

@@ -1,5 +1,6 @@
 """Source reading: single pages about an organization. No link is followed, and no contact detail is taken."""
 
+import re
 from collections.abc import Sequence
 from urllib.parse import urlsplit
 
@@ -89,13 +90,18 @@ def _read(gate: Gate, url: str, pages: dict[str, Page]) -> Page | str:
         return error.reason
     if answer.url not in pages:
         document = parse(answer.text, answer.url) if answer.is_html else Document(answer.url)
-        # Such pages often hold the whole text, and hide it from those who have not paid.
-        if any(str(node.get("isAccessibleForFree")).lower() == "false" for node in document.json_ld):
+        if _is_paywalled(document):
             return PAYWALL
         page = pages[answer.url] = page_from(answer, document, Page.Purpose.SOURCE)
         page.text, page.html = (main_text if answer.is_html else plain_text)(answer.text), ""
         answer.discard_body()
     return pages[answer.url]
+
+
+def _is_paywalled(document: Document) -> bool:
+    """Such a page often holds the whole text, and merely hides it. A concert that charges admission is not one."""
+    paid = (node for node in document.json_ld if str(node.get("isAccessibleForFree")).lower() == "false")
+    return any(re.search("Article|Posting|WebPage|CreativeWork|Report", str(node.get("@type"))) for node in paid)
 
 
 def _is_file(url: str) -> bool:

@@ -54,8 +54,14 @@ def test_plain_text_gives_them_too(line):
     assert [entry[:3] for entry in members.in_text("".join(line.format(*one) for one in MEMBERS), URL)] == MEMBERS
 
 
-def test_a_page_of_prose_has_no_entries():
-    assert members.in_html(html(AROUND % "<p>Der Verein lädt zum Fest in die Kirche ein.</p>"), URL) == []
+def test_an_ordinary_page_has_no_entries():
+    offers = "<h2>Gebet</h2><p>Montags</p><h2>Musik</h2><p>Chor</p><h2>Jugend</h2><p>Zeltlager</p>"
+    assert members.in_html(html(AROUND % f"<p>Der Verein lädt zum Fest in die Kirche ein.</p>{offers}"), URL) == []
+
+
+def test_a_year_in_a_name_is_no_postcode():
+    clubs = "".join(f"<li>Chor {year} Eintracht e.V., Fulda</li>" for year in (1860, 1897, 1904))
+    assert members.in_html(f"<ul>{clubs}</ul>", URL)[0][:2] == ("Chor 1860 Eintracht e.V.", "Fulda")
 
 
 def read(web, pages):

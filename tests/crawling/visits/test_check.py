@@ -140,7 +140,8 @@ def test_only_a_name_that_is_shown_is_judged(web, reply, code):
 
 
 def test_a_persons_profile_is_never_opened(web):
-    web.serve(HOST, {"/": html(links(ACCOUNT, "https://www.linkedin.com/in/erika-beispiel"))})
+    board = '<h2>Vorstand</h2><p>Vorsitzende: Erika Schmidt <a href="https://x.com/erika_schmidt">X</a></p>'
+    web.serve(HOST, {"/": html(links(ACCOUNT, "https://www.linkedin.com/in/erika-beispiel") + board)})
     organization = make_organization()
     make_contact(organization, "social", ACCOUNT, personal=True)
     assert codes(checked(organization), "profile") == []
