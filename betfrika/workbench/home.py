@@ -1,6 +1,6 @@
 """The home page: what needs a person today, and how the crawl is doing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
@@ -16,73 +16,92 @@ from crawling.models import Visit
 from crawling.reasons import Reason
 from organizations.admin.contacts import review_queue
 from organizations.admin.list_filters import listed
+from organizations.lists import duplicates
 from organizations.models import Organization, WebsiteStatus
-from privacy import coverage
+from privacy import coverage, retention
+from privacy.models.rights import RightsRequest
 
 LATELY = timedelta(days=14)
-LIST = "organizations_organization_changelist"
 
 
 class Figure(NamedTuple):
     label: object
-    count: int
+    number: int
     url: str
     tone: str = ""
 
 
+class Task(NamedTuple):
+    """Rows that wait for whoever may do `action` to `model`, and the filter under which that model's list has them."""
+
+    label: str
+    rows: Callable[[], QuerySet[Any]]
+    model: str
+    action: str = "view"
+    query: dict[str, Any] | None = None
+    tone: str = ""
+    permission: str = ""  # where it is another model's
+
+
 def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
-    allowed = [task for permission, *task in _tasks() if request.user.has_perm(permission)]
-    figures = [Figure(label, rows.count(), url, tone) for label, rows, url, tone in allowed]
-    context["tasks"] = [figure for figure in figures if figure.count]
+    context["tasks"] = [
+        Figure(task.label, count, _list_url(task.model, task.query), task.tone)
+        for task in _tasks()
+        if request.user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
+        and (count := task.rows().count())
+    ]
     if request.user.has_perm("organizations.view_organization") and not context["empty"]:
-        context |= {"crawl": list(_crawl(request))}
+        context["crawl"] = list(_crawl(request))
     return context
 
 
-def _url(name: str, **query: Any) -> str:
-    return reverse(f"admin:{name}", query=query)
-
-
-def _tasks() -> Iterator[tuple[str, Any, QuerySet[Any], str, str]]:
-    """Permission, label, rows, their list, tone. The most pressing come first."""
-    yield (
-        "organizations.change_objection",
-        _("New objections"),
-        coverage.unseen(),
-        _url("organizations_objection_changelist", state="new"),
-        "warn",
-    )
-    yield (
-        "organizations.change_contact",
-        _("Values to review"),
-        review_queue(),
-        _url("organizations_contact_changelist"),
-        "",
-    )
-    since = timezone.localtime() - LATELY
-    yield (
-        "crawling.view_visit",
-        _("Visits that ended in an error of ours"),
-        Visit.objects.filter(reason=Reason.OUR_ERROR, finished_at__gte=since),
-        _url("crawling_visit_changelist", reason=Reason.OUR_ERROR, finished_at__gte=since.isoformat()),
-        "bad",
-    )
-    yield (
-        "crawling.view_page",
-        _("Pages that could not be analysed"),
-        readable_pages().filter(crashed=True),
-        _url("crawling_page_changelist", crashed=1),
-        "bad",
-    )
+def _tasks() -> list[Task]:
+    """The most pressing first."""
+    failed = {"reason": Reason.OUR_ERROR, "finished_at__gte": (timezone.now() - LATELY).isoformat()}
+    awaiting, unseen = RightsRequest.objects.awaiting_officer, coverage.unseen
+    return [
+        Task(_("Rights requests to answer"), awaiting, "privacy.rightsrequest", "view", {"waiting": "yes"}, "warn"),
+        Task(_("New objections"), unseen, "organizations.objection", "change", {"state": "new"}, "warn"),
+        Task(_("Doubtful values"), review_queue, "organizations.contact", "change"),
+        Task(_("Possible duplicates"), duplicates.suggested, "organizations.duplicate"),
+        Task(
+            _("Dormant organizations to review"),
+            retention.dormant,
+            "privacy.dormantorganization",
+            permission="organizations.change_organization",
+        ),
+        Task(
+            _("Visits that ended in an error of ours"),
+            lambda: Visit.objects.filter(**failed),
+            "crawling.visit",
+            query=failed,
+            tone="bad",
+        ),
+        Task(
+            _("Pages that could not be analysed"),
+            lambda: readable_pages().filter(crashed=True),
+            "crawling.page",
+            query={"crashed": 1},
+            tone="bad",
+        ),
+    ]
 
 
 def _crawl(request: HttpRequest) -> Iterator[Figure]:
-    yield Figure(_("visit due"), listed().filter(next_visit_at__lte=timezone.now()).count(), _url(LIST, site="due"))
+    def websites(label: object, count: int, which: str) -> Figure:
+        return Figure(label, count, _list_url("organizations.organization", {"site": which}))
+
+    organizations = listed()
+    yield websites(_("visit due"), organizations.filter(next_visit_at__lte=timezone.now()).count(), "due")
     if request.user.has_perm("crawling.view_visit"):
-        running = Visit.objects.filter(state=Visit.State.RUNNING).count()
-        yield Figure(_("under way"), running, _url("crawling_visit_changelist", state__exact=Visit.State.RUNNING))
-    counts = dict(listed().values_list("website_status").annotate(Count("pk")))
+        running = {"state__exact": Visit.State.RUNNING}
+        yield Figure(_("under way"), Visit.objects.filter(**running).count(), _list_url("crawling.visit", running))
+    counts = dict(organizations.values_list("website_status").annotate(Count("pk")))
     for status, label in WebsiteStatus.choices:
-        yield Figure(label, counts.get(status, 0), _url(LIST, site=status))
-    yield Figure(_("no website"), listed().filter(scope="").count(), _url(LIST, site="none"))
+        yield websites(label, counts.get(status, 0), status)
+    yield websites(_("no website"), organizations.filter(scope="").count(), "none")
+
+
+def _list_url(model: str, query: dict[str, Any] | None) -> str:
+    return reverse(f"admin:{model.replace('.', '_')}_changelist", query=query)

@@ -26,13 +26,19 @@ GROUPS: dict[Any, list[Entry]] = {
     ],
     _("To review"): [
         _list(_("Doubtful values"), "rule", "organizations.contact", "change"),
+        _list(_("Possible duplicates"), "join_inner", "organizations.duplicate"),
     ],
     _("Lists"): [
+        _list(_("Imports"), "upload", "organizations.import"),
+        _list(_("Exports"), "download", "organizations.export"),
         _list(_("Public directories"), "map", "crawling.directorysearch"),
         _list(_("Tags"), "sell", "organizations.tag"),
     ],
     _("Privacy"): [
         _list(_("Objections"), "block", "organizations.objection"),
+        _list(_("Rights requests"), "shield_person", "privacy.rightsrequest"),
+        Entry(_("Search all stored text"), "search", "privacy_rightsrequest_search", "privacy.change_rightsrequest"),
+        Entry(_("Retention"), "auto_delete", "privacy_dormantorganization_retention", "privacy.view_rightsrequest"),
         _list(_("Country rules"), "gavel", "organizations.countryrule"),
     ],
     _("Crawler"): [

@@ -19,7 +19,7 @@ from organizations.admin.record_values import under_review
 from organizations.models import Block, Contact
 from organizations.models.contact import ContactQuerySet
 
-PER_PAGE = 15
+PER_PAGE = 10
 
 
 def reviewable() -> ContactQuerySet:
@@ -57,7 +57,7 @@ class ContactAdmin(PagesAdmin):
             by_organization.setdefault(contact.organization, []).append(contact)
         groups = [(one, under_review(one, doubtful)) for one, doubtful in by_organization.items()]
         context = {"page": page, "groups": groups, "queue": True, "opts": None}
-        return self.render(request, "workbench/review.html", _("Values to review"), **context)
+        return self.render(request, "workbench/review.html", _("Doubtful values"), **context)
 
     def change_view(self, request: Any, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         contact = self.readable_or_404(request, object_id)

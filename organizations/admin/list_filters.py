@@ -18,15 +18,18 @@ from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
+FEW = 3000  # so many ids are looked up once and handed to each query; more stay a subquery
 NOT_SET = (NONE, _("not set"))
 WAYS = [Contact.Kind.EMAIL, Contact.Kind.PHONE, Contact.Kind.ADDRESS, Contact.Kind.FORM, Contact.Kind.SOCIAL]
 
 
-def closed() -> QuerySet[Organization, Any]:
+def closed() -> Iterable[int]:
     """The ids of those that objected or are restricted. Leaving these few out is far quicker than `active()`."""
-    every = Organization.objects.values("pk")
+    every = Organization.objects.values_list("pk", flat=True)
     held = every.filter(restricted_at__isnull=False), every.filter(suspended_at__isnull=False)
-    return Organization.objects.objected().values("pk").union(*held, all=True)
+    ids = Organization.objects.objected().values_list("pk", flat=True).union(*held, all=True)
+    few = list(ids[:FEW])
+    return few if len(few) < FEW else ids
 
 
 def listed() -> QuerySet[Organization]:

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import reverse
@@ -16,6 +17,8 @@ from betfrika.workbench.pages import view
 from organizations import search
 from organizations.admin import list_actions
 from organizations.admin.coverage import charts
+from organizations.admin.duplicates import compare_two
+from organizations.admin.exports import export_csv, export_xlsx
 from organizations.admin.list_filters import FILTERS, WAYS
 from organizations.admin.mailings import start_mailing
 from organizations.admin.record import TONES, RecordPages
@@ -28,6 +31,12 @@ STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 
 
 class OrganizationList(ChangeList):
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Organization]) -> list[Any]:
+        """A search sorts what it finds. Walking the index of names for a rare word takes four times as long."""
+        ordering = super().get_ordering(request, queryset)
+        unindexed = {"sort_name": Lower("sort_name").asc(), "-sort_name": Lower("sort_name").desc()}
+        return [unindexed.get(part, part) for part in ordering] if self.query else ordering
+
     def get_results(self, request: HttpRequest) -> None:
         """Add to the rows of one page what their columns need."""
         super().get_results(request)
@@ -35,8 +44,8 @@ class OrganizationList(ChangeList):
         self.result_list = rows = list(self.result_list)
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
-        objected = Organization.objects.objected().filter(pk__in=[row.pk for row in rows])
-        objected_ids = set(objected.values_list("pk", flat=True))
+        maybe_objected = [row.pk for row in rows] if self.params.get("hidden") else []
+        objected_ids = set(Organization.objects.objected().filter(pk__in=maybe_objected).values_list("pk", flat=True))
         for row in rows:
             held = _("restricted") if row.restricted_at or row.suspended_at else ""
             row.closure = _("objected") if row.pk in objected_ids else held
@@ -58,17 +67,20 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
     list_display = ["who", "what", "reach", "site", "relationship"]
     list_display_links = None
     list_filter = FILTERS
-    list_per_page = 50
+    list_per_page = 30
     ordering = ["sort_name", "pk"]
     search_fields = ["search_text"]
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     actions = [
+        export_xlsx,
+        export_csv,
         start_mailing,
-        list_actions.visit_now,
         list_actions.add_tag,
         list_actions.remove_tag,
         list_actions.assign,
+        list_actions.visit_now,
+        compare_two,
     ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Organization | None = None) -> bool:
@@ -82,6 +94,8 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         texts = ("description", "no_advertising", "search_text")  # in which a personal value could be guessed at
+        if lookup == "imported__upload":  # an import links to its organizations
+            return True
         return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
-from betfrika.workbench.troubles import troubles
+from betfrika.workbench.troubles import key_is_wrong, troubles
 from crawling import dispatch
 from crawling.masking import Mask
 from crawling.models import Visit
@@ -50,6 +50,7 @@ class RecordPages(PagesAdmin):
             original=organization,
             organization=organization,
             active=active,
+            stopped=troubles() if key_is_wrong() else [],
             objected=not active and Organization.objects.objected().filter(pk=organization.pk).exists(),
             description=mask(organization.description),
             no_advertising=mask(organization.no_advertising),

@@ -11,8 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from crawling.masking import HIDDEN, Mask
 from organizations import reasons
 from organizations.contacts import unstorable
-from organizations.models import Contact, KeyMismatch, Organization, Sighting
-from organizations.outreach.door import usable_contacts
+from organizations.models import Contact, Organization, Sighting
 
 ICONS = {"email": "mail", "phone": "call", "address": "location_on", "form": "edit_note", "social": "share"}
 
@@ -88,7 +87,7 @@ def readable(contact: Contact) -> str:
 
 
 def details_of(organization: Organization, mask: Mask) -> list[Detail]:
-    """Every value that has not expired, by kind, the best first."""
+    """Every value of an active organization that has not expired, by kind, the best first."""
     contacts = organization.contacts.unexpired().best_first().select_related("decided_by").prefetch_related("sightings")
     kinds = Contact.Kind.values
     return _details(organization, sorted(contacts, key=lambda contact: kinds.index(contact.kind)), mask)
@@ -110,10 +109,7 @@ def best_ways(details: Iterable[Detail]) -> list[Detail]:
 
 
 def _details(organization: Organization, contacts: list[Contact], mask: Mask, revealed: bool = False) -> list[Detail]:
-    try:
-        usable = set(usable_contacts().filter(organization=organization).values_list("pk", flat=True))
-    except KeyMismatch:
-        usable = set()
+    usable = set(organization.contacts.usable().values_list("pk", flat=True))
     barred = unstorable(contact.digest for contact in contacts)
     pages = dict(organization.pages.unexpired().values_list("url", "pk"))
     details = []

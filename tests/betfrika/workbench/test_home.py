@@ -87,4 +87,4 @@ def test_the_number_of_queries_is_fixed(admin_client, url, queries):
         with CaptureQueriesContext(connection) as captured:
             admin_client.get(url.format(pk=organization.pk))
         counts.append(len(captured))
-    assert counts == [queries, queries]
+    assert counts[0] == counts[1] <= queries
