@@ -57,5 +57,3 @@ def _in_markup(markup: str, with_names: bool) -> list[str]:
     """The few stretches of HTML that can hold a mailbox or a name that the page does not show."""
     mailboxes = [markup[max(match.start() - 64, 0) : match.end()] for match in MAIL_DOMAIN.finditer(markup)]
     return [*mailboxes, *(set(CAPITALIZED_RUN.findall(unescape(markup))) if with_names else [])]
-
-

@@ -12,6 +12,7 @@ from django.utils import timezone
 from crawling.models import Page
 from organizations import objections
 from organizations.hashing import digest
+from organizations.lists import screening
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.phrases import PHRASE_LENGTHS, forgotten_phrases, phrase_digest, phrase_words
 from organizations.values.types import Value
@@ -47,6 +48,7 @@ def erase_organization(organization: Organization, user: User | None) -> None:
         own = set(objections.fingerprints(organization)) - _used_by_others(organization)
         _record(user, digests=own)
         values, names = _remove(organization)
+    screening.rescreen()  # empties its rows in uploaded lists, while they can still be recognized
     _erase(names, labels=COPIES)
     _erase(values)
 

@@ -67,7 +67,8 @@ def expire_personal_values(first_stored_before: datetime) -> int:
 def dormant(among: OrganizationQuerySet | None = None) -> OrganizationQuerySet:
     """Those that nobody has worked with and no visit has confirmed for two years. Restricted ones must be kept."""
     since = timezone.now() - policy.DORMANT_AFTER
-    old = (Organization.objects.all() if among is None else among).filter(created_at__lte=since, restricted_at=None, suspended_at=None)
+    among = Organization.objects.all() if among is None else among
+    old = among.filter(created_at__lte=since, restricted_at=None, suspended_at=None)
     return old.exclude(worked_at__gt=since).exclude(confirmed_at__gt=since)
 
 

@@ -122,7 +122,9 @@ class CorrectionForm(forms.Form):
         return {"proposed": self.proposed(), "details": self.cleaned_data["details"]}
 
     def _add_fields(self, organization: Organization, prefix: str) -> None:
-        fields = [name for name in corrections.FIELDS if name not in ("denomination", "origin") or getattr(organization, name)]
+        fields = [
+            name for name in corrections.FIELDS if name not in ("denomination", "origin") or getattr(organization, name)
+        ]
         contacts = standing.published(organization.contacts.filter(gone_at=None)).order_by("kind", "rank")
         targets = {name: Correction(organization=organization, field=name) for name in fields}
         targets |= {str(one.pk): Correction(organization=organization, field=one.kind, contact=one) for one in contacts}

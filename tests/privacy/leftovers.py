@@ -1,0 +1,32 @@
+"""Looking for a value without the product's own search: in every cell, and in the bytes of every file."""
+
+import contextlib
+import subprocess
+import zlib
+
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.db import connection
+
+
+def places_holding(*fragments):
+    def holds(raw):
+        return any(fragment.lower().encode() in raw.lower() for fragment in fragments)
+
+    # Another process reads the files: closing one here would take SQLite's locks from this one.
+    found = {path.name for path in settings.DATA_DIR.rglob("*") if path.is_file() and holds(_bytes_of(path))}
+    with connection.cursor() as cursor:
+        for table in connection.introspection.table_names():
+            cursor.execute(f'SELECT * FROM "{table}"')
+            found |= {table for row in cursor.fetchall() for cell in row if holds(_unpacked(cell))}
+    return found | {"session" for one in Session.objects.all() if holds(str(one.get_decoded()).encode())}
+
+
+def _bytes_of(path):
+    return subprocess.run(["cat", path], capture_output=True, check=False).stdout
+
+
+def _unpacked(cell):
+    with contextlib.suppress(zlib.error, TypeError):
+        return zlib.decompress(cell)
+    return str(cell).encode()
