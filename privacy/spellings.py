@@ -17,7 +17,7 @@ from crawling.blanking import BLANK
 from crawling.extract.spans import detail_spans
 from organizations.hashing import digest
 from organizations.models import Contact
-from organizations.phrases import phrase_spans, phrase_words
+from organizations.phrases import WORD, phrase_spans, phrase_words
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value
 
@@ -73,7 +73,8 @@ def for_contact(contact: Contact) -> Needle:
 def for_words(phrase: str) -> Needle:
     """A name or a street, with or without accents, also as "Surname, First name" or "4 Main Street"."""
     plain = phrase_words(phrase)
-    spelled = ["".join(map(_letter, re.findall("ss|.", word))) for word in plain]
+    loosely = ("".join(map(_letter, re.findall("ss|.", word))) for word in plain)
+    spelled = [f"(?:{loose}|{typed})" for loose, typed in zip(loosely, WORD.findall(phrase), strict=True)]
     orders = (BETWEEN_WORDS.join(spelled[first:] + spelled[:first]) for first in range(len(spelled)))
     return Needle(_clue(plain), rf"(?<![^\W_])(?:{'|'.join(orders)})(?:(?<!\d)s)?(?![^\W_])")
 

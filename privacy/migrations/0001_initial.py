@@ -72,7 +72,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('is_answer', models.BooleanField(default=False)),
-                ('once', models.CharField(max_length=100, null=True, unique=True)),
+                ('once', models.CharField(blank=True, max_length=100, null=True, unique=True)),
                 ('recipient', models.EmailField(blank=True, max_length=254, verbose_name='to')),
                 ('subject', models.CharField(max_length=200, verbose_name='subject')),
                 ('body', models.TextField(blank=True, verbose_name='text')),

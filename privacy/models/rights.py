@@ -115,7 +115,7 @@ class Notice(models.Model):
 
     request = models.ForeignKey(RightsRequest, models.CASCADE, null=True, related_name="notices")
     is_answer = models.BooleanField(default=False)  # still owed after an erasure of its recipient
-    once = models.CharField(max_length=100, null=True, unique=True)
+    once = models.CharField(max_length=100, null=True, blank=True, unique=True)
     recipient = models.EmailField(_("to"), blank=True)
     subject = models.CharField(_("subject"), max_length=200)
     body = models.TextField(_("text"), blank=True)

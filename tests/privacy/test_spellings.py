@@ -57,7 +57,11 @@ def test_it_leaves_what_is_somebody_elses(finder, other):
 
 
 @given(
-    st.lists(st.text(st.characters(categories=["Lu", "Ll"], max_codepoint=0x17E), min_size=2), min_size=1, max_size=3)
+    st.lists(
+        st.text(st.characters(categories=["Lu", "Ll"], max_codepoint=0x3CE), min_size=2, max_size=8),
+        min_size=1,
+        max_size=3,
+    )
 )
 def test_a_name_is_found_as_it_was_typed(parts):
     name = " ".join(parts)
