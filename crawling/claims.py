@@ -12,6 +12,7 @@ from crawling.gate.errors import ClaimLost, NotRead
 from crawling.models import Visit
 from crawling.reasons import Reason
 from organizations.models import Organization, WebsiteStatus
+from organizations.models.organization import is_active
 
 _held: set[object] = set()  # the claims that this process works on
 
@@ -52,7 +53,7 @@ def finishing(visit: Visit, reason: Reason | None = None) -> Iterator[None]:
         if visit.organization_id:
             visit.organization = Organization.objects.select_for_update().filter(pk=visit.organization_id).first()
         finish(visit, reason)
-        if visit.organization and not Organization.objects.active().filter(pk=visit.organization.pk).exists():
+        if visit.organization and not is_active(visit.organization.pk):
             raise NotRead(Reason.OBJECTION, visit.url)
         yield
 

@@ -15,6 +15,7 @@ from crawling.gate import desks
 from crawling.services import work
 
 ROUND_SECONDS = 0.25
+COUNT_SECONDS = 2
 VISITS_PER_PROCESS = 100  # fewer are not worth starting another
 MAX_PROCESSES = 4
 
@@ -47,6 +48,7 @@ def work_off(
 ) -> None:
     """One process's part: `share` of the `threads` visits that are under way at once."""
     running: set[Future[None]] = set()
+    left, counted_at = dispatch.visits_left(only), 0.0
     desks.stopping.clear()
     workers.visit_threads()
     with ThreadPoolExecutor(share + dispatch.STAFF_THREADS) as pool, workers.on_duty(threads=0):
@@ -56,9 +58,11 @@ def work_off(
                 finished.result()
             # Starting more while others queue for a desk would only hold memory.
             most = 0 if desks.crowded() else min(share - len(running), VISITS_PER_PROCESS)
-            for visit in dispatch.claim(threads, most=most, only=only):
+            for visit in dispatch.claim(threads, most=most, only=only) if most > 0 and left > len(running) else []:
                 running.add(pool.submit(_run, visit.pk, visit.claim, visit.by_staff))
-            progress(left := dispatch.visits_left(only))
+            if not running or time.monotonic() > counted_at + COUNT_SECONDS:
+                left, counted_at = dispatch.visits_left(only), time.monotonic()
+                progress(left)
             idle = not running and (not left or dispatch.is_paused())
             if not more_to_come(idle) and idle:
                 break

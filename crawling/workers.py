@@ -54,6 +54,8 @@ def on_duty(threads: int) -> Iterator[None]:
         Worker.objects.update_or_create(name=name, defaults={"threads": threads, "seen_at": timezone.now()})
         claims.renew_all()
 
+    # At Python's default of 5 ms, one thread that parses a page would stall every query of the others, row by row.
+    sys.setswitchinterval(0.0005)
     Worker.objects.exclude(pk__in=alive()).delete()
     beat()
     try:

@@ -2,6 +2,7 @@ from django.db import transaction
 
 from organizations import objections
 from organizations.models import Organization
+from organizations.models.organization import is_active
 from organizations.values.websites import enclosing_scopes, scope_of
 
 
@@ -18,7 +19,7 @@ def add_website(url: str) -> Organization | None:
     if objections.forbids_reading(url):
         return None
     organization = listed_at(url) or Organization.objects.create(name=scope_of(url)[:300], website=url)
-    if Organization.objects.active().filter(pk=organization.pk).exists():
+    if is_active(organization.pk):
         return organization
     transaction.set_rollback(True)
     return None

@@ -14,7 +14,7 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 
 from crawling.gate.errors import Interrupted
 
-DESKS = 2
+DESKS = 1 if connection.vendor == "sqlite" else 3  # SQLite has one writer, and never keeps Python waiting
 CROWD = 50
 stopping = threading.Event()
 _free: queue.SimpleQueue[BaseDatabaseWrapper | None] = queue.SimpleQueue()

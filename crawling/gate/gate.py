@@ -17,7 +17,7 @@ from crawling.gate.transport import Transport
 from crawling.models import RobotsFile, Visit
 from crawling.reasons import Reason
 from organizations import objections
-from organizations.models import Organization
+from organizations.models.organization import is_active
 from organizations.values.social import is_social
 from organizations.values.websites import clean_url, domain_of, enclosing_scopes, origin_of
 
@@ -176,9 +176,7 @@ class Gate:
         if not Visit.objects.filter(pk=self.visit.pk, claim=self.visit.claim).exists():
             raise ClaimLost
         organization = self.visit.organization_id
-        if objections.forbids_reading(url) or (
-            organization and not Organization.objects.active().filter(pk=organization).exists()
-        ):
+        if objections.forbids_reading(url) or (organization and not is_active(organization)):
             raise NotRead(Reason.OBJECTION, url)
         if refusal := refusals.standing(url):
             raise refusal

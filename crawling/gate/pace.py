@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 
-from django.db import transaction
 from django.utils import timezone
 
 from betfrika import policy
@@ -33,20 +32,19 @@ def turn(url: str, pause: timedelta, visit: Visit, permit: Callable[[], None]) -
         raise
     finally:
         request.ended_at = request.ended_at or timezone.now()
-        with transaction.atomic():
-            Domain.objects.filter(name=request.domain, holder=holder).update(holder=None, busy_until=request.ended_at)
-            if request.reason == Reason.OUR_NETWORK:  # it never reached the site
-                request.delete()
-            else:
-                request.save(update_fields=["ended_at", "status", "size", "reason"])
+        Domain.objects.filter(name=request.domain, holder=holder).update(holder=None, busy_until=request.ended_at)
+        if request.reason == Reason.OUR_NETWORK:  # it never reached the site
+            request.delete()
+        else:
+            request.save(update_fields=["ended_at", "status", "size", "reason"])
 
 
-@transaction.atomic
 def _take(url: str, pause: timedelta, visit: Visit, holder: uuid.UUID, permit: Callable[[], None]) -> Request | float:
     """The log line of the request that may now start, or the seconds to wait before asking again."""
-    domain, _ = Domain.objects.select_for_update().get_or_create(name=domain_of(url))
+    name, host = domain_of(url), host_of(url)
+    domain, _ = Domain.objects.get_or_create(name=name)
     permit()
-    now, host = timezone.now(), host_of(url)
+    now = timezone.now()
     if domain.busy_until:
         gap = max(pause, domain.pause)
         wait = domain.busy_until + gap - now
@@ -55,6 +53,13 @@ def _take(url: str, pause: timedelta, visit: Visit, holder: uuid.UUID, permit: C
             return max(min(wait, gap).total_seconds(), SHORTEST_WAIT)
         if Request.objects.filter(host=host, started_at__gt=now - DAY).count() >= policy.MAX_DAILY_REQUESTS:
             raise NotRead(Reason.DAILY_LIMIT, url, now + DAY)
-    domain.holder, domain.busy_until, domain.pause = holder, now + policy.REQUEST_TIME + GRACE, pause
-    domain.save()
-    return Request.objects.create(visit=visit, url=url, host=host, domain=domain.name, started_at=now)
+    # No transaction, which would keep SQLite's one writer waiting: if the row is unchanged, so is all that we checked.
+    unchanged = Domain.objects.filter(name=name, busy_until=domain.busy_until)
+    if not unchanged.update(holder=holder, busy_until=now + policy.REQUEST_TIME + GRACE, pause=pause):
+        return SHORTEST_WAIT
+    request = Request.objects.create(visit=visit, url=url, host=host, domain=name, started_at=timezone.now())
+    if timezone.now() - now < GRACE:
+        return request
+    request.delete()  # the database kept us so long that the turn could run out during the request
+    Domain.objects.filter(name=name, holder=holder).update(holder=None)
+    return SHORTEST_WAIT

@@ -1,10 +1,12 @@
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import models
-from django.db.models import Q
+from django.db import connection, models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +16,8 @@ from organizations.models.objection import Block, Objection
 from organizations.values.names import name_key
 from organizations.values.text import fold
 from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website, scope_of
+
+UNRESTRICTED = Q(restricted_at=None, suspended_at=None)
 
 
 class WebsiteStatus(models.TextChoices):
@@ -35,32 +39,54 @@ class Tag(models.Model):
         return self.name
 
 
-def _objected() -> Q:
-    blocked = Block.objects.covering_organizations().values("digest")
-    mail_domains = Block.objects.in_force().filter(reach=Block.Reach.MAIL_DOMAIN).values("digest")
+def _listed(field: str, rows: models.QuerySet, column: str) -> Q:
+    """Quick for many organizations: the database gathers the rows once."""
+    return Q(**{f"{field}__in": rows.values(column)})
+
+
+def _looked_up(field: str, rows: models.QuerySet, column: str) -> Q:
+    """Quick for one organization, however many objections there are."""
+    return Q(Exists(rows.filter(**{column: OuterRef(field)})))
+
+
+def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
+    blocks = Block.objects.covering_organizations()
+    mail_domains = Block.objects.in_force().filter(reach=Block.Reach.MAIL_DOMAIN)
     contacts = apps.get_model("organizations", "Contact").objects
     named, spared = (
-        link.through.objects.filter(objection__lifted_at=None).values("organization")
-        for link in (Objection.organizations, Objection.spared)
+        link.through.objects.filter(objection__lifted_at=None) for link in (Objection.organizations, Objection.spared)
     )
     return (
-        Q(pk__in=named)
-        | Q(scope_digest__in=blocked)
-        | Q(scope_digest__in=mail_domains)
-        | Q(name_digest__in=blocked)
-        | Q(pk__in=contacts.filter(digest__in=blocked).values("organization"))
-        | Q(scope="", pk__in=contacts.filter(domain_digest__in=blocked).values("organization"))
-        | (Q(host_digest__in=blocked) & ~Q(pk__in=spared))
+        among("pk", named, "organization")
+        | among("scope_digest", blocks, "digest")
+        | among("scope_digest", mail_domains, "digest")
+        | among("name_digest", blocks, "digest")
+        | among("pk", contacts.filter(among("digest", blocks, "digest")), "organization")
+        | (Q(scope="") & among("pk", contacts.filter(among("domain_digest", blocks, "digest")), "organization"))
+        | (among("host_digest", blocks, "digest") & ~among("pk", spared, "organization"))
     )
 
 
 class OrganizationQuerySet(models.QuerySet["Organization"]):
     def objected(self) -> "OrganizationQuerySet":
-        return self.filter(_objected())
+        return self.filter(_objected(_listed))
 
     def active(self) -> "OrganizationQuerySet":
         """Those that may be visited, looked up, exported and written to."""
-        return self.filter(~_objected(), restricted_at=None, suspended_at=None)
+        return self.filter(~_objected(_listed), UNRESTRICTED)
+
+
+def is_active(organization_id: int) -> bool:
+    """`active()` for one organization. The gate asks before every request, so the SQL is built only once."""
+    sql, parameters = _active_ids()
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT 1 FROM ({sql}) active WHERE id = %s", [*parameters, organization_id])
+        return bool(cursor.fetchall())
+
+
+@cache
+def _active_ids() -> tuple[str, tuple[Any, ...]]:
+    return Organization.objects.filter(~_objected(_looked_up), UNRESTRICTED).values("id").query.sql_with_params()
 
 
 class Organization(models.Model):

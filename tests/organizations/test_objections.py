@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from organizations import objections
 from organizations.models import Organization
+from organizations.models.organization import is_active
 from organizations.outreach.door import open_organizations, usable_contacts
 from organizations.values.normalize import normalize
 from tests.helpers import make_contact, make_organization
@@ -11,7 +12,9 @@ pytestmark = pytest.mark.django_db
 
 
 def open_names():
-    return set(open_organizations().values_list("name", flat=True))
+    names = set(open_organizations().values_list("name", flat=True))
+    assert names == {one.name for one in Organization.objects.all() if is_active(one.pk)}
+    return names
 
 
 def object_from(mailbox, **options):
@@ -79,7 +82,8 @@ def test_it_outlives_the_record_by_site_name_mailbox_and_phone():
     make_contact(make_organization("By phone", ""), "phone", "+49 661 480213")
     make_contact(make_organization("By mail domain", ""), "email", "post@buecherkiste.example")
     make_organization("Bücherkiste Fulda", "", city="Bonn")
-    assert list(open_organizations().values_list("city", flat=True)) == ["Bonn"]
+    assert open_names() == {"Bücherkiste Fulda"}
+    assert open_organizations().get().city == "Bonn"
 
 
 def test_it_holds_when_the_detail_that_it_named_is_gone():
