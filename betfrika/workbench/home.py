@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from betfrika.workbench.troubles import troubles
 from crawling.admin.visits import readable_pages
-from crawling.models import Visit
+from crawling.models import Candidate, Visit
 from crawling.reasons import Reason
 from organizations.admin.contacts import review_queue
 from organizations.admin.list_filters import listed
@@ -64,6 +64,7 @@ def _tasks() -> list[Task]:
         Task(_("Rights requests to answer"), awaiting, "privacy.rightsrequest", "view", {"waiting": "yes"}, "warn"),
         Task(_("New objections"), unseen, "organizations.objection", "change", {"state": "new"}, "warn"),
         Task(_("Doubtful values"), review_queue, "organizations.contact", "change"),
+        Task(_("Websites to review"), Candidate.objects.to_review, "crawling.candidate", "change"),
         Task(_("Possible duplicates"), duplicates.suggested, "organizations.duplicate"),
         Task(
             _("Dormant organizations to review"),

@@ -26,6 +26,7 @@ GROUPS: dict[Any, list[Entry]] = {
     ],
     _("To review"): [
         _list(_("Doubtful values"), "rule", "organizations.contact", "change"),
+        _list(_("Websites to review"), "language", "crawling.candidate"),
         _list(_("Possible duplicates"), "join_inner", "organizations.duplicate"),
     ],
     _("Lists"): [
@@ -44,6 +45,7 @@ GROUPS: dict[Any, list[Entry]] = {
     _("Crawler"): [
         _list(_("Visits"), "travel_explore", "crawling.visit"),
         _list(_("Site checks"), "fact_check", "crawling.sitecheck"),
+        _list(_("Outside services"), "cloud", "crawling.service"),
         _list(_("Request log"), "receipt_long", "crawling.request"),
         Entry(_("Look into a complaint"), "manage_search", "crawling_request_complaint", "crawling.view_request"),
     ],

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from crawling.services.finding import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
 from organizations.values.text import fold
@@ -139,13 +140,14 @@ class WebsiteFilter(Choice):
 
     def options(self) -> Choices:
         others = [("due", _("visit due")), ("new", _("not visited yet")), (NONE, _("no website"))]
-        return [*WebsiteStatus.choices, *others]
+        return [*WebsiteStatus.choices, *others, ("not_found", _("no website found"))]
 
     def condition(self, value: str) -> Q:
         others = {
             "due": Q(next_visit_at__lte=timezone.now()),
             "new": Q(website_status="") & ~Q(scope=""),
             NONE: Q(scope=""),
+            "not_found": none_found(),
         }
         return others.get(value) or Q(website_status=value)
 

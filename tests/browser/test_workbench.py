@@ -1,0 +1,47 @@
+import pytest
+from playwright.sync_api import expect
+
+from organizations.models import Tag
+from tests.helpers import make_contact, make_organization, run_due_visits, small_site
+
+pytestmark = pytest.mark.browser
+
+
+def test_staff_add_an_organization_and_watch_its_contacts_arrive(staff_page, web):
+    web.serve("buecherkiste.example", small_site())
+    page = staff_page
+    page.get_by_role("link", name="Add an organization").click()
+    page.get_by_label("Name").fill("Bücherkiste Fulda")
+    page.get_by_label("Website").fill("buecherkiste.example")
+    page.get_by_label("Country").select_option("DE")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#progress")).to_contain_text("in line for a visit")
+    page.get_by_label("What happened?").fill("Half a note")
+
+    run_due_visits()
+    expect(page.locator("#summary")).to_contain_text("info@buecherkiste.example")
+    expect(page.locator("#progress")).to_have_count(0)
+    expect(page.get_by_label("What happened?")).to_have_value("Half a note")
+
+    page.locator(".bf-value", has_text="+49 661 480213").get_by_role("button", name="Wrong").click()
+    expect(page.locator("#timeline")).to_contain_text("Marked as wrong")
+
+
+def test_staff_review_a_value_then_filter_and_tag(staff_page):
+    make_contact(make_organization(), "email", "kiste@gmx.de", personal=True, doubtful=True)
+    make_organization("Without a mailbox", "")
+    page = staff_page
+    page.get_by_role("link", name="Doubtful values").click()
+    page.get_by_role("button", name="The organization's").click()
+    expect(page.locator(".bf-value")).to_contain_text("confirmed")
+
+    page.get_by_role("link", name="Organizations").click()
+    page.get_by_label("Can be reached by").select_option("email")
+    page.wait_for_url("**reach=email*")
+    page.locator("#action-toggle").check()
+    page.locator("[name=action]").select_option("add_tag")
+    page.get_by_role("button", name="Run").click()
+    page.get_by_label("Tag").fill("spring")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#result_list")).to_contain_text("spring")
+    assert Tag.objects.get().organizations.get().name == "Bücherkiste Fulda"
