@@ -87,7 +87,7 @@ def language_named(text: str) -> str:
 
 def _header_key(header: str) -> str:
     """Without its number or aside: "Phone 2" and "Phone (office)" are phones."""
-    if set(words(header)) & set(words(vocabulary.FOREIGN_WORDS)) and key(header) != "homepage":
+    if set(words(header)) & set(words(vocabulary.FOREIGN_WORDS)) and key(header) not in _headers():
         return ""
     whole = key(header)
     return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header[:200]))

@@ -11,9 +11,9 @@ from organizations.lists import columns, vocabulary
 from organizations.models.lists import Import, ImportRow
 from organizations.values.addresses import address
 from organizations.values.names import name_key
-from organizations.values.normalize import normalize
+from organizations.values.normalize import classify, normalize
 from organizations.values.social import is_social
-from organizations.values.types import Kind, Subject, Value
+from organizations.values.types import Kind, Subject, Value, Verdict
 from organizations.values.websites import normalize_website, scope_of
 
 PROBLEMS = {
@@ -24,6 +24,7 @@ PROBLEMS = {
     "invalid": _("Not understood, so left out: %(column)s."),
     "no_country": _("Left out: a phone number that cannot be read without its country."),
     "rounded": _("Left out: a number that the spreadsheet has rounded (%(column)s)."),
+    "fax": _("Left out: a fax number."),
     "erased": _("Left out: a detail that was erased or objected to."),
     "differs": _("Differs from our record, which stays as it is: %(column)s."),
     "shared_site": _("Another organization has the same website. Look under possible duplicates afterwards."),
@@ -36,14 +37,20 @@ LENGTHS = {
 MAX_VALUES_IN_CELL = 200
 NOTHING = frozenset(columns.keys(vocabulary.NOTHING)) | {"", "0"}
 SEPARATORS: dict[str, re.Pattern[str]] = {
-    "email": re.compile(r"[;,|/\n]|\s(?=[^\s@]{1,64}@)"),
-    "phone": re.compile(r"[;,|\n]|\s(?:or|ou|oder|of|and|et|und|en|&)\s|(?<=\d)[ /]{1,3}(?=\+)"),
+    "email": re.compile(r"[;,|/<>()\s]"),
+    "phone": re.compile(
+        r"[;,|\n]|\s(?:or|ou|oder|of|and|et|und|en|&)\s|(?<=\d)[ (/-]{1,3}(?=\+|fax|t[eé]l|gsm|mob)", re.IGNORECASE
+    ),
     "social": re.compile(r"[;,|]?\s+|[;|]"),
     "form": re.compile(r"[;,|]?\s+"),
     "registration": re.compile(r"[;|\n]"),
     "vat": re.compile(r"[;,|\n]"),
 }
-ROUNDED = re.compile(r"\d[.,]\d+E\+?\d+", re.IGNORECASE)
+NUMERIC = ("phone", "postcode", "registration")  # which a spreadsheet may have taken for amounts
+AMOUNT = re.compile(r"'?([1-9]\d{0,2}(?:[,.'’]\d{3})+|\d+)(?:[.,]00?)?")
+POWER_OF_TEN = re.compile(r"(\d)[.,](\d+)E\+?(\d{1,2})", re.IGNORECASE)
+AT_SIGN = re.compile(r" ?(?:[(\[]at[)\]]|@) ?", re.IGNORECASE)
+TWO_NUMBERS = re.compile(r"((?:\D{0,3}\d){8,15}) [/-] (?=(?:\D{0,3}\d){8})")
 POSTCODE_AND_TOWN = re.compile(r"((?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})?) (\D+)")
 
 
@@ -52,6 +59,7 @@ class Entry:
     row: ImportRow
     fields: dict[str, str] = field(default_factory=dict)  # of the organization; none is empty
     values: dict[str, Value] = field(default_factory=dict)  # by their digest
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # likewise, once `judge` has been called
     note: str = ""
     problems: list[list[str]] = field(default_factory=list)
     faulty: bool = False
@@ -68,6 +76,11 @@ class Entry:
             self.values.setdefault(digest(value.kind, value.key), value)
         else:
             self.remark("invalid", column)
+
+    def judge(self) -> "Entry":
+        subject = self.subject
+        self.verdicts = {one: classify(value, subject) for one, value in self.values.items()}
+        return self
 
     @property
     def subject(self) -> Subject:
@@ -105,10 +118,21 @@ def _cells(entry: Entry, upload: Import) -> dict[str, str]:
         if column and BLANK in cell and column != "note":
             entry.remark("erased")
             cell = cell if column in LENGTHS else cell.replace(BLANK, "")
+        if column in NUMERIC:
+            cell = _digits(entry, cell, column)
         if column and not _is_nothing(cell, column):
             text = f"{header}: {cell}" if column == "note" and header else cell
             cells[column] = f"{cells[column]}\n{text}" if column in cells else text
     return cells
+
+
+def _digits(entry: Entry, cell: str, column: str) -> str:
+    if power := POWER_OF_TEN.fullmatch(cell):
+        if len(power[2]) >= int(power[3]):
+            return power[1] + power[2][: int(power[3])]
+        entry.remark("rounded", column)
+        return ""
+    return re.sub(r"\D", "", amount[1]) if (amount := AMOUNT.fullmatch(cell)) else cell
 
 
 def _is_nothing(cell: str, column: str) -> bool:
@@ -161,7 +185,8 @@ def _read_addresses(entry: Entry, cells: dict[str, str]) -> None:
 
 
 def _read_website(entry: Entry, cell: str) -> None:
-    for typed in filter(None, SEPARATORS["social"].split(cell, MAX_VALUES_IN_CELL)):
+    parts = list(filter(None, SEPARATORS["social"].split(cell, MAX_VALUES_IN_CELL)))
+    for typed in [part for part in parts if "." in part.strip(".")] or parts:  # "see www.example.org"
         if is_social(typed):
             entry.add(normalize("social", typed), "social")
         elif "@" in typed and "/" not in typed:
@@ -174,14 +199,17 @@ def _read_website(entry: Entry, cell: str) -> None:
 
 def _read_values(entry: Entry, kind: Kind, cell: str) -> None:
     country = entry.fields["country"]
-    if ROUNDED.fullmatch(cell):
-        entry.remark("rounded", kind)
-        return
+    if kind == "phone":
+        cell = TWO_NUMBERS.sub(r"\1;", cell)
+    elif kind == "email":
+        cell = AT_SIGN.sub("@", cell)
     parts = [part for part in SEPARATORS[kind].split(cell, MAX_VALUES_IN_CELL) if part.strip()]
     if kind == "email" and "@" in cell:  # the rest is a name or a word between two addresses
         parts = [part for part in parts if "@" in part]
     for part in parts:
-        if kind == "phone" and not country and not re.match(r"[^\d+]*(\+|00)", part):
+        if kind == "phone" and "fax" in part.lower() and not re.search("t[eé]l|phone", part.lower()):
+            entry.remark("fax")
+        elif kind == "phone" and not country and not re.match(r"[^\d+]*(\+|00)", part):
             entry.remark("no_country")
         else:
             entry.add(normalize(kind, part, country), kind)

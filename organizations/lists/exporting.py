@@ -8,6 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
+from organizations.lists.bulk import insert
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
 from organizations.outreach import door
@@ -35,7 +36,7 @@ def note(export: Export, organizations: Sequence[Organization]) -> None:
         for one in organizations
     ]
     with transaction.atomic():
-        Exported.objects.bulk_create(entries)
+        insert(entries)
         Export.objects.filter(pk=export.pk).update(count=F("count") + len(entries))
     export.count += len(entries)
 

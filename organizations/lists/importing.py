@@ -11,6 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from organizations.lists import reading
+from organizations.lists.bulk import insert
 from organizations.lists.columns import guess_mapping
 from organizations.lists.entries import understand
 from organizations.lists.matching import Matcher
@@ -48,7 +49,7 @@ def draft(table: reading.Table, label: str, **settings: Any) -> Import:
     for rows in _batches(upload, table):
         if upload.total <= CHECKED_AT_ONCE:
             screen([understand(row, upload) for row in rows])
-        ImportRow.objects.bulk_create(rows)
+        insert(rows)
     check_again(upload, since=[State.STOPPED])
     return upload
 
@@ -138,7 +139,7 @@ def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int],
 
 def _import(upload: Import, rows: list[ImportRow]) -> bool:
     KeyFingerprint.verify()
-    entries = [understand(row, upload) for row in _data(upload, rows)]  # the slow part, while others may write
+    entries = [understand(row, upload).judge() for row in _data(upload, rows)]  # meanwhile, others may write
     with transaction.atomic():
         if not unchanged(upload).select_for_update().first():
             return False
@@ -176,7 +177,7 @@ def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:
 
 def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> None:
     upload.rows.filter(number__range=(rows[0].number, rows[-1].number)).delete()
-    ImportRow.objects.bulk_create(kept)
+    insert(kept)
 
 
 def _advance(upload: Import, rows: list[ImportRow]) -> bool:

@@ -12,7 +12,6 @@ from organizations.lists.entries import explain, understand
 from organizations.lists.screening import without_personal_details
 from organizations.models import Organization
 from organizations.models.lists import Import, ImportRow
-from organizations.values.normalize import classify
 
 Outcome = ImportRow.Outcome
 REMARKS = "remarks"
@@ -47,7 +46,7 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
     page = list(page)
     matches = Organization.objects.only("name").in_bulk({row.match for row in page} - {None})
     for row in page:
-        entry = understand(row, upload)
+        entry = understand(row, upload).judge()
         kind, country = entry.fields.get("kind", ""), country_name(entry.fields.get("country", ""))
         facts = (Organization.Kind(kind).label if kind else "", entry.fields.get("city"), country)
         yield {
@@ -56,10 +55,7 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
             "name": entry.fields.get("name", ""),
             "facts": [fact for fact in facts if fact] if row.cells else [],
             "website": entry.scope,
-            "values": [
-                {"kind": value.kind, "text": "" if classify(value, entry.subject).personal else value.text}
-                for value in entry.values.values()
-            ],
+            "values": ["" if entry.verdicts[one].personal else value.text for one, value in entry.values.items()],
             "problems": explain(row.problems),
             "match": matches.get(row.match),
         }

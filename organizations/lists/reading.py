@@ -4,27 +4,28 @@ import csv
 import io
 import re
 import unicodedata
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 import chardet
 import clevercsv
 from django.utils.translation import gettext as _
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
+from organizations.lists import workbooks
 from organizations.lists.columns import guess_mapping
 from organizations.lists.formulas import unguard
 
 MAX_MEGABYTES = 30
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
-MAX_UNPACKED_BYTES = 10 * MAX_BYTES
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 ROWS_ABOVE_HEADER = 30
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+SEPARATORS = "\t;,|"  # the tab first, so that a single column is split nowhere
+NO_LIST = ("%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<!doctype", "<html")
+KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some programs keep a spreadsheet from dropping a leading zero
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_")
 
 
@@ -49,8 +50,8 @@ def read(content: bytes | str) -> Table:
     """A workbook, a CSV file, or rows pasted from a spreadsheet."""
     if len(content) > MAX_BYTES:
         raise too_large()
-    if isinstance(content, bytes) and content.startswith(WORKBOOK_MARKS):
-        table = _joined({name: _table(rows) for name, rows in _sheets(content)})
+    if isinstance(content, bytes) and workbooks.is_workbook(content):
+        table = _workbook(content)
     else:
         table = _table(_csv_rows(content if isinstance(content, str) else _decoded(content)))
     if not table.lines:
@@ -74,7 +75,8 @@ def cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
     text = INVISIBLE.sub("", "" if cell is None else str(cell))
-    return unguard(unicodedata.normalize("NFC", text).strip()).strip()
+    text = unicodedata.normalize("NFC", text).strip()
+    return wrapped[1] if (wrapped := KEPT_AS_TEXT.fullmatch(text)) else unguard(text).strip()
 
 
 def _unreadable() -> Unusable:
@@ -90,32 +92,44 @@ def _decoded(content: bytes) -> str:
 
 
 def _csv_rows(text: str) -> Iterator[list[str]]:
-    if "\x00" in text.rstrip("\x00") or text.startswith("%PDF"):
+    if "\x00" in text.rstrip("\x00") or text.startswith(NO_LIST):
         raise _unreadable()
-    reader = csv.reader(io.StringIO(text, newline=None), delimiter=_separator(text), skipinitialspace=True)
+    lines = io.StringIO(text, newline=None).readlines()
+    style: dict[str, Any] = {"delimiter": _separator(lines), "skipinitialspace": True}
+    reader, number, first = csv.reader(lines, **style), 0, 0
     try:
-        yield from reader
+        for row in reader:
+            if reader.line_num > first + 1:  # a cell of several lines, or a quotation mark that swallows other rows
+                list(csv.reader((line.rstrip(" \n") for line in lines[first : reader.line_num]), strict=True, **style))
+            number, first = number + 1, reader.line_num
+            yield row
     except csv.Error:
-        raise _unreadable() from None
+        message = _("Row %(number)s has a quotation mark that is not closed, or a cell that is far too long.")
+        raise Unusable(message % {"number": number + 1}) from None
 
 
-def _separator(text: str) -> str:
-    dialect = clevercsv.Sniffer().sniff(text[:10_000], delimiters=[",", ";", "\t", "|"])
+def _separator(lines: list[str]) -> str:
+    """The one under which a header appears. Only a list without one is left to statistics."""
+    top = [line[:5000] for line in islice(filter(str.strip, lines), ROWS_ABOVE_HEADER)]
+    scores = {one: max((_header_score(line.split(one)) for line in top), default=0) for one in SEPARATORS}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    dialect = clevercsv.Sniffer().sniff("".join(top)[:5000], delimiters=list(SEPARATORS))
     return (dialect and dialect.delimiter) or "\t"
 
 
-def _sheets(content: bytes) -> Iterator[tuple[str, Iterable[list]]]:
+def _workbook(content: bytes) -> Table:
+    sheets = {}
     try:
-        if content.startswith(b"PK"):
-            with zipfile.ZipFile(io.BytesIO(content)) as archive:
-                if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-                    raise too_large()
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for sheet in book.sheets_metadata:
-            if sheet.visible == SheetVisibleEnum.Visible:
-                yield sheet.name, book.get_sheet_by_name(sheet.name).to_python(skip_empty_area=False)
-    except (CalamineError, zipfile.BadZipFile):
+        for name, rows in workbooks.sheets(content):
+            sheets[name] = _table(rows)
+    except workbooks.Damaged:
         raise _unreadable() from None
+    except workbooks.TooLarge:
+        raise too_large() from None
+    except workbooks.StrayCell:
+        raise Unusable(_("A cell is filled far outside the list. Copy the list alone into a new file.")) from None
+    return _joined(sheets)
 
 
 def _table(rows: Iterable[list]) -> Table:
@@ -127,17 +141,19 @@ def _table(rows: Iterable[list]) -> Table:
         if cells:
             lines.append(Line("", number, cells))
             check_size(len(lines) - ROWS_ABOVE_HEADER, len(cells))
-    header = max(lines[:ROWS_ABOVE_HEADER], key=_header_score, default=None)
-    if not header or not _header_score(header):
+    header = max(lines[:ROWS_ABOVE_HEADER], key=lambda line: _header_score(line.cells), default=None)
+    if not header or not _header_score(header.cells):
         return Table([""] * max((len(line.cells) for line in lines), default=0), lines)
     # A list that was printed on several pages, or put together from several, repeats its header.
     return Table(header.cells, [line for line in lines if line.number > header.number and line.cells != header.cells])
 
 
-def _header_score(line: Line) -> int:
-    mapping = guess_mapping(line.cells)
+def _header_score(cells: list[str]) -> int:
+    """One known word among several cells is no header: "association" may as well be a row's kind."""
+    mapping = guess_mapping(cells[:MAX_COLUMNS])
     known = len(set(mapping) - {""})
-    return known + ("name" in mapping) if known > 1 or (known and len(line.cells) <= 2) else 0
+    is_header = known > 1 or (known and (len(cells) == 1 or mapping[0] == "name"))
+    return 2 * known + ("name" in mapping) + (len(cells) > 1) if is_header else 0
 
 
 def _joined(sheets: dict[str, Table]) -> Table:

@@ -11,6 +11,7 @@ from organizations.hashing import digest
 from organizations.lists.entries import BLANK, Entry, understand
 from organizations.models import Block, Forgotten, Objection, Organization
 from organizations.models.lists import Import, ImportRow
+from organizations.phrases import forgotten_phrases, phrase_spans
 from organizations.values.emails import is_free_mail
 from organizations.values.normalize import classify, normalize
 from organizations.values.types import Value
@@ -35,6 +36,8 @@ def screen(entries: Sequence[Entry]) -> None:
     mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
     banned = {one for one, _reach in blocks} | set(Forgotten.objects.filter(digest__in=asked).values_list(flat=True))
 
+    phrases = forgotten_phrases()
+
     for entry, details, identity in zip(entries, found, identities, strict=True):
         scope = digest("scope", entry.scope)
         if identity & covering == {digest("scope", entry.scope.partition("/")[0])} and _is_spared(scope):
@@ -42,7 +45,11 @@ def screen(entries: Sequence[Entry]) -> None:
         if identity & covering or scope in mail_domains:
             shut_out(entry.row)
         else:
-            _erase(entry, banned, {text for text, value in details if digest(value.kind, value.key) in banned})
+            spellings = {text for text, value in details if digest(value.kind, value.key) in banned}
+            spellings.update(
+                cell[start:end] for cell in _not_identity(entry) for start, end in phrase_spans(cell, phrases)
+            )
+            _erase(entry, banned, spellings)
 
 
 def rescreen() -> None:
@@ -95,6 +102,11 @@ def _identity(entry: Entry) -> set[str]:
     return {entry.name_digest, *entry.values, *places}
 
 
+def _not_identity(entry: Entry) -> list[str]:
+    """An erased person may share a name with an organization or a town, which stay as they are."""
+    return [cell for cell in entry.row.cells if cell not in (entry.fields.get("name"), entry.fields.get("city"))]
+
+
 def _mail_domains(entry: Entry) -> set[str]:
     domains = {value.key.rpartition("@")[2] for value in entry.values.values() if value.kind == "email"}
     return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
@@ -111,9 +123,12 @@ def _erase(entry: Entry, banned: set[str], spellings: set[str]) -> None:
             text = text.replace(spelling, BLANK)
         return text
 
-    if spellings or banned & entry.values.keys():
+    for one in banned & entry.values.keys():  # a street or a register number is one only by its column
+        spellings |= {entry.values[one].parts.get("street") or entry.values[one].text}
+    if spellings:
         entry.remark("erased")
         entry.values = {one: value for one, value in entry.values.items() if one not in banned}
-        entry.row.cells = [blanked(cell) for cell in entry.row.cells]
+        free = _not_identity(entry)
+        entry.row.cells = [blanked(cell) if cell in free else cell for cell in entry.row.cells]
         entry.note = blanked(entry.note)
         entry.fields |= {name: blanked(entry.fields[name]) for name in FREE_TEXT if name in entry.fields}

@@ -6,10 +6,10 @@ from typing import Any
 from django.utils import timezone
 
 from organizations.contacts import new_contact
+from organizations.lists.bulk import insert
 from organizations.lists.matching import Record, Step, fingerprint
 from organizations.models import Contact, Event, Organization, Sighting
 from organizations.models.lists import Import, Imported
-from organizations.values.normalize import classify
 
 
 def store(upload: Import, steps: Sequence[Step]) -> None:
@@ -31,7 +31,7 @@ def store(upload: Import, steps: Sequence[Step]) -> None:
         }
         changes = {name: change for name, change in changes.items() if change}
         records.append(Imported(upload=upload, organization_id=pk, name_digest=step.entry.name_digest, changes=changes))
-    Imported.objects.bulk_create(records)
+    insert(records)
 
 
 def _store_organizations(steps: Sequence[Step]) -> dict[Record, Organization]:
@@ -53,7 +53,7 @@ def _store_organizations(steps: Sequence[Step]) -> dict[Record, Organization]:
             organizations[record] = Organization(**record.fields)
             organizations[record].derive()
             new.append(organizations[record])
-    Organization.objects.bulk_create(new)
+    insert(new)
     return organizations
 
 
@@ -65,20 +65,20 @@ def _store_values(
     contacts = {(one.organization_id, one.digest): one for one in known.only("organization", "digest", "restricted_at")}
     new, seen, by_step = [], set(), []
     for step in steps:
-        organization, subject, own = organizations[step.record], step.entry.subject, []
+        organization, own = organizations[step.record], []
         for digest, value in step.entry.values.items():
             place = organization.pk, digest
             if place not in contacts:
-                contacts[place] = new_contact(organization, value, classify(value, subject))
+                contacts[place] = new_contact(organization, value, step.entry.verdicts[digest])
                 new.append(contacts[place])
             if place not in seen and not contacts[place].restricted_at:
                 seen.add(place)
                 own.append(contacts[place])
         by_step.append(own)
-    Contact.objects.bulk_create(new)
+    insert(new)
     source = {"source": upload.source, "label": upload.label, "url": upload.url, "seen_at": timezone.now()}
     sightings = [[Sighting(contact_id=contact.pk, **source) for contact in own] for own in by_step]
-    Sighting.objects.bulk_create(sighting for own in sightings for sighting in own)
+    insert(sighting for own in sightings for sighting in own)
     return sightings
 
 
@@ -93,7 +93,7 @@ def _store_events(
         }
         who = {"organization_id": organizations[step.record].pk, "user_id": upload.user_id}
         by_step.append([Event(kind=kind, text=text, **who) for kind, text in texts.items() if text])
-    Event.objects.bulk_create(event for events in by_step for event in events)
+    insert(event for events in by_step for event in events)
     return by_step
 
 

@@ -1,0 +1,37 @@
+"""Inserting many rows quickly. `bulk_create` prepares each cell apart, which took half of a long import's time."""
+
+from collections.abc import Iterable
+from operator import attrgetter
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+PARAMETERS = 20_000  # in one statement; SQLite takes 32,766
+# What both database drivers take as it is.
+PLAIN = (models.CharField, models.TextField, models.IntegerField, models.BooleanField, models.ForeignKey)
+
+
+def insert(new: Iterable[models.Model]) -> None:
+    """Like `bulk_create` for rows of one model: no `save()`, no signals, and each row gets its id."""
+    rows = list(new)
+    if not rows:
+        return
+    connection, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
+    fields = [field for field in meta.concrete_fields if not field.primary_key]
+    read = attrgetter(*(field.attname for field in fields))
+    special = [(place, field) for place, field in enumerate(fields) if not isinstance(field, PLAIN)]
+    table, *columns = map(connection.ops.quote_name, [meta.db_table, *(str(field.column) for field in fields)])
+    one_row, most = f"({', '.join(['%s'] * len(fields))})", PARAMETERS // len(fields)
+
+    for first in range(0, len(rows), most):
+        batch, parameters = rows[first : first + most], []
+        for row in batch:
+            cells = list(read(row))
+            for place, field in special:
+                if cells[place] is not None:
+                    cells[place] = field.get_db_prep_save(cells[place], connection)
+            parameters += cells
+        with connection.cursor() as cursor:
+            values = ", ".join([one_row] * len(batch))
+            cursor.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values} RETURNING id", parameters)
+            for row, (pk,) in zip(batch, sorted(cursor.fetchall()), strict=True):
+                row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
