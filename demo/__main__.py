@@ -3,6 +3,7 @@
 import argparse
 import contextlib
 import os
+import secrets
 import signal
 import subprocess
 import sys
@@ -10,14 +11,16 @@ import tempfile
 from pathlib import Path
 
 import django
+from django.contrib.auth import get_user_model
 from django.core.management import call_command
 from django.utils.module_loading import import_string
 
-from demo import sites
+from demo import inspection, outreach, services, sites
 from demo.web import Web
 
-STAND_INS = [sites]
-SAMPLE_DATA: list[str] = []  # imported by name, since they need Django
+STAND_INS = [sites, services, outreach, inspection]
+# Imported by name, since they need Django.
+SAMPLE_DATA = ["demo.outreach_data.fill", "demo.services_data.fill", "demo.inspection_data.fill"]
 KEPT_FROM_ENVIRONMENT = ["PATH", "HOME", "LANG", "TERM", "TMPDIR", "STAFF_LANGUAGE"]
 
 
@@ -31,6 +34,7 @@ def main(port: int) -> int:
         os.environ.clear()
         os.environ.update(environment)
         fill(folder)
+        print("Mail that the demo sends stays here:", outreach.serve_outbox(web, f"http://127.0.0.1:{port}"), flush=True)
         with subprocess.Popen([sys.executable, "-m", "betfrika", "up", "--port", str(port)]) as product:
             try:
                 return product.wait()
@@ -45,8 +49,16 @@ def fill(folder: Path) -> None:
     sites.write_list(folder / "partners.csv")
     call_command("import_organizations", folder / "partners.csv")
     call_command("crawl")
+    make_account()
     for function in SAMPLE_DATA:
         import_string(function)()
+
+
+def make_account() -> None:
+    password = secrets.token_urlsafe(12)
+    person = {"first_name": "Amara", "last_name": "Lindqvist", "email": "amara@betfrika.example"}
+    get_user_model().objects.create_superuser("admin", password=password, **person)
+    print(f"Sign in as admin with the password {password}")
 
 
 if __name__ == "__main__":

@@ -70,7 +70,8 @@ def spread(organization: Organization) -> None:
 def fingerprints(organization: Organization) -> list[str]:
     """The hashes by which the organization is recognized when its record is gone."""
     contacts = organization.contacts.generic().filter(kind__in=["email", "phone"]).exclude(decision="rejected")
-    own = [organization.scope_digest, organization.name_digest]
+    earlier_names = organization.imported.values_list("name_digest", flat=True)
+    own = [organization.scope_digest, organization.name_digest, *earlier_names]
     return [*filter(None, own), *contacts.values_list("digest", flat=True)]
 
 

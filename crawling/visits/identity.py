@@ -1,9 +1,9 @@
 """Whether the site that answered is still the organization's."""
 
 from crawling.gate.errors import NotRead
-from crawling.models import Candidate, Page
+from crawling.models import Page
 from crawling.reasons import Reason
-from crawling.visits.reading import SiteReading
+from crawling.visits.reading import SiteReading, accepted_by_staff
 from organizations.models import Organization
 from organizations.values.names import bears_name
 
@@ -16,7 +16,7 @@ def confirm(site: SiteReading, organization: Organization) -> None:
         doubtful = organization.confirmed_at is not None and _changed_hands(site, organization)
     else:
         doubtful = not _moved(site, organization)
-    if doubtful and not organization.candidates.filter(url=site.url, state=Candidate.State.ACCEPTED).exists():
+    if doubtful and not accepted_by_staff(organization.pk, site.url):
         raise NotRead(Reason.ELSEWHERE, site.url)
 
 

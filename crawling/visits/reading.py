@@ -10,7 +10,7 @@ from crawling.gate.answer import Answer
 from crawling.gate.errors import NotRead
 from crawling.gate.gate import Gate
 from crawling.gate.signals import fields_forbid_ai
-from crawling.models import Page
+from crawling.models import Candidate, Page
 from crawling.reasons import Reason
 from crawling.visits import placeholders, sitemap
 from crawling.visits.home import as_page, open_home
@@ -73,9 +73,13 @@ def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
             raise NotRead(Reason.ELSEWHERE, target)
         home = open_home(gate, target, target)
         document, requests = parse(home.text, home.url), requests + 1
-    if placeholders.is_parked(document):
+    if placeholders.is_parked(document) and not accepted_by_staff(gate.visit.organization_id, home.url):
         raise NotRead(Reason.PARKED, home.url)
     return home, document, requests
+
+
+def accepted_by_staff(organization_id: int | None, url: str) -> bool:
+    return Candidate.objects.filter(organization=organization_id, url=url, state=Candidate.State.ACCEPTED).exists()
 
 
 def _signpost(document: Document) -> str:

@@ -106,7 +106,7 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
             contact.parts = contact.parts | finding.value.parts
         contact.last_seen, contact.gone_at = timezone.now(), None
         contact.save(update_fields=["judged_personal", "doubtful", "reasons", "rank", "parts", "last_seen", "gone_at"])
-    elif gone and not on_unread_pages:
+    elif gone and not on_unread_pages and OTHER_NAME not in contact.reasons:
         contacts.mark_gone(organization, [contact])
     elif on_unread_pages and site.complete and not contact.decision:
         Contact.objects.filter(pk=contact.pk).update(rank=NOT_SEEN_LATELY)

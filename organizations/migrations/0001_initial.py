@@ -176,7 +176,7 @@ class Migration(migrations.Migration):
                 ('follow_up_on', models.DateField(blank=True, db_index=True, null=True, verbose_name='next follow-up')),
                 ('restricted_at', models.DateTimeField(editable=False, null=True, verbose_name='restricted since')),
                 ('suspended_at', models.DateTimeField(editable=False, null=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now, editable=False, verbose_name='added')),
+                ('created_at', models.DateTimeField(db_index=True, default=django.utils.timezone.now, editable=False, verbose_name='added')),
                 ('worked_at', models.DateTimeField(editable=False, null=True)),
                 ('scope', models.CharField(db_index=True, editable=False, max_length=1000)),
                 ('domain', models.CharField(db_index=True, editable=False, max_length=253)),

@@ -136,7 +136,7 @@ class Organization(models.Model):
 
     restricted_at = models.DateTimeField(_("restricted since"), null=True, editable=False)
     suspended_at = models.DateTimeField(null=True, editable=False)  # while the privacy officer decides a request
-    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False)
+    created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False, db_index=True)
     worked_at = models.DateTimeField(null=True, editable=False)  # when staff last did anything with it
 
     scope = models.CharField(max_length=MAX_URL_LENGTH, editable=False, db_index=True)

@@ -4,7 +4,6 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
-from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.core.management.base import CommandError
@@ -53,7 +52,7 @@ class Command(commands.Command):
         processes.leave(status)
 
     def make_first_account(self) -> None:
-        if not User.objects.exclude(password__startswith=UNUSABLE_PASSWORD_PREFIX).exists():
+        if not User.objects.exists():
             password = secrets.token_urlsafe(12)
             User.objects.create_superuser(FIRST_ACCOUNT, password=password)
             message = _("Sign in as %(name)s with the password %(password)s (shown only this once).")
