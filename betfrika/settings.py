@@ -199,6 +199,7 @@ AXES_LOCKOUT_CALLABLE = "betfrika.accounts.views.locked_out"
 LANGUAGE_CODE = env.text("STAFF_LANGUAGE", "en")
 LANGUAGES = [("en", _("English")), ("fr", _("French")), ("de", _("German")), ("nl", _("Dutch"))]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
+FORMAT_MODULE_PATH = "betfrika.formats"
 TIME_ZONE = env.time_zone("TIME_ZONE", "Europe/Brussels")
 
 LOGGING = {

@@ -9,12 +9,12 @@ from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
-from unfold.widgets import UnfoldAdminCheckboxSelectMultiple, UnfoldBooleanSwitchWidget
+from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanSwitchWidget
 
 from betfrika.accounts import groups, two_factor
 
@@ -88,7 +88,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
                 "requests. An administrator can do everything."
             ),
             required=False,
-            widget=UnfoldAdminCheckboxSelectMultiple,
+            widget=UnfoldAdminCheckboxSelectMultipleWidget,
         )
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
@@ -127,6 +127,13 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
 @admin.register(Group)
 class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
     """The ready-made groups can only be looked at, since the next update would undo a change."""
+
+    def get_fields(self, request: HttpRequest, obj: Group | None = None) -> list[str]:
+        return ["name", "granted" if obj and not self.has_change_permission(request, obj) else "permissions"]
+
+    @admin.display(description=_("Permissions"))
+    def granted(self, group: Group) -> str:
+        return format_html_join("", "<div>{}</div>", group.permissions.values_list("name"))
 
     def has_change_permission(self, request: HttpRequest, obj: Group | None = None) -> bool:
         return super().has_change_permission(request, obj) and not (obj and obj.name in groups.READY_MADE)

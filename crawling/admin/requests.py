@@ -56,7 +56,6 @@ class RequestAdmin(PagesAdmin):
     list_before_template = "complaints/explanation.html"
     search_fields = ["host"]
     ordering = ["-pk"]
-    show_full_result_count = False
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Request]:
         return complaints.request_log().order_by("-pk")

@@ -22,6 +22,7 @@ from organizations.models import Forgotten, KeyFingerprint, Objection, Organizat
 from organizations.models.outreach import Mailing
 from privacy import retention, traces
 from privacy.backups import ledger, tables
+from privacy.models.rights import RightsRequest
 
 FULL, OBJECTIONS = "betfrika backup 1", "betfrika objections 1"
 
@@ -106,7 +107,7 @@ def _is_of_kind(path: Path, kind: str) -> bool:
 
 
 def _is_empty() -> bool:
-    return not (Organization.objects.exists() or Objection.objects.exists() or Forgotten.objects.exists())
+    return not any(model._default_manager.exists() for model in (Organization, Objection, Forgotten, RightsRequest))
 
 
 def _check_room(head: dict[str, Any], replace: bool) -> None:

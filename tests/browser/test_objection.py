@@ -13,7 +13,7 @@ def test_an_objection_by_keyboard_on_a_phone_and_its_lifting(browser, live_serve
         visitor.on("request", lambda request: requested.append(request.url))
         visitor.goto(f"{live_server.url}/bot")
         assert visitor.evaluate("document.documentElement.scrollWidth") == 320
-        visitor.locator("#stop").get_by_role("link", name="Object").press("Enter")
+        visitor.locator("#stop").get_by_role("link", name="Make an objection").press("Enter")
         visitor.get_by_label("Phone number", exact=True).fill("0661 480213")
         visitor.keyboard.press("Enter")
         assert "country" in visitor.get_by_role("alert").inner_text()

@@ -56,3 +56,9 @@ def test_administrators_cannot_lock_themselves_out(client):
     client.post(f"/admin/auth/user/{user.pk}/change/", {"username": "boss"})
     user = User.objects.get(username="boss")
     assert user.is_active and user.has_perm("auth.change_user")
+
+
+def test_a_ready_made_group_can_be_read_but_not_changed(admin_client):
+    url = f"/admin/auth/group/{Group.objects.get(name=groups.OUTREACH).pk}/change/"
+    assert "Can export organizations" in admin_client.get(url).text
+    assert admin_client.post(url, {"name": "Mine"}).status_code == 403
