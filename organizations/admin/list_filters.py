@@ -19,22 +19,28 @@ from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
-FEW = 3000  # so many ids are looked up once and handed to each query; more stay a subquery
+FEW = 2000
 NOT_SET = (NONE, _("not set"))
 WAYS = [Contact.Kind.EMAIL, Contact.Kind.PHONE, Contact.Kind.ADDRESS, Contact.Kind.FORM, Contact.Kind.SOCIAL]
 
 
-def closed() -> Iterable[int]:
+def looked_up(ids: QuerySet[Any, int]) -> list[int] | None:
+    """The ids, if they are few enough to hand to several queries in place of a subquery that each would run."""
+    few = list(ids[:FEW])
+    return few if len(few) < FEW else None
+
+
+def closed() -> QuerySet[Organization, int]:
     """The ids of those that objected or are restricted. Leaving these few out is far quicker than `active()`."""
     every = Organization.objects.values_list("pk", flat=True)
     held = every.filter(restricted_at__isnull=False), every.filter(suspended_at__isnull=False)
-    ids = Organization.objects.objected().values_list("pk", flat=True).union(*held, all=True)
-    few = list(ids[:FEW])
-    return few if len(few) < FEW else ids
+    return Organization.objects.objected().values_list("pk", flat=True).union(*held, all=True)
 
 
-def listed() -> QuerySet[Organization]:
-    return Organization.objects.exclude(pk__in=closed())
+def listed(among: QuerySet[Organization] | None = None) -> QuerySet[Organization]:
+    ids = closed()
+    few = looked_up(ids)
+    return (Organization.objects if among is None else among).exclude(pk__in=ids if few is None else few)
 
 
 def reached_by(*kinds: str) -> Exists:
@@ -171,7 +177,7 @@ class StandingFilter(Choice):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Organization]) -> QuerySet[Organization]:
         if self.value() == "only":
             return queryset.filter(pk__in=closed())
-        return queryset if self.value() == "too" else queryset.exclude(pk__in=closed())
+        return queryset if self.value() == "too" else listed(queryset)
 
 
 FILTERS = [

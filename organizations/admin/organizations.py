@@ -19,7 +19,7 @@ from organizations.admin import list_actions
 from organizations.admin.coverage import charts
 from organizations.admin.duplicates import compare_two
 from organizations.admin.exports import export_csv, export_xlsx
-from organizations.admin.list_filters import FILTERS, WAYS
+from organizations.admin.list_filters import FILTERS, WAYS, looked_up
 from organizations.admin.mailings import start_mailing
 from organizations.admin.record import TONES, RecordPages
 from organizations.admin.record_values import readable
@@ -104,7 +104,11 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Organization], search_term: str
     ) -> tuple[QuerySet[Organization], bool]:
-        return queryset.filter(search.matching(search_term)) if search_term.strip() else queryset, False
+        if not search_term.strip():
+            return queryset, False
+        condition = search.matching(search_term)
+        few = looked_up(Organization.objects.filter(condition).values_list("pk", flat=True))
+        return queryset.filter(condition) if few is None else queryset.filter(pk__in=few), False
 
     @view("coverage/", "organizations.view_organization")
     def coverage(self, request: HttpRequest) -> HttpResponse:
