@@ -1,0 +1,98 @@
+import pytest
+from django.urls import reverse
+
+from crawling.models.services import Call
+from crawling.services import calls
+from demo.web import as_json
+from organizations import objections
+from tests.helpers import html, make_organization
+
+URL = "https://buecherkiste.example/"
+
+
+def url(name, *args):
+    return reverse(f"admin:crawling_{name}", args=args)
+
+
+def record(client, organization):
+    return client.get(reverse("admin:organizations_organization_change", args=[organization.pk])).text
+
+
+@pytest.fixture
+def candidate(db):
+    doubt = {"origin": "serper", "state": "doubtful", "reason": "other_place", "towns": "24937 Flensburg"}
+    return make_organization(website="").candidates.create(url=URL, title="<script>x</script>", **doubt)
+
+
+def test_the_review_page_shows_both_sides_as_text(admin_client, candidate):
+    page = admin_client.get(url("candidate_changelist")).text
+    assert all(part in page for part in ["Bücherkiste Fulda", URL, "24937 Flensburg", "&lt;script&gt;x"])
+
+
+@pytest.mark.parametrize(("verb", "website"), [("accept", URL), ("reject", "")])
+def test_one_click_decides(admin_client, candidate, verb, website):
+    answer = admin_client.post(url(f"candidate_{verb}", candidate.pk), {"state": "doubtful", "next": "//evil.example"})
+    candidate.organization.refresh_from_db()
+    assert (candidate.organization.website, answer.url) == (website, url("candidate_changelist"))
+    assert "No website is waiting" in admin_client.get(answer.url).text
+
+
+def test_a_click_on_an_old_page_undoes_no_decision(admin_client, candidate):
+    admin_client.post(url("candidate_accept", candidate.pk), {"state": "doubtful"})
+    answer = admin_client.post(url("candidate_reject", candidate.pk), {"state": "doubtful"}, follow=True)
+    candidate.organization.refresh_from_db()
+    assert "decided already" in answer.text and candidate.organization.website == URL
+
+
+def test_a_site_that_has_objected_since_cannot_be_accepted(admin_client, candidate):
+    objections.record("form", website=URL)
+    answer = admin_client.post(url("candidate_accept", candidate.pk), {"state": "doubtful"}, follow=True)
+    candidate.refresh_from_db()
+    assert "has objected" in answer.text and (candidate.state, candidate.organization.website) == ("doubtful", "")
+
+
+def test_every_page_needs_its_permission_and_every_change_a_post(client, admin_client, django_user_model, candidate):
+    call = Call.objects.create(service="serper", organization=candidate.organization, request="{}")
+    pages = [url(f"{model}_changelist") for model in ("service", "call", "candidate")] + [url("call_change", call.pk)]
+    changes = [url(f"candidate_{verb}", candidate.pk) for verb in ("accept", "reject")]
+    changes += [url(f"service_{verb}_again", candidate.organization_id) for verb in ("search", "describe")]
+    changes += [url("service_resume", "serper")]
+    client.force_login(django_user_model.objects.create_user("nobody", is_staff=True))
+    assert {client.get(page).status_code for page in pages} == {403}
+    assert {client.post(change).status_code for change in changes} == {403}
+    assert {admin_client.get(page).status_code for page in pages} == {200}
+    assert {admin_client.get(change).status_code for change in changes} == {405}
+
+
+def test_without_keys_it_says_what_a_key_would_add(admin_client, candidate):
+    page = admin_client.get(url("service_changelist")).text
+    assert all(part in page for part in ["SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "Finds the website"])
+
+
+def test_staff_see_a_pause_and_end_it(outside, admin_client):
+    outside.answer("serper", as_json({"message": "Not enough credits"}, 400))
+    organization = make_organization(website="")
+    outside.work()
+    assert "Serper is paused" in admin_client.get(reverse("admin:index")).text
+    assert "credit with the service is spent" in admin_client.get(url("service_changelist")).text
+    outside.finds()
+    admin_client.post(url("service_resume", "serper"))
+    outside.work()
+    assert not calls.is_paused(calls.service("serper"))
+    assert "No website was found" in record(admin_client, organization)
+
+
+def test_staff_see_what_was_sent_and_the_quotation_until_somebody_objects(outside, web, admin_client):
+    text = "Wir sind eine katholische Gemeinde und sammeln mit Chinedu Okonkwo alte Bücher für Schulen."
+    web.serve("buecherkiste.example", {"/": html(f"<p>{text}</p>")})
+    church = make_organization(kind="church")
+    outside.says(denomination={"value": "Catholic", "quotation": "eine katholische Gemeinde"})
+    outside.work()
+    sent = url("call_change", Call.objects.get().pk)
+    assert all(part in record(admin_client, church) for part in [sent, "eine katholische Gemeinde</p>"])
+    assert "sammeln mit […] alte Bücher" in admin_client.get(sent).text
+    admin_client.post(url("service_describe_again", church.pk))
+    outside.work()
+    assert len(outside.hits("anthropic")) == 2
+    objections.record("form", website=URL)
+    assert admin_client.get(sent).status_code == 404
