@@ -35,7 +35,8 @@ def result_urls(organization: Organization) -> list[str]:
 
 def query(organization: Organization) -> str:
     """The name, the town and one word for the kind."""
-    typed = prepare(f"{organization.name} {organization.city}", subject_of(organization)).replace(REMOVED, " ")
+    city = "" if f" {organization.city} " in f" {organization.name} " else organization.city
+    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(REMOVED, " ")
     # Quotation marks, a colon or a leading minus would be taken for search operators.
     plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
     return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))

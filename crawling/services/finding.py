@@ -54,7 +54,8 @@ def check_next(organization: Organization) -> None:
     if not current or not between_visits().filter(pk=current.pk).exists():
         return
     unchecked = current.candidates.filter(state=State.WAITING)
-    unchecked.exclude(visit=None).update(state=State.DOUBTFUL, reason=Candidate.Reason.NOT_READ)  # its visit broke off
+    if not current.website:  # a visit that left its candidate waiting has broken off
+        unchecked.exclude(visit=None).update(state=State.DOUBTFUL, reason=Candidate.Reason.NOT_READ)
     if not current.website and (candidate := unchecked.order_by("pk").first()):
         candidate.visit = dispatch.request_visit(Visit.Kind.CANDIDATE, candidate.url, current, by_staff=False)
         candidate.save(update_fields=["visit"])

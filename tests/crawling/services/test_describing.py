@@ -1,3 +1,4 @@
+import json
 from datetime import timedelta
 
 import pytest
@@ -55,9 +56,7 @@ def test_the_model_gets_the_prepared_home_and_about_pages_and_no_tools(outside, 
     ]
     assert "French" in body["system"] and "tools" not in body
     assert (church.description, church.description_by_model) == ("Donne des livres.", True)
-    assert Call.objects.get().request.encode().replace(b" ", b"") == outside.hits("anthropic")[0].body.replace(
-        b" ", b""
-    )
+    assert json.loads(Call.objects.get().request) == body
     assert Usage.objects.values_list("calls", "input_tokens", "output_tokens").get() == (1, 400, 50)
 
 

@@ -30,8 +30,8 @@ def test_the_services_get_nothing_else_of_the_record(outside):
     outside.maps()
     make_contact(make_organization(website="", description="Secret"), "phone", "0661 480213")
     outside.work()
-    assert outside.got("serper") == [{"q": "Bücherkiste Fulda Fulda Verein", "gl": "de", "hl": "de"}]
-    assert outside.got("places") == [{"textQuery": "Bücherkiste Fulda Fulda Verein", "pageSize": 3, "regionCode": "DE"}]
+    assert outside.got("serper") == [{"q": "Bücherkiste Fulda Verein", "gl": "de", "hl": "de"}]
+    assert outside.got("places") == [{"textQuery": "Bücherkiste Fulda Verein", "pageSize": 3, "regionCode": "DE"}]
     assert outside.hits("serper")[0].headers["x-api-key"] == "test-key"
     assert outside.hits("places")[0].headers["x-goog-fieldmask"] == "places.id,places.displayName,places.websiteUri"
 
