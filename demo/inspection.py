@@ -4,7 +4,7 @@ import re
 from typing import Any
 from urllib.parse import parse_qs
 
-from demo.web import DIRECT, Hit, Reply, Web, as_json, plain
+from demo.web import DIRECT, Hit, Pages, Reply, Web, as_json, plain
 
 CHECKED = "malle-bleue.example"
 SOURCES = [
@@ -19,7 +19,7 @@ FOOTER = """<footer><a href="/avis">Avis</a> <a href="/collectes">Collectes</a>
 <a href="https://www.facebook.com/mallebleue.example">Facebook</a>
 <a href="https://www.youtube.com/@studiopixel.example">YouTube</a>
 <a href="https://www.instagram.com/mallebleue.example/">Instagram</a></footer>"""
-ARTICLE = """<title>La Malle Bleue déménage</title><nav><a href="/">Accueil</a> <a href="/sport">Sport</a></nav>
+ARTICLE = """<title>La Malle Bleue déménage</title><body><nav><a href="/">Accueil</a> <a href="/sport">Sport</a></nav>
 <article><h1>Une ressourcerie plus grande</h1>
 <p>La ressourcerie La Malle Bleue quitte son hangar pour mille mètres carrés près de la gare.</p>
 <p>Le quartier attendait ce projet depuis trois ans.</p>
@@ -50,7 +50,7 @@ PLACES = {
 def prepare(web: Web) -> dict[str, str]:
     """After `sites`, whose pages it adds to."""
     pages = web.sites[CHECKED][0]
-    added = {
+    added: Pages = {
         "/": str(pages["/"]).replace("</head>", f"{PICTURE}</head>").replace("</body>", f"{FOOTER}</body>"),
         "/avis": "<h1>Avis</h1><p>4,7 sur 5 d'après 86 avis</p>",
         "/boutique.png": Reply(content_type="image/png"),

@@ -1,5 +1,6 @@
 """The pages of site checks and source readings, which staff start from an organization's page."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -8,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -20,8 +22,8 @@ from crawling.models import Visit
 from crawling.models.inspection import SiteCheck, Source
 from crawling.services import calls, engines
 from crawling.visits import check, sources
-from organizations.models import Organization
-from organizations.values.social import is_social
+from organizations.models import Contact, Organization
+from organizations.values.social import is_social, profile
 from organizations.values.websites import in_scope, normalize_website
 
 SOURCES_SHOWN = 2 * policy.MAX_SOURCE_PAGES
@@ -52,6 +54,14 @@ class VisitResultsAdmin(ResultsAdmin):
     list_select_related = ["visit__organization"]
     ordering = ["-pk"]
 
+    @admin.display(description=_("organization"))
+    def organization(self, row: SiteCheck | Source) -> str:
+        return str(row.visit.organization)
+
+    @admin.display(description=_("finished"))
+    def finished(self, row: SiteCheck | Source) -> datetime | None:
+        return row.visit.finished_at
+
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         kept = super().get_queryset(request).filter(visit__created_at__gt=timezone.now() - policy.retention())
         return kept.filter(visit__organization__in=Organization.objects.active())
@@ -59,7 +69,11 @@ class VisitResultsAdmin(ResultsAdmin):
 
 @admin.register(SiteCheck)
 class SiteCheckAdmin(VisitResultsAdmin):
-    list_display = ["visit__organization", "visit__finished_at", "full"]
+    list_display = ["organization", "finished", "outcome"]
+
+    @admin.display(description=_("outcome"))
+    def outcome(self, row: SiteCheck) -> str:
+        return render_to_string("inspection/outcome.html", {"check": row})
 
     @view("start/<int:pk>/", "crawling.add_sitecheck", methods=["POST"])
     def start(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -70,7 +84,11 @@ class SiteCheckAdmin(VisitResultsAdmin):
 
     def result_page(self, request: HttpRequest, row: SiteCheck) -> HttpResponse:
         title = _("Full review") if row.full else _("Quick check")
-        context = {"visit": row.visit, "organization": row.visit.organization, "results": check.results_of(row)}
+        accounts = Contact.objects.filter(organization=row.visit.organization_id or 0, kind=Contact.Kind.SOCIAL)
+        # As on the organization's page, what may be a person's is shown only to whoever reviews it.
+        withheld = {contact.key: contact for contact in accounts if contact.is_personal}
+        results = [(one, (account := profile(one.url)) and withheld.get(account.key)) for one in check.results_of(row)]
+        context = {"visit": row.visit, "organization": row.visit.organization, "results": results}
         return self.render(request, "inspection/check.html", title, original=row, **context)
 
 
@@ -96,7 +114,7 @@ class SourcesForm(forms.Form):
 
 @admin.register(Source)
 class SourceAdmin(VisitResultsAdmin):
-    list_display = ["url", "visit__organization", "visit__finished_at"]
+    list_display = ["url", "organization", "finished"]
 
     @view("about/<int:pk>/", "crawling.view_source")
     def about(self, request: StaffRequest, pk: int) -> HttpResponse:

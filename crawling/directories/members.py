@@ -92,8 +92,8 @@ def _websites(text: str, links: list[str], url: str) -> tuple[str, ...]:
 
 def _from_table(element: etree._Element, url: str) -> Iterator[Entry]:
     """Of a table whose first row says which column holds the name."""
-    rows = (list(row) for row in element.xpath("tr|*/tr"))
-    titles = [fold("".join(cell.itertext())).strip() for cell in next(rows, [])[:30]]
+    rows = (list(row) for row in element.iter("tr"))
+    titles = [fold("".join(map(str, cell.itertext()))).strip() for cell in next(rows, [])[:30]]
     meanings = [next((name for name in COLUMNS if COLUMNS[name].search(title)), "") for title in titles]
     if "name" not in meanings or any(len(words(title)) > 3 for title in titles) or len(set(meanings) - {""}) < 2:
         return

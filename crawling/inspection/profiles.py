@@ -15,7 +15,7 @@ from crawling.inspection.logins import is_login_address, is_login_title
 from crawling.inspection.results import Result, not_read
 from crawling.reasons import Reason
 from organizations.models import WebsiteStatus
-from organizations.values.names import KIND_WORDS, bears_name, distinctive_words, name_words
+from organizations.values.names import bears_name, distinctive_words, name_words
 from organizations.values.social import profile
 from organizations.values.tables import phrases
 from organizations.values.text import fold
@@ -62,12 +62,18 @@ def check_profiles(gate: Gate, accounts: list[Value], subject: Subject) -> Itera
 
 
 def same_name(shown: str, name: str, city: str = "") -> bool:
-    """An account often goes by the name's initials, or by its beginning alone."""
-    wanted, found = distinctive_words(name, city), distinctive_words(shown, city)
+    """An account may also go by the name's initials, or run it together."""
     initials = "".join(word[0] for word in name_words(name) if len(word) > 3)
-    shortened = bool(wanted) and wanted[0] in found and set(found) <= set(name_words(name)) - KIND_WORDS
-    run_together = "".join(name_words(name)) in name_words(shown)
-    return bears_name(shown, name, city) or shortened or run_together or (len(initials) > 2 and initials in found)
+    spellings = {"".join(name_words(name)), initials if len(initials) > 2 else ""}
+    return bears_name(shown, name, city) or _shortens(shown, name, city) or bool(spellings & set(name_words(shown)))
+
+
+def _shortens(shown: str, name: str, city: str) -> bool:
+    """At least half of the name, and nothing else. Where we know no town, a lone last word may be just that."""
+    wanted, found = distinctive_words(name, city), set(distinctive_words(shown, city))
+    return (
+        bool(found) and found <= set(wanted) and len(found) * 2 >= len(wanted) and bool(city or found != {wanted[-1]})
+    )
 
 
 def _declared(document: Document) -> Iterator[str]:

@@ -71,7 +71,7 @@ FAULTS = {
         _("Open it and see whose it is. Until someone has decided, we do not use it."),
     ),
     "no_profile": (_("The network says that there is no such account."), _("Its webmaster can correct the link.")),
-    "broken_link": (_("This link on %(page)s leads to no page."), _("Its webmaster can correct the link.")),
+    "broken_link": (_("It leads to no page. It is linked on %(page)s"), _("Its webmaster can correct the link.")),
     "no_legal_notice": (
         _("We found no legal notice."),
         _("Its webmaster can add a page that says who runs the site, and link it from every page."),

@@ -58,7 +58,8 @@ def _links(site: Site) -> Iterator[Result]:
 
 def _leads(site: Site, page: Document) -> dict[str, tuple[int, str, str]]:
     """The legal notice and the contact page come first; an address with a query may be an action, and comes last."""
-    rules, leads = site.gate.robots(site.home.url), {}
+    rules = site.gate.robots(site.home.url)
+    leads: dict[str, tuple[int, str, str]] = {}
     for link in page.links:
         url = on_site(link.url, site.home.url, site.scope)
         if url and rules.allows(url) and not is_login_address(url):

@@ -8,7 +8,7 @@ from lxml import etree
 
 from crawling.extract.document import tree
 from crawling.extract.layout import Line, lay_out
-from organizations.values.names import bears_name
+from organizations.values.names import bears_name, distinctive_words
 from organizations.values.text import words
 
 AROUND_TAGS = ("nav", "aside", "dialog", "button", "noscript")
@@ -25,7 +25,9 @@ PASSAGE_LENGTH = 500
 def without_menus(html: str) -> etree._Element:
     root = tree(html)
     for element in [element for element in root.iter() if _is_around(element)]:
-        element.clear(keep_tail=True)
+        tail = element.tail
+        element.clear()
+        element.tail = tail
     return root
 
 
@@ -56,11 +58,18 @@ def plain_text(text: str) -> str:
 
 def passages(text: str, name: str, city: str = "") -> list[str]:
     """Each paragraph that names the organization; of a long one, the sentences that do."""
+    telling = distinctive_words(name, city)
+    # A long name's first word often says what it is, and a writer soon drops that.
+    names = [name, " ".join(telling[1:])] if len(telling) > 2 else [name]
+
+    def names_it(passage: str) -> bool:
+        return any(bears_name(passage, one, city) for one in names)
+
     found = []
     for paragraph in text.split("\n"):
-        if bears_name(paragraph, name, city):
+        if names_it(paragraph):
             sentences = SENTENCE_END.split(paragraph) if len(paragraph) > PASSAGE_LENGTH else []
-            found += [sentence for sentence in sentences if bears_name(sentence, name, city)] or [paragraph]
+            found += list(filter(names_it, sentences)) or [paragraph]
     return list(dict.fromkeys(found))
 
 

@@ -14,14 +14,18 @@ register = template.Library()
 
 @register.simple_tag
 def inspections(organization: Organization) -> dict[str, Any]:
-    """The latest check with its faults, and how many sources were read."""
+    """The latest check, and how many sources were read."""
     kept = {"visit__organization": organization, "visit__created_at__gt": timezone.now() - policy.retention()}
     check = SiteCheck.objects.filter(**kept).select_related("visit").order_by("pk").last()
     return {
         "check": check,
-        "faults": sum(result.ok is False for result in results_of(check)) if check else 0,
         "sources": Source.objects.filter(**kept, page__isnull=False).values("url").distinct().count(),
     }
+
+
+@register.simple_tag
+def count_faults(check: SiteCheck) -> int:
+    return sum(result.ok is False for result in results_of(check))
 
 
 @register.simple_tag

@@ -33,7 +33,20 @@ def test_a_check_is_started_once_and_shows_progress_then_remedies(admin_client, 
     run_due_visits()
     page = admin_client.get(page.redirect_chain[0][0])
     assert "publish one as /sitemap.xml" in page.text and "<progress" not in page.text
-    assert organization.name in admin_client.get(url("sitecheck_changelist")).text
+    for elsewhere in (
+        url("sitecheck_changelist"),
+        reverse("admin:organizations_organization_change", args=[organization.pk]),
+    ):
+        assert "3 faults</span>" in admin_client.get(elsewhere).text
+
+
+def test_an_account_in_review_is_not_spelled_out_in_the_report(admin_client, organization, web):
+    web.serve("buecherkiste.example", {"/": html('<a href="https://x.com/sonnenblume">X</a>')})
+    web.serve("x.com", {"/sonnenblume": html(title="Erika Muster / X")})
+    page = url("sitecheck_change", check.request(organization.website, organization).pk)
+    run_due_visits()
+    report = admin_client.get(page).text
+    assert "Show and review" in report and "sonnenblume" not in report
 
 
 def test_a_source_is_shown_as_masked_text_until_it_expires(admin_client, organization):

@@ -37,6 +37,7 @@ def test_review_figures_are_told_from_other_numbers(markup, expected):
         ("Lesebrücke e.V.", "Lesebrücke Marburg", True),
         ("lesebrueckemarburg", "Lesebrücke Marburg e.V.", True),
         ("CCB Liège", "Centre Culturel Baobab", True),
+        ("La Malle Verte", "Ressourcerie La Malle Verte", True),
         ("Marburg", "Lesebrücke Marburg", False),
         ("Stadtwerke Marburg", "Lesebrücke Marburg", False),
         ("Paroisse Saint-Luc", "Paroisse Saint-Marc", False),
@@ -53,6 +54,12 @@ def test_the_main_text_leaves_out_menus_however_they_are_marked_up():
     <p>The <a href="/c">book bank</a> has moved to a larger hall by the river.</p><aside>Most read</aside></div>
     <article>Teaser</article><footer>Imprint</footer>"""
     assert main_text(markup) == "Books\nThe book bank has moved to a larger hall by the river.\nTeaser"
+
+
+def test_a_passage_may_drop_the_word_for_what_the_organization_is():
+    assert passages("La Malle Verte recrute.\nUne ressourcerie ferme.", "Ressourcerie La Malle Verte") == [
+        "La Malle Verte recrute."
+    ]
 
 
 def test_of_a_long_paragraph_only_the_sentences_with_the_name_are_a_passage():
