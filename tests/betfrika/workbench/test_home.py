@@ -36,7 +36,7 @@ def test_each_figure_is_the_length_of_the_list_that_it_links_to(admin_client):
     Organization.objects.filter(name__in=["Library 0", "Library 1"]).update(website_status="refused")
     Page.objects.create(organization=last, url=last.website, crashed=True)
     Visit.objects.create(organization=last, state="done", reason="our_error", finished_at=timezone.now())
-    figures = links(admin_client, "/admin/", "//a[contains(@class, 'bf-figure')]")
+    figures = links(admin_client, "/admin/", "//a[contains(@class, 'bf-figure') or contains(@class, 'bf-task')]")
     figures += links(admin_client, f"{LIST}coverage/", "//a")
     said = {link.get("href"): int(link.text_content().split()[0]) for link in figures}
     assert {"/admin/crawling/page/?crashed=1", f"{LIST}?site=refused", f"{LIST}?country=none"} < said.keys()
