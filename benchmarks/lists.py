@@ -11,9 +11,7 @@ from contextlib import contextmanager
 import django
 from django.core.management import call_command
 
-SYLLABLES = (
-    ["ba", "be", "bo", "da", "del", "fa", "fen", "ga", "gor", "ha", "ki", "kum", "la", "lin", "ma", "mer", "no", "nu", "pa", "pol", "ra", "ri", "sa", "sol", "ta", "tur", "va", "wen", "zi", "zu"]
-)
+SYLLABLES = "ba be bo da del fa fen ga gor ha ki kum la lin ma mer no nu pa pol ra ri sa sol ta tur va wen zi zu"
 
 
 def invented_list(count: int) -> bytes:
@@ -21,7 +19,7 @@ def invented_list(count: int) -> bytes:
     chance = random.Random(1)
 
     def word(syllables: int) -> str:
-        return "".join(chance.choices(SYLLABLES, k=syllables)).title()
+        return "".join(chance.choices(SYLLABLES.split(), k=syllables)).title()
 
     lines = ["Name;Art;Straße;PLZ;Ort;Land;Telefon;E-Mail;Webseite"]
     for number in range(count):

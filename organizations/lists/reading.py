@@ -1,6 +1,7 @@
 """From a file, however it was saved, to headers and rows of text."""
 
 import csv
+import html
 import io
 import re
 import unicodedata
@@ -23,9 +24,12 @@ MAX_BYTES = MAX_MEGABYTES * 1_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 ROWS_ABOVE_HEADER = 30
+# What spreadsheets write in our languages. Given all to choose from, a detector turns Liège into Ličge.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman", "cp850")
 SEPARATORS = "\t;,|"  # the tab first, so that a single column is split nowhere
 NO_LIST = ("%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<!doctype", "<html")
 KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some programs keep a spreadsheet from dropping a leading zero
+ENTITY = re.compile(r"&#?\w{2,8};")  # in lists that were taken from a website
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_")
 
 
@@ -74,7 +78,8 @@ def check_size(rows: int, columns: int) -> None:
 def cell_text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    text = INVISIBLE.sub("", "" if cell is None else str(cell))
+    text = ENTITY.sub(lambda entity: html.unescape(entity[0]), "" if cell is None else str(cell))
+    text = INVISIBLE.sub("", text)
     text = unicodedata.normalize("NFC", text).strip()
     return wrapped[1] if (wrapped := KEPT_AS_TEXT.fullmatch(text)) else unguard(text).strip()
 
@@ -84,7 +89,7 @@ def _unreadable() -> Unusable:
 
 
 def _decoded(content: bytes) -> str:
-    encoding = chardet.detect(content, max_bytes=len(content) or 1)["encoding"]
+    encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
     try:
         return content.decode(encoding or "utf-8")
     except (UnicodeError, LookupError):
@@ -92,7 +97,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _csv_rows(text: str) -> Iterator[list[str]]:
-    if "\x00" in text.rstrip("\x00") or text.startswith(NO_LIST):
+    if text.count("\x00") > 1 + len(text) // 100 or text.startswith(NO_LIST):
         raise _unreadable()
     lines = io.StringIO(text, newline=None).readlines()
     style: dict[str, Any] = {"delimiter": _separator(lines), "skipinitialspace": True}

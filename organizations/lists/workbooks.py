@@ -60,10 +60,8 @@ def _check_size(archive: zipfile.ZipFile) -> None:
     if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
         raise TooLarge
     for name in archive.namelist():
-        if (
-            name.endswith(".xml")
-            and (_ods_area if name == "content.xml" else _xlsx_area)(archive.read(name)) > MAX_AREA
-        ):
+        area = _ods_area if name == "content.xml" else _xlsx_area
+        if name.endswith(".xml") and area(archive.read(name)) > MAX_AREA:
             raise StrayCell
 
 

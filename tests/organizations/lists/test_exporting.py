@@ -64,9 +64,7 @@ def test_only_what_outreach_may_use_is_exported(db):
     make_organization("Restricted", "", restricted_at=timezone.now())
     objections.record("form", organizations=[make_organization("Objected", "")])
     assert [(one["name"], one["emails"]) for one in exported()] == [(organization.name, ["info@buecherkiste.example"])]
-    assert [entry.organization for entry in Export.objects.get(taken_by="Print shop", count=1).entries.all()] == [
-        organization
-    ]
+    assert Export.objects.get(taken_by="Print shop", count=1).entries.get().organization == organization
 
 
 @pytest.mark.parametrize("language", ["csv", "en", "fr", "de", "nl"])

@@ -38,7 +38,8 @@ def undo(upload):
 def test_a_row_becomes_a_record_with_classed_values_and_their_source(load):
     load(
         "Verein;Straße;Nr;PLZ;Ort;Tel;E-Mail;Homepage\n"
-        "Lesehaus e.V.;Elbweg;4;1067;Dresden;351 4801234;Info@Lesehaus.example, petra.maier@gmx.example;lesehaus.example",
+        "Lesehaus e.V.;Elbweg;4;1067;Dresden;351 4801234;"
+        "Info@Lesehaus.example, petra.maier@gmx.example;lesehaus.example",
         default_country="DE",
         default_kind="association",
     )
@@ -67,6 +68,8 @@ def test_a_preview_changes_no_record(preview):
         ("website", "n/a", set()),
         ("email", "Office <info@a.example> or mail@a.example", {"info@a.example", "mail@a.example"}),
         ("phone", "0661 480213 / 0661 480214", {"+49661480213", "+49661480214"}),
+        ("email", "info (at) a.example", {"info@a.example"}),
+        ("phone", "Tel. 0661 480213 Tel. 0661 480214", {"+49661480213", "+49661480214"}),
         ("phone", "0661 / 48 02 13", {"+49661480213"}),
         ("phone", "661480213,00", {"+49661480213"}),
         ("phone", "661,480,213", {"+49661480213"}),
@@ -90,7 +93,7 @@ def test_nothing_is_dropped_without_a_cause(load):
         2: ("faulty", "no_name"),
         3: ("faulty", "unknown_country"),
         4: ("faulty", "shifted", "unknown_country", "invalid website"),
-        5: ("new", "invalid website", "invalid email", "rounded phone"),
+        5: ("new", "rounded phone", "invalid website", "invalid email"),
         6: ("new", "no_country"),
     }
     assert set(Organization.objects.values_list("name", flat=True)) == {"C", "D"}

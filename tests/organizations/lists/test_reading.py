@@ -24,9 +24,9 @@ def workbook(**sheets):
     return file.getvalue()
 
 
-def open_document(rows):
+def open_document(rows, attribute=""):
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
-    body = "".join(f"<table:table-row>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
+    body = "".join(f"<table:table-row {attribute}>{''.join(map(cell.format, row))}</table:table-row>" for row in rows)
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
     )
@@ -51,7 +51,7 @@ SAVED = {
     "Excel's UTF-8": saved(";", "utf-8-sig"),
     "Windows": saved(";", "cp1252"),
     "Unicode text": saved("\t", "utf-16"),
-    "old Mac": saved(";", "utf-8", "\r"),
+    "old Mac": saved(";", "mac_roman", "\r"),
     "title": saved(";", "utf-8", above="Associations, églises, et autres\r\n\r\n"),
     "separator line": saved("|", "utf-8", above="sep=|\r\n"),
     "pasted": saved("\t", "utf-8").decode(),
@@ -63,6 +63,11 @@ SAVED = {
 @pytest.mark.parametrize("way", SAVED)
 def test_a_list_reads_the_same_however_it_was_saved(way):
     assert cells(reading.read(SAVED[way])) == ROWS
+
+
+def test_one_accent_in_a_long_windows_file_is_read_right():
+    content = ("name;town\n" + "Plain name;Town\n" * 3000 + "Église;Liège").encode("cp1252")
+    assert reading.read(content).lines[-1].cells == ["Église", "Liège"]
 
 
 def test_rows_keep_the_number_that_a_spreadsheet_shows():
@@ -83,6 +88,21 @@ def test_numbers_in_a_workbook_lose_their_decimal_point():
     assert cells(reading.read(workbook(A=[["name", "zip"], ["A", 1067.0]])))[1] == ["A", "1067"]
 
 
+def test_what_a_website_or_a_database_left_in_a_cell_is_cleaned_away():
+    table = reading.read("name,website\nCaf&eacute; &amp;\x00 Co\u200b&nbsp;,a.example/?a=1&copy=2\n".encode())
+    assert cells(table)[1] == ["Café & Co", "a.example/?a=1&copy=2"]
+
+
+def test_a_cell_merged_over_several_rows_holds_for_each():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["name", "A", "B"])
+        sheet.write(0, 1, "town")
+        sheet.merge_range(1, 1, 2, 1, "Gent")
+    assert cells(reading.read(file.getvalue()))[1:] == [["A", "Gent"], ["B", "Gent"]]
+
+
 def test_every_sheet_that_is_a_list_is_read_and_the_others_are_named():
     book = workbook(Help=[["Read me"]], BE=[["name", "town"], ["A", "Gent"]], DE=[["town", "name"], ["Ulm", "B"]])
     table = reading.read(book)
@@ -101,8 +121,9 @@ def test_every_sheet_that_is_a_list_is_read_and_the_others_are_named():
         (b'name,town\nA,Gent\n"B,Ulm\nC,Bonn\n', "Row 3"),
         (",".join(["name", "town", *"x" * 200]), "more than 100 columns"),
         (workbook(A={0: ["name"], 900_000: [""] * 16_000 + ["stray"]}), "far outside"),
+        (open_document([["name"], ["A"]], 'table:number-rows-repeated="9000000"'), "far outside"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_an_unusable_file_is_refused_with_the_cause(content, cause):
     with pytest.raises(reading.Unusable, match=cause):
