@@ -21,17 +21,18 @@ from privacy.search import Hit
 from privacy.spellings import Finder
 
 # Passing copies, from which an erased organization's name and website go too.
-COPIES = ["admin.LogEntry", "organizations.ImportRow", "organizations.Objection", "privacy.Notice", "sessions.Session"]
+COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "sessions.Session"]
 
 
 def erase_value(value: Value, user: User | None = None) -> list[Hit]:
     """Erase one mailbox, number, address or account. Returns the places that are left to the privacy officer."""
-    street = phrase_words(value.parts.get("street", ""))
+    street, postcode = value.parts.get("street", ""), value.parts.get("postcode", "")
+    place = phrase_words(f"{street} {postcode or value.parts.get('city', '')}" if street else "")
     hashed = digest(value.kind, value.key)
     with transaction.atomic():  # first, so that a visit under way stores it no more
         if not _erased(Block.Reach.VALUE).filter(digest=hashed).exists():
             _record(user, values=[value], own_details_only=True)
-        scrubbing.remember([hashed, phrase_digest(street) if len(street) in PHRASE_LENGTHS else ""])
+        scrubbing.remember([hashed, phrase_digest(place) if len(place) in PHRASE_LENGTHS else ""])
     return _erase(Finder([spellings.for_value(value)]), list(Contact.objects.filter(digest=hashed)))
 
 
@@ -70,16 +71,20 @@ def replay() -> None:
         _erase(spellings.HashFinder(map(spellings.for_contact, contacts), digests, phrases, countries), contacts)
 
 
-def drop_html(contacts: Collection[Contact]) -> None:
-    """The crawler may have found these values in markup that no search sees through."""
+def erase_at_home(contacts: list[Contact]) -> None:
+    """Delete these values, and take them out of their organizations' pages, snippets and notes."""
     holders = {contact.organization_id for contact in contacts}
-    Page.objects.filter(organization__in=holders, packed_html__isnull=False).update(packed_html=None)
+    finder = Finder(spellings.for_contact(contact, at_home=True) for contact in contacts)
+    scrubbing.scrub(finder, (hit for hit in search.within(finder, holders) if not hit.rule.own_basis))
+    with transaction.atomic():  # last, so that work that is cut off finds them again
+        # The crawler may have found them in markup that no search sees through.
+        Page.objects.filter(organization__in=holders, packed_html__isnull=False).update(packed_html=None)
+        scrubbing.drop(contacts)
 
 
 def _erase(finder: Finder, contacts: Sequence[Contact] = (), labels: Collection[str] = ()) -> list[Hit]:
-    with transaction.atomic():
-        drop_html(contacts)
-        scrubbing.forget(list(contacts))
+    if contacts:
+        erase_at_home(list(contacts))
     left = scrubbing.scrub(finder, search.everywhere(finder, labels)) if finder else []
     for path in search.mail_files(finder):
         path.unlink(missing_ok=True)
@@ -109,7 +114,11 @@ def _remove(organization: Organization) -> tuple[Finder, Finder]:
     values = [spellings.for_contact(contact) for contact in contacts if contact.kind in ("email", "phone")]
     others = Organization.objects.exclude(pk=organization.pk)
     names = [] if others.filter(sort_name=organization.sort_name).exists() else [organization.name]
-    names += [organization.scope] if organization.scope and organization.scope_digest not in shared else []
+    names += (
+        [organization.scope]
+        if organization.scope and not others.filter(host_digest=organization.host_digest).exists()
+        else []
+    )
     history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
     history.filter(object_id=str(organization.pk)).delete()
     Organization.objects.filter(pk=organization.pk).delete()

@@ -167,12 +167,13 @@ TABLE: dict[str, Rule] = {
     "crawling.Usage": TECHNICAL,
     # Rights
     "privacy.RightsRequest": Rule(
-        _("three years after closing, without address or message; if never confirmed: %(days)s days"),
+        _("three years after closing, without address or message; if its link is never used: a month"),
         BLANK,
         (
             Expiry("closed_at", PROOF_PERIOD),
             Expiry("closed_at", lambda: LINK_LIFETIME, ~Q(email=""), clear={"email": ""}),
             Expiry("created_at", only=Q(state="unconfirmed")),
+            Expiry("notices__sent_at", days(30), Q(state="unconfirmed")),
         ),
         skip=("export_ids",),
         searched=~Q(state__in=["open", "erasing"]),  # these we must still answer; closing empties them

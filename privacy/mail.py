@@ -83,9 +83,9 @@ def send_due() -> None:
             _record(notice, _send(notice) if is_set_up() else _write_file(notice))
 
 
-def send_again(notice: Notice) -> None:
+def send_again(notice: Notice, body: str) -> None:
     unsent = Notice.objects.filter(pk=notice.pk, state__in=[State.FAILED, State.NO_SERVER])
-    unsent.update(state=State.WAITING, attempts=0, try_at=timezone.now())
+    unsent.update(state=State.WAITING, body=body, attempts=0, try_at=timezone.now())
     wake(app.signature("privacy.tasks.send_mail"))
 
 

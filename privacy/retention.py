@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
-from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from betfrika import jobs, policy
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet
-from privacy import erasure, inventory, scrubbing, search, spellings, traces
+from privacy import erasure, inventory, scrubbing, traces
 from privacy.inventory import Expiry
 
 JOB = "purge"
@@ -54,12 +53,7 @@ def expire_personal_values(first_stored_before: datetime) -> int:
         # What one organization publishes as its own stays that organization's.
         public = set(same.generic().exclude(decision=Contact.Decision.REJECTED).values_list("digest", flat=True))
         scrubbing.remember(digests - public)
-        finder = spellings.Finder(map(spellings.for_contact, contacts))
-        hits = search.within(finder, {contact.organization_id for contact in contacts})
-        scrubbing.scrub(finder, (hit for hit in hits if not hit.rule.own_basis))
-        with transaction.atomic():  # last, so that a purge that is cut off finds them again
-            erasure.drop_html(contacts)
-            scrubbing.drop(contacts)
+        erasure.erase_at_home(contacts)
         taken += len(contacts)
     return taken
 

@@ -7,6 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Q
 
+from crawling.blanking import BLANK
 from crawling.models import Page
 from organizations import objections
 from organizations.models import Block, Contact, Forgotten, Organization, Sighting
@@ -87,6 +88,17 @@ def _blank_row(finder: Finder, hit: Hit) -> None:
 def _blank(finder: Finder, stored: Any) -> Any:
     if isinstance(stored, dict):
         return {finder.blank(key): _blank(finder, item) for key, item in stored.items()}
+    if isinstance(stored, list) and all(isinstance(cell, str) for cell in stored):
+        return _blank_cells(finder, [finder.blank(cell) for cell in stored])
     if isinstance(stored, list):
         return [_blank(finder, item) for item in stored]
     return finder.blank(str(stored)) if finder.excerpt(str(stored)) else stored
+
+
+def _blank_cells(finder: Finder, cells: list[str]) -> list[str]:
+    """A list may spread a value over neighbouring cells: the first name, then the surname."""
+    spans, start, kept = finder.spans(search.SEPARATOR.join(cells)), 0, []
+    for cell in cells:
+        kept.append(BLANK if any(first < start + len(cell) and start < last for first, last in spans) else cell)
+        start += len(cell) + len(search.SEPARATOR)
+    return kept

@@ -14,6 +14,7 @@ from privacy.inventory import Erasure, Rule
 from privacy.spellings import Finder
 
 BATCH = 200
+SEPARATOR = "\n|\n"  # between the texts of one JSON column: it can part a name, but not a number
 UNPACK: dict[str, Callable[[Any], Any]] = {
     "packed_html": lambda packed: zlib.decompress(packed).decode(),
     "session_data": lambda signed: SessionStore().decode(signed),
@@ -63,7 +64,9 @@ def _scan(finder: Finder, rows: QuerySet[Any], rule: Rule) -> Iterator[Hit]:
         return
     columns = rule.columns(rows.model)
     for pk, owner, *cells in _in_batches(rows.filter(rule.searched).values_list("pk", rule.owner or "pk", *columns)):
-        texts = {name: "\n|\n".join(_strings(unpacked(name, cell))) for name, cell in zip(columns, cells, strict=True)}
+        texts = {
+            name: SEPARATOR.join(_strings(unpacked(name, cell))) for name, cell in zip(columns, cells, strict=True)
+        }
         if excerpts := {name: found for name, text in texts.items() if text and (found := finder.excerpt(text))}:
             yield Hit(rows.model, rule, pk, owner if rule.owner else None, excerpts)
 

@@ -51,7 +51,8 @@ class Needle:
         return found
 
 
-def for_value(value: Value) -> Needle:
+def for_value(value: Value, *, at_home: bool = False) -> Needle:
+    """A street needs its postcode or town behind it, except `at_home`: in its own organization's records."""
     if value.kind == "email":
         local, _, domain = value.key.rpartition("@")
         spelled = AT.join(DOT.join(map(re.escape, part.split("."))) for part in (local, domain))
@@ -62,12 +63,14 @@ def for_value(value: Value) -> Needle:
         prefix = rf"(?:\(?(?:\+|00)?\s?{number.country_code}{BETWEEN_DIGITS})?(?:\(?0{BETWEEN_DIGITS})?"
         return Needle(digits.encode(), rf"(?<!\d){prefix}{BETWEEN_DIGITS.join(digits)}(?!\d)", value)
     if value.kind == "address" and len(phrase_words(street := value.parts.get("street", ""))) > 1:
-        return for_words(street)
+        alone, place = for_words(street), filter(None, [value.parts.get("postcode"), value.parts.get("city")])
+        nearby = rf"(?=(?s:.){{0,60}}?(?:{'|'.join(for_words(one).expression for one in place)}))"
+        return alone if at_home else Needle(alone.clue, alone.expression + nearby)
     return for_exact(re.sub(r"^https?://(www\.)?|/$", "", value.text))
 
 
-def for_contact(contact: Contact) -> Needle:
-    return for_value(Value(cast(Kind, contact.kind), contact.key, contact.text, contact.parts))
+def for_contact(contact: Contact, *, at_home: bool = False) -> Needle:
+    return for_value(Value(cast(Kind, contact.kind), contact.key, contact.text, contact.parts), at_home=at_home)
 
 
 def for_words(phrase: str) -> Needle:
@@ -77,11 +80,6 @@ def for_words(phrase: str) -> Needle:
     spelled = [f"(?:{loose}|{typed})" for loose, typed in zip(loosely, WORD.findall(phrase), strict=True)]
     orders = (BETWEEN_WORDS.join(spelled[first:] + spelled[:first]) for first in range(len(spelled)))
     return Needle(_clue(plain), rf"(?<![^\W_])(?:{'|'.join(orders)})(?:(?<!\d)s)?(?![^\W_])")
-
-
-def name_parts(name: str) -> list[str]:
-    """Its words that could stand for the person alone."""
-    return [word for word in re.findall(r"[^\W\d_]{3,}", name) if word[0].isupper()]
 
 
 def for_exact(text: str) -> Needle:
@@ -109,17 +107,9 @@ class Finder:
         return ""
 
     def blank(self, text: str) -> str:
-        text = self._blank(text)
+        text = blank_spans(text, self.spans(text))
         decoded = _decoded(text)
-        return self._blank(decoded) if decoded != text and self.spans(decoded) else text
-
-    def _blank(self, text: str) -> str:
-        kept, position = [], 0
-        for start, end in self.spans(text):
-            if start >= position:
-                kept += [text[position:start], BLANK]
-            position = max(position, end)
-        return "".join([*kept, text[position:]])
+        return blank_spans(decoded, hidden) if decoded != text and (hidden := self.spans(decoded)) else text
 
 
 class HashFinder(Finder):
@@ -136,6 +126,15 @@ class HashFinder(Finder):
         details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
         erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
         return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
+
+
+def blank_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    kept, position = [], 0
+    for start, end in sorted(spans):
+        if start >= position:
+            kept += [text[position:start], BLANK]
+        position = max(position, end)
+    return "".join([*kept, text[position:]])
 
 
 def _decoded(text: str) -> str:

@@ -71,7 +71,7 @@ class DormantAdmin(PagesAdmin):
             if rule.erasure != inventory.Erasure.NOTHING
         ]
         context = {"rows": rows, "last": retention.last_purge(), "overdue": retention.is_overdue()}
-        return self.render(request, "retention/table.html", _("Retention"), **context)
+        return self.render(request, "retention/table.html", _("Retention"), opts=None, **context)
 
     @view("purge/", DECIDE, methods=["POST"])
     def purge(self, request: StaffRequest) -> HttpResponse:

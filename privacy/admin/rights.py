@@ -16,8 +16,8 @@ from betfrika.workbench.pages import StaffRequest, view
 from organizations.contacts import Unstorable
 from privacy import mail
 from privacy.admin.tools import DECIDE, PrivacyTools
-from privacy.models.rights import DUE_SOON, Notice, RightsRequest
-from privacy.rights import cases, corrections, report
+from privacy.models.rights import DUE_SOON, RightsRequest
+from privacy.rights import cases, corrections, letters, report
 from privacy.rights.staff_forms import AnswerForm, EntryForm
 
 State = RightsRequest.State
@@ -54,7 +54,7 @@ class RightsRequestAdmin(PrivacyTools):
     @admin.display(description=_("answer by"), ordering="due_on")
     def deadline(self, case: RightsRequest) -> str:
         day = formats.date_format(case.due_on)
-        if case.closed_at or case.due_on > timezone.localdate() + DUE_SOON:
+        if case.closed_at or case.state == State.UNCONFIRMED or case.due_on > timezone.localdate() + DUE_SOON:
             return day
         tone, label = ("bad", _("overdue")) if case.is_overdue else ("warn", _("due soon"))
         return format_html('{} <span class="bf-badge {}">{}</span>', day, tone, label)
@@ -99,17 +99,21 @@ class RightsRequestAdmin(PrivacyTools):
 
     @view("notice/<int:pk>/", DECIDE, methods=["POST"])
     def notice(self, request: StaffRequest, pk: int) -> HttpResponse:
-        notice = get_object_or_404(Notice, pk=pk, request__isnull=False)
+        case = get_object_or_404(RightsRequest, notices=pk)
+        notice = case.notices.get(pk=pk)
         if "again" in request.POST:
-            mail.send_again(notice)
+            mail.send_again(notice, letters.with_fresh_link(case, notice.body))
         elif notice.needs_a_person:
             mail.mark_sent_by_hand(notice)
-        return _back_to(notice.request_id)
+        return _back_to(case.pk)
 
     def _show(self, request: HttpRequest, case: RightsRequest, form: AnswerForm) -> HttpResponse:
         organizations, approvable = list(case.organizations.all()), cases.can_be_approved(case)
         proposed = case.corrections.select_related("organization", "contact").order_by("pk")
         to_release = organizations if approvable and case.kind == RightsRequest.Kind.ACCESS else []
+        notices = list(case.notices.order_by("pk"))
+        for notice in notices:
+            notice.body = letters.with_fresh_link(case, notice.body)
         return self.render(
             request,
             "rights/case.html",
@@ -124,10 +128,10 @@ class RightsRequestAdmin(PrivacyTools):
             may_extend=cases.may_extend(case),
             corrections=[(one, corrections.label(one.field), corrections.current(one)) for one in proposed],
             notes=[note for one in to_release for note in report.notes(one, timezone.now())],
-            notices=case.notices.order_by("pk"),
+            notices=notices,
             exports=cases.exports_to_recall(case),
         )
 
 
-def _back_to(pk: int | None) -> HttpResponse:
+def _back_to(pk: int) -> HttpResponse:
     return redirect("admin:privacy_rightsrequest_change", pk)

@@ -36,7 +36,7 @@ class PrivacyTools(PagesAdmin):
             if query.value and action == "download":
                 return as_file(report.about(query.value))
             found = {"query": query, "exports": _exports(query)} | _act(request, query, action)
-        return self.render(request, "rights/search.html", _("Search all stored text"), form=form, **found)
+        return self.render(request, "rights/search.html", _("Search all stored text"), opts=None, form=form, **found)
 
     @view("organization/<int:pk>/erase/", ERASE, methods=["GET", "POST"])
     def erase_organization(self, request: StaffRequest, pk: int) -> HttpResponse:

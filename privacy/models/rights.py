@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from organizations.hashing import digest
 from organizations.models import Contact, Organization
 
 LINK_LIFETIME = timedelta(days=7)
@@ -73,6 +74,11 @@ class RightsRequest(models.Model):
 
     def __str__(self) -> str:
         return gettext("Request %(number)s") % {"number": self.pk}
+
+    @property
+    def has_mailbox(self) -> bool:
+        """Not once the address is dropped, or blanked by an erasure."""
+        return bool(self.email) and digest("email", self.email) == self.email_digest
 
     @property
     def is_overdue(self) -> bool:

@@ -177,7 +177,7 @@ def _note_exports(case: RightsRequest) -> None:
     case.save(update_fields=["export_ids"])
 
 
-def _move(case: RightsRequest, sources: list[State], state: str, **changes: object) -> bool:
+def _move(case: RightsRequest, sources: list[str], state: str, **changes: object) -> bool:
     """False if a second click, or a colleague, came first."""
     moved = RightsRequest.objects.filter(pk=case.pk, state__in=sources).update(state=state, **changes)
     case.refresh_from_db()

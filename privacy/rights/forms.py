@@ -63,7 +63,9 @@ class ExtentForm(forms.Form):
     }
 
     about_mailbox = forms.BooleanField(required=False)
-    organizations = forms.ModelMultipleChoiceField(None, required=False, widget=forms.CheckboxSelectMultiple)
+    organizations = forms.ModelMultipleChoiceField(
+        Organization.objects.none(), required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     def __init__(self, case: RightsRequest, data: Any = None) -> None:
         super().__init__(data)

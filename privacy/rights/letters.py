@@ -1,5 +1,7 @@
 """What we write to a requester, and to the privacy officer."""
 
+import re
+
 from django.core import signing
 from django.urls import reverse
 from django.utils import formats, translation
@@ -37,6 +39,12 @@ COMPLAINT = _("You may complain to a data protection authority, or go to court."
 def link(case: RightsRequest, site: str = "") -> str:
     path = reverse("rights_link", args=[signing.TimestampSigner(salt=SIGNER_SALT).sign(case.token.hex)])
     return f"{site}{path}" if site else mail.absolute(path)
+
+
+def with_fresh_link(case: RightsRequest, body: str) -> str:
+    """For mail that waited for a person: its days count from now."""
+    signed = signing.TimestampSigner(salt=SIGNER_SALT).sign(case.token.hex)
+    return re.sub(rf"{case.token.hex}:[\w:-]+", signed, body)
 
 
 def opened_by(signed: str) -> RightsRequest | None:
@@ -85,7 +93,7 @@ def report_deadline(case: RightsRequest) -> None:
 def _write(
     case: RightsRequest, subject: StrOrPromise, body: StrOrPromise, is_answer: bool = False, **values: str
 ) -> None:
-    if case.email:
+    if case.has_mailbox:
         with translation.override(case.language):
             shared = {"days": LINK_LIFETIME.days, "due": formats.date_format(case.due_on)}
         mail.queue(

@@ -3,6 +3,7 @@
 It quotes no page and no snippet, since those name other people.
 """
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -15,6 +16,7 @@ from betfrika import policy
 from crawling.masking import Mask
 from crawling.models import Page
 from crawling.models.services import Call, Provider
+from crawling.services.names import name_spans
 from organizations.hashing import digest
 from organizations.lists.exporting import exports_of
 from organizations.models import Block, Contact, Organization, Sighting
@@ -66,13 +68,17 @@ def about(
 
 
 def notes(organization: Organization, until: datetime) -> list[Entry]:
-    """Staff's notes, without the mailboxes, numbers and names of the people whom we know of."""
-    names = [*organization.partner_contacts.values_list("name", flat=True)]
-    names += organization.consents.values_list("given_by", flat=True)
-    people = spellings.Finder(spellings.for_words(word) for name in names for word in spellings.name_parts(name))
+    """Staff's notes, without other people's mailboxes and numbers and, as far as we can tell them, names."""
+    names = " ".join(organization.partner_contacts.values_list("name", flat=True))
+    known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
     mask = Mask(organization)
+
+    def hide(text: str) -> str:
+        text = mask(text)
+        return known.blank(spellings.blank_spans(text, name_spans(text, organization.name)))
+
     events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
-    return [{"date": _day(e.at), "kind": e.get_kind_display(), "text": people.blank(mask(e.text))} for e in events]
+    return [{"date": _day(event.at), "kind": event.get_kind_display(), "text": hide(event.text)} for event in events]
 
 
 def _organization(organization: Organization, released_at: datetime | None) -> Entry:

@@ -5,7 +5,6 @@ from datetime import timedelta
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.utils import translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -28,7 +27,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         return throttle.too_many(request)
     if throttle.allow("rights link", _inbox(form.cleaned_data["email"]), LINKS_A_DAY, timedelta(days=1)):
         site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-        case = cases.receive(**form.cleaned_data, language=translation.get_language(), site=site)
+        case = cases.receive(**form.cleaned_data, language=request.LANGUAGE_CODE, site=site)
         if throttle.allow("rights arrival", "officer", ARRIVALS_AN_HOUR):
             letters.report_arrival(case)
     return redirect("rights_asked")
@@ -44,7 +43,7 @@ def asked(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def link(request: HttpRequest, signed: str) -> HttpResponse:
     case = letters.opened_by(signed)
-    if not case or (case.state == State.UNCONFIRMED and not _has_mailbox(case)):
+    if not case or (case.state == State.UNCONFIRMED and not case.has_mailbox):
         return render(request, "rights/expired.html", status=410)
     if case.state != State.UNCONFIRMED:
         shown = report.for_request(case) if _opens_data(case) else None
@@ -73,12 +72,7 @@ def as_file(data: report.Entry) -> JsonResponse:
 
 
 def _opens_data(case: RightsRequest) -> bool:
-    return case.kind == Kind.ACCESS and bool(case.confirmed_at) and _has_mailbox(case)
-
-
-def _has_mailbox(case: RightsRequest) -> bool:
-    """Not if it was erased meanwhile."""
-    return "@" in case.email
+    return case.kind == Kind.ACCESS and bool(case.confirmed_at) and case.has_mailbox
 
 
 def _inbox(address: str) -> str:

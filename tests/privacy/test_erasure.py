@@ -15,6 +15,7 @@ from organizations import objections
 from organizations.adding import add_website
 from organizations.hashing import digest
 from organizations.models import Block, Contact, Forgotten, Objection, Organization
+from organizations.models.lists import ImportRow
 from organizations.phrases import phrase_digest
 from organizations.values.normalize import normalize
 from privacy import erasure, inventory, traces
@@ -191,3 +192,21 @@ def test_after_a_restore_erasures_are_made_again_from_their_hashes():
     assert list(Organization.objects.all()) == [kept]
     assert not Contact.objects.exists()
     assert note.text == "[…], […], und Paul Dorn"
+
+
+def test_an_erased_address_leaves_the_same_street_in_another_town():
+    home, elsewhere = make_organization(), make_organization("Lesehaus", "", city="Kassel")
+    make_contact(home, "address", "Ulmenweg 12, 36037 Fulda", personal=True)
+    home.events.create(text="Kisten im Ulmenweg 12 abholen")
+    for text in ("Ulmenweg 12, 34117 Kassel", "Ulmenweg 12, 36037 Fulda"):
+        elsewhere.events.create(text=text)
+    erasure.erase_value(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))
+    assert home.events.get().text == "Kisten im […] abholen"
+    assert {event.text for event in elsewhere.events.all()} == {"Ulmenweg 12, 34117 Kassel", "[…], 36037 Fulda"}
+
+
+def test_a_name_in_two_cells_of_a_list_is_erased():
+    row = row_of(ImportRow, cells=["Lesehaus", "Odile", "Vantrappen", "Fulda"])
+    erasure.erase_name("Odile Vantrappen")
+    row.refresh_from_db()
+    assert row.cells == ["Lesehaus", "[…]", "[…]", "Fulda"]

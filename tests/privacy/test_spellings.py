@@ -8,7 +8,7 @@ from privacy.spellings import Finder, for_value, for_words
 MAILBOX = Finder([for_value(normalize("email", "ida.wrobel@lesehaus.example"))])
 NUMBER = Finder([for_value(normalize("phone", "+49 170 5550123"))])
 NAME = Finder([for_words("Jürgen Weiß-Çelik")])
-STREET = Finder([for_value(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))])
+STREET = Finder([for_value(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"), at_home=True)])
 
 
 @pytest.mark.parametrize(

@@ -127,14 +127,14 @@ def test_a_mailbox_speaks_only_for_an_organization_that_is_plainly_its_own(organ
 
 def test_notes_need_the_officers_click_and_outreach_waits(client, admin_client, ask, smtp, organization):
     organization.partner_contacts.create(name="Ruben Achterberg")
-    organization.events.create(kind="note", text=f"Wants atlases, says Achterberg ({OTHER})")
+    organization.events.create(kind="note", text=f"Wants atlases, says Achterberg ({OTHER}), and so does Petra Vogel")
     page = client.post(ask("access", OFFICE), {"organizations": organization.pk}, follow=True).text
     assert "+49661480213" in page and "atlases" not in page and "marklund" not in page
     assert not Organization.objects.active().exists()
 
     decide(admin_client, "approve")
     page = client.get(link_in(mail_to(smtp, OFFICE)[-1])).text
-    assert "Wants atlases" in page and "achterberg" not in page.lower()
+    assert "Wants atlases" in page and "Vogel" not in page and "achterberg" not in page.lower()
     assert Organization.objects.active().exists()
 
 
@@ -267,3 +267,18 @@ def test_without_a_mail_server_staff_send_link_and_answer_by_hand(client, admin_
     assert PERSON not in admin_client.get(page).text
     assert not RightsRequest.objects.awaiting_officer().exists()
     assert not Notice.objects.filter(state="sent").exists()
+
+
+def test_a_link_that_waited_for_staff_counts_its_days_from_the_sending(client, admin_client):
+    client.post(FORM, {"kind": "access", "email": PERSON})
+    mail.send_due()
+    with later(days=10):
+        page = admin_client.get(f"{ADMIN}/{RightsRequest.objects.get().pk}/change/")
+        assert client.get(link_in(page.context["notices"][0].body)).status_code == 200
+
+
+def test_a_request_whose_link_is_never_used_goes_after_a_month(ask):
+    ask("erasure", PERSON)
+    with later(days=30):
+        retention.purge()
+    assert not RightsRequest.objects.exists()

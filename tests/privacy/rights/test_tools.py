@@ -17,7 +17,7 @@ SEARCH = f"{ADMIN}/search/"
 
 @pytest.fixture
 def note():
-    text = "<b>Émile Daxberger</b>, 0170 / 555 0166, e.dax (at) post.example, Ulmenweg 12"
+    text = "<b>Émile Daxberger</b>, 0170 / 555 0166, e.dax (at) post.example, Ulmenweg 12 in Fulda"
     return make_organization().events.create(kind="note", text=text)
 
 
