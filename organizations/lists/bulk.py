@@ -1,9 +1,12 @@
 """Inserting many rows quickly. `bulk_create` prepares each cell apart, which took half of a long import's time."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from operator import attrgetter
+from typing import Any
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 PARAMETERS = 20_000  # in one statement; SQLite takes 32,766
 # What both database drivers take as it is.
@@ -18,7 +21,7 @@ def insert(new: Iterable[models.Model]) -> None:
     connection, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     read = attrgetter(*(field.attname for field in fields))
-    special = [(place, field) for place, field in enumerate(fields) if not isinstance(field, PLAIN)]
+    special = [(place, _adapter(field, connection)) for place, field in enumerate(fields) if not isinstance(field, PLAIN)]
     table, *columns = map(connection.ops.quote_name, [meta.db_table, *(str(field.column) for field in fields)])
     one_row, most = f"({', '.join(['%s'] * len(fields))})", PARAMETERS // len(fields)
 
@@ -26,12 +29,20 @@ def insert(new: Iterable[models.Model]) -> None:
         batch, parameters = rows[first : first + most], []
         for row in batch:
             cells = list(read(row))
-            for place, field in special:
+            for place, adapt in special:
                 if cells[place] is not None:
-                    cells[place] = field.get_db_prep_save(cells[place], connection)
+                    cells[place] = adapt(cells[place])
             parameters += cells
         with connection.cursor() as cursor:
             values = ", ".join([one_row] * len(batch))
             cursor.execute(f"INSERT INTO {table} ({', '.join(columns)}) VALUES {values} RETURNING id", parameters)
             for row, (pk,) in zip(batch, sorted(cursor.fetchall()), strict=True):
                 row.pk, row._state.adding, row._state.db = pk, False, DEFAULT_DB_ALIAS
+
+
+def _adapter(field: models.Field, connection: BaseDatabaseWrapper) -> Callable[[Any], Any]:
+    if isinstance(field, models.DateTimeField):
+        return connection.ops.adapt_datetimefield_value
+    if isinstance(field, models.JSONField):
+        return partial(connection.ops.adapt_json_value, encoder=field.encoder)
+    return partial(field.get_db_prep_save, connection=connection)
