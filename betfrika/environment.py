@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
 import environ
@@ -48,13 +48,13 @@ def time_zone(name: str, default: str) -> str:
     return parsed(name, default, lambda written: ZoneInfo(written).key, f"a time zone such as {default}")
 
 
-def database(url: str) -> dict[str, object]:
+def database(url: str) -> dict[str, Any]:
     if not url.startswith(("postgres://", "postgresql://", "sqlite://")):
         raise ValueError
     return env.db_url_config(url)
 
 
-def mail_server(url: str) -> dict[str, object]:
+def mail_server(url: str) -> dict[str, Any]:
     if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://", "smtps://")):
         raise ValueError
     return env.email_url_config(url)

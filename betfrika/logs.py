@@ -29,7 +29,12 @@ class Formatter(logging.Formatter):
             record.args = tuple(map(_harmless, record.args))
         if not isinstance(record.msg, str):
             record.msg = _harmless(record.msg)
-        message = SUSPECT.sub(HIDDEN, record.getMessage())
+        try:
+            message = SUSPECT.sub(HIDDEN, record.getMessage())
+        except (TypeError, ValueError, KeyError):  # logging would report this with the arguments in full
+            message = SUSPECT.sub(HIDDEN, str(record.msg))
+        if status := getattr(record, "status_code", None):
+            message = f"HTTP {status}"
         if match := getattr(getattr(record, "request", None), "resolver_match", None):
             message += f" (/{match.route})"
         record.msg, record.args, record.exc_text = message, None, None

@@ -51,8 +51,8 @@ class NewAccountForm(AccountForm, unfold_forms.UserCreationForm):
 
 @admin.register(User)
 class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
-    form = AccountForm  # type: ignore[assignment]
-    add_form = NewAccountForm  # type: ignore[assignment]
+    form = AccountForm
+    add_form = NewAccountForm
     change_password_form = unfold_forms.AdminPasswordChangeForm
     list_display = ["username", "first_name", "last_name", "roles", "two_factor_login", "is_active", "last_login"]
     list_filter = ["is_active"]
@@ -128,7 +128,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
 class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
     """The ready-made groups can only be looked at, since the next update would undo a change."""
 
-    def get_fields(self, request: HttpRequest, obj: Group | None = None) -> list[str]:
+    def get_fields(self, request: HttpRequest, obj: Group | None = None) -> list[Any]:
         return ["name", "granted" if obj and not self.has_change_permission(request, obj) else "permissions"]
 
     @admin.display(description=_("Permissions"))

@@ -46,6 +46,11 @@ def test_a_finished_sentence_loses_paths_mailboxes_and_numbers(log):
     assert log.getvalue() == "Exception while serving […] for […] on […]\n"
 
 
+def test_a_faulty_log_call_prints_no_argument():
+    record = logging.makeLogRecord({"msg": "Row %d", "args": (PERSONAL[0],)})
+    assert Formatter().format(record) == "Row %d"
+
+
 def test_an_operator_learns_why_the_database_fails(log):
     logger.error("Stopped: %s", OperationalError("database is locked"))
     assert "database is locked" in log.getvalue()
@@ -55,5 +60,5 @@ def test_a_crash_shows_a_plain_page_and_logs_the_route(db, log, monkeypatch):
     monkeypatch.setattr(ObjectionForm, "record", lambda form, channel: int(form.data["email"]))
     response = Client(raise_request_exception=False).post("/privacy/object/?t=k3y", {"email": PERSONAL[1]})
     assert response.status_code == 500 and "Something went wrong on our side" in response.text
-    assert "(/privacy/object/)" in log.getvalue()
+    assert "HTTP 500 (/privacy/object/)" in log.getvalue()
     assert "berg" not in log.getvalue() + response.text and "k3y" not in log.getvalue()
