@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from organizations.models import Event, Organization
-from organizations.models.outreach import CountryRule, Mailing, PartnerContact
+from organizations.models.outreach import Mailing, PartnerContact
 from organizations.outreach import mailings, relationship, sending
 
 TEXTS = {
@@ -37,10 +37,7 @@ TEXTS = {
 
 
 def fill() -> None:
-    user = User.objects.filter(is_superuser=True).first() or User.objects.create_user(
-        "odile", "odile@betfrika.example", first_name="Odile", last_name="Mbarga", is_staff=True
-    )
-    CountryRule.objects.create(country="KE", call=CountryRule.Rule.ALLOWED, basis="Invented for the demo.")
+    user = User.objects.get(is_superuser=True)
     mailings.start(_mailing("Reuse centers, first offer", Organization.objects.filter(kind="reuse_center"), user))
     sending.send_due()
     _mailing("Books for everyone (try this one)", Organization.objects.all(), user)

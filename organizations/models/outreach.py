@@ -38,6 +38,7 @@ class Reason(models.TextChoices):
     BY_STAFF = "by_staff", _("A member of staff left it out")
     NO_MAILBOX = "no_mailbox", _("It has no general e-mail address that we may use")
     SAME_MAILBOX = "same_mailbox", _("We write to the same e-mail address for another organization")
+    SHARED = "shared", _("Its e-mail address is also that of an organization that gets nothing from us")
     BOUNCED = "bounced", _("Its e-mail address does not exist")
     NO_COUNTRY = "no_country", _("We do not know its country")
     NO_RULE = "no_rule", _("The privacy officer has not yet decided about its country")

@@ -105,7 +105,7 @@ def _respect_other_records(approaches: Iterable[Approach], mailing: Mailing | No
     for digest, country, bounced, restricted, is_willing in facts.distinct():
         countries[digest].add(country)
         if bounced or restricted or not is_willing:
-            reasons[digest] = Reason.BOUNCED if bounced else Reason.NO_MAILBOX
+            reasons[digest] = Reason.BOUNCED if bounced else Reason.SHARED
     for approach, digest in mailable:
         if approach.countries:
             approach.countries |= countries[digest] - {""}

@@ -140,7 +140,7 @@ def test_a_mailbox_that_an_objected_record_gains_later_is_not_mailed_through_ano
     objected = club(mailbox=False)
     objections.record("form", organizations=[objected])
     make_contact(objected, "email", "info@double.example")
-    assert verdict(club("double")) == ("", "no_mailbox")
+    assert verdict(club("double")) == ("", "shared")
 
 
 def test_a_shared_mailbox_is_planned_once(monkeypatch):

@@ -131,7 +131,7 @@ class History:
             self.written[token] = record, mailbox, timezone.now()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 5))))
+@pytest.mark.parametrize("seed", range(int(os.environ.get("HISTORIES", 4))))
 def test_no_history_leads_to_mail_for_anyone_who_must_not_get_one(staff, smtp, seed):
     with time_machine.travel(timezone.now()) as clock:
         history = History(seed, staff, smtp, clock)

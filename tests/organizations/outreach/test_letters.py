@@ -18,7 +18,7 @@ pytestmark = pytest.mark.usefixtures("staff")
 
 
 def pages(client, mailing, number=1, **data):
-    client.post(page_of(mailing, "make_letters", number))
+    assert f"PDF {number}:" in client.post(page_of(mailing, "make_letters", number), follow=True).text
     return PdfReader(io.BytesIO(client.post(page_of(mailing, "download_letters", number), data).content)).pages
 
 

@@ -1,3 +1,4 @@
+import re
 from datetime import timedelta
 
 import pytest
@@ -69,6 +70,16 @@ def test_the_page_previews_each_language_and_says_who_is_left_out(admin_client):
         "EMAIL_URL",
     ]:
         assert expected in text
+
+
+def test_the_page_shows_what_the_server_refused_and_what_was_perhaps_sent(admin_client, smtp):
+    club("a")
+    club("b")
+    smtp.refuse["info@a.example"] = "550 5.7.1 Not from you"
+    mailing = send()
+    mailing.recipients.filter(tried_at=None).update(state="unknown")
+    text = admin_client.get(page_of(mailing, "change")).text
+    assert "550 5.7.1 Not from you" in text and "Last tried: Club a" in text and "Perhaps sent: 1." in text
 
 
 def test_a_test_goes_to_staff_alone_and_counts_for_nothing(admin_client, smtp, staff):
@@ -172,6 +183,6 @@ def test_the_home_page_shows_my_due_follow_ups_and_the_funnel(admin_client, staf
     club("restricted", owner=staff, follow_up_on=today, restricted_at=timezone.now(), stage="in_talks")
     text = admin_client.get(reverse("admin:index")).text
     assert [word for word in ("due", "later", "theirs", "restricted") if f"Club {word}" in text] == ["due"]
-    assert "<strong>2</strong> in talks" in text
+    assert re.search(r"In talks</a>\s*<progress[^>]* value=.(\d+)", text)[1] == "2"
     mine = admin_client.get(reverse(ORGANIZATIONS), {"owner": staff.pk, "follow_up_on__lte": today})
     assert [row.name for row in mine.context["cl"].result_list] == ["Club due"]
