@@ -18,7 +18,7 @@ WITHOUT_WEBSITE = [
 FOUND = [
     Site(
         "Bücherfloß Havelbogen e.V.", "association", "Potsdam", "DE", "buecherfloss.example", "de",
-        "Wir bringen gespendete Bücher mit dem Floß in die Dörfer an der Havel.",
+        "Wir bringen gespendete Bücher in die Dörfer, die keine Bibliothek haben.",
         "Gegründet hat den Verein Annelore Brachvogel. Heute verleihen wir jedes Jahr viertausend Bücher.",
         "<p>Bücherfloß Havelbogen e.V.<br>Uferweg 12<br>14467 Potsdam</p><p>E-Mail: info@buecherfloss.example</p>",
     ),

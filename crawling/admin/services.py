@@ -76,7 +76,8 @@ class CallAdmin(ReadOnlyAdmin):
             call=call,
             text=overview.sent_text(call),
             body=overview.indented(call.request),
-            answer=overview.indented(call.response),
+            answer=overview.received_text(call),
+            response=overview.indented(call.response),
             kept_until=call.created_at + policy.retention(),
         )
 

@@ -1,5 +1,6 @@
 """Whether a site's own pages bear out an organization's name and place."""
 
+import re
 from collections.abc import Sequence
 
 import phonenumbers
@@ -14,6 +15,7 @@ from organizations.values.websites import host_of
 Reason = Candidate.Reason
 HEADING_LENGTH = 300
 NOTICE_LENGTH = 1500  # further down, a legal notice names its web designer, insurer and host
+SECOND_NAME = re.compile(r"[()]| [-–/] ")
 SMALL = frozenset(name_words(" ".join(SMALL_WORDS)))
 CHURCH = frozenset(
     name_words(
@@ -51,8 +53,7 @@ SAME_TOWNS = [
 
 def judge(site: SiteReading, organization: Organization) -> Reason:
     """CONFIRMED, or what speaks against the site."""
-    name, city = organization.name, organization.city
-    if not any(bears_name(f"{page.title} {page.text}", name, city) for page in site.pages):
+    if not any(mentions_name(page.url, f"{page.title} {page.text}", organization) for page in site.pages):
         return Reason.OTHER_NAME
     if not _presents_itself(site.pages, organization):
         return Reason.SIMILAR_NAME
@@ -81,8 +82,16 @@ def is_titled(text: str, organization: Organization) -> bool:
     return bool(wanted) and any(wanted <= set(seen[start : start + len(whole) + 1]) for start in range(len(seen)))
 
 
-def host_bears_name(url: str, organization: Organization) -> bool:
-    own = set(distinctive_words(organization.name, organization.city)) - set(name_words(organization.city))
+def mentions_name(url: str, text: str, organization: Organization) -> bool:
+    """Enough for a closer look: the text or the host has the name, or one half of "GVS (Global Vision Services)"."""
+    names = {organization.name, *SECOND_NAME.split(organization.name)}
+    return any(
+        bears_name(text, name, organization.city) or host_bears_name(url, name, organization.city) for name in names
+    )
+
+
+def host_bears_name(url: str, name: str, city: str) -> bool:
+    own = set(distinctive_words(name, city)) - set(name_words(city))
     letters = "".join(name_words(host_of(url).rpartition(".")[0]))
     return bool(own) and all(word in letters for word in own)
 
@@ -98,7 +107,7 @@ def _presents_itself(pages: Sequence[Page], organization: Organization) -> bool:
     if OFFSHOOTS.intersection(name_words(home.title)).difference(name_words(organization.name)):
         return False
     claims = [home.title, *(page.text[:NOTICE_LENGTH] for page in _own_part(pages, Page.Purpose.LEGAL))]
-    if host_bears_name(home.url, organization):
+    if host_bears_name(home.url, organization.name, organization.city):
         claims.append(home.text[:HEADING_LENGTH])
     return any(is_titled(text, organization) for text in claims)
 

@@ -56,6 +56,12 @@ def indented(text: str) -> str:
     return json.dumps(body, indent=2, ensure_ascii=False) if (body := _parsed(text)) else text
 
 
+def received_text(call: Call) -> str:
+    """The model's own words where there are any, else the whole response."""
+    blocks = _parsed(call.response).get("content", []) if not call.fault else []
+    return indented("".join(block.get("text", "") for block in blocks) or call.response)
+
+
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text)

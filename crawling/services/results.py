@@ -5,12 +5,11 @@ from urllib.parse import urlsplit
 from crawling.models import Candidate
 from crawling.services.engines import Result
 from crawling.services.listings import is_article, is_listing
-from crawling.services.matching import host_bears_name, mentions_town
+from crawling.services.matching import host_bears_name, mentions_name, mentions_town
 from organizations import objections
 from organizations.contacts import unstorable
 from organizations.hashing import digest
 from organizations.models import Block, Organization
-from organizations.values.names import bears_name
 from organizations.values.social import is_social, profile
 from organizations.values.websites import TENANT_STEPS, host_of, origin_of, scope_of
 
@@ -69,12 +68,12 @@ def _site_url(result: Result, organization: Organization) -> str:
 def _named(result: Result, organization: Organization) -> bool:
     is_home = urlsplit(result.url).path == "/"  # whose title is often just "Welcome"
     text = f"{result.title} {result.snippet if is_home else ''}"
-    return bears_name(text, organization.name, organization.city) or host_bears_name(result.url, organization)
+    return mentions_name(result.url, text, organization)
 
 
 def _promise(result: Result, organization: Organization) -> int:
     return (
-        2 * host_bears_name(result.url, organization)
+        2 * host_bears_name(result.url, organization.name, organization.city)
         + 2 * mentions_town(f"{result.url} {result.title} {result.snippet}", organization.city)
         + ("/" not in site_key(result.url, organization))
     )

@@ -19,7 +19,6 @@ from crawling.visits.storing import store
 from organizations.adding import listed_at
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
-from organizations.values.names import bears_name
 from organizations.values.social import is_social
 from organizations.values.websites import TENANT_STEPS, host_of, origin_of
 
@@ -62,8 +61,8 @@ def _examine(gate: Gate, url: str, organization: Organization) -> Verdict:
     if listed_at(url):
         return Verdict(State.DOUBTFUL, Why.LISTED, url)
     page = _open(gate, url)
-    is_named = bears_name(f"{page.title} {page.text}", organization.name, organization.city)
-    if not is_named and not matching.host_bears_name(page.url, organization) and len(page.text) > SCRIPTED_LENGTH:
+    is_named = matching.mentions_name(page.url, f"{page.title} {page.text}", organization)
+    if not is_named and len(page.text) > SCRIPTED_LENGTH:
         return Verdict(State.DISMISSED, Why.OTHER_NAME, url, page.title)
     if listed_at(page.url):
         return Verdict(State.DOUBTFUL, Why.LISTED, page.url, page.title)
@@ -75,7 +74,7 @@ def _examine(gate: Gate, url: str, organization: Organization) -> Verdict:
 
 def _judge(site: SiteReading, organization: Organization) -> Verdict:
     reason = Why.SHARED if _is_deep(site.url, organization) else matching.judge(site, organization)
-    if reason == Why.OTHER_NAME and sum(len(page.text) for page in site.pages) <= SCRIPTED_LENGTH:
+    if reason != Why.CONFIRMED and sum(len(page.text) for page in site.pages) <= SCRIPTED_LENGTH:
         reason = Why.NOT_READ
     if reason == Why.CONFIRMED:
         state = State.ACCEPTED

@@ -61,6 +61,7 @@ def test_the_own_site_is_accepted_and_read_once(outside, web, organization):
         ("Lesekiste", "", "Lesekiste e.V.", "Domweg 4<br>36037 Fulda", "no_place"),
         ("Pfarrei St. Martin", "Fulda", "Bäckerei Martin", "Domweg 4<br>36037 Fulda", "similar_name"),
         ("Kirche St. Martin", "Fulda", "Förderverein der Kirche St. Martin", "Domweg 4<br>36037 Fulda", "similar_name"),
+        ("Lesekiste (Bücher für alle e.V.)", "Fulda", "Lesekiste", "Domweg 4<br>36037 Fulda", "similar_name"),
         ("Kirche Fulda", "Fulda", "Stadt Fulda", "Domweg 4<br>36037 Fulda", "similar_name"),
     ],
 )
