@@ -50,7 +50,11 @@ def _owner(account: Value, link: Link, context: Context) -> Owner:
         if owner in (Owner.PERSON, Owner.NEAR_PERSON) and (beside | section) & (Cue.NAME | Cue.PEOPLE):
             return Owner.PERSON
     is_handle = " " not in link.text or len(link.text) < 12
-    if beside & OURS or (is_icon and len(line.text) <= 2 * SHORT) or (is_handle and INVITATION.search(fold(line.text[:SHORT]))):
+    if (
+        beside & OURS
+        or (is_icon and len(line.text) <= 2 * SHORT)
+        or (is_handle and INVITATION.search(fold(line.text[:SHORT])))
+    ):
         return Owner.CONTACT
     return Owner.NOBODY
 
@@ -83,9 +87,7 @@ def resembles(account: Value, subject: Subject) -> int:
     letters = "".join(words(handle))
     own_words = set(words(f"{subject.name} {subject.city}")) - KINDS
     is_number = re.search(r"id=\d|channel/|/\d+$|/user\d", account.key)
-    return int(
-        bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3)
-    )
+    return int(bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3))
 
 
 def _is_a_persons(account: Value, subject: Subject, people: Set[str]) -> bool:

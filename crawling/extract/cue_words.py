@@ -8,7 +8,7 @@ from organizations.values.tables import phrases, table
 PHONE = phrases(
     """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline, landline
     line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard, fax, telefax
-    telefon*, fon, ruf, rufnummer, rufen, handy*, festnetz, erreichbar, erreichen, kontakt, natel, telecopie*
+    telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt, natel, telecopie*
     telefoon*, bel, bellen, mobiel*, bereikbaar"""
 )
 FAX = phrases("fax*, telefax*, telecopie*, telecopieur")
@@ -30,7 +30,7 @@ OFFICE = phrases(
     general enquir*, general inquir*, reception, switchboard, presbytery, our office*, call center, call centre
     secretariat*, siege, siege social, presbytere, maison paroissiale, accueil paroissial, permanence*, standard
     geschaftsstelle, geschaeftsstelle, pfarramt*, pfarrburo, pfarrbuero, gemeindeburo, kirchenburo, pfarrkanzlei
-    pfarrsekretariat, sekretariat, vereinsburo, hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse, vereinsheim, clubhaus
+    pfarrsekretariat, sekretariat, vereinsburo, vereinshandy, vereinstelefon, gemeindehandy, gemeindetelefon, hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse, vereinsheim, clubhaus
     clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, secretariaat, kerkelijk bureau, parochiecentrum, pastorie
     maatschappelijke zetel, hoofdkantoor, clubhuis, bezoekadres"""
 )
@@ -96,31 +96,42 @@ PEOPLE_HEADING = phrases(
     bestuur*, kerkenraad, medewerkers, contactpersonen, leden"""
 )
 
-# Whoever built, hosts or watches over the site, or helps in an emergency.
-THIRD_PARTY = phrases(
-    """hosted by, hosted on, hosted with, hosting, web host*, host provider, designed by, design by, developed by, built by
-    created by, powered by, made by, website by, site by, theme by, template by, web design, webdesign*, photo credit*
-    credits, supervisory authority, information commissioner*, ico, data protection commission*, ombudsman, regulator
-    samaritans, citizens advice, family lives, childline, nspcc, police, social services, adult social care, children s services, nhs, lado
-    diocesan safeguarding, thirtyone eight, insurer, insured by, county council, borough council, city council
+# Whoever built, hosts or insures the site.
+SUPPLIER = phrases(
+    """hosted by, hosted on, hosted with, hosting, web host*, host provider, designed by, design by, developed by
+    built by, created by, powered by, made by, website by, site by, theme by, template by, web design, webdesign*
+    photo credit*, credits, insurer, insured by
     hebergeur*, hebergement du site, hebergement web, heberge par, hebergee par, heberge chez, heberge sur
     realise par, concu par, cree par, developpe par, propulse par, creation du site, realisation du site, conception
-    creation graphique, createur du site, developpement du site, agence web, credit photo*, cnil, mediateur, mediation de la consommation
-    commission nationale de l informatique, autorite de protection, autorite de controle, assureur, gendarmerie, samu
-    pompiers, prestataire*, sous traitant*
+    creation graphique, createur du site, developpement du site, agence web, credit photo*, assureur, sous traitant*
     hoster, gehostet, webhost*, provider, realisierung, technische umsetzung, umsetzung, programmierung, konzeption
     gestaltung, erstellt von, erstellt mit, erstellt durch, bildnachweis*, fotonachweis*, bildquelle*, bildrechte
-    aufsichtsbehorde*, datenschutzbehorde, datenschutzaufsicht*, landesbeauftragte*, bundesbeauftragte*, landesamt
-    landesdatenschutz*, beauftragte fur den datenschutz der, beauftragte fur datenschutz und, datenschutzzentrum
-    schlichtungsstelle, universalschlichtungsstelle, verbraucherschlichtungsstelle, zustandige kammer, handwerkskammer
-    arztekammer, architektenkammer, handelskammer, ihk, wirtschaftskammer, berufshaftpflicht*, haftpflichtversicherung
-    gesundheitsamt, landratsamt, bezirkshauptmannschaft, telefonseelsorge, notruf, polizei, hilfetelefon, bereitschaftsdienst
-    nummer gegen kummer, externer datenschutz*, externe datenschutz*
-    gehost, ontwerp, ontworpen door, gemaakt door, realisatie, ontwikkeld door, website door, autoriteit persoonsgegevens
-    gegevensbeschermingsautoriteit, toezichthouder, politie, tele onthaal, veilig thuis
-    google, meta platforms, facebook ireland, facebook inc, microsoft, paypal, stripe, cloudflare, github inc, github pages
-    netlify, vercel, automattic, wix com, jimdo, squarespace, ovh*, ionos, 1 1 internet, strato, hetzner, all inkl
-    host europe, mittwald, o2switch, infomaniak, gandi, hostinger, combell, mailchimp, brevo, sendinblue, helloasso"""
+    berufshaftpflicht*, haftpflichtversicherung, versicherers, externer datenschutz*, externe datenschutz*
+    gehost, ontwerp, ontworpen door, gemaakt door, realisatie, ontwikkeld door, website door
+    google ireland, google llc, google inc, meta platforms, facebook ireland, facebook inc, microsoft corp*
+    microsoft ireland, paypal europe, stripe payments, cloudflare, github inc, github pages, github b v, netlify, vercel
+    automattic, wix com, jimdo, squarespace, ovh*, ionos, 1 1 internet, strato, hetzner, all inkl, host europe
+    mittwald, o2switch, infomaniak, gandi, hostinger, combell, rocket science group, sendinblue"""
+)
+# Whoever watches over the organization, or helps in an emergency. They have no registration or VAT number to give.
+AUTHORITY = phrases(
+    """supervisory authority, information commissioner*, ico, data protection commission*, ombudsman, regulator
+    samaritans, citizens advice, family lives, childline, nspcc, police, social services, adult social care
+    children s services, nhs, lado, diocesan safeguarding, thirtyone eight, county council, borough council, city council
+    cnil, mediateur, mediation de la consommation, commission nationale de l informatique, autorite de protection
+    autorite de controle, gendarmerie, samu, pompiers, centre antipoison*
+    aufsichtsbehorde*, zustandige behorde, datenschutzbehorde, datenschutzaufsicht*, landesbeauftragte*
+    bundesbeauftragte*, landesamt, landesdatenschutz*, diozesandatenschutz*, beauftragte* fur den datenschutz der
+    beauftragte* fur datenschutz und, datenschutzzentrum, schlichtungsstelle, universalschlichtungsstelle
+    verbraucherschlichtungsstelle, zustandige kammer, handwerkskammer, arztekammer, architektenkammer, handelskammer
+    ihk, wirtschaftskammer, gesundheitsamt, landratsamt, regierungsprasidium, bezirkshauptmannschaft, telefonseelsorge
+    notruf, polizei, giftnotruf, notdienst, hilfetelefon, bereitschaftsdienst, nummer gegen kummer
+    autoriteit persoonsgegevens, gegevensbeschermingsautoriteit, toezichthouder, politie, tele onthaal, veilig thuis"""
+)
+# They are named in a legal notice, and the next address may be theirs; but a number or mailbox is not.
+INSTITUTION = phrases(
+    """amtsgericht, registergericht, finanzamt, sparkasse, volksbank, raiffeisen*, bankverbindung, prefecture, tribunal
+    greffe, rechtbank, bankers, charity commission"""
 )
 # "Other help in the city": a title that begins with one of these and holds one of the next.
 FURTHER = table("other useful local further more autres autre weitere andere nutzliche regionale nuttige overige")

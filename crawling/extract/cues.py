@@ -11,10 +11,11 @@ from organizations.values.text import fold, words
 from organizations.values.types import Subject
 
 OTHER_BODY = re.compile(
-    r"[\w)],? (?:g?GmbH|AG|KG|UG|SE|GbR|e\. ?V\b|Ltd|LTD|Limited|LLC|LLP|Inc|PLC|plc|S\.?A\.?S\.?U?|S\.?A\.?R\.?L|S\.?A|EURL|SPRL|SRL"
+    r"[\w)],? (?:g?GmbH|AG|KG|UG|SE|GbR|e\. ?V\b|KdöR|Ltd|LTD|Limited|LLC|LLP|Inc|PLC|plc|S\.?A\.?S\.?U?"
+    r"|S\.?A\.?R\.?L|S\.?A|EURL|SPRL|SRL"
     r"|B\.?V|N\.?V|ASBL|asbl|vzw|VZW)\b|\b(?:SAS|SARL|EURL|[Ss]oci[ée]t[ée]) [A-Z]"
     r"|\b(?:Bistum|Erzbistum|Diocese|Diocèse|Évêché|Bisdom|Landeskirche|Kirchenkreis|Dekanat|Landesverband|Bundesverband"
-    r"|Stadtverwaltung|Mairie|Préfecture|Universit\w+|Sparkasse|Volksbank|Finanzamt)\b"
+    r"|Stadtverwaltung|Mairie|Universit\w+)\b"
 )
 SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
 AFTER_ARTICLE = re.compile(
@@ -34,7 +35,10 @@ class Cue(Flag):
     ROLE = auto()
     REPRESENTATIVE = auto()
     PRIVATE = auto()
-    THIRD_PARTY = auto()
+    SUPPLIER = auto()
+    AUTHORITY = auto()
+    INSTITUTION = auto()  # a court, a bank
+    THIRD_PARTY = SUPPLIER | AUTHORITY
     OTHER_BODY = auto()  # the name of some firm or institution
     CONTACT = auto()
     PEOPLE = auto()  # "Board"
@@ -48,7 +52,9 @@ UNKNOWN = Cue.STRANGER | Cue.STRANGERS
 DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
 # A phrase uses up its words: "responsable du traitement" holds no role.
 PHRASES = [
-    (Cue.THIRD_PARTY, cue_words.THIRD_PARTY),
+    (Cue.SUPPLIER, cue_words.SUPPLIER),
+    (Cue.AUTHORITY, cue_words.AUTHORITY),
+    (Cue.INSTITUTION, cue_words.INSTITUTION),
     (Cue.WE, cue_words.WE),
     (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
     (Cue.OFFICE, cue_words.OFFICE),
@@ -126,7 +132,7 @@ class CueReader:
             title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(piece) <= SHORT
         )
         if lists_others or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
-            found |= Cue.THIRD_PARTY
+            found |= Cue.SUPPLIER
         if title.count(" ") < MAX_TITLE_WORDS and cue_words.PEOPLE_HEADING.search(title):
             found |= Cue.PEOPLE
         if self.is_own_name(piece):

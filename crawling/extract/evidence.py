@@ -12,13 +12,16 @@ from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday
 from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox
 from organizations.values.people import surnames
+from organizations.values.tables import table
 from organizations.values.text import fold, words
 from organizations.values.types import Value
 
+ALTERNATIVE = table("/ , - oder or ou of und and et en")
 MAX_LABEL = 45
 PHONE_AND_FAX = re.compile(
     r"(?:tel|phone|fon)\w{0,8}\W{0,3}(?:/|&|\+|und|and|et|en|u\.)\W{0,2}(?:tele)?fax|fax\W{0,2}(?:/|&|\+|und|and|et|en)\W{0,2}(?:tel|phone)"
 )
+FAX_NOTE = re.compile(r" ?\([^)]*\)?| fax$")
 FAX_LETTER = re.compile(r"(?:^|[ |,])f ?[:.]? ?$")
 EVENT_DATE = re.compile(r"\b[0-3]?\d(?:\. ?[01]?\d\. ?|/[01]?\d/|(?:\.|th|st|nd|rd|er)? [^\W\d]{3,9} )20\d\d\b")
 
@@ -48,24 +51,36 @@ def evidence_of(mentions: list[Mention], context: Context, url: str, page: str) 
         for mention in mentions[::-1]
         if mention.value.kind == "email"
     }
+    is_fax = False
     for mention in mentions:
+        if _is_a_name(mention.value, context):
+            continue
         index = sheet.line_at(mention.start)
         line, label = sheet.lines[index], _label(mention, context)
         spelling = re.sub(r"\n+", "\n", sheet.text[mention.start : mention.end])
         nearby = fold(sheet.text[sheet.starts[max(0, index - 3)] : mention.start][-200:])
+        is_fax = mention.value.kind == "phone" and (
+            is_fax if fold(label) in ALTERNATIVE else _is_fax(mention, label, context)
+        )
         yield Evidence(
             _with_parts(mention.value, fold(label), nearby),
             Seen(url, _snippet(label, spelling or mention.value.text, context), spelling),
             context.owner(mention),
             line.zone if line.zone in ("header", "footer") else page,
-            is_fax=mention.value.kind == "phone"
-            and _is_fax(fold(label), sheet.text[mention.end : mention.end + 25], line.icon),
+            is_fax=is_fax,
             in_passing=len(line.text) > 3 * SHORT or bool(EVENT_DATE.search(nearby)),
             neighbour=""
             if mention.value.kind == "email"
             else _neighbour(sheet.line_at(mention.end), mailboxes, context),
             is_topic=mention.value.kind == "email" and _is_topic(mention.value.text, context),
         )
+
+
+def _is_a_name(value: Value, context: Context) -> bool:
+    """ "Neema Mushi, Arusha, Tanzania" looks like an address."""
+    if value.kind != "address" or value.parts["postcode"] or re.search(r"[\d,]", street := value.parts["street"]):
+        return False
+    return " " in street and bool(context.reader.read(street) & (Cue.NAME | Cue.ORGANIZATION | Cue.ROLE))
 
 
 def _is_topic(mailbox: str, context: Context) -> bool:
@@ -96,13 +111,17 @@ def _snippet(label: str, spelling: str, context: Context) -> str:
     return f"{label.lstrip(' ,;|•·/–-')} {', '.join(part.strip(',') for part in spelling.splitlines())}".strip()
 
 
-def _is_fax(label: str, after: str, icon: str) -> bool:
-    note = found[0] if (found := re.match(r" ?\([^)]*\)?| fax$", fold(after.partition("\n")[0]))) else ""
+def _is_fax(mention: Mention, label: str, context: Context) -> bool:
+    index = context.sheet.line_at(mention.start)
+    fax_at = context.lines[index].fax_at
+    has_icon = fax_at >= 0 and 0 <= mention.start - context.sheet.starts[index] - fax_at < 4
+    label = fold(context.around.column_title(index) or label)
+    note = found[0] if (found := FAX_NOTE.match(fold(context.around.after(mention)[0]))) else ""
     if PHONE_AND_FAX.search(f"{label[-30:]} {note}"):
         return False
     last_label = [match[0] for match in cue_words.PHONE.finditer(label[-30:])][-1:]
     says_fax = any(cue_words.FAX.search(text) for text in (*last_label, note)) or FAX_LETTER.search(label)
-    return bool(says_fax) or "📠" in label or (icon in ("fax", "print") and not last_label)
+    return bool(says_fax) or "📠" in label or has_icon
 
 
 def _with_parts(value: Value, label: str, nearby: str) -> Value:

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from lxml import etree
 
+from crawling.extract import inline
 from organizations.values.tables import table
 
 UNSEEN = table(
@@ -26,11 +27,9 @@ ZONE_NAMES = re.compile(
     r"|(?P<header>header|masthead|top[-_]?bar))(?:[-_]?(?:area|wrap|wrapper|container|section|top|bottom))?(?:\s|$)"
     r"|(?P<comments>(?:^|\s)(?:comment-?list|comments-area|comment-body)(?:\s|$))"
 )
-ICON = re.compile(r"(?:fa|icon|bi|ion|ti|la|mdi|glyphicon)-(fax|print|phone|telephone|mobile|whatsapp)")
-ICON_FILE = re.compile(r"[/_-](fax|phone|tel)(?:[_-]?icon)?\.\w{3,4}$")
-HIDDEN = re.compile(r"display\s*:\s*none")
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
+MICRODATA = {"telephone": "tel:", "email": "mailto:"}
 CDN_LINK = "/cdn-cgi/l/email-protection#"
 
 Anchor = tuple[str, str, int, str]  # href, text, index of its line, hreflang
@@ -45,12 +44,12 @@ class Line:
     zone: str = ""  # "header", "footer", "nav", "main", "comments" or ""
     opens: str = ""  # the outermost block that begins with this line; "br" within a block, "gap" after a blank line
     direct: tuple[tuple[str, str], ...] = ()  # each mailto: or tel: link with its text
-    icon: str = ""
+    fax_at: int = -1  # where a fax icon stands
     tag: str = ""  # of its innermost block
 
 
 def squeeze(text: str) -> str:
-    return " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split())
+    return " ".join((text if text.isprintable() else INVISIBLE.sub("", text)).split())
 
 
 def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
@@ -79,7 +78,7 @@ class _Writer:
         self.link_start = self.joint = self.emphasis = self.preformatted = 0
         self.link_words: list[str] = []
         self.in_link = self.has_link = self.has_plain_text = False
-        self.opens = self.icon = ""
+        self.opens, self.fax_at = "", -1
 
     def enter(self, element: etree._Element) -> bool:
         """Whether there is something to see inside."""
@@ -106,7 +105,7 @@ class _Writer:
             self.joint = min(self.joint, len(self.blocks))
             self.opens = ""
             self.preformatted -= tag == "pre"
-        elif tag == "a":
+        elif tag in ("a", "area"):
             self._close_link(element)
         if tag in EMPHASIS and self.emphasis:
             self.emphasis -= 1
@@ -120,10 +119,10 @@ class _Writer:
             return False
         zone, heading, tag = self.blocks[-1]
         heading = heading or (0 if self.has_plain_text or not text else BOLD_LINE)
-        self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.icon, tag))
+        self.lines.append(Line(text, self.joint, heading, zone, self.opens, tuple(self.direct), self.fax_at, tag))
         self.direct.clear()
         self.has_link = False
-        self.joint, self.has_plain_text, self.opens, self.icon = len(self.blocks), False, "", ""
+        self.joint, self.has_plain_text, self.opens, self.fax_at = len(self.blocks), False, "", -1
         return True
 
     def _open_block(self, element: etree._Element, tag: str) -> None:
@@ -141,48 +140,40 @@ class _Writer:
             self.opens = tag
 
     def _open_inline(self, element: etree._Element, tag: str) -> bool:
-        if self.pieces and _stands_apart(element):
+        if self.pieces and inline.stands_apart(element):
             self._write(" ")
         if not element.attrib:
             return True
         if tag in ("a", "area"):
-            self.in_link, self.link_words = True, []
-        elif tag == "img":
-            if self.in_link:
-                self.has_link = True
-                self.link_words.append(f" {element.get('alt', '')} {element.get('title', '')} ")
-            elif icon := ICON_FILE.search(element.get("src", "")[-60:]):
-                self.icon = icon[1]
-        elif HIDDEN.search(element.get("style", "")):
-            return False
-        elif "material-" in element.get("class", ""):  # a font that draws words as icons
-            self._write(" ")
-            self.icon = "fax" if element.text in ("fax", "print") else self.icon
-            return False
-        elif icon := ICON.search(element.get("class", "")):
-            self.icon = icon[1]
-        if encoded := element.get("data-cfemail"):
-            self._write(_decoded(encoded))
-            return False
-        return True
+            self.in_link, self.link_words = True, [element.get("alt", "")]
+        elif tag == "img" and self.in_link:
+            self.has_link = True
+            self.link_words.append(f" {element.get('alt', '')} {element.get('title', '')} ")
+        elif tag == "meta" and (scheme := MICRODATA.get(element.get("itemprop", ""))):
+            self.direct.append((scheme + element.get("content", "").removeprefix(scheme), ""))
+        elif self.fax_at < 0 and inline.is_fax_icon(element):
+            self.fax_at = len(squeeze("".join(self.pieces)))
+        shown = inline.shown_instead(element)
+        self._write(shown or "")
+        return shown is None
 
     def _close_link(self, element: etree._Element) -> None:
-        self.in_link = False
-        href = element.get("href", "").strip()
-        if not href:
+        text = squeeze("".join(self.link_words))
+        self.in_link, self.link_words = False, []
+        if not (href := element.get("href", "").strip()):
             return
-        shown = "".join(self.link_words)
-        self.link_words = []
         if CDN_LINK in href:
-            href = "mailto:" + _decoded(href.partition("#")[2])
-        if href[:9].lower().startswith(DIRECT):
-            self._add_direct(href, squeeze(shown))
+            href = "mailto:" + inline.decoded(href.partition("#")[2])
+        if ":" in href and href[:9].lower().startswith(DIRECT):
+            self._add_direct(href, text)
             return
-        text = squeeze(shown)
-        for name in ("title", "aria-label"):
-            if (label := element.get(name)) and label.lower() not in text.lower():
-                text = squeeze(f"{text} {label}")
-        self.has_link = self.has_link or not squeeze(shown) or bool(self.pieces) or not self.lines
+        # A link around finished lines belongs to the last of them; an icon gets a line of its own.
+        self.has_link = self.has_link or bool(self.pieces) or not text or not self.lines
+        if len(element.attrib) > 1:
+            labels = (squeeze(element.get(name, "")) for name in ("title", "aria-label"))
+            text = " ".join(
+                [text, *dict.fromkeys(label for label in labels if label.lower() not in text.lower())]
+            ).strip()
         self.anchors.append((href, text, len(self.lines) - (not self.has_link), element.get("hreflang", "")))
 
     def _add_direct(self, href: str, shown: str) -> None:
@@ -201,39 +192,15 @@ class _Writer:
                 self.opens = "br"
         if self.in_link:
             self.link_words.append(text)
-        if not text.isspace():
+        if text.strip():
             self.pieces.append(text)
             if not self.emphasis and not self.has_plain_text and text.strip(" :\xa0\n"):
                 self.has_plain_text = True
-        elif self.pieces:
+        elif text and self.pieces:
             self.pieces.append(" ")
-
-
-def _stands_apart(element: etree._Element) -> bool:
-    """Styles part "<b>Mail</b><span>info@…" without a space; but an editor may cut one word into like pieces."""
-    previous, text, href = element.getprevious(), element.text or "", element.get("href")
-    if text and href == f"mailto:{text}":
-        return True
-    if previous is None or previous.tail or (text and not text[0].isalnum() and text[0] not in "+("):
-        return False
-    is_unlike = (
-        previous.tag != element.tag or previous.get("class") != element.get("class") or previous.get("href") != href
-    )
-    return (is_unlike or ("@" in text[1:] and (previous.text or "").istitle())) and not (previous.text or "").endswith(
-        ("@", ".", "-")
-    )
 
 
 @lru_cache(maxsize=2048)
 def _zone_named(names: str | None) -> str:
     found = ZONE_NAMES.search(names[:300].lower()) if names else None
     return found.lastgroup or "" if found else ""
-
-
-def _decoded(encoded: str) -> str:
-    """A mailbox as a CDN hides it: in hexadecimal, each byte XORed with the first."""
-    try:
-        key, *rest = bytes.fromhex(encoded)
-    except ValueError:
-        return ""
-    return bytes(byte ^ key for byte in rest).decode(errors="ignore")

@@ -8,15 +8,17 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from crawling.extract.document import Document
-from crawling.extract.spans import blanked, mailbox_spans, phone_spans
-from organizations.values.places.spans import address_spans
+from crawling.extract.spans import BLANK, blanked, mailbox_spans, phone_spans
 from organizations.values.emails import email, is_placeholder
 from organizations.values.phones import AFRICA, phone
+from organizations.values.places.spans import address_spans
 from organizations.values.registers import register_spans
 from organizations.values.types import Subject, Value
 
 # A page with more is a directory. We keep its beginning and its end, where its own details stand.
 MAX_MENTIONS = 400
+MAX_END = 75_000  # characters, at each end
+DIGIT = re.compile(r"\d")
 WHATSAPP = re.compile(r"(?:\bwa\.me/|whatsapp(?:\.com/|://)send/?\?(?:.{0,300}&)?phone=)[+ ]?(\d{8,15})")
 DUMMY_NUMBER = re.compile(
     r"123456789|0{6}$|(\d)\1{6}|^\+1\d{3}555|^\+1555|^\+331234567|^\+33[1-7]02030405|^\+336123456"
@@ -57,13 +59,18 @@ class Sheet:
 
 def mentions_in(document: Document, sheet: Sheet, subject: Subject) -> list[Mention]:
     """In the page's order."""
-    spans = list(mailbox_spans(sheet.text))
-    for offset, passage in _passages_with_digits(sheet, subject):
+    text = sheet.text
+    if len(text) > 2 * MAX_END:
+        text = text[:MAX_END] + BLANK * (len(text) - 2 * MAX_END) + text[-MAX_END:]
+    spans = list(mailbox_spans(text))
+    for offset, end in _passages(sheet, subject):
+        if not (passage := text[offset:end]).strip(BLANK):
+            continue
         found = register_spans(passage, subject.country)
         rest = blanked(passage, [*found, *mailbox_spans(passage)])
         places = address_spans(rest, subject.country, subject.city)
         found += [*places, *phone_spans(blanked(rest, places), subject.country)]
-        spans += [(offset + start, offset + end, value) for start, end, value in found]
+        spans += [(offset + start, offset + stop, value) for start, stop, value in found]
     mentions = [Mention(value, start, end) for start, end, value in spans]
     mentions += _linked(document, sheet, subject.country)
     mentions = sorted(
@@ -81,14 +88,14 @@ def is_dummy(value: Value) -> bool:
     return bool(pattern and pattern.search(value.text))
 
 
-def _passages_with_digits(sheet: Sheet, subject: Subject) -> Iterator[tuple[int, str]]:
+def _passages(sheet: Sheet, subject: Subject) -> Iterator[tuple[int, int]]:
     """Most of a page is prose and menus, which the costly patterns need not see."""
     if subject.country in AFRICA or subject.country == "IE":
-        yield 0, sheet.text
+        yield 0, len(sheet.text)
         return
     first = last = -9
     for index, line in enumerate(sheet.lines):
-        if re.search(r"\d", line.text):
+        if DIGIT.search(line.text):
             if index - last > 7:
                 if first >= 0:
                     yield _passage(sheet, first, last)
@@ -98,9 +105,8 @@ def _passages_with_digits(sheet: Sheet, subject: Subject) -> Iterator[tuple[int,
         yield _passage(sheet, first, last)
 
 
-def _passage(sheet: Sheet, first: int, last: int) -> tuple[int, str]:
-    start = sheet.starts[max(0, first - 4)]
-    return start, sheet.text[start : sheet.end_of(min(last + 2, len(sheet.lines) - 1))]
+def _passage(sheet: Sheet, first: int, last: int) -> tuple[int, int]:
+    return sheet.starts[max(0, first - 4)], sheet.end_of(min(last + 2, len(sheet.lines) - 1))
 
 
 def _linked(document: Document, sheet: Sheet, country: str) -> Iterator[Mention]:

@@ -56,5 +56,6 @@ COMMON = table(
 COMMON_ENDINGS = (
     "ung", "ungen", "heit", "keit", "schaft", "zeiten", "stelle", "buro", "haus", "heim", "halle", "verein", "gruppe",
     "kreis", "dienst", "kirche", "gemeinde", "zentrum", "laden", "nummer", "adresse", "telefon", "platz", "anlage",
+    "bibliothek", "bucherei", "schule", "amt", "werk", "treff", "museum", "praxis", "cafe", "stube", "saal", "anfragen",
     "tion", "tions", "ment", "ments", "ique", "ity", "ies", "ship", "tijden", "adres", "kerk", "centrum", "erie",
 )  # fmt: skip

@@ -11,7 +11,9 @@ from organizations.values.places.words import COUNTRIES, TOWNS
 from organizations.values.text import fold
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
-EVERYDAY = person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys() | TOWNS | COUNTRIES
+EVERYDAY = (
+    person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys() | TOWNS | COUNTRIES
+)
 
 LABELS = [
     cue_words.ROLE, cue_words.PHONE, cue_words.CONTACT, cue_words.OFFICE, cue_words.MEETING, cue_words.IDENTIFIER,

@@ -4,7 +4,7 @@ import re
 from urllib.parse import unquote
 
 from organizations.values.tables import phrases
-from organizations.values.text import words
+from organizations.values.text import fold, words
 
 WHOLE, PART, WEAK_WHOLE, WEAK_PART = 8, 3, 2, 1
 NAMES = {
@@ -46,6 +46,7 @@ WEAK_NAMES = {
     ),
 }
 PURPOSES = [(NAMES, WHOLE, PART), (WEAK_NAMES, WEAK_WHOLE, WEAK_PART)]
+ANY_NAME = re.compile("|".join(pattern.pattern for names, _, _ in PURPOSES for pattern in names.values()))
 NO_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|docx?|xlsx?|odt|vcf|ics|mp[34]|css|js|xml)$")
 PAGE_ENDING = re.compile(r"(?:/(?:index|default))?\.(?:s?html?|php\d?|aspx?|jsp|cfm)$")
 MAX_WORDS = 6
@@ -59,15 +60,17 @@ def purpose_of(url: str, text: str = "") -> tuple[str, int]:
         return "", 0
     step = PAGE_ENDING.sub("", f"/{path}").rstrip("/").rpartition("/")[2]
     scores: dict[str, int] = {}
-    for name in {0: text[:200], 1: step, 2: query.rpartition("=")[2]}.values():
+    for name in (text[:200], step[:200], query.rpartition("=")[2][:200]):
         purpose, strength = _named(name)
         scores[purpose] = scores.get(purpose, 0) + strength
     return max(scores.items(), key=lambda score: score[1]) if any(scores.values()) else ("", 0)
 
 
 def _named(name: str) -> tuple[str, int]:
+    if not name or not ANY_NAME.search(fold(name)):
+        return "", 0
     found = [word for word in words(name) if not word.isdigit()]
-    if not found or len(found) > MAX_WORDS:
+    if len(found) > MAX_WORDS:
         return "", 0
     plain = " ".join(found)
     for names, whole, part in PURPOSES:

@@ -13,7 +13,7 @@ from organizations.values.websites import SUFFIXES
 
 Span = tuple[int, int, Value]
 
-AT_WORDS = r"(?:at|a|ät|aet|ad|et|@|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe)"
+AT_WORDS = r"(?:att?|a|ät|aet|ad|et|@|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe)"
 DOT_WORDS = r"(?:dot|punkt|point|punt|\.)"
 AT = re.compile(
     rf"[@＠]|[\[({{<] ?{AT_WORDS} ?[\])}}>]|(?<=[\w ])[_*-]at[_*-]|(?<= )(?P<bare>at|arobase|apenstaartje)(?= )",
@@ -29,9 +29,12 @@ DOMAIN = re.compile(rf" ?([^\W_][\w-]{{0,62}}(?:(?:\.|{SPELLED_DOT}| \. )[^\W_][
 GLUED_WORD = re.compile(
     r"(?<=\.[a-z]{2})[A-Z].*|(?<=\.[a-z]{3})[A-Z].*|(?<=[a-z])\.[A-Z][a-z]{2,}$|(?<=[a-z]{2})[\d_-][^.]*$"
 )
+SPAM_GUARD = re.compile(
+    r"(?<![@.])[._-]?(?i:no[_-]?spam|remove[_-]?(?:this|me))|(?i:no[_-]?spam|remove[_-]?this)[._-]?"
+)
 MAIL_LABEL = re.compile(r"(?:mail|courriel|mél|contact|kontakt)\w{0,8} ?:\s?$", re.IGNORECASE)
 
-RUN = re.compile(r"(?<![\d+])(?:\(?\+ ?\(?|\()?\d(?:[ ()./\-–‑‐−·]{0,4}\d){6,80}")
+RUN = re.compile(r"(?<![\d+])(?:\(?\+ ?\(?|\()?\d(?:[ ()./\-–‑‐−·]{0,4}\d){5,80}")
 NO_NUMBER = re.compile(
     r"""(?<![\d.])(?<!\d\d[ /-])(?:
         [0-3]?\d\.\ ?[01]?\d\.(?:\ ?(?:19|20)\d\d|\d\d|(?=\ ?[-–]))(?![\d]|\.\d)  # dates
@@ -39,6 +42,7 @@ NO_NUMBER = re.compile(
     |(?<![\d.:])(?:[012]?\d(?:[.:][0-5]\d)?\ ?[-–]\ ?)?[012]?\d(?::[0-5]\d|(?:\.[0-5]\d)?\ ?(?:Uhr|h|uur|u|am|pm)\b|h\d\d)  # times
     |(?<![\d.])(?<!\d[ /])[012]?\d\.[0-5][05]\ ?[-–]\ ?[012]?\d\.[0-5][05](?![\d.])
     |\b[A-Z]{2}\d\d(?:\ ?[A-Z\d]{4}){3,7}(?:\ ?\d{1,3}\b)?  # bank accounts
+    |(?<![\d.])(?<!\d[ ])[01]\d/(?:19|20)\d\d(?!\d)(?![ .-]\d{1,4}(?![\d/]))  # months
     |(?:https?://|www\.)\S{1,300}""",
     re.VERBOSE,
 )
@@ -73,13 +77,13 @@ def mailbox_spans(text: str) -> Iterator[Span]:
             continue
         start, host = at.start() - name.end(), _host(domain[1])
         local = DOT.sub(".", name[1][::-1])
-        if (
-            host
-            and _is_meant_as_mailbox(text, start, at, local, host)
-            and (value := email(f"{local}@{DOT.sub('.', host).replace(' ', '')}"))
-        ):
+        if host and _is_meant_as_mailbox(text, start, at, local, host) and (value := _mailbox(local, host)):
             taken = domain.start(1) + len(host)
             yield start, taken, value
+
+
+def _mailbox(local: str, host: str) -> Value | None:
+    return email(SPAM_GUARD.sub("", f"{local}@{DOT.sub('.', host).replace(' ', '')}"))
 
 
 def _host(written: str) -> str:
@@ -96,7 +100,7 @@ def _is_meant_as_mailbox(text: str, start: int, at: re.Match[str], local: str, h
     """Not "meet us at library.org", nor "follow @lesehaus.de"."""
     spaced_before, spaced_after = text[at.start() - 1] == " ", text[at.end()] == " "
     if not at["bare"] and not (at[0] == "@" and spaced_before):
-        return text[start - 1 : start] != "/" or not text[start - 2 : start - 1].isalpha()
+        return text[start - 1 : start] != "@" and "://" not in text[max(0, start - 100) : start].rpartition(" ")[2]
     if host.lower().startswith("www."):
         return False
     if (at[0] == "@" and spaced_after and fold(local) not in cue_words.BEFORE_AT) or (
@@ -177,7 +181,7 @@ def _ends(run: str, groups: list[re.Match[str]], first: int) -> list[int]:
         if digits > 17:
             break
         rest = run[groups[index].end() :][:40]
-        if digits >= 7 and not re.match(r"\.\d", rest):
+        if digits >= 6 and not re.match(r"\.\d", rest):
             ends.append(index)
             another_follows = re.match(r" ?[/–-]? ?\(?0[1-9](?:\D{0,3}\d){7}| ?/ ?-?\d| [–-] \d(?:\D?\d){4}| \(", rest)
             if another_follows and digits >= (
@@ -197,7 +201,7 @@ def _number(written: str, country: str, is_labelled: bool, may_be_invalid: bool)
         if number or not may_be_invalid or not 8 <= len(digits) <= 17:
             return number
         return f"+{digits.lstrip('0')}" if is_international else digits
-    is_grouped = re.fullmatch(r"\(\d{2,3}\).*|\d{1,3}(?:[ .-]\d{2,3}){2,4}", written)
+    is_grouped = re.fullmatch(r"\(\d{2,3}\).*|\d{1,3}([ .-])\d{2,3}(?:\1\d{2,3}){1,3}", written)
     if not is_labelled and not is_grouped and not (len(digits) == 12 and digits == written):
         return ""
     abroad = e164(f"+{written.lstrip('(')}", "") if len(digits) > 10 else ""

@@ -28,8 +28,7 @@ OUR_DETAILS = phrases(
     coordonnees, demarchage, non sollicit*, contactgegevens, ongevraagd*, acquisitie"""
 )
 ABOUT_VISITORS = phrases(
-    "ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, your, vos, votre, uw, bloctel"
-)
+    "ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, your, vos, votre, uw, bloctel, members, users, forum, nutzer, utilisateur*")
 HINT = re.compile(r"erb[eu]|dvertis|nsolicit|arketing|sales call|old.call|ublicit|rospection|marchage|eclame|cquisitie")
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 

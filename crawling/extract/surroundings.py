@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import takewhile
 from typing import NamedTuple
 
 from crawling.extract.layout import BOLD_LINE, Line
@@ -60,11 +61,27 @@ class Surroundings:
         end = min([end_of_line, *self.starts[following : following + 1]])
         return self.sheet.text[mention.end : min(end, mention.end + MAX_PIECE)], end < end_of_line
 
+    def next_after(self, mention: Mention) -> Mention:
+        return self.shown[min(bisect_right(self.ends, mention.end), len(self.shown) - 1)]
+
     def line_below(self, line: int, must_close: bool) -> str:
         """The next line or cell of the same block, if it holds no value. One that closes the block is a signature."""
         below, *further = [*self.lines[line + 1 : line + 3], Line("")][:2]
         is_last = not must_close or all(other.joint < below.joint for other in further)
         return below.text if below.opens in ("td", "br") and is_last and not self.has_values(line + 1, line + 2) else ""
+
+    def column_title(self, line: int) -> str:
+        """The header cell right above a table's cell."""
+        row = next((index for index in range(line, max(line - 8, 0), -1) if self.lines[index].opens != "td"), 0)
+        width = 1 + sum(
+            1
+            for _ in takewhile(
+                lambda cell: cell.tag == "th" and cell.opens == "th", self.lines[max(0, row - 8) : row][::-1]
+            )
+        )
+        return (
+            self.lines[line - width].text if self.lines[line].tag == "td" and width > 1 and line - width < row else ""
+        )
 
     def has_values(self, first: int, end: int) -> bool:
         return bisect_left(self.starts, self.sheet.starts[end]) > bisect_left(self.starts, self.sheet.starts[first])

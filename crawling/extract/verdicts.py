@@ -59,6 +59,8 @@ def _is_foreign(item: Evidence) -> bool:
 
 def _is_offered(item: Evidence) -> bool:
     """Whether the page gives it as the way to reach the organization, and names nobody."""
+    if item.in_passing and item.owner != Owner.OFFICE and item.value.kind == "phone" and item.place not in ("legal", *FRAME):
+        return item.owner in OURS and not is_mobile(item.value.text)
     if item.owner not in UNNAMED or item.place in FRAME:
         return item.owner in OURS | UNNAMED
     if "whatsapp" in item.value.parts and not item.seen.spelling and item.owner != Owner.STRANGER:
@@ -85,7 +87,7 @@ def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdic
     if not is_own and not is_named:
         if owners <= FOREIGN or brand_of(domain) in mailbox_words.THIRD_PARTY_DOMAINS:
             return None
-        is_offered = any(_is_offered(item) for item in seen)
+        is_offered = any(_is_offered(item) and (item.owner != Owner.STRANGER or is_free_mail(domain)) for item in seen)
         is_in_notice = owners & {Owner.SHARED, Owner.AFTER_REPRESENTATIVE, Owner.STAFFED_OFFICE}
         if not verdict.personal and not is_offered and not is_in_notice:
             if owners & (PERSONS | NAMED):

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Set
 from functools import lru_cache
+from itertools import pairwise
 from urllib.parse import unquote
 
 from organizations.values import mailbox_words as known
 from organizations.values.names import SPELLED_UMLAUT, distinctive_words, name_words
-from organizations.values.people import first_names, surnames
+from organizations.values.people import VIRTUES, first_names, surnames
+from organizations.values.places.words import COUNTRIES
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import SUFFIXES
@@ -76,9 +78,12 @@ def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()
     parts = _parts(local, subject)
     found = {what for _, what in parts}
     unknown = [piece for piece, what in parts if not what]
-    if _names_a_person(local, parts, subject, people):
-        return Verdict(True, ("named_after_person",))
     on_own_domain = is_own_domain(domain, subject)
+    is_private_domain = not on_own_domain and not is_free_mail(domain) and _is_full_name(brand_of(domain), people)
+    if is_private_domain or _names_a_person(parts, subject, people):
+        return Verdict(True, ("named_after_person",))
+    if is_free_mail(domain) and all(len(piece) < 3 for piece, what in parts if what != "own") and "own" not in found:
+        return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)  # "hr77@" are initials
     long_unknown = any(len(piece) > 3 for piece in unknown)
     if "role" in found or ("title" in found and not unknown):
         if long_unknown and is_free_mail(domain) and not found & {"own", "town", "kind"}:
@@ -94,28 +99,37 @@ def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()
     return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
 
 
-def _names_a_person(local: str, parts: list[Part], subject: Subject, people: Set[str]) -> bool:
+def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bool:
     found = {what for _, what in parts}
     unknown = [piece for piece, what in parts if not what]
-    people = {_plain(name) for name in people}
-    patron = any(piece in ("st", "ste", "saint", "sainte", "sankt", "sint") for piece, _ in parts)
-    if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown) and not patron:
-        return True
+    pieces = [piece for piece, what in parts if what != "filler"]
+    people = {_plain(name) for name in people} | _owners_names(subject)
     if "title" in found and any(len(piece) > 2 for piece in unknown):
         return True
-    if patron or found & {"role", "kind"}:
+    if any(piece in known.SAINTS for piece, _ in parts):
         return False
-    # A firm may bear its owner's name, and so does the owner's own mailbox.
-    pieces = [piece for piece, what in parts if what != "filler"]
+    if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown):
+        return True
+    if len(pieces) == 2 and len(pieces[0]) == 1 and "role" not in found:
+        return True  # an initial and a surname
+    # The organization's own words may be a name too: a firm bears its owner's.
     names = [piece for piece in pieces if piece in people or piece in _first_names()]
-    is_initial_and_name = len(pieces) == 2 and len(pieces[0]) == 1 and pieces[0] in unknown
-    whole = _plain("".join(words(local)))
-    return (
-        is_initial_and_name
-        or (bool(names) and all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces))
-        or (bool(names) and len(pieces) == 2 and pieces[0] in _first_names() and subject.kind == "business")
-        or (whole in _first_names() and "town" not in found)
-    )
+    is_whole_name = all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces)
+    return bool(names) and is_whole_name and not found & {"role", "kind", "town"}
+
+
+def _is_full_name(brand: str, people: Set[str]) -> bool:
+    """Of a person's or a family's own domain."""
+    first, _, last = _plain(brand).partition("-")
+    is_spelled_apart = first in ("familie", "famille", "fam") or (first in _first_names() and last not in _GENERAL)
+    is_run_together = any(first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3))
+    return bool(last and is_spelled_apart) or is_run_together or first in people or last in people
+
+
+def _owners_names(subject: Subject) -> set[str]:
+    """The name in "Malerbetrieb Jonas Brandt"."""
+    pairs = pairwise(name_words(subject.name)) if subject.kind == "business" else []
+    return {word for pair in pairs if pair[0] in _first_names() and pair[1] not in _GENERAL for word in pair}
 
 
 def _is_name(piece: str, people: Set[str], first_names_only: bool) -> bool:
@@ -177,7 +191,7 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
         for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):
             initials = "".join(word[0] for word in chosen)
             own |= {initials[:length] for length in (len(initials), len(initials) - 1) if length > 2}
-            own |= {"".join(chosen)} - {""} if len(chosen) > 1 else set()
+            own |= {"".join(chosen)} if len(chosen) > 1 and not _owners_names(subject) else set()
     return dict.fromkeys(own, "own") | dict.fromkeys(town, "town")
 
 
@@ -192,7 +206,7 @@ def _plain(word: str) -> str:
 
 @lru_cache(maxsize=1)
 def _first_names() -> frozenset[str]:
-    return frozenset(_plain(" ".join(first_names())).split()) - _GENERAL.keys()
+    return frozenset(_plain(" ".join(first_names() | VIRTUES)).split()) - _GENERAL.keys()
 
 
 @lru_cache(maxsize=1)
@@ -203,6 +217,6 @@ def _surnames() -> frozenset[str]:
 _ROLES = {_plain(word): rank for word, rank in known.ROLES.items()}
 _GENERAL = {
     _plain(word): what
-    for what, table in [("filler", known.FILLERS), ("kind", known.KINDS), ("title", known.TITLES), ("role", _ROLES)]
+    for what, table in [("filler", known.FILLERS | COUNTRIES), ("kind", known.KINDS), ("title", known.TITLES), ("role", _ROLES)]
     for word in table
 }

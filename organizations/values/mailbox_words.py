@@ -74,6 +74,7 @@ FILLERS = table(
     """the of and for de du des la le les et der die das und fur van het en st ste saint sainte sankt sint my mein ihr
     uk fr be nl ch at gh ke ug ng za sn cm ci rdc org net online int international"""
 )
+SAINTS = table("st ste saint sainte sankt sint hl")
 NO_REPLY = table("noreply donotreply nepasrepondre mailerdaemon bounce bounces unsubscribe")
 
 # Free mail and internet providers, under any ending: "yahoo" is yahoo.com, yahoo.fr and yahoo.co.uk.

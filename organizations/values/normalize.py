@@ -2,10 +2,10 @@
 
 import re
 
-from organizations.values.places.spans import address_spans
 from organizations.values.addresses import address
 from organizations.values.emails import email, judge_mailbox
 from organizations.values.phones import AFRICA, is_private_mobile, phone
+from organizations.values.places.spans import address_spans
 from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
 from organizations.values.types import Kind, Subject, Value, Verdict
@@ -48,6 +48,8 @@ def classify(value: Value, subject: Subject) -> Verdict:
 
 def _address(line: str, country: str) -> Value | None:
     """All that was typed before the postcode is kept as the street: a hall's name may be needed to find the door."""
+    if country in ("GB", "IE"):
+        line = re.sub(r"\w{2,4} ?\w*\d\w{2,3}$", lambda postcode: postcode[0].upper(), line)
     for start, _end, value in address_spans(line, country):
         parts = value.parts
         street = f"{line[:start]}{parts['street']}"

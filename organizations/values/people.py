@@ -36,6 +36,9 @@ NO_NAMES = table(
     bible gospel chapel temple cross abbey close way well field brook bridge mill town village city county"""
 )
 
+# Common first names in Africa: in a mailbox they name a person, in a sentence hardly ever.
+VIRTUES = table("grace hope faith joy mercy gift blessing precious patience comfort favour peace praise glory")
+
 
 @cache
 def first_names() -> frozenset[str]:

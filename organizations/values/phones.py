@@ -67,4 +67,4 @@ def is_private_mobile(e164: str) -> bool:
 
 def dials_without_zero(country: str) -> bool:
     """Whether numbers are written without a leading zero there, as in Senegal or Luxembourg."""
-    return phonenumbers.ndd_prefix_for_region(country, True) is None
+    return phonenumbers.ndd_prefix_for_region(country, True) != "0"

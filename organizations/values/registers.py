@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
+from string import ascii_letters
 
 from stdnum import luhn
 from stdnum.at import uid as austrian_uid
@@ -10,6 +12,7 @@ from stdnum.ch import uid as swiss_uid
 from stdnum.eu import vat as european_vat
 from stdnum.gb import vat as british_vat
 
+from organizations.values.phones import AFRICA
 from organizations.values.types import Value
 
 Span = tuple[int, int, Value]
@@ -23,47 +26,47 @@ PLACE = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}(?:[ -](?:am|an der|im|i\.|[A-ZÄÖÜ][^\W\
 SIREN = r"(\d{3}[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d{3} ?\d{2})?)"
 BELGIAN = r"(?:BE[ .-]?)?([01]?\d{3}[ .-]?\d{3}[ .-]?\d{3})"
 ENGLAND = (
-    r"(?i:(?:[\s,]{1,2}(?:registered|in|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9},?)"
+    r"(?i:(?:[\s,]{1,2}(?:registered|in|for|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9},?)"
 )
-# Each register: what is shown before the number, and the pattern whose group is the number.
+KVK = r"(\d\d(?:[ .]?\d\d){3})"
+CHARITY = r"(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA"
+COMPANY = r"(?i:company(?: registration)?|companies house|registered(?= in (?:england|scotland|ireland)))|\bCRO|\bCIC"
+ENTERPRISE = r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|unternehmens|enterprise)"
+RCCM = r"[A-Z]{1,4}(?:[ ./:-]{1,2}[A-Z]{1,4}){0,3}[ ./:-]{0,2}\d{1,5}(?:[ ./-]{1,2}(?:[A-Z]\d{0,2}\b|[A-Z]?\d{1,6})){0,4}"
+ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,11}(?:[./-]{1,2}[\dA-Z]{1,10}){0,7}"
+# Each register, a pattern whose group is the number, and the countries in which to look for it (none: all).
 REGISTERS = [
-    ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)"),
-    ("VR", rf"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{{0,50}}?(?i:nummer|nr\b))?{GAP}(\d{{2,6}})"),
-    ("HRB", rf"\bHR ?B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)"),
-    ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})"),
-    ("GnR", rf"\bGnR{GAP}(\d{{1,6}})"),
-    ("ZVR", rf"\bZVR{GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})"),
-    ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b"),
-    ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})"),
-    ("RNA", r"\b(W ?\d[\dA-Z]\d ?\d{3} ?\d{3})"),
-    ("SIREN", rf"(?i:\bsire[nt])(?:[^\d\n]{{0,30}}|{GAP}){SIREN}"),
-    ("SIREN", rf"(?:\bR\.?C\.?S\b|(?i:registre du commerce))[^\d\n]{{0,70}}\n?{SIREN}"),
-    ("SIREN", rf"(?<![\d.]){SIREN} R\.?C\.?S\b"),
-    ("RCS", rf"\bR\.?C\.?S\b\.?(?: (?:de )?Luxembourg)?{GAP}([BFG] ?\d{{2,6}})(?! \d)"),
-    (
-        "BCE/KBO",
-        r"(?:\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|unternehmens|enterprise"
-        rf"|company n|kruispuntbank))(?:[^\d\n]{{0,35}}?|{GAP}){BELGIAN}",
-    ),
-    ("KvK", rf"(?i:\bk\.?v\.?k|kamer van koophandel|chamber of commerce|handelsregister)(?:[^\d\n]{{0,40}}|{GAP})(\d{{2}}[ .]?\d{{2}}[ .]?\d{{2}}[ .]?\d{{2}})"),
-    ("Charity", r"\b(SC ?[0O]\d{5}|NIC ?\d{6}|CHY ?\d{3,5})"),
-    ("Charity", rf"(?:(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA){ENGLAND}{GAP}(?i:charity{GAP})?(\d{{6,8}})"),
-    ("Company", rf"(?:(?i:company(?: registration)?|companies house|registered(?= in england))|\bCRO|\bCIC){ENGLAND}{GAP}((?:SC|NI|OC|CE)?\d{{6,8}})"),
-    ("NPO", rf"\bNPO(?i: registration)?{GAP}(\d{{3}}[ -]?\d{{3}})"),
-    ("NPO", r"\b(\d{3}-\d{3})[ -]?NPO\b"),
-    ("PBO", rf"\bPBO{GAP}(930 ?\d{{3}} ?\d{{3}})"),
-    ("CIPC", r"\b((?:19|20)\d\d ?/ ?\d{6} ?/ ?\d\d)"),
-    ("RCCM", rf"\b(?:RCCM|R\.C\.C\.M|RC(?=\W{{1,6}}[A-Z]{{2}})){GAP}([A-Z]{{1,4}}(?:[ ./:-]{{1,2}}[A-Z]{{1,4}}){{0,3}}[ ./:-]{{0,2}}\d{{1,5}}(?:[ ./-]?[A-Z]\d{{0,2}}[ ./-]?\d{{1,6}}|[./-]\d{{1,6}}){{0,3}})"),
-    ("CAC", rf"\b(CAC/IT/(?:NO[./ ]{{0,2}})?\d{{4,7}}|(?:RC|BN){GAP}\d{{5,7}})"),
-    (
-        "No.",
-        r"(?i:\breg(?:istration|istered|\.)? (?:n[or]\b|number)|r[ée]c[ée]piss[ée](?: de d[ée]claration)?)"
-        rf"{GAP}((?:[A-Z]{{1,6}}[ ./-]{{0,2}}){{0,4}}\d[\dA-Z]{{0,11}}(?:[./-]{{1,2}}[\dA-Z]{{1,10}}){{0,7}})",
-    ),
-]  # fmt: skip
-# Where the label alone could be another country's.
-ONLY_IN = {"VR": {"DE", ""}, "CAC": {"NG"}, "KvK": {"NL", "BE", ""}, "CIPC": {"ZA"}}
-REGISTER_PATTERNS = [(register, re.compile(rf"{pattern}(?![\d]|[.,/-]\d)")) for register, pattern in REGISTERS]
+    ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)", ""),
+    ("HRB", rf"\bHR ?B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)", ""),
+    ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})", ""),
+    ("GnR", rf"\bGe?nR{GAP}(\d{{1,6}})", ""),
+    ("VR", rf"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{{0,50}}?(?i:nummer|nr\b|,))?{GAP}(?!(?:19|20)\d\d eingetr)(\d{{2,6}})", "DE"),
+    ("ZVR", rf"(?:\bZVR|(?i:vereinsregister)){GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})", ""),
+    ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b", ""),
+    ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})", ""),
+    ("RNA", r"(?<![A-Z])(W ?\d[\dA-Z]\d ?\d{3} ?\d{3})", ""),
+    ("SIREN", rf"(?i:\bsire[nt])(?:[^\d\n]{{0,30}}|{GAP}){SIREN}", ""),
+    ("SIREN", rf"(?:\bR\.?C\.?S\b|(?i:registre du commerce))[^\d\n]{{0,70}}\n?{SIREN}", ""),
+    ("SIREN", rf"(?<![\d.]){SIREN} R\.?C\.?S\b", "FR"),
+    ("RCS", rf"\bR\.?C\.?S\b\.?(?: (?:de )?Luxembourg)?{GAP}([BFG] ?\d{{2,6}})(?! \d)", "LU"),
+    ("BCE/KBO", rf"(?:{ENTERPRISE}|(?i:company n|kruispuntbank))(?:[^\d\n]{{0,35}}?|{GAP}){BELGIAN}", ""),
+    ("BCE/KBO", r"(?<![\w.])(?<!BE )(?<!TVA )(?<!BTW )([01]\d{3}\.\d{3}\.\d{3})", "BE"),
+    ("KvK", rf"(?i:\bk\.?v\.?k|kamer van koophandel)(?:[^\d\n]{{0,40}}|{GAP}){KVK}", ""),
+    ("KvK", rf"(?i:chamber of commerce|handelsregister|\bcoc\b)(?:[^\d\n]{{0,40}}|{GAP}){KVK}", "NL"),
+    ("Charity", r"\b(SC ?[0O]\d{5}|NIC ?\d{6}|CHY ?\d{3,5})", "GB IE"),
+    ("Charity", rf"(?:{CHARITY}){ENGLAND}{GAP}(?i:charity{GAP})?(\d{{6,8}})", ""),
+    ("Company", rf"(?:{COMPANY}){ENGLAND}{GAP}((?:SC|NI|OC|CE)?\d{{6,8}})", ""),
+    ("NPO", rf"\bNPO(?i: registration)?{GAP}(\d{{3}}[ -]?\d{{3}})", ""),
+    ("NPO", r"\b(\d{3}-\d{3})[ -]?NPO\b", "ZA"),
+    ("PBO", rf"\bPBO{GAP}(930 ?\d{{3}} ?\d{{3}})", "ZA"),
+    ("CIPC", r"\b((?:19|20)\d\d ?/ ?\d{6} ?/ ?\d\d)", "ZA"),
+    ("RCCM", rf"\b(?:RCCM|R\.C\.C\.M|RC(?=\W{{1,6}}[A-Z]{{2}})){GAP}({RCCM})", "Africa"),
+    ("RC", rf"\bRC{GAP}(\d{{5,7}})", "NG"),
+    ("BN", rf"\bBN{GAP}(\d{{5,7}})", "NG"),
+    ("No.", r"\b(CAC/IT/(?:NO[./ ]{0,2})?\d{4,7})", "NG"),
+    ("No.", rf"(?i:\breg(?:istration|istered|\.)? (?:n[or]\b|number)|r[ée]c[ée]piss[ée]){GAP}({ANY_NUMBER})", "Africa"),
+    ("No.", rf"(?<!ICO )(?<!VAT )(?i:\breg(?:istration|istered|\.)? (?:no\b|number)){GAP}(\d{{6,8}})", "GB IE"),
+]
 COURT = re.compile(rf"(?:Amtsgerichts?|Registergericht|\bAG):?\s(?:Amtsgericht )?(?!VR|HR|Register|Verein)({PLACE})")
 COURT_END = re.compile(r"[ -](?:VR|HR[AB]|Nr|Register\w*|Vereins\w*|Handels\w*|Steuer\w*)\b.*| (?:am|an der|im|i\.)$")
 
@@ -81,24 +84,29 @@ VAT_CHECKS = {"GB": british_vat, "AT": austrian_uid, "CH": swiss_uid}
 def register_spans(text: str, country: str = "") -> list[Span]:
     """Registration numbers, then VAT numbers. A Belgian or Swiss number may be both."""
     spans: dict[int, Span] = {}
-    for register, pattern in REGISTER_PATTERNS:
-        if country in ONLY_IN.get(register, {country}):
-            for match in pattern.finditer(text):
-                around = text[max(0, match.start() - 120) : match.end() + 80]
-                if value := registration(register, match[1], around):
-                    spans.setdefault(match.end(1), (match.start(1), match.end(1), value))
+    for register, pattern in _patterns(country):
+        for match in pattern.finditer(text):
+            around = text[max(0, match.start() - 120) : match.end() + 80]
+            if value := registration(register, match[1], around):
+                spans.setdefault(match.start(1) + len(match[1].rstrip(ascii_letters + " ")), (*match.span(1), value))
     return [*spans.values(), *_vat_spans(text, country)]
+
+
+@cache
+def _patterns(country: str) -> list[tuple[str, re.Pattern[str]]]:
+    here = {country, "Africa"} if country in AFRICA else {country}
+    return [
+        (register, re.compile(rf"{pattern}(?!\d|[.,/-]\d)"))
+        for register, pattern, countries in REGISTERS
+        if not countries or here.intersection(countries.split())
+    ]
 
 
 def registration(register: str, number: str, around: str = "") -> Value | None:
     """None where the check digits are wrong."""
     compact, digits = re.sub(r"\W", "", number).upper(), re.sub(r"\D", "", number)
-    if (
-        len(digits) < 2
-        or not digits.strip("0")
-        or (register == "No." and len(digits) < 4)
-        or digits in "123456789"[: len(digits)] * (len(digits) > 4)
-    ):
+    is_template = len(digits) > 4 and "1234567890".startswith(digits)
+    if is_template or len(digits.lstrip("0")) < (4 if register == "No." else 2):
         return None
     match register:
         case "SIREN":
@@ -114,11 +122,13 @@ def registration(register: str, number: str, around: str = "") -> Value | None:
             if not swiss_uid.is_valid(compact):
                 return None
             number = swiss_uid.format(compact)
+        case "VR" | "HRB":
+            number = re.sub(r"(?<=\d) (?=\d)", "", number)
         case "RNA" | "KvK" | "ZVR":
             number = compact
     has_court = register in ("VR", "HRB", "HRA", "GnR")
     court = f"Amtsgericht {COURT_END.sub('', found[1])}" if has_court and (found := COURT.search(around)) else ""
-    shown = number if register in ("No.", "CAC") else f"{register} {number}"
+    shown = number if register == "No." else f"{register} {number}"
     key = f"{register}{digits}" if has_court else compact
     return Value("registration", key, f"{shown}, {court}" if court else shown, {"register": register, "court": court})
 

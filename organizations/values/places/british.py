@@ -2,10 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from organizations.values.addresses import address
 from organizations.values.places import words as known
-from organizations.values.places.streets import CAPITAL, HOUSE, POST_BOX, Part, Span, english_street, parts_before
+from organizations.values.places.streets import (
+    CAPITAL,
+    HOUSE,
+    MAX_CANDIDATES,
+    POST_BOX,
+    Part,
+    Span,
+    english_street,
+    parts_before,
+)
 from organizations.values.text import fold, words
 
 POSTCODES = {
@@ -19,9 +29,9 @@ MAX_PARTS = 6
 
 
 def british(text: str, country: str, city: str) -> Iterator[Span]:
-    for match in POSTCODES[country].finditer(text):
+    for match in islice(POSTCODES[country].finditer(text), MAX_CANDIDATES):
         street, places = _street_and_places(parts_before(text, match.start())[:MAX_PARTS])
-        places = [place for place in places if known.COUNTIES.isdisjoint(words(place)) and fold(place) not in known.COUNTRIES]
+        places = [place for place in places if (known.COUNTIES | known.COUNTRIES).isdisjoint(words(place))]
         town = next((place for place in places if fold(place) == fold(city)), places[-1] if places else city)
         if street and (value := address(street.text, match[0], town, country)):
             yield street.start, match.end(), value
@@ -57,4 +67,5 @@ def _building(places: list[Part]) -> tuple[Part | None, list[str]]:
     """In the country, a house has a name and no street."""
     houses = [i for i, place in enumerate(places) if place.text[0].isdigit() or known.UNITS & set(words(place.text))]
     index = next((house for house in houses if house), min(len(places) - 1, 2))
-    return (places[index], [place.text for place in places[:index][::-1]]) if index > 0 else (None, [])
+    index = 0 if len(places) == 1 and places[0].text[0].isdigit() else index or -1
+    return (places[index], [place.text for place in places[:index][::-1]]) if index >= 0 else (None, [])

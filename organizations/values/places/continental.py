@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 
 from organizations.values.addresses import address
 from organizations.values.phones import AFRICA
@@ -13,6 +14,7 @@ from organizations.values.places.streets import (
     GERMANIC,
     HOUSE,
     LEADING,
+    MAX_CANDIDATES,
     NAME,
     TOWN,
     WORD,
@@ -33,7 +35,7 @@ POSTCODE_TOWN = re.compile(
 CODE_IN_BRACKETS = re.compile(r" \((\d{4,5})\)")
 TOWN_AT_END = re.compile(rf"(?:,| à| in| te) ({TOWN})$")
 TOWN_LABEL = re.compile(r"(?i:(?:plz|ort|stadt|code postal|cp|ville|postcode|plaats|und|et|en)\W{0,3}){1,3}")
-TAIL = re.compile(r"(?: (?:in|à|a|te)| ?\(.{0,40}\))$")
+TAIL = re.compile(r"(?: (?:in|à|te)| ?\(.{0,40}\))$")
 BOX_AT_END = re.compile(rf"{BOX}$")
 UNNUMBERED = re.compile(rf"{LEADING} {WORD}{NAME}$")
 # Less sure, and so only taken right before the postcode: any name with a number, a street or a hamlet without one.
@@ -49,7 +51,7 @@ YEAR = re.compile(r"(?:19|20)\d\d")
 
 
 def continental(text: str, country: str, city: str) -> Iterator[Span]:
-    for match in POSTCODE_TOWN.finditer(text):
+    for match in islice(POSTCODE_TOWN.finditer(text), MAX_CANDIDATES):
         if not (town := town_in(match["town"])):
             continue
         end = match.start("town") + len(town)
@@ -66,7 +68,7 @@ def continental(text: str, country: str, city: str) -> Iterator[Span]:
 
 def _with_code_in_brackets(text: str, country: str) -> Iterator[Span]:
     """ "12 rue Haute à Angers (49000)"."""
-    for code in CODE_IN_BRACKETS.finditer(text):
+    for code in islice(CODE_IN_BRACKETS.finditer(text), MAX_CANDIDATES):
         town = TOWN_AT_END.search(text, max(0, code.start() - 50), code.start())
         street = town and len(code[1]) == known.POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
         if town and street and (value := address(street.text, code[1], town[1], country)):

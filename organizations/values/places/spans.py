@@ -1,15 +1,12 @@
 """Where postal addresses stand in plain text."""
 
 import re
-from itertools import islice
 
 from organizations.values.phones import AFRICA
 from organizations.values.places.british import british
 from organizations.values.places.by_town import boxes, by_town
 from organizations.values.places.continental import continental
 from organizations.values.places.streets import Span
-
-MAX_ADDRESSES = 400
 
 
 def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:
@@ -22,7 +19,7 @@ def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:
     finders.append(by_town(text, country, city))
     taken, spans = bytearray(len(text)), []
     for finder in finders:
-        for start, end, value in islice(finder, MAX_ADDRESSES):
+        for start, end, value in finder:
             if not any(taken[start:end]):
                 taken[start:end] = b"\1" * (end - start)
                 spans.append((start, end, value))

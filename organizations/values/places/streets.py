@@ -15,6 +15,7 @@ def either(listed: str) -> str:
     return "(?:{})".format("|".join(sorted(re.split(r"(?<!\\)\s+", listed), key=len, reverse=True)))
 
 
+MAX_CANDIDATES = 400  # of one finder in one text
 REACH = 160  # how far before its postcode an address may begin
 CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w'’.-]{0,40}"
 WORD = r"[^\W\d][\w'’.-]{0,40}"
@@ -24,11 +25,13 @@ BOX = rf"(?:\d\d )?\b(?i:{either(known.POST_BOXES)})[ :.]{{0,3}}(?:[A-Z]{{1,3}} 
 LEADING = rf"\b(?i:{either(known.LEADING)})(?!\w)"
 TRAILING = rf"(?i:{either(known.TRAILING)})(?!\w)"
 NAME = rf"(?: (?:{WORD}|\d{{1,2}}(?:er)?(?= [^\W\d])|1[89]\d\d)){{0,7}}?"
-ATTRIBUTE = rf"(?:[A-ZÄÖÜ]\w{{1,25}}(?:er|sche|se)|{either(known.ATTRIBUTES)}|[A-Z]\w{{0,4}}\.)"
+ATTRIBUTE = rf"(?:[A-ZÄÖÜ]\w{{1,25}}(?:er|sche|se)|{either(known.ATTRIBUTES)}|(?<!\.)(?<!e\. )[A-Z]\w{{0,4}}\.|\de)"
 COMPOUND = rf"(?<![\w-])(?=[A-ZÄÖÜ])[\w'’.-]{{0,45}}?(?i:{either(known.ENDINGS)})"
 GERMANIC = (
     rf"(?:\b{either(known.PREPOSITIONS)}(?: {WORD}){{1,3}}?"
-    rf"|(?:\b{ATTRIBUTE} ){{0,2}}(?:(?:van )?(?:de[nr]? )?){COMPOUND})"
+    rf"|\b(?:Stra(?:ß|ss)e|Str\.|Platz|Allee) de[rs](?: (?:{WORD}|\d\d?\.)){{1,3}}?"
+    rf"|^(?:{CAPITAL} ){{1,3}}(?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee|Gasse|Ring)"
+    rf"|(?:\b{CAPITAL} (?:van|de|van de[nr]?) |(?:\b{ATTRIBUTE} ){{1,2}}(?:(?:van )?de[nr]? )?)?{COMPOUND})"
 )
 TOWN = (
     rf"(?:['’]s[- ])?(?:St\.[ -]?)?[A-ZÀ-ÖØ-Þ][^\W\d]{{0,30}}"
@@ -41,6 +44,7 @@ NUMBERED = [
     re.compile(rf"(?<![\w/.-]){HOUSE},? {LEADING}{NAME}$"),
     re.compile(rf"{LEADING}{NAME},? (?:n[°o] ?)?{HOUSE}{FLAT}$"),
     re.compile(rf"{GERMANIC},? ?(?:Nr\.? ?)?{HOUSE}{FLAT}$"),
+    re.compile(r"^[A-U] ?\d\d?, ?\d{1,2}$"),  # Mannheim's squares
 ]
 ENGLISH = re.compile(
     rf"(?:(?<![\w:.-]){HOUSE},? (?:{CAPITAL} ){{1,4}}?|(?:St\.? )?(?:{CAPITAL} ){{1,2}}?){TRAILING}"
@@ -48,7 +52,7 @@ ENGLISH = re.compile(
 )
 SEPARATOR = re.compile(r" ?(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?\d{1,4} ?[a-zA-Z]?\b(?! [^\W\d]{2})))\s*")
 LONE_NUMBER = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
-LABEL = re.compile(rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W+")
+LABEL = re.compile(rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?")
 
 
 class Part(NamedTuple):
@@ -101,7 +105,7 @@ def may_be_street(text: str) -> bool:
 def town_in(written: str) -> str:
     """Without the words that follow it for want of punctuation."""
     kept: list[str] = []
-    for word in written.split(" "):
+    for word in written.split():
         first = "".join(words(word)[:1])
         if kept and word[0].isupper() and (first in known.AFTER_TOWN or first in known.COUNTRIES):
             break

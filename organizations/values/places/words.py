@@ -29,14 +29,14 @@ POST_BOXES = r"""P\.?\ ?O\.?\ ?Box Post\ Office\ Box Box Private\ Bag P\.?M\.?B\
 UNITS = table(
     """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall arcade
     complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa lot ilot porte
-    quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity"""
+    quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub tranche"""
 )
 LANDMARKS = table("off opposite opp behind near adjacent along beside junction roundabout face pres derriere cote")
 # A word before a number that makes it no house number.
 NO_STREET = table(
     """tel telefon telephone phone fax mobil mobile gsm vr hrb hra nr no nummer number page seite art article artikel abs
     version iban bic blz konto siret siren rna kvk copyright seit since depuis sinds bis von ab um uhr raum room saal
-    salle zimmer stand jahr saison season top vers psalm kapitel euro eur
+    salle zimmer stand jahr saison season top vers psalm kapitel euro eur preis prix prijs ausgabe heft folge
     januar februar marz april mai juni juli august september oktober november dezember january february march may june
     july october december janvier fevrier mars avril juin juillet aout septembre octobre novembre decembre januari
     februari maart mei augustus jan feb mar apr jun jul aug sep sept oct okt nov dec dez montag dienstag mittwoch
@@ -64,6 +64,7 @@ TOWNS = table(
     lilongwe lome lubumbashi lusaka maputo mbarara mombasa monrovia mwanza nairobi nakuru niamey nouakchott ouagadougou
     pretoria takoradi tamale tema thies windhoek yamoussoukro yaounde cork dublin galway limerick waterford"""
 )
+REGIONS = table("region county state province district central east west north south republic republique africa afrique")
 TOWN_SUFFIXES = table("city town cbd district county state ababa abeba co")
 COUNTRY_NAMES = {
     "AT": "osterreich austria autriche",
@@ -71,14 +72,14 @@ COUNTRY_NAMES = {
     "CH": "schweiz suisse switzerland",
     "DE": "deutschland germany allemagne duitsland",
     "FR": "france frankreich",
-    "GB": "uk england scotland wales kingdom united",
+    "GB": "uk england scotland wales kingdom united britain",
     "IE": "ireland irland irlande ierland eire",
     "LU": "luxemburg",
     "NL": "nederland netherlands niederlande",
     "US": "usa",
 }
 AFRICAN_COUNTRIES = table(
-    """benin botswana burkina burundi cameroon cameroun congo rdc ethiopia gabon gambia ghana guinee kenya liberia
+    """benin botswana burkina burundi cameroon cameroun congo rdc cote ethiopia gabon gambia ghana guinee kenya liberia
     madagascar malawi mali namibia niger nigeria rwanda senegal tanzania tchad togo uganda zambia zimbabwe"""
 )
 COUNTRY_BY_NAME = {name: country for country, names in COUNTRY_NAMES.items() for name in names.split()}

@@ -1,0 +1,163 @@
+"""The cues that are met on the way back from a value to the words that name its owner."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from crawling.extract.cues import DECISIVE, OURS, PERSON, SHORT, UNKNOWN, Cue, CueReader
+from crawling.extract.layout import BOLD_LINE
+from crawling.extract.mentions import Mention
+from crawling.extract.surroundings import Piece, Surroundings
+from organizations.values.phones import is_mobile
+from organizations.values.types import Value
+
+BRACKETS = re.compile(r" ?\(([^()]{2,60})\)")
+MAX_NOTE = 45
+MAX_CAPTIONS = 2
+MAX_OWN_LINES = 12
+NON_PROFIT_REGISTERS = ("VR", "RNA", "ZVR", "Charity", "NPO")
+
+
+@dataclass(slots=True)
+class Trail:
+    cues: Cue = Cue.NONE
+    is_labelled: bool = False  # an unknown word stands in the value's own line
+    is_close: bool = False  # the owner's words are in the value's own block
+    is_first_block: bool = False  # no address comes before them on the page
+    past_value: bool = False  # another line with a value lies between them and the value
+    past_address: bool = False  # an address does
+    below_address: bool = False  # their block goes on from an address
+
+
+class Tracker:
+    def __init__(self, around: Surroundings, reader: CueReader, is_legal: bool) -> None:
+        self.around, self.reader, self.is_legal = around, reader, is_legal
+        self.sheet, self.lines = around.sheet, around.lines
+
+    def trail(self, mention: Mention) -> Trail:
+        """Read backward to the nearest words that name an owner, then on to the top of their block."""
+        line = self.sheet.line_at(mention.start)
+        trail, pieces = Trail(), self.around.before(mention.start)
+        for piece in pieces:
+            cues = self._read(piece, line) & relevant(mention.value)
+            if mention.value.kind == "address" and self._is_institution(piece, line, cues, trail):
+                return Trail(Cue.AUTHORITY)
+            if cues & DECISIVE:
+                if self._reaches(piece, line, cues, trail, mention.value):
+                    self._take_lead(trail, cues, piece, line, pieces)
+                elif cues & PERSON and self.lines[line].zone != "footer" and not trail.cues & Cue.CONTACT:
+                    trail.cues |= Cue.STRANGER
+                break
+            trail.cues |= cues if piece.line == line or not piece.follows else Cue.NONE
+            trail.is_labelled |= piece.line == line and bool(cues & UNKNOWN)
+            trail.past_value |= piece.line != line and not piece.is_whole
+            trail.past_address |= bool(piece.follows and piece.follows.value.kind == "address")
+            if piece.line != line and self._ends_search(piece, cues):
+                break
+        return trail
+
+    def section(self, line: int) -> Cue:
+        """What the nearest heading that says anything says."""
+        found = Cue.NONE
+        for index in self.around.headings[line]:
+            cues = self.reader.read(self.lines[index].text)
+            if self.lines[index].heading == BOLD_LINE and not self.around.in_one_block(index, line):
+                cues &= ~(PERSON | UNKNOWN | Cue.THIRD_PARTY | Cue.OTHER_BODY)
+            if index != self.around.headings[line][0] or line - index > MAX_OWN_LINES:
+                cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
+            found |= cues & ~(OURS | UNKNOWN | Cue.CONTACT) if found else cues
+            if cues & (DECISIVE | Cue.PEOPLE):
+                break
+        return found
+
+    def note(self, mention: Mention, trail: Trail) -> Cue:
+        """What follows the value: "0171 3920012 (Jana)", or a name in the last cell."""
+        value, (rest, more_follows) = mention.value, self.around.after(mention)
+        if more_follows and len(rest) < 4 and not trail.is_close:  # one note may be for two values
+            rest, more_follows = self.around.after(self.around.next_after(mention))
+        if bracketed := BRACKETS.match(rest):
+            cues = self.reader.read(bracketed[1])
+            return Cue.NONE if cues & Cue.REPRESENTATIVE else cues & ~Cue.AUTHORITY
+        if more_follows or (trail.is_close and trail.cues & OURS) or (value.kind == "address" and not rest):
+            return Cue.NONE
+        must_close = value.kind != "phone" or not is_mobile(value.text)
+        note = rest.strip(" .") or self.around.line_below(self.sheet.line_at(mention.end), must_close)
+        cues = self.reader.read(note) if len(note) <= MAX_NOTE else Cue.NONE
+        return cues if cues & Cue.NAME and not cues & (Cue.THIRD_PARTY | Cue.REPRESENTATIVE) else Cue.NONE
+
+    def _read(self, piece: Piece, line: int) -> Cue:
+        if len(piece.text) <= SHORT:
+            return self.reader.read(piece.text)
+        cues = self.reader.read_last_sentence(piece.text)
+        if piece.text.endswith(":") or self.around.in_one_block(piece.line, line):
+            return cues
+        # A paragraph of prose mentions many people and bodies whose details don't follow it.
+        return cues & (OURS | Cue.THIRD_PARTY | Cue.REPRESENTATIVE) | (Cue.STRANGER if cues & Cue.NAME else Cue.NONE)
+
+    def _is_institution(self, piece: Piece, line: int, cues: Cue, trail: Trail) -> bool:
+        is_next = piece.line == line or (piece.line == line - 1 and piece.is_whole and self.lines[line].opens == "br")
+        return is_next and Cue.INSTITUTION in cues and not (cues & OURS or trail.cues & Cue.CONTACT)
+
+    def _reaches(self, piece: Piece, line: int, cues: Cue, trail: Trail, value: Value) -> bool:
+        """Whether an owner named in another block still governs the value."""
+        if self.around.in_one_block(piece.line, line):
+            return True
+        if self.around.in_other_card(piece.line, line) or (self.lines[line].zone == "footer" and cues & Cue.THIRD_PARTY):
+            return False
+        is_complete = not piece.is_whole and bool(trail.cues & Cue.CONTACT)  # "Ute Roth, 0171…", then "Office: …"
+        if cues & (OURS | Cue.REPRESENTATIVE):
+            has_new_title = trail.cues & UNKNOWN and (len(piece.text) > SHORT or trail.past_value or not piece.is_whole)
+            return not has_new_title
+        if cues & DECISIVE == Cue.OTHER_BODY:
+            return value.kind == "address" or trail.past_address or self.around.is_heading(piece.line)
+        return not is_complete
+
+    def _ends_search(self, piece: Piece, cues: Cue) -> bool:
+        """Prose, a heading, or a title that begins something new."""
+        here = self.lines[piece.line]
+        if len(piece.text) > SHORT or (piece.is_whole and self.around.is_heading(piece.line)):
+            return True
+        is_title = piece.is_whole and here.opens != "br" and (here.heading or piece.text.endswith(":"))
+        return bool(is_title and (cues & Cue.STRANGER or (cues & Cue.CONTACT and self.is_legal)))
+
+    def _take_lead(self, trail: Trail, cues: Cue, lead: Piece, line: int, pieces: Iterator[Piece]) -> None:
+        """Add an owner's words, and what the lines above say of them: a role, an office, the organization's name."""
+        trail.cues |= cues
+        trail.is_close = self.around.in_one_block(lead.line, line)
+        trail.is_first_block = self.sheet.starts[lead.line] <= self.around.first_address
+        below, captions = lead, 0
+        for piece in pieces:
+            if below.follows or not piece.is_whole:
+                above = below.follows or piece.follows
+                is_address = above is not None and above.value.kind == "address"
+                trail.below_address = is_address and self.around.in_one_block(piece.line, lead.line)
+                return
+            captions += bool(captions) or self.lines[below.line].opens not in ("br", "td")
+            is_prose = len(piece.text) > SHORT and not piece.text.endswith(":")
+            if trail.cues & Cue.OFFICE or self.around.is_heading(below.line) or captions > MAX_CAPTIONS or is_prose:
+                return
+            cues = self.reader.read_last_sentence(piece.text)
+            trail.cues |= self._as_caption(cues, trail.cues, piece) if captions else _in_block(cues, trail.cues)
+            below = piece
+
+    def _as_caption(self, cues: Cue, found: Cue, piece: Piece) -> Cue:
+        """A line above the block counts if it is a label, and not another person's entry or the page's title."""
+        if found & OURS and not found & PERSON:
+            return Cue.NONE
+        if cues & Cue.NAME and not piece.text.endswith(":"):
+            return Cue.NAME
+        if not self.is_legal and (self.around.is_heading(piece.line) or not found & PERSON):
+            cues &= ~(Cue.ORGANIZATION | Cue.WE)
+        return cues & ~(UNKNOWN | Cue.CONTACT | Cue.OTHER_BODY)
+
+
+def relevant(value: Value) -> Cue:
+    """No authority gives a registration or VAT number, and no web agency is in a register of associations."""
+    if value.parts.get("register") in NON_PROFIT_REGISTERS:
+        return ~Cue.THIRD_PARTY
+    return ~Cue.AUTHORITY if value.kind in ("registration", "vat") else ~Cue.NONE
+
+
+def _in_block(cues: Cue, found: Cue) -> Cue:
+    """A representative named above the organization says nothing of the address below it."""
+    return Cue.NONE if found & OURS and cues & Cue.REPRESENTATIVE and cues & Cue.NAME else cues

@@ -1,0 +1,103 @@
+import pytest
+
+from organizations.values.addresses import address
+from organizations.values.places.spans import address_spans
+
+# The organization's country and town, the text, and the street, postcode and town in it.
+WRITTEN = [
+    ("DE", "", "Verein e.V. Lindenstr. 12 34117 Kassel Tel. 0561", "Lindenstr. 12|34117|Kassel"),
+    ("DE", "", "Lindenstr.12, D-34117 Kassel", "Lindenstr.12|34117|Kassel"),
+    ("DE", "", "Straße des 17. Juni 135\n10623 Berlin", "Straße des 17. Juni 135|10623|Berlin"),
+    ("DE", "", "Platz der Einheit 1 | 14467 Potsdam", "Platz der Einheit 1|14467|Potsdam"),
+    ("DE", "", "Mainzer Landstraße 5 a, 60329 Frankfurt am Main", "Mainzer Landstraße 5 a|60329|Frankfurt am Main"),
+    ("DE", "", "An der Alten Mühle 3\n(Hinterhaus)\n01067 Dresden", "An der Alten Mühle 3|01067|Dresden"),
+    ("DE", "", "Bei uns in der Goethestraße 4 in 99423 Weimar ist Platz.", "Goethestraße 4|99423|Weimar"),
+    ("DE", "", "Dr.-Konrad-Adenauer-Str. 7\n83435 Bad Reichenhall", "Dr.-Konrad-Adenauer-Str. 7|83435|Bad Reichenhall"),
+    ("DE", "", "Sankt Anna Straße 9, 80538 München", "Sankt Anna Straße 9|80538|München"),
+    ("DE", "", "Oberdorf 17 - 79286 Glottertal - Deutschland", "Oberdorf 17|79286|Glottertal"),
+    ("DE", "", "M 7, 22\n68161 Mannheim", "M 7, 22|68161|Mannheim"),
+    ("DE", "", "Straße: Am Markt 2\nPLZ: 18055\nOrt: Rostock", "Am Markt 2|18055|Rostock"),
+    ("DE", "", "HAUPTSTRASSE 5 · 69117 HEIDELBERG", "HAUPTSTRASSE 5|69117|HEIDELBERG"),
+    ("DE", "Kassel", "Wir sind in der Lindenstraße 12 in Kassel.", "Lindenstraße 12||Kassel"),
+    ("AT", "", "A-1070 Wien, Neubaugasse 12/3/14", "Neubaugasse 12/3/14|1070|Wien"),
+    ("AT", "", "Hauptplatz 1\n3100 St. Pölten", "Hauptplatz 1|3100|St. Pölten"),
+    ("AT", "Hollabrunn", "Dorf 45, 2020 Hollabrunn, Österreich", "Dorf 45|2020|Hollabrunn"),
+    ("CH", "", "Chemin des Vignes 4\nCase postale 12\n1009 Pully", "Chemin des Vignes 4, Case postale 12|1009|Pully"),
+    ("BE", "Antwerpen", "Meir 24, 2000 Antwerpen", "Meir 24|2000|Antwerpen"),
+    ("BE", "", "Av. de la Couronne 227 bte 4 - B-1050 Ixelles", "Av. de la Couronne 227 bte 4|1050|Ixelles"),
+    ("BE", "", "Rue du 11 Novembre, 8\n7000 Mons", "Rue du 11 Novembre, 8|7000|Mons"),
+    ("BE", "", "Grand-Place 3, 1348 Louvain-la-Neuve", "Grand-Place 3|1348|Louvain-la-Neuve"),
+    ("BE", "", "Sint-Pietersnieuwstraat 45/101 9000 Gent", "Sint-Pietersnieuwstraat 45/101|9000|Gent"),
+    ("FR", "", "Siège : 5 place du 8 Mai 1945, 93200 Saint-Denis.", "5 place du 8 Mai 1945|93200|Saint-Denis"),
+    ("FR", "", "ZA des Landes\n3 Bd Voltaire\nBât. B\n75 011 PARIS", "3 Bd Voltaire|75011|PARIS"),
+    ("FR", "", "14 Grande Rue, 25000 Besançon", "14 Grande Rue|25000|Besançon"),
+    ("FR", "", "Mairie - Place de l'Église - 17000 La Rochelle", "Place de l'Église|17000|La Rochelle"),
+    ("FR", "", "2 rue Pasteur BP 41 69007 Lyon Cedex 07", "2 rue Pasteur, BP 41|69007|Lyon"),
+    ("FR", "", "8 rue d'Alsace 92300 Levallois-Perret, France", "8 rue d'Alsace|92300|Levallois-Perret"),
+    ("FR", "Nancy", "12 avenue Foch, Nancy 54000", "12 avenue Foch|54000|Nancy"),
+    ("NL", "", "Jan van Galenstraat 12-H\n1051KM Amsterdam", "Jan van Galenstraat 12-H|1051 KM|Amsterdam"),
+    ("NL", "", "2e Middellandstraat 8, 3021 BN Rotterdam", "2e Middellandstraat 8|3021 BN|Rotterdam"),
+    ("NL", "", "Laan van Meerdervoort 90, 2517 AP Den Haag", "Laan van Meerdervoort 90|2517 AP|Den Haag"),
+    ("NL", "", "Dorpsstraat 1, 2011 Haarlem", "Dorpsstraat 1|2011|Haarlem"),
+    ("GB", "London", "12 High Road, Wood Green, London N22 6BH", "12 High Road|N22 6BH|London"),
+    ("GB", "", "Find us at 3 St Mary's Street Ely CB7 4ER.", "3 St Mary's Street|CB7 4ER|Ely"),
+    ("GB", "", "Village Hall, Little Ashby, Leicestershire LE17 5PQ", "Village Hall|LE17 5PQ|Little Ashby"),
+    ("GB", "", "41 The Pantiles\nTunbridge Wells\nUnited Kingdom\nTN2 5TE", "41 The Pantiles|TN2 5TE|Tunbridge Wells"),
+    ("GB", "", "Mill Rd. Cambridge. CB1 2AZ", "Mill Rd.|CB1 2AZ|Cambridge"),
+    ("GB", "Leeds", "9 Kirkgate, LS1 6BY", "9 Kirkgate|LS1 6BY|Leeds"),
+    ("GB", "Leeds", "Visit 20 Park Row, Leeds", "20 Park Row||Leeds"),
+    ("IE", "Dublin", "14 Meath Street, Dublin 8, D08 X2R7", "14 Meath Street|D08 X2R7|Dublin 8"),
+    ("KE", "Nairobi", "P.O Box 4410-00100 Nairobi", "P.O Box 4410|00100|Nairobi"),
+    ("KE", "Nairobi", "PO BOX 4410, Nairobi 00100, Kenya", "PO BOX 4410|00100|Nairobi"),
+    ("KE", "Nairobi", "P.O. Box 4410 – 00100", "P.O. Box 4410|00100|Nairobi"),
+    ("RW", "Kigali", "KG 11 Ave, Kigali, Rwanda", "KG 11 Ave||Kigali"),
+    ("CI", "Abidjan", "Contact\nRiviera 3, Abidjan, Côte d'Ivoire", "Riviera 3||Abidjan"),
+    ("CI", "Abidjan", "Adresse : Abidjan, Cocody Angré 8e tranche", "Cocody Angré 8e tranche||Abidjan"),
+    ("CD", "Goma", "N° 12, Av. du Lac, Q. Himbi, Goma, RDC", "N° 12, Av. du Lac, Q. Himbi||Goma"),
+    ("CM", "Yaoundé", "B.P. : 1204 Yaoundé - Cameroun", "B.P. : 1204||Yaoundé"),
+    ("NG", "Lagos", "Address: No. 4 Allen Avenue, Ikeja, Lagos State, Nigeria", "No. 4 Allen Avenue, Ikeja||Lagos"),
+    ("ET", "Addis Ababa", "Bole Sub-city, Woreda 03, Addis Ababa", "Bole Sub-city, Woreda 03||Addis Ababa"),
+]
+NO_ADDRESS = [
+    ("BE", "Concert on May 5, 2024 Brussels"),
+    ("DE", "Seite 3\n12000 Besucher kamen"),
+    ("DE", "Amtsgericht Kassel VR 4821\n34117 Kassel"),
+    ("FR", "Association en cours d'enregistrement\n89140 Sergines"),
+    ("AT", "Ausgabe 3, 2021 Frühling"),
+    ("CH", "Preis 20, 1500 Franken"),
+    ("BE", "Lokaal 3\n© 2024 Scouts"),
+    ("UG", "We work with schools in Kampala, Uganda"),
+    ("UG", "Location\nKampala, Uganda"),
+    ("KE", "Our community centre is near Nairobi and serves 200 children."),
+]
+
+
+def found(text, country, city=""):
+    spans = address_spans(text, country, city)
+    return ["{street}|{postcode}|{city}".format(**value.parts) for _, _, value in spans]
+
+
+@pytest.mark.parametrize(("country", "city", "text", "parts"), WRITTEN)
+def test_it_finds_an_address_in_parts(country, city, text, parts):
+    assert found(text, country, city) == [parts]
+
+
+@pytest.mark.parametrize(("country", "text"), NO_ADDRESS)
+def test_it_takes_no_year_amount_or_bare_town_for_an_address(country, text):
+    assert found(text, country) == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [("Mühlenstraße 5", "Muehlenstr. 5"), ("7, rue Haute", "Rue Haute 7"), ("Avenue Saint-Jean 2", "av. St Jean, 2")],
+)
+def test_spellings_of_one_address_share_a_key(one, other):
+    assert address(one, "1000", "A", "BE").key == address(other, "B-1000", "Aa", "BE").key
+
+
+def test_neighbours_do_not_share_a_key():
+    assert len({address(f"Ring {number}", "1000", "A", "BE").key for number in ("1", "1a", "11", "1-1")}) == 4
+
+
+def test_it_restores_a_postcodes_lost_zero():
+    assert address("", "1067", "Dresden", "DE").text == "01067 Dresden"
