@@ -98,3 +98,10 @@ def test_one_page_is_read_and_its_entries_go_through_the_imports_checks(web):
 def test_it_says_why_there_is_nothing_to_import(web, pages, words):
     state, reason = searches.outcome_of(read(web, pages))
     assert state == "failed" and words in reason
+
+
+@pytest.mark.django_db
+def test_a_list_past_the_limit_of_entries_is_refused_whole(web, monkeypatch):
+    monkeypatch.setattr("crawling.visits.directory.MAX_ENTRIES", len(MEMBERS) - 1)
+    search = read(web, {"/mitglieder": member_list("list")})
+    assert (search.reason, search.upload) == ("too_long", None)

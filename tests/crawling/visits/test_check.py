@@ -225,3 +225,10 @@ def test_the_command_obeys_an_objection(web, capsys):
 def test_the_command_rejects_what_is_no_address():
     with pytest.raises(CommandError, match="not the address"):
         call_command("check_site", "Bücherkiste Fulda")
+
+
+def test_an_account_that_expires_unreviewed_leaves_the_results_too(impostor):
+    row = checked(impostor)
+    impostor.contacts.update(first_seen=timezone.now() - policy.retention())
+    call_command("purge_expired")
+    assert "/kiste" not in json.dumps(list(SiteCheck.objects.filter(pk=row.pk).values_list("results")))
