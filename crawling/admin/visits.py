@@ -46,6 +46,7 @@ class VisitAdmin(ReadOnlyAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         visit = self.readable_or_404(request, object_id)
+        mask = Mask(visit.organization)  # a site check opens accounts that may turn out to be a person's
         return self.render(
             request,
             "workbench/visit.html",
@@ -53,7 +54,7 @@ class VisitAdmin(ReadOnlyAdmin):
             original=visit,
             visit=visit,
             tone=TONES.get(visit.status, ""),
-            requests=visit.requests.order_by("pk"),
+            requests=[(one, mask.note(one.url)) for one in visit.requests.order_by("pk")],
             pages=readable_pages().filter(visit=visit).order_by("pk").defer("text", "packed_html"),
         )
 
