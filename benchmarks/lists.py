@@ -37,10 +37,12 @@ def timed(step: str) -> Iterator[None]:
 
 
 def main(count: int) -> None:
+    from organizations import objections
     from organizations.lists import duplicates, exporting, formats, importing, reading, undoing
     from organizations.models import Organization
 
     call_command("migrate", verbosity=0)
+    objections.record("form", website="https://objected.example/")  # without any, no row would be screened
     content = invented_list(count)
     print(f"{count:,} rows, {len(content) / 1e6:.1f} MB\n{'':30}elapsed      CPU")
     with timed("upload"):

@@ -49,7 +49,7 @@ class StateFilter(admin.SimpleListFilter):
 
 @admin.register(Duplicate)
 class DuplicateAdmin(PagesAdmin):
-    list_display = ["one", "other", "why"]
+    list_display = ["one", "other", "why", "compare"]
     list_display_links = ["one", "other"]
     list_filter = [StateFilter]
     list_select_related = ["first", "second"]
@@ -68,6 +68,10 @@ class DuplicateAdmin(PagesAdmin):
     @admin.display(description=_("why"))
     def why(self, pair: Duplicate) -> str:
         return pair.explanation
+
+    @admin.display(description="")
+    def compare(self, pair: Duplicate) -> str:
+        return format_html('<a class="bf-button small" href="{}">{}</a>', pair.get_absolute_url(), gettext("Compare"))
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from betfrika.celery import wake
 from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from crawling import workers
 from organizations.lists import importing, preview, reading, tasks, undoing
 from organizations.lists.forms import SettingsForm, UploadForm
 from organizations.models.lists import Import
@@ -63,7 +64,8 @@ class ImportAdmin(PagesAdmin):
         upload = Import.objects.filter(pk=pk, state__in=Import.BUSY).first()
         if not upload:
             return HttpResponse(headers={"HX-Refresh": "true"})
-        return self.render(request, "lists/progress.html", "", upload=upload)
+        no_worker = not upload.position and not workers.alive().exists()
+        return self.render(request, "lists/progress.html", "", upload=upload, no_worker=no_worker)
 
     @view("<int:pk>/confirm/", MAY_IMPORT, methods=["POST"])
     def confirm(self, request: StaffRequest, pk: int) -> HttpResponse:

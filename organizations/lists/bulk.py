@@ -21,7 +21,9 @@ def insert(new: Iterable[models.Model]) -> None:
     connection, meta = connections[DEFAULT_DB_ALIAS], rows[0]._meta
     fields = [field for field in meta.concrete_fields if not field.primary_key]
     read = attrgetter(*(field.attname for field in fields))
-    special = [(place, _adapter(field, connection)) for place, field in enumerate(fields) if not isinstance(field, PLAIN)]
+    special = [
+        (place, _adapter(field, connection)) for place, field in enumerate(fields) if not isinstance(field, PLAIN)
+    ]
     table, *columns = map(connection.ops.quote_name, [meta.db_table, *(str(field.column) for field in fields)])
     one_row, most = f"({', '.join(['%s'] * len(fields))})", PARAMETERS // len(fields)
 

@@ -14,7 +14,8 @@ from organizations.lists import reading
 from organizations.lists.bulk import insert
 from organizations.lists.columns import guess_mapping
 from organizations.lists.entries import understand
-from organizations.lists.matching import Matcher
+from organizations.lists.known import Known
+from organizations.lists.matching import plan
 from organizations.lists.screening import screen
 from organizations.lists.storing import store
 from organizations.models import KeyFingerprint, Sighting
@@ -47,7 +48,7 @@ def draft(table: reading.Table, label: str, **settings: Any) -> Import:
     upload.state = State.STOPPED  # until every row is there
     upload.save()
     for rows in _batches(upload, table):
-        if upload.total <= CHECKED_AT_ONCE:
+        if upload.total <= CHECKED_AT_ONCE:  # a longer list is screened by the worker, moments later
             screen([understand(row, upload) for row in rows])
         insert(rows)
     check_again(upload, since=[State.STOPPED])
@@ -102,14 +103,14 @@ def unchanged(upload: Import) -> QuerySet[Import]:
 
 
 def check(upload: Import) -> None:
-    """Note in each row what importing would do with it."""
+    """Note in each row what importing would do with it. After a killed worker, it begins at the top again."""
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
-        return  # otherwise from the top: what the earlier rows would add was known to a worker that has gone
-    matcher, began = Matcher(), timezone.now()
+        return
+    known, began = Known(), timezone.now()
     while rows := _next_rows(upload):
         entries = [understand(row, upload) for row in _data(upload, rows)]
         screen(entries)
-        matcher.plan(entries)
+        plan(entries, known)
         with transaction.atomic():
             if not _advance(upload, rows):
                 return
@@ -144,7 +145,7 @@ def _import(upload: Import, rows: list[ImportRow]) -> bool:
         if not unchanged(upload).select_for_update().first():
             return False
         screen(entries)
-        store(upload, Matcher().plan(entries))
+        store(upload, plan(entries, Known()))
         for row in rows:
             row.cells = row.cells if row.problems else []
         _replace(upload, rows, [row for row in rows if row.problems or row.outcome in ("objected", "restricted")])

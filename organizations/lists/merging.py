@@ -41,9 +41,10 @@ STRICTEST_FIRST = (Contact.Decision.PERSONAL, Contact.Decision.REJECTED, Contact
 def preferred(field: str, one: Organization, other: Organization) -> Organization:
     """Whose value stays unless a person chooses: what staff have set, else any value, else the first one's."""
 
-    def merit(record: Organization) -> tuple[bool, bool]:
+    def merit(record: Organization) -> tuple[bool, bool, bool]:
         value = getattr(record, field)
-        return field in record.settled_fields, bool(value) and value != record.scope
+        was_read = field == "website" and bool(record.confirmed_at)
+        return field in record.settled_fields, bool(value) and value != record.scope, was_read
 
     return max(one, other, key=merit)
 

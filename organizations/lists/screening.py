@@ -1,14 +1,16 @@
 """Keeping what was objected to or erased out of an import, and out of its stored rows."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
+from organizations.contacts import unstorable
 from organizations.hashing import digest
-from organizations.lists.entries import BLANK, Entry, understand
+from organizations.lists.entries import BLANK, TWO_NUMBERS, Entry, understand
 from organizations.models import Block, Forgotten, Objection, Organization
 from organizations.models.lists import Import, ImportRow
 from organizations.phrases import forgotten_phrases, phrase_spans
@@ -17,7 +19,13 @@ from organizations.values.normalize import classify, normalize
 from organizations.values.types import Value
 from organizations.values.websites import enclosing_scopes
 
-DETAIL = re.compile(r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}|(?<![\w+])\(?\+?\d[\d ()./-]{5,22}\d|\S*\w\.\w+/\S+")
+DETAIL = re.compile(
+    r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}"  # a mailbox
+    r"|(?<![\w+])\(?\+?\d[\d ()./-]{5,22}\d"  # a number
+    r"|(?<![\w./-])(?:https?://)?[\w.-]{3,100}/\S{1,300}"  # an account
+)
+NATIONAL_NUMBER = re.compile(r"(?<![\w+])\(?0[1-9](?:[ ()./-]{0,3}\d){7,11}")
+KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
 BATCH = 500
 UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
 FREE_TEXT = ("description", "no_advertising")
@@ -27,29 +35,24 @@ def screen(entries: Sequence[Entry]) -> None:
     """Empty the rows of those who objected, and take single erased values out of the others."""
     if not (Block.objects.exists() or Forgotten.objects.exists()):
         return
-    found = [[pair for cell in entry.row.cells for pair in _details(cell, entry)] for entry in entries]
+    written = [_spellings(entry) for entry in entries]
     identities = [_identity(entry) for entry in entries]
-    asked = {digest(value.kind, value.key) for details in found for _text, value in details}
-    asked.update(*identities)
+    asked = set().union(*written, *identities)
     blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
     covering = {one for one, reach in blocks if reach in (Block.Reach.NAMED, Block.Reach.DERIVED)}
     mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
-    banned = {one for one, _reach in blocks} | set(Forgotten.objects.filter(digest__in=asked).values_list(flat=True))
-
+    banned = covering | unstorable(asked)
     phrases = forgotten_phrases()
 
-    for entry, details, identity in zip(entries, found, identities, strict=True):
-        scope = digest("scope", entry.scope)
-        if identity & covering == {digest("scope", entry.scope.partition("/")[0])} and _is_spared(scope):
-            identity = set()
-        if identity & covering or scope in mail_domains:
+    for entry, spellings, identity in zip(entries, written, identities, strict=True):
+        if _is_objected(entry, identity & covering, mail_domains):
             shut_out(entry.row)
-        else:
-            spellings = {text for text, value in details if digest(value.kind, value.key) in banned}
-            spellings.update(
-                cell[start:end] for cell in _not_identity(entry) for start, end in phrase_spans(cell, phrases)
-            )
-            _erase(entry, banned, spellings)
+            continue
+        erased = {text for one in banned & spellings.keys() for text in spellings[one]}
+        for cell in _not_identity(entry) if phrases else ():
+            erased.update(cell[start:end] for start, end in phrase_spans(cell, phrases))
+        if erased or not banned.isdisjoint(entry.values.keys()):
+            _erase(entry, banned, erased)
 
 
 def rescreen() -> None:
@@ -81,11 +84,20 @@ def without_personal_details(text: str, entry: Entry) -> str:
     for written, value in _details(text, entry):
         if classify(value, entry.subject).personal:
             text = text.replace(written, BLANK)
-    return text
+    return text if "country" in entry.fields else NATIONAL_NUMBER.sub(BLANK, text)  # in doubt, a person's
+
+
+def _spellings(entry: Entry) -> dict[str, set[str]]:
+    """How each value is written anywhere in the row, by its digest; a mailbox also by that of its domain."""
+    found = defaultdict(set)
+    for text, value in (pair for cell in entry.row.cells for pair in _details(cell, entry)):
+        for one in (digest(value.kind, value.key), *_mail_domains([value])):
+            found[one].add(text)
+    return found
 
 
 def _details(text: str, entry: Entry) -> Iterator[tuple[str, Value]]:
-    for written in DETAIL.findall(text):
+    for written in DETAIL.findall(TWO_NUMBERS.sub(r"\1;", text)):
         country = entry.fields.get("country", "")
         if "@" in written and "/" not in written:
             value = normalize("email", written)
@@ -98,7 +110,7 @@ def _details(text: str, entry: Entry) -> Iterator[tuple[str, Value]]:
 def _identity(entry: Entry) -> set[str]:
     """The hashes by which an objection covers the whole row."""
     scopes = enclosing_scopes(entry.fields["website"]) if entry.scope else []
-    places = {digest("scope", scope) for scope in scopes} if scopes else _mail_domains(entry)
+    places = {digest("scope", scope) for scope in scopes} if scopes else _mail_domains(entry.values.values())
     return {entry.name_digest, *entry.values, *places}
 
 
@@ -107,14 +119,19 @@ def _not_identity(entry: Entry) -> list[str]:
     return [cell for cell in entry.row.cells if cell not in (entry.fields.get("name"), entry.fields.get("city"))]
 
 
-def _mail_domains(entry: Entry) -> set[str]:
-    domains = {value.key.rpartition("@")[2] for value in entry.values.values() if value.kind == "email"}
+def _mail_domains(values: Iterable[Value]) -> set[str]:
+    domains = {value.key.rpartition("@")[2] for value in values if value.kind == "email"}
     return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
 
 
-def _is_spared(scope_digest: str) -> bool:
-    """The host objected, but the privacy officer has decided that this tenant is not covered."""
-    return Organization.objects.active().filter(scope_digest=scope_digest).exists()
+def _is_objected(entry: Entry, blocked: set[str], mail_domains: set[str]) -> bool:
+    if not (blocked or mail_domains):
+        return False
+    scope = digest("scope", entry.scope)
+    if blocked == {digest("scope", entry.scope.partition("/")[0])}:
+        # Only its host objected, and the privacy officer may have spared this tenant.
+        return not Organization.objects.active().filter(scope_digest=scope).exists()
+    return bool(blocked) or scope in mail_domains
 
 
 def _erase(entry: Entry, banned: set[str], spellings: set[str]) -> None:
@@ -123,12 +140,14 @@ def _erase(entry: Entry, banned: set[str], spellings: set[str]) -> None:
             text = text.replace(spelling, BLANK)
         return text
 
-    for one in banned & entry.values.keys():  # a street or a register number is one only by its column
-        spellings |= {entry.values[one].parts.get("street") or entry.values[one].text}
-    if spellings:
-        entry.remark("erased")
-        entry.values = {one: value for one, value in entry.values.items() if one not in banned}
-        free = _not_identity(entry)
-        entry.row.cells = [blanked(cell) if cell in free else cell for cell in entry.row.cells]
-        entry.note = blanked(entry.note)
-        entry.fields |= {name: blanked(entry.fields[name]) for name in FREE_TEXT if name in entry.fields}
+    row, free = entry.row, _not_identity(entry)
+    row.cells = [blanked(cell) if cell in free else cell for cell in row.cells]
+    # A street, or a number that a spreadsheet has mangled, is known only by its column.
+    left = {value.kind for one, value in understand(row, row.upload).values.items() if one in banned}
+    for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
+        if row.cells[place] and KINDS_OF_COLUMN.get(column, column) in left:
+            row.cells[place] = BLANK
+    cleaned = understand(row, row.upload)
+    entry.fields, entry.note, entry.scope = cleaned.fields, cleaned.note, cleaned.scope
+    entry.values = {one: value for one, value in cleaned.values.items() if one not in banned}
+    entry.judge().remark("erased")

@@ -6,10 +6,12 @@ from typing import Any
 from django.utils import timezone
 
 from organizations.contacts import new_contact
+from organizations.hashing import digest
 from organizations.lists.bulk import insert
-from organizations.lists.matching import Record, Step, fingerprint
+from organizations.lists.known import Record
+from organizations.lists.matching import Step
 from organizations.models import Contact, Event, Organization, Sighting
-from organizations.models.lists import Import, Imported
+from organizations.models.lists import Import, Imported, ImportRow
 
 
 def store(upload: Import, steps: Sequence[Step]) -> None:
@@ -23,7 +25,7 @@ def store(upload: Import, steps: Sequence[Step]) -> None:
         pk = organizations[step.record].pk
         changes: dict[str, Any] = {
             "created": step.created,
-            "filled": {} if step.created else {name: fingerprint(text) for name, text in step.filled.items()},
+            "filled": {name: fingerprint(text) for name, text in step.filled.items() if name != "name"},
             "agreed": step.agreed,
             "sightings": [sighting.pk for sighting in seen],
             "events": [event.pk for event in logged],
@@ -32,6 +34,11 @@ def store(upload: Import, steps: Sequence[Step]) -> None:
         changes = {name: change for name, change in changes.items() if change}
         records.append(Imported(upload=upload, organization_id=pk, name_digest=step.entry.name_digest, changes=changes))
     insert(records)
+
+
+def fingerprint(text: str) -> str:
+    """Tells later whether a field still holds what an import put there."""
+    return digest("field", text)[:8]
 
 
 def _store_organizations(steps: Sequence[Step]) -> dict[Record, Organization]:
@@ -66,10 +73,10 @@ def _store_values(
     new, seen, by_step = [], set(), []
     for step in steps:
         organization, own = organizations[step.record], []
-        for digest, value in step.entry.values.items():
-            place = organization.pk, digest
+        for one, value in step.entry.values.items():
+            place = organization.pk, one
             if place not in contacts:
-                contacts[place] = new_contact(organization, value, step.entry.verdicts[digest])
+                contacts[place] = new_contact(organization, value, step.entry.verdicts[one])
                 new.append(contacts[place])
             if place not in seen and not contacts[place].restricted_at:
                 seen.add(place)
@@ -88,7 +95,7 @@ def _store_events(
     by_step = []
     for step in steps:
         texts = {
-            Event.Kind.IMPORTED: upload.label if step.entry.row.outcome != "known" else "",
+            Event.Kind.IMPORTED: upload.label if step.entry.row.outcome != ImportRow.Outcome.KNOWN else "",
             Event.Kind.NOTE: step.note,
         }
         who = {"organization_id": organizations[step.record].pk, "user_id": upload.user_id}

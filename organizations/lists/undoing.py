@@ -6,7 +6,7 @@ from django.db import transaction
 from django.db.models import Q
 
 from organizations.lists import importing
-from organizations.lists.matching import fingerprint
+from organizations.lists.storing import fingerprint
 from organizations.models import Contact, Event, Organization, Sighting
 from organizations.models.lists import Import, Imported
 
@@ -76,7 +76,7 @@ def _empty_fields(organization: Organization, record: Imported, others: list[Imp
             heir.changes.setdefault("filled", {})[name] = written
             heir.save(update_fields=["changes"])
         elif fingerprint(getattr(organization, name)) == written:
-            emptied[name] = organization.scope if name == "name" else ""
+            emptied[name] = ""
     if changed := organization.learn(**emptied):
         organization.save(update_fields=changed)
 

@@ -24,7 +24,7 @@ def test_a_list_goes_from_upload_to_export(staff_page):
     page.get_by_role("button", name="Show the preview").click()
     expect(page.get_by_text("The name is missing.")).to_be_visible()
     page.get_by_label("Country, where the list gives none").select_option("BE")
-    page.get_by_role("button", name="Update the preview").click()
+    page.get_by_role("button", name="Update the preview").last.click()
     expect(page.get_by_text("+3242223344")).to_be_visible()
 
     page.get_by_role("button", name="Import the list").click()

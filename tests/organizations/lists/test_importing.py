@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from organizations import contacts, objections, phrases, timeline
 from organizations.hashing import digest
-from organizations.lists import importing, reading, screening, tasks, undoing
+from organizations.lists import importing, known, reading, screening, tasks, undoing
 from organizations.lists import preview as previews
 from organizations.models import Contact, Event, Forgotten, Organization, Sighting, Tag
 from organizations.models.lists import Import, ImportRow
@@ -125,6 +125,20 @@ def test_a_row_fills_blanks_and_overwrites_nothing(load, admin_user):
     assert problems(upload) == {2: ("fills", "differs description", "differs kind")}
 
 
+def test_a_website_that_staff_rejected_is_not_filled_in(load):
+    make_organization(website="").candidates.create(url="https://www.buecherkiste.example/", state="rejected")
+    assert problems(load(FULDA)) == {2: ("fills", "differs website")}
+    assert Organization.objects.get().website == ""
+
+
+def test_among_many_of_one_name_each_row_finds_its_own(load, monkeypatch):
+    monkeypatch.setattr(known, "CROWD", 3)
+    monkeypatch.setattr(importing, "BATCH", 4)
+    text = "name;country;phone\n" + "".join(f"Oxfam;DE;0661 48021{number}\n" for number in range(9))
+    assert load(text).counts == {"new": 9}
+    assert load(text).counts == {"known": 9}
+
+
 def test_a_record_named_after_its_address_gets_its_name(load):
     make_organization("buecherkiste.example", city="")
     load(FULDA)
@@ -208,6 +222,29 @@ def test_an_erased_value_is_kept_neither_in_rows_nor_in_notes(preview, load):
     assert problems(load(text)) == {2: ("new", "erased")}
     assert "480213" not in stored_text()
     assert "old.example" not in stored_text().lower()
+
+
+@pytest.mark.parametrize(
+    ("kind", "column", "cell"),
+    [
+        ("phone", "phone", "4.9661480213E+10"),
+        ("phone", "phone", "0661 480213 / 0661 555666"),
+        ("email", "email", "x480213 (at) a.example"),
+        ("address", "address", "Domweg 480213, 36037 Fulda"),
+    ],
+)
+def test_an_erased_value_is_not_kept_however_it_is_written(preview, load, kind, column, cell):
+    clean = {"phone": "0661 480213", "email": "x480213@a.example"}.get(kind, cell)
+    Forgotten.objects.create(digest=digest(kind, normalize(kind, clean, "DE").key))
+    text = f"name;country;{column}\nLesehaus;DE;{cell}"
+    preview(text), load(text)
+    assert "480213" not in stored_text()
+
+
+def test_a_mailbox_at_the_domain_of_one_who_objected_is_left_out(load):
+    objections.record("form", website="https://nein.example/")
+    assert load(HEAD + "Lesehaus;Ulm;DE;lesehaus.example;info@nein.example;").counts["new"] == 1
+    assert "nein.example" not in stored_text()
 
 
 def test_an_erased_name_does_not_come_back_in_a_note(preview, load):
@@ -304,8 +341,9 @@ def test_undo_removes_what_only_that_import_added_and_nobody_worked_on(load, adm
 
 
 def test_what_two_imports_gave_goes_only_with_both(load):
-    first, second = load(FULDA), load(FULDA.replace("0661 480213", ""))
+    first, second = load(FULDA, default_kind="church"), load(FULDA.replace("0661 480213", ""))
     undo(first)
+    assert Organization.objects.values_list("kind", "scope").get() == ("", "buecherkiste.example")
     assert values(Organization.objects.get()) == {"info@buecherkiste.example"}
     undo(second)
     assert not Organization.objects.exists()

@@ -3,6 +3,7 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
+from demo import lists_data
 from organizations import objections
 from organizations.lists import duplicates, reading, tasks
 from organizations.models import Organization
@@ -121,3 +122,10 @@ def test_the_lists_open(reader, preview, model):
     preview(LIST), duplicates.pair(make_organization(), make_organization("Other"))
     Export.objects.create(taken_by="Print shop", format="csv")
     assert len(reader.get(url(f"{model}_changelist")).context["cl"].result_list) == 1
+
+
+def test_the_demo_has_something_to_show_on_each_page(admin_user):
+    make_organization("Lesebrücke Marburg e.V.", city="Marburg")
+    lists_data.fill()
+    assert list(Import.objects.order_by("pk").values_list("state", flat=True)) == ["done", "draft"]
+    assert (duplicates.suggested().count(), Export.objects.count()) == (1, 1)
