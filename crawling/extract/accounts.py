@@ -18,9 +18,9 @@ from organizations.values.types import Subject, Value, Verdict
 NETWORK = re.compile("|".join(re.escape(domain) for domain in NETWORKS))
 WRITTEN_OUT = re.compile(r"\b(?:facebook|instagram|twitter|youtube|tiktok|linkedin)\.com/[\w@./-]{2,100}(?<![.])")
 INVITATION = phrases(
-    """facebook*, fb, insta*, twitter, x, youtube*, you tube, linkedin, tiktok, tik tok, vimeo, flickr, telegram, threads
-    bluesky, mastodon, pinterest, soundcloud, follow*, like us, subscribe, our channel, our page, live*, social*, watch
-    suivez*, suivre, notre page, notre chaine, reseaux, folge*, kanal, volg*, kanaal"""
+    """facebook*, fb, insta*, twitter, x, youtube*, you tube, linkedin, tiktok, tik tok, vimeo, flickr, telegram
+    threads, bluesky, mastodon, pinterest, soundcloud, follow*, like us, subscribe, our channel, our page, live*
+    social*, watch, suivez*, suivre, notre page, notre chaine, reseaux, folge*, kanal, volg*, kanaal"""
 )
 
 
@@ -50,11 +50,8 @@ def _owner(account: Value, link: Link, context: Context) -> Owner:
         if owner in (Owner.PERSON, Owner.NEAR_PERSON) and (beside | section) & (Cue.NAME | Cue.PEOPLE):
             return Owner.PERSON
     is_handle = " " not in link.text or len(link.text) < 12
-    if (
-        beside & OURS
-        or (is_icon and len(line.text) <= 2 * SHORT)
-        or (is_handle and INVITATION.search(fold(line.text[:SHORT])))
-    ):
+    is_invited = beside & OURS or INVITATION.search(fold(line.text[:SHORT]))
+    if (is_icon and len(line.text) <= 2 * SHORT) or (is_invited and (is_icon or is_handle)):
         return Owner.CONTACT
     return Owner.NOBODY
 

@@ -6,45 +6,47 @@ All are folded: lower case, no accents, a space for any punctuation. "*" lets a 
 from organizations.values.tables import phrases, table
 
 PHONE = phrases(
-    """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline, landline
-    line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard, fax, telefax
-    telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt, natel, telecopie*
-    telefoon*, bel, bellen, mobiel*, bereikbaar"""
+    """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline
+    landline, line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard
+    fax, telefax, telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt
+    natel, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
 )
 FAX = phrases("fax*, telefax*, telecopie*, telecopieur")
 IDENTIFIER = phrases(
     """iban, bic, swift, account*, acct, a c, sort code, paybill, till
-    isbn, issn, ean, id, tin, pin, code, ref, reference, invoice, order no, licen*, registration, reg, vat
-    charity, company no, company number, zoom, meeting id, passcode, lat, lon, gps, version
-    compte, rib, siret, siren, tva, rcs, rna, bce, entreprise, agrement, ninea, nif, ifu, rccm, capital, matricule, adeli
-    rpps, finess, declaration, konto*, kto, blz, bankleitzahl, steuer*, st nr, stnr, ust*, zvr, dvr, uid, aktenzeichen, az
-    glaubiger*, register*, vereinsnummer, betriebsnummer, ik, artikel*, bestellnummer, kenncode, spendenkonto
-    rekening*, kvk, rsin, btw, kbo, ondernemings*, fiscaal*, agb, big"""
+    isbn, issn, ean, id, tin, pin, code, ref, reference, invoice, order no, licen*, registration, reg, vat, charity
+    company no, company number, zoom, meeting id, passcode, lat, lon, gps, version
+    compte, rib, siret, siren, tva, rcs, rna, bce, entreprise, agrement, ninea, nif, ifu, rccm, capital, matricule
+    adeli, rpps, finess, declaration, konto*, kto, blz, bankleitzahl, steuer*, st nr, stnr, ust*, zvr, dvr, uid
+    aktenzeichen, az, glaubiger*, register*, vereinsnummer, betriebsnummer, ik, artikel*, bestellnummer, kenncode
+    spendenkonto, rekening*, kvk, rsin, btw, kbo, ondernemings*, fiscaal*, agb, big"""
 )
 # "Write to us at lesehaus.org" names no mailbox "us".
 BEFORE_AT = table("us me him her them online website site found available look more out or is are visit follow meet")
 
 # The organization's own desk: decisive even below a person's name.
 OFFICE = phrases(
-    """parish office, church office, head office, main office, registered office, registered address, headquarters, hq
-    general enquir*, general inquir*, reception, switchboard, presbytery, our office*, call center, call centre
+    """parish office, church office, head office, main office, registered office, registered address, headquarters
+    hq, general enquir*, general inquir*, reception, switchboard, presbytery, our office*, call center, call centre
     secretariat*, siege, siege social, presbytere, maison paroissiale, accueil paroissial, permanence*, standard
     geschaftsstelle, geschaeftsstelle, pfarramt*, pfarrburo, pfarrbuero, gemeindeburo, kirchenburo, pfarrkanzlei
-    pfarrsekretariat, sekretariat, vereinsburo, vereinshandy, vereinstelefon, gemeindehandy, gemeindetelefon, hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse, vereinsheim, clubhaus
-    clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, secretariaat, kerkelijk bureau, parochiecentrum, pastorie
-    maatschappelijke zetel, hoofdkantoor, clubhuis, bezoekadres"""
+    pfarrsekretariat, sekretariat, vereinsburo, vereinshandy, vereinstelefon, gemeindehandy, gemeindetelefon
+    hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse
+    vereinsheim, clubhaus, clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, secretariaat, kerkelijk bureau
+    parochiecentrum, pastorie, maatschappelijke zetel, hoofdkantoor, clubhuis, bezoekadres"""
 )
 # The organization speaks of itself.
 WE = phrases(
-    """call us, contact us, email us, e mail us, mail us, write to us, reach us, phone us, text us, ring us, whatsapp us
-    come and see us, find us, visit us, give us, send us, drop us, get in touch, our address, our location, talk to us, chat with us
-    contactez nous, nous contacter, appelez nous, nous appeler, ecrivez nous, nous ecrire, nous joindre, nous trouver
-    nos coordonnees, notre adresse, rufen sie uns, ruf uns, schreiben sie uns, schreib uns, erreichen sie uns
-    sie erreichen uns, erreichst du uns, erreicht ihr uns, kontaktieren sie uns, finden sie uns, sie finden uns
-    unsere anschrift, unsere adresse, bel ons, mail ons, contacteer ons, ons bereiken, ons adres, contact met ons
-    published by, site owner, operated by, data controller, editeur, edite par, editee par, proprietaire du site
-    responsable du traitement, angaben gemass, anbieter dieser, diensteanbieter, herausgeber*, medieninhaber*
-    betreiber dieser, seitenbetreiber, verantwortliche stelle, trager, tragerverein, uitgever, verwerkingsverantwoordelijke"""
+    """call us, contact us, email us, e mail us, mail us, write to us, reach us, phone us, text us, ring us
+    whatsapp us, come and see us, find us, visit us, give us, send us, drop us, get in touch, our address
+    our location, talk to us, chat with us, contactez nous, nous contacter, appelez nous, nous appeler, ecrivez nous
+    nous ecrire, nous joindre, nous trouver, nos coordonnees, notre adresse, rufen sie uns, ruf uns
+    schreiben sie uns, schreib uns, erreichen sie uns, sie erreichen uns, erreichst du uns, erreicht ihr uns
+    kontaktieren sie uns, finden sie uns, sie finden uns, unsere anschrift, unsere adresse, bel ons, mail ons
+    contacteer ons, ons bereiken, ons adres, contact met ons, published by, site owner, operated by, data controller
+    editeur, edite par, editee par, proprietaire du site, responsable du traitement, angaben gemass, anbieter dieser
+    diensteanbieter, herausgeber*, medieninhaber*, betreiber dieser, seitenbetreiber, verantwortliche stelle, trager
+    tragerverein, uitgever, verwerkingsverantwoordelijke"""
 )
 CONTACT = phrases(
     """contact, contacts, contact details, contact info*, address, location, office, enquiries, imprint, legal notice
@@ -58,10 +60,11 @@ MAIL = phrases(
     pfarrburo, postadres, postbus, correspondentie*, zetel, secretariat, secretariaat"""
 )
 MEETING = phrases(
-    """we meet, meets, meeting*, venue, worship, services, mass, masses, sunday*, saturday*, training, rehearsal*, hall
-    lieu, lieux, culte*, messe, messes, reunion*, entrainement*, repetition*, salle, gymnase, stade, dimanche*, eglise
-    gottesdienst*, treffpunkt, treffen, proben, probelokal, trainings*, sporthalle, turnhalle, sportplatz, sonntag*
-    veranstaltungsort, liturgie*, kirche, samenkomst*, kerkdienst*, diensten, zondag*, bijeenkomst*, zaal, bezoekadres"""
+    """we meet, meets, meeting*, venue, worship, services, mass, masses, sunday*, saturday*, training, rehearsal*
+    hall, lieu, lieux, culte*, messe, messes, reunion*, entrainement*, repetition*, salle, gymnase, stade, dimanche*
+    eglise, gottesdienst*, treffpunkt, treffen, proben, probelokal, trainings*, sporthalle, turnhalle, sportplatz
+    sonntag*, veranstaltungsort, liturgie*, kirche, samenkomst*, kerkdienst*, diensten, zondag*, bijeenkomst*, zaal
+    bezoekadres"""
 )
 
 # Somebody who answers for the organization in a legal notice; the details below may still be the organization's.
@@ -69,8 +72,8 @@ REPRESENTATIVE = phrases(
     """represented by, proprietor, owner, managing director*, responsible for content, represente* par, gerant*
     directeur de publication, directeur de la publication, directrice de publication, directrice de la publication
     responsable de publication, responsable de la publication, responsable publication, responsable editorial*
-    editeur responsable, representant legal, vertreten durch, vertretungsberechtig*, vertretung, vertreter*, inhaber*, inh
-    geschaftsfuhr*, verantwortlich, verantwortlicher, verantwortliche, v i s d p, visdp, mstv, rstv
+    editeur responsable, representant legal, vertreten durch, vertretungsberechtig*, vertretung, vertreter*
+    inhaber*, inh, geschaftsfuhr*, verantwortlich, verantwortlicher, verantwortliche, v i s d p, visdp, mstv, rstv
     vertegenwoordigd door, eigenaar, eigenaresse, zaakvoerder, verantwoordelijke uitgever"""
 )
 ROLE = phrases(
@@ -79,15 +82,17 @@ ROLE = phrases(
     pastor, pastorin, vicar, rector, curate, priest, minister, deacon, elder, chaplain, ceo, contact person, dpo
     secretaire, tresorier*, directeur, directrice, responsable, coordinat*, referent*, animat*, entraineur, fondat*
     cure, vicaire, pasteur, diacre, aumonier, webmestre, delegue*, personne de contact, covoiturage
-    vorsitz*, obmann, obfrau, kassier*, kassenwart*, schatzmeister*, schriftfuhrer*, beisitzer*, sportwart*, jugendwart*
-    platzwart*, pressewart*, leiter, leiterin, leitung, trainer*, ubungsleiter*, abteilungsleiter*, chorleit*, dirigent*
-    pfarrer*, diakon, diakonin, kaplan, kuster*, mesner*, kantor, kantorin, hausmeister*, ansprechpartner*, ansprechperson*
-    kontaktperson*, datenschutzbeauftragte*, prasident*, sekretarin, pfarrsekretarin, gemeindereferent*
+    vorsitz*, obmann, obfrau, kassier*, kassenwart*, schatzmeister*, schriftfuhrer*, beisitzer*, sportwart*
+    jugendwart*, platzwart*, pressewart*, leiter, leiterin, leitung, trainer*, ubungsleiter*, abteilungsleiter*
+    chorleit*, dirigent*, pfarrer*, diakon, diakonin, kaplan, kuster*, mesner*, kantor, kantorin, hausmeister*
+    ansprechpartner*, ansprechperson*, kontaktperson*, datenschutzbeauftragte*, prasident*, sekretarin
+    pfarrsekretarin, gemeindereferent*
     voorzitter, secretaris, penningmeester, bestuurslid, predikant, dominee, pastoor, scriba, koster, beheerder
     contactpersoon, vertrouwenspersoon, ouderling"""
 )
 PRIVATE = phrases(
-    "privat, privato, prive, privee, perso, home tel, home phone, domicile, thuis, privatadresse, c o, p a, z hd, z h, t a v, attn"
+    """privat, prive, privee, perso, home tel, home phone, domicile, thuis, privatadresse
+    c o, p a, z hd, z h, t a v, attn"""
 )
 PEOPLE_HEADING = phrases(
     """board, committee, trustees, team, staff, leadership, clergy, officers, who s who, people, members, leaders
@@ -117,15 +122,15 @@ SUPPLIER = phrases(
 AUTHORITY = phrases(
     """supervisory authority, information commissioner*, ico, data protection commission*, ombudsman, regulator
     samaritans, citizens advice, family lives, childline, nspcc, police, social services, adult social care
-    children s services, nhs, lado, diocesan safeguarding, thirtyone eight, county council, borough council, city council
-    cnil, mediateur, mediation de la consommation, commission nationale de l informatique, autorite de protection
-    autorite de controle, gendarmerie, samu, pompiers, centre antipoison*
+    children s services, nhs, lado, diocesan safeguarding, thirtyone eight, county council, borough council
+    city council, cnil, mediateur, mediation de la consommation, commission nationale de l informatique
+    autorite de protection, autorite de controle, gendarmerie, samu, pompiers, centre antipoison*
     aufsichtsbehorde*, zustandige behorde, datenschutzbehorde, datenschutzaufsicht*, landesbeauftragte*
     bundesbeauftragte*, landesamt, landesdatenschutz*, diozesandatenschutz*, beauftragte* fur den datenschutz der
     beauftragte* fur datenschutz und, datenschutzzentrum, schlichtungsstelle, universalschlichtungsstelle
     verbraucherschlichtungsstelle, zustandige kammer, handwerkskammer, arztekammer, architektenkammer, handelskammer
-    ihk, wirtschaftskammer, gesundheitsamt, landratsamt, regierungsprasidium, bezirkshauptmannschaft, telefonseelsorge
-    notruf, polizei, giftnotruf, notdienst, hilfetelefon, bereitschaftsdienst, nummer gegen kummer
+    ihk, wirtschaftskammer, gesundheitsamt, landratsamt, regierungsprasidium, bezirkshauptmannschaft
+    telefonseelsorge, notruf, polizei, giftnotruf, notdienst, hilfetelefon, bereitschaftsdienst, nummer gegen kummer
     autoriteit persoonsgegevens, gegevensbeschermingsautoriteit, toezichthouder, politie, tele onthaal, veilig thuis"""
 )
 # They are named in a legal notice, and the next address may be theirs; but a number or mailbox is not.
@@ -142,11 +147,12 @@ BODIES = phrases(
 )
 # Only as a whole heading or label: in a sentence they may be the organization's own work.
 THIRD_PARTY_TITLE = phrases(
-    """host, design, development, website design, partners, our partners, sponsors, our sponsors, supporters, funders, links
-    useful links, useful contacts, useful numbers, other organi*, helplines, emergency numbers, emergency contacts, other churches
-    hebergement, createur, agence, realisation, creation, developpement, conception et realisation, partenaires, nos partenaires, liens
-    liens utiles, numeros utiles, adresses utiles, numeros d urgence, assurance
-    partner, unsere partner, sponsoren, unsere sponsoren, kooperationspartner, layout, notfallnummern, wichtige nummern
-    wichtige telefonnummern, beratungsstellen, nachbargemeinden, versicherung, kammer, dachverband, streitschlichtung
-    onze partners, onze sponsors, nuttige links, nuttige adressen, noodnummers"""
+    """host, design, development, website design, partners, our partners, sponsors, our sponsors, supporters
+    funders, links, useful links, useful contacts, useful numbers, other organi*, helplines, emergency numbers
+    emergency contacts, other churches, hebergement, createur, agence, realisation, creation, developpement
+    conception et realisation, partenaires, nos partenaires, liens, liens utiles, numeros utiles, adresses utiles
+    numeros d urgence, assurance
+    partner, unsere partner, sponsoren, unsere sponsoren, kooperationspartner, layout, notfallnummern
+    wichtige nummern, wichtige telefonnummern, beratungsstellen, nachbargemeinden, versicherung, kammer, dachverband
+    streitschlichtung, onze partners, onze sponsors, nuttige links, nuttige adressen, noodnummers"""
 )

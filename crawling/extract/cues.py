@@ -6,6 +6,7 @@ from functools import cached_property
 
 from crawling.extract import cue_words
 from crawling.extract.persons import names_in
+from organizations.values.mailbox_words import KINDS
 from organizations.values.names import bears_name, distinctive_words, name_words
 from organizations.values.text import fold, words
 from organizations.values.types import Subject
@@ -74,6 +75,10 @@ class CueReader:
         self.own_names = [name for name in re.split(r"[()–|]| - ", subject.name) if name.strip()]
         site_name = "".join(name_words(subject.scope.rpartition("/")[2].partition(".")[0]))
         self.site_name = site_name if len(site_name) > 7 and site_name not in "".join(name_words(subject.city)) else ""
+        self.own_names += [" ".join(word for word in name_words(name) if word not in KINDS) for name in self.own_names]
+        self.own_names = [name for name in self.own_names if set(name_words(name)) - set(name_words(subject.city))] or [
+            subject.name
+        ]
         self.own_words = set(words(subject.name))
         self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
 

@@ -18,7 +18,7 @@ from crawling.extract.owners import Context, Owner
 from crawling.extract.purpose import purpose_of
 from crawling.extract.structured import declared
 from crawling.extract.surroundings import Surroundings
-from crawling.extract.verdicts import PREMISES, judge
+from crawling.extract.verdicts import FRAME, PREMISES, judge
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import TENANT_STEPS
 
@@ -70,6 +70,8 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         *linked_accounts(document, context, purpose),
         *declared(document, reader),
     ]
+    if purpose != "contact":
+        evidence = _without_directory(evidence)
     if purpose == "legal" and subject.kind not in PREMISES:
         evidence = _at_a_members_home(evidence)
     return PageReading(
@@ -122,6 +124,16 @@ def _purpose(document: Document, subject: Subject) -> str:
     path = re.sub(r"/?(?:(?:index|home|start|accueil)\.\w+)?$", "", urlsplit(document.url).path)
     is_home = path.lower() in ("", subject.scope[len(subject.scope.partition("/")[0]) :])
     return "home" if is_home and purpose != "legal" else purpose
+
+
+def _without_directory(evidence: list[Evidence]) -> list[Evidence]:
+    """Several addresses under names that we don't know are stockists, venues or friends."""
+    listed = [
+        item.value.kind == "address" and item.owner in (Owner.STRANGER, Owner.TITLED) and item.place not in FRAME
+        for item in evidence
+    ]
+    keys = {item.value.key for item, is_listed in zip(evidence, listed, strict=True) if is_listed}
+    return [item for item, is_listed in zip(evidence, listed, strict=True) if not is_listed or len(keys) < 3]
 
 
 def _at_a_members_home(evidence: list[Evidence]) -> list[Evidence]:

@@ -4,10 +4,14 @@ from organizations.values.tables import table
 
 # Not folded. A word that several languages share counts for each of them, and so decides nothing.
 COMMON_WORDS = {
-    "en": "the and of to for with our we you your is are this that from at by be have will us all about more in on it or",
-    "fr": "le la les des et du de un une pour dans est nous vous sur au aux avec notre nos votre qui que par en ou à ce sont",
-    "de": "der die das und ist für mit von zu den im wir sie ein eine auf uns nicht auch dem des unsere sich bei zum am in oder über",
-    "nl": "de het een en van voor met op is wij we zijn onze ons je te naar bij ook niet aan dat die in om of u uw over",
+    "en": """the and of to for with our we you your is are this that from at by be have will us all about more in
+        on it or""",
+    "fr": """le la les des et du de un une pour dans est nous vous sur au aux avec notre nos votre qui que par en
+        ou à ce sont""",
+    "de": """der die das und ist für mit von zu den im wir sie ein eine auf uns nicht auch dem des unsere sich
+        bei zum am in oder über""",
+    "nl": """de het een en van voor met op is wij we zijn onze ons je te naar bij ook niet aan dat die in om of u
+        uw over""",
     "es": "el la los las de del y en para con una un por que es nuestra nuestro se su al más somos",
     "pt": "o os as de do da dos das e em para com uma um por que é não nossa nosso se ao na no mais",
     "it": "il la le di del della e per con una un che è non nostra nostro si al dei gli sono nel alla",

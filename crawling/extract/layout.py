@@ -9,9 +9,7 @@ from lxml import etree
 from crawling.extract import inline
 from organizations.values.tables import table
 
-UNSEEN = table(
-    "head script style template svg select datalist textarea iframe object canvas video audio title noframes"
-)
+UNSEEN = table("script style template svg select datalist textarea iframe object canvas video audio title noframes")
 BLOCKS = table(
     """address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption
     figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol p pre section summary table

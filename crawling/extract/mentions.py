@@ -24,7 +24,8 @@ DUMMY_NUMBER = re.compile(
     r"123456789|0{6}$|(\d)\1{6}|^\+1\d{3}555|^\+1555|^\+331234567|^\+33[1-7]02030405|^\+336123456"
 )
 DUMMY_STREET = re.compile(
-    r"muster(?:str|weg|stadt|gasse|hausen|ort)|beispiel|exemple|example|voorbeeld|lorem|anytown|your (?:street|city)|straatnaam"
+    r"muster(?:str|weg|stadt|gasse|hausen|ort)|beispiel|exemple|example|voorbeeld|lorem|anytown"
+    r"|your (?:street|city)|straatnaam"
     r"|^1234?,? (?:main|street|church st|anywhere|fake|demo|rue (?:de la paix|principale))",
     re.IGNORECASE,
 )

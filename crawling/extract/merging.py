@@ -36,9 +36,9 @@ def _same_place(full: Value, other: Value) -> bool:
     codes = full.parts["postcode"], other.parts["postcode"]
     if codes[0] != codes[1] if all(codes) else words(full.parts["city"])[:1] != words(other.parts["city"])[:1]:
         return False
-    names, numbers = zip(
-        *(re.match(r"(\D*)(.*)", street_key(value.parts["street"])).groups() for value in (full, other)), strict=True
-    )
+    keys = [street_key(value.parts["street"]) for value in (full, other)]
+    names = [key.rstrip("0123456789-") for key in keys]
+    numbers = [key.removeprefix(name) for key, name in zip(keys, names, strict=True)]
     return (names[0] in names[1] or names[1] in names[0]) and (numbers[0] == numbers[1] or not all(numbers))
 
 

@@ -71,7 +71,8 @@ class Context(Tracker):
             is_notice = self.is_legal or trail.below_address or self.reader.subject.kind == "business"
             return Owner.AFTER_REPRESENTATIVE if is_notice else Owner.REPRESENTATIVE
         if cues & Cue.ORGANIZATION:
-            return Owner.SHARED
+            # Further down it is a group of the organization, with its leader's own details.
+            return Owner.SHARED if trail.is_first_block else Owner.NEAR_PERSON
         speaks_for_it = cues & (Cue.REPRESENTATIVE | Cue.WE) or (self.is_legal and not cues & Cue.ROLE)
         return Owner.REPRESENTATIVE if speaks_for_it else Owner.PERSON
 

@@ -10,24 +10,27 @@ TITLES = table(
 )
 # First names that are everyday words too. Alone, they name nobody.
 AMBIGUOUS = table(
-    """amber aria aura bale beat bill chase come constant cord crystal dawn dean diamond don drew duke earl edit eve fancy
-    fares floor grant greet hardy harm hunter immaculate innocent jet joke kick lean loan lot lucky mare mark mart mats
-    melody mentor mile nova peer pier pierce purity ray safari said sole tea ties till tome ward aide aime aine alla
-    amie ange baptiste bas bebe cherie claire fleur jolie lien manuel marin meta miel papa ramadan romain romaine sante
-    sep urbain victoire adel allen alle elke erin heide kent klare leen lieve oke linde eden lorraine mer sam"""
+    """amber aria aura bale beat bill chase come constant cord crystal dawn dean diamond don drew duke earl edit eve
+    fancy fares floor grant greet hardy harm hunter immaculate innocent jet joke kick lean loan lot lucky mare mark
+    mart mats melody mentor mile nova peer pier pierce purity ray safari said sole tea ties till tome ward aide aime
+    aine alla amie ange baptiste bas bebe cherie claire fleur jolie lien manuel marin meta miel papa ramadan romain
+    romaine sante sep urbain victoire adel allen alle elke erin heide kent klare leen lieve oke linde eden lorraine
+    mer sam"""
 )
 PARTICLES = table("de du des d le la van von der den ten ter te vom zu aus al el ben da di dos o mc")
 # Next to these a name is that of a saint, a street or a house.
 PATRONS = table(
-    """st ste saint sainte sankt sint san santa hl heilige heiligen heiliger rue avenue place boulevard allee chemin salle
-    espace centre ecole college lycee gymnase stade maison eglise paroisse chapelle foyer parc square residence
-    association fondation stichting institut haus"""
+    """st ste saint sainte sankt sint san santa hl heilige heiligen heiliger rue avenue place boulevard allee chemin
+    salle espace centre ecole college lycee gymnase stade maison eglise paroisse chapelle foyer parc square
+    residence association fondation stichting institut haus"""
 )
 PLACES = table(
-    """street st road rd lane avenue drive close way square hall house centre center church chapel school college academy
-    park library hospital foundation trust memorial building room strasse str weg platz allee haus heim kirche gemeinde
-    schule gymnasium halle saal zentrum stiftung kapelle straat laan plein kerk huis zaal ministries gmbh ltd"""
+    """street st road rd lane avenue drive close way square hall house centre center church chapel school college
+    academy park library hospital foundation trust memorial building room strasse str weg platz allee haus heim
+    kirche gemeinde schule gymnasium halle saal zentrum stiftung kapelle straat laan plein kerk huis zaal ministries
+    gmbh ltd"""
 )
+ALSO_SURNAMES = table("hall lane park church house")
 # Everyday words of contact pages; a page's own lower-case words count too.
 COMMON = table(
     """a an the and or of for to in on at by us our we you your it is all if with from more this new now here get how

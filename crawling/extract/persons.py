@@ -33,6 +33,8 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     for before, run, after in _runs(text, familiar):
         is_patron = before in person_words.PATRONS or after in person_words.PLACES
         names = [word for word in run if len(word) > 1 and word not in person_words.PARTICLES]
+        if after in person_words.ALSO_SURNAMES and before not in person_words.PATRONS and run[-1] in first_names():
+            strangers = max(strangers, 2)  # "Peter Hall" may be a man or a hall
         if is_patron or not names:
             continue
         if _is_person(before, run, names):

@@ -23,9 +23,10 @@ NAMES = {
     ),
     "about": phrases(
         """about, about us, aboutus, who we are, our story, a propos, apropos, a propos de nous, qui sommes nous
-        quisommesnous, qui nous sommes, l association, notre association, presentation, uber uns, ueber uns, ueberuns
-        uberuns, wir uber uns, wir ueber uns, wer wir sind, wer sind wir, der verein, unser verein, unsere gemeinde
-        over ons, overons, wie zijn wij, wie zijn we, wie we zijn, de stichting, de vereniging, sobre nos, quem somos"""
+        quisommesnous, qui nous sommes, l association, notre association, presentation, uber uns, ueber uns
+        ueberuns, uberuns, wir uber uns, wir ueber uns, wer wir sind, wer sind wir, der verein, unser verein
+        unsere gemeinde, over ons, overons, wie zijn wij, wie zijn we, wie we zijn, de stichting, de vereniging
+        sobre nos, quem somos"""
     ),
 }
 WEAK_NAMES = {

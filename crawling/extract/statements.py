@@ -15,10 +15,10 @@ ADVERTISING = phrases(
     publicit*, prospection, demarchage, sollicitation*, reclame*, acquisitie, commerciele"""
 )
 REFUSAL = phrases(
-    """widersprochen, widersprechen wir, wir widersprechen, widerspricht, untersagt, untersagen, nicht gestattet, verboten
-    nicht erwunscht, unerwunscht, verbitten, rechtliche schritte, keine werbe*, keine werbung
-    we object, hereby object*, objected, prohibit*, not permitted, not accept, not wish, not want, not welcome, forbid*
-    must not, may not, please do not, no unsolicited, no marketing, no sales, no cold, hereby reject*
+    """widersprochen, widersprechen wir, wir widersprechen, widerspricht, untersagt, untersagen, nicht gestattet
+    verboten, nicht erwunscht, unerwunscht, verbitten, rechtliche schritte, keine werbe*, keine werbung
+    we object, hereby object*, objected, prohibit*, not permitted, not accept, not wish, not want, not welcome
+    forbid*, must not, may not, please do not, no unsolicited, no marketing, no sales, no cold, hereby reject*
     interdit*, opposons, refusons, pas de demarchage, pas de publicite, ne souhaitons, merci de ne pas
     niet op prijs, niet gewenst, niet toegestaan, geen acquisitie, geen reclame, niet gediend"""
 )
@@ -28,14 +28,16 @@ OUR_DETAILS = phrases(
     coordonnees, demarchage, non sollicit*, contactgegevens, ongevraagd*, acquisitie"""
 )
 ABOUT_VISITORS = phrases(
-    "ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, your, vos, votre, uw, bloctel, members, users, forum, nutzer, utilisateur*")
+    """your, members, users, forum, vos, votre, bloctel, utilisateur*, uw
+    ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, nutzer"""
+)
 HINT = re.compile(r"erb[eu]|dvertis|nsolicit|arketing|sales call|old.call|ublicit|rospection|marchage|eclame|cquisitie")
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400
 BOILERPLATE = phrases(
-    """cookie*, javascript, lorem ipsum, wordpress, joomla, browser, navigateur, copyright, rights reserved, datenschutz*
-    privacy, template, bootstrap, site description, web site created, under construction"""
+    """cookie*, javascript, lorem ipsum, wordpress, joomla, browser, navigateur, copyright, rights reserved
+    datenschutz*, privacy, template, bootstrap, site description, web site created, under construction"""
 )
 
 
@@ -84,4 +86,5 @@ def summary(document: Document, reader: CueReader) -> str:
 def _is_impersonal(sentence: str, reader: CueReader) -> bool:
     subject = reader.subject
     has_details = detail_spans(sentence, subject.country) or address_spans(sentence, subject.country)
-    return not has_details and not names_in(sentence, reader.familiar_or_own).people
+    people, strangers = names_in(sentence, reader.familiar_or_own)
+    return not has_details and not people and strangers < 2

@@ -32,7 +32,9 @@ class Surroundings:
         self.ends = [mention.end for mention in self.shown]
         self.starts = sorted(mention.start for mention in self.shown)
         in_body = (m for m in self.shown if self.lines[sheet.line_at(m.start)].zone not in ("header", "footer", "nav"))
-        self.first_address = next((mention.start for mention in in_body if mention.value.kind == "address"), -1)
+        self.first_address = next(
+            (mention.start for mention in in_body if mention.value.kind == "address"), len(sheet.text)
+        )
 
     def before(self, position: int) -> Iterator[Piece]:
         """The nearest first, within one zone of the page."""
@@ -90,6 +92,9 @@ class Surroundings:
         """Whether only line breaks or the cells of one row lie between."""
         near = line - above <= 2 * MAX_LINES_BACK
         return near and all(self.lines[index].opens in ("br", "td") for index in range(above + 1, line + 1))
+
+    def in_one_row(self, above: int, line: int) -> bool:
+        return all(self.lines[index].opens == "td" for index in range(above + 1, line + 1))
 
     def in_other_card(self, above: int, line: int) -> bool:
         """Whether a line above lies in a neighbouring card, row or column that has details of its own."""

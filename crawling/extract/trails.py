@@ -21,7 +21,7 @@ NON_PROFIT_REGISTERS = ("VR", "RNA", "ZVR", "Charity", "NPO")
 @dataclass(slots=True)
 class Trail:
     cues: Cue = Cue.NONE
-    is_labelled: bool = False  # an unknown word stands in the value's own line
+    is_labelled: bool = False  # an unknown word stands in the value's own line or row
     is_close: bool = False  # the owner's words are in the value's own block
     is_first_block: bool = False  # no address comes before them on the page
     past_value: bool = False  # another line with a value lies between them and the value
@@ -49,7 +49,7 @@ class Tracker:
                     trail.cues |= Cue.STRANGER
                 break
             trail.cues |= cues if piece.line == line or not piece.follows else Cue.NONE
-            trail.is_labelled |= piece.line == line and bool(cues & UNKNOWN)
+            trail.is_labelled |= bool(cues & UNKNOWN) and self.around.in_one_row(piece.line, line)
             trail.past_value |= piece.line != line and not piece.is_whole
             trail.past_address |= bool(piece.follows and piece.follows.value.kind == "address")
             if piece.line != line and self._ends_search(piece, cues):
@@ -65,8 +65,10 @@ class Tracker:
                 cues &= ~(PERSON | UNKNOWN | Cue.THIRD_PARTY | Cue.OTHER_BODY)
             if index != self.around.headings[line][0] or line - index > MAX_OWN_LINES:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
+            if found & Cue.OFFICE:
+                cues &= Cue.THIRD_PARTY  # a host has a head office too
             found |= cues & ~(OURS | UNKNOWN | Cue.CONTACT) if found else cues
-            if cues & (DECISIVE | Cue.PEOPLE):
+            if cues & (DECISIVE | Cue.PEOPLE) & ~Cue.OFFICE:
                 break
         return found
 
@@ -102,7 +104,9 @@ class Tracker:
         """Whether an owner named in another block still governs the value."""
         if self.around.in_one_block(piece.line, line):
             return True
-        if self.around.in_other_card(piece.line, line) or (self.lines[line].zone == "footer" and cues & Cue.THIRD_PARTY):
+        if self.around.in_other_card(piece.line, line) or (
+            self.lines[line].zone == "footer" and cues & Cue.THIRD_PARTY
+        ):
             return False
         is_complete = not piece.is_whole and bool(trail.cues & Cue.CONTACT)  # "Ute Roth, 0171…", then "Office: …"
         if cues & (OURS | Cue.REPRESENTATIVE):
@@ -124,7 +128,8 @@ class Tracker:
         """Add an owner's words, and what the lines above say of them: a role, an office, the organization's name."""
         trail.cues |= cues
         trail.is_close = self.around.in_one_block(lead.line, line)
-        trail.is_first_block = self.sheet.starts[lead.line] <= self.around.first_address
+        in_frame = self.lines[line].zone in ("header", "footer")
+        trail.is_first_block = in_frame or self.sheet.starts[lead.line] <= self.around.first_address
         below, captions = lead, 0
         for piece in pieces:
             if below.follows or not piece.is_whole:

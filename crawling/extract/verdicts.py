@@ -59,7 +59,12 @@ def _is_foreign(item: Evidence) -> bool:
 
 def _is_offered(item: Evidence) -> bool:
     """Whether the page gives it as the way to reach the organization, and names nobody."""
-    if item.in_passing and item.owner != Owner.OFFICE and item.value.kind == "phone" and item.place not in ("legal", *FRAME):
+    if (
+        item.in_passing
+        and item.owner != Owner.OFFICE
+        and item.value.kind == "phone"
+        and item.place not in ("legal", *FRAME)
+    ):
         return item.owner in OURS and not is_mobile(item.value.text)
     if item.owner not in UNNAMED or item.place in FRAME:
         return item.owner in OURS | UNNAMED

@@ -122,7 +122,9 @@ def _is_full_name(brand: str, people: Set[str]) -> bool:
     """Of a person's or a family's own domain."""
     first, _, last = _plain(brand).partition("-")
     is_spelled_apart = first in ("familie", "famille", "fam") or (first in _first_names() and last not in _GENERAL)
-    is_run_together = any(first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3))
+    is_run_together = any(
+        first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3)
+    )
     return bool(last and is_spelled_apart) or is_run_together or first in people or last in people
 
 
@@ -217,6 +219,11 @@ def _surnames() -> frozenset[str]:
 _ROLES = {_plain(word): rank for word, rank in known.ROLES.items()}
 _GENERAL = {
     _plain(word): what
-    for what, table in [("filler", known.FILLERS | COUNTRIES), ("kind", known.KINDS), ("title", known.TITLES), ("role", _ROLES)]
+    for what, table in [
+        ("filler", known.FILLERS | COUNTRIES),
+        ("kind", known.KINDS),
+        ("title", known.TITLES),
+        ("role", _ROLES),
+    ]
     for word in table
 }

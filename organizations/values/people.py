@@ -12,13 +12,13 @@ LOCALES = table(
     tw_GH pl_PL it_IT pt_PT ro_RO"""
 )
 MORE_FIRST_NAMES = table(
-    """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou boubacar
-    cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda mamadou mariama
-    mekonnen modou moussa mulugeta ndeye oumar ousmane papa salif sekou selam seydou souleymane tesfaye tigist yohannes
-    ahmet ali ayse fatma mehmet mustafa murat dmitri igor iryna natalia oksana oleg olena sergej svetlana vladimir
-    carlos javier jorge jose juan miguel pablo andy becky ben bev bill bob cathy chris dave debbie ed geoff jen jenny jim
-    jo jon kate ken liz matt meg mick mike nick pam pat pete phil rob ron sam steve sue ted tom tony val
-    gabi geli kathi michi moni sepp steffi susi uli ulli uschi"""
+    """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou
+    boubacar cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda
+    mamadou mariama mekonnen modou moussa mulugeta ndeye oumar ousmane papa salif sekou selam seydou souleymane
+    tesfaye tigist yohannes ahmet ali ayse fatma mehmet mustafa murat dmitri igor iryna natalia oksana oleg olena
+    sergej svetlana vladimir carlos javier jorge jose juan miguel pablo andy becky ben bev bill bob cathy chris dave
+    debbie ed geoff jen jenny jim jo jon kate ken liz matt meg mick mike nick pam pat pete phil rob ron sam steve
+    sue ted tom tony val gabi geli kathi michi moni sepp steffi susi uli ulli uschi"""
 )
 # In those lists, but far more often a word or a place.
 NO_NAMES = table(

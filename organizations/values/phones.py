@@ -25,10 +25,10 @@ def phone(raw: str, country: str = "") -> Value | None:
     written = NUMBER.search(EXTENSION.sub("", re.sub(r"(?<=\d{7})\.0$", "", raw.strip()[:200])))
     if not written:
         return None
-    national, international = e164(written[0], country), e164(f"+{written[0].lstrip('+')}", "")
-    # German numbers vary in length, so "49221…" is valid either way; the longer reading doubles the country code.
-    lost_its_plus = written[0][0] in "123456789" and len(international) > 11 and country_of(international) == country
-    number = international if lost_its_plus else national or (international if written[0].lstrip("(")[0] != "0" else "")
+    number = e164(written[0], country)
+    if written[0].lstrip("(")[:1] not in "0+" and (with_plus := e164(f"+{written[0]}", "")):
+        # German numbers vary in length, so "49221…" is valid either way; read as national, it doubles the code.
+        number = with_plus if not number or (len(with_plus) > 11 and country_of(with_plus) == country) else number
     return Value("phone", number, number) if number else None
 
 

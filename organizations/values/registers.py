@@ -26,13 +26,17 @@ PLACE = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}(?:[ -](?:am|an der|im|i\.|[A-ZÄÖÜ][^\W\
 SIREN = r"(\d{3}[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d{3} ?\d{2})?)"
 BELGIAN = r"(?:BE[ .-]?)?([01]?\d{3}[ .-]?\d{3}[ .-]?\d{3})"
 ENGLAND = (
-    r"(?i:(?:[\s,]{1,2}(?:registered|in|for|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9},?)"
+    r"(?i:(?:[\s,]{1,2}(?:registered|in|for|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9}"
+    r",?)"
 )
+CLUB_REGISTER = r"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{0,50}?(?i:nummer|nr\b|,))?"
 KVK = r"(\d\d(?:[ .]?\d\d){3})"
 CHARITY = r"(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA"
 COMPANY = r"(?i:company(?: registration)?|companies house|registered(?= in (?:england|scotland|ireland)))|\bCRO|\bCIC"
 ENTERPRISE = r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|unternehmens|enterprise)"
-RCCM = r"[A-Z]{1,4}(?:[ ./:-]{1,2}[A-Z]{1,4}){0,3}[ ./:-]{0,2}\d{1,5}(?:[ ./-]{1,2}(?:[A-Z]\d{0,2}\b|[A-Z]?\d{1,6})){0,4}"
+RCCM = (
+    r"[A-Z]{1,4}(?:[ ./:-]{1,2}[A-Z]{1,4}){0,3}[ ./:-]{0,2}\d{1,5}(?:[ ./-]{1,2}(?:[A-Z]\d{0,2}\b|[A-Z]?\d{1,6})){0,4}"
+)
 ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,11}(?:[./-]{1,2}[\dA-Z]{1,10}){0,7}"
 # Each register, a pattern whose group is the number, and the countries in which to look for it (none: all).
 REGISTERS = [
@@ -40,7 +44,11 @@ REGISTERS = [
     ("HRB", rf"\bHR ?B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)", ""),
     ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})", ""),
     ("GnR", rf"\bGe?nR{GAP}(\d{{1,6}})", ""),
-    ("VR", rf"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{{0,50}}?(?i:nummer|nr\b|,))?{GAP}(?!(?:19|20)\d\d eingetr)(\d{{2,6}})", "DE"),
+    (
+        "VR",
+        rf"{CLUB_REGISTER}{GAP}(?!(?:19|20)\d\d eingetr)(\d{{2,6}})",
+        "DE",
+    ),
     ("ZVR", rf"(?:\bZVR|(?i:vereinsregister)){GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})", ""),
     ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b", ""),
     ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})", ""),

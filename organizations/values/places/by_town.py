@@ -23,7 +23,9 @@ from organizations.values.places.streets import (
 )
 from organizations.values.text import fold, words
 
-BOX_AND_TOWN = re.compile(rf"(?P<box>{BOX})(?: ?[-–,] ?(?P<code>\d{{5}})\b)?(?:[\s,.–-]{{1,4}}(?:GPO,? )?(?P<town>{TOWN}))?")
+BOX_AND_TOWN = re.compile(
+    rf"(?P<box>{BOX})(?: ?[-–,] ?(?P<code>\d{{5}})\b)?(?:[\s,.–-]{{1,4}}(?:GPO,? )?(?P<town>{TOWN}))?"
+)
 LATE_POSTCODE = re.compile(r"(?:,?\s|\s?[-–]\s?)(\d{4,6})\b(?! ?\d)")
 NAME = re.compile(r"\b[A-ZÀ-ÖØ-Þ][^\W\d]{2,30}")
 NEXT_WORD = re.compile(r"[ -]([^\W\d]+)")
@@ -32,7 +34,9 @@ ADDRESS_LABEL = re.compile(
 )
 NO_ADDRESS = re.compile(r"[@©\0]|\d{3} ?\d{3}|[a-z]{4}[.!?]$|\d ?[ap]m\b|\b(?:in|à|de|of|at|from|to|and|et)$")
 COUNTRY_AT_END = re.compile(r"(?:,| [-–]) [^\W\d][^\n\d,]{2,25}$", re.MULTILINE)
-NAMES_AT_START = re.compile(r"^\W{0,4}([A-ZÀ-Þ][\w'’-]{2,25}(?:,? [A-ZÀ-Þ\d][\w'’-]{0,25}){0,5})(?:,| [-–]) \Z", re.MULTILINE)
+NAMES_AT_START = re.compile(
+    r"^\W{0,4}([A-ZÀ-Þ][\w'’-]{2,25}(?:,? [A-ZÀ-Þ\d][\w'’-]{0,25}){0,5})(?:,| [-–]) \Z", re.MULTILINE
+)
 REST_OF_LINE = re.compile(r"(?:,| [-–]) ([^\n|]{4,90})$", re.MULTILINE)
 RWANDAN_STREET = re.compile(r"\bK[GKN] ?\d{1,3} ?(?:St|Ave|Rd|Road)")
 PLUS_CODE = re.compile(r"[A-Z\d]{4}\+[A-Z\d]{2,3}\b")
@@ -70,7 +74,9 @@ def by_town(text: str, country: str, city: str) -> Iterator[Span]:
         postcode = late[1] if late and (len(late[1]) == known.POSTCODE_DIGITS.get(country) or country == "NG") else ""
         if street and (value := address(street.text, postcode, town, country)):
             yield street.start, late.end() if late and postcode else end, value
-        elif is_loose and (after := _place_after(text, start, end)) and (value := address(after.text, "", town, country)):
+        elif (
+            is_loose and (after := _place_after(text, start, end)) and (value := address(after.text, "", town, country))
+        ):
             yield start, after.start + len(after.text), value
 
 
@@ -92,7 +98,11 @@ def _place_after(text: str, start: int, end: int) -> Part | None:
     is_labelled = ADDRESS_LABEL.search(text, max(0, start - 30), start)
     is_region = not (known.COUNTRIES | known.REGIONS).isdisjoint(found)
     begins_line = text[start - 1 : start] in ("", "\n")
-    return place if (is_labelled and not is_region) or ((is_labelled or begins_line) and _reads_like_place(place, found)) else None
+    return (
+        place
+        if (is_labelled and not is_region) or ((is_labelled or begins_line) and _reads_like_place(place, found))
+        else None
+    )
 
 
 def _towns(text: str, city: str, is_loose: bool) -> Iterator[tuple[int, int, str]]:
@@ -101,7 +111,9 @@ def _towns(text: str, city: str, is_loose: bool) -> Iterator[tuple[int, int, str
     for match in NAME.finditer(text):
         (start, end), name = match.span(), fold(match[0])
         before = words(text[max(0, start - 40) : start].rpartition("\n")[2]) if name in known.AFRICAN_COUNTRIES else []
-        is_own = name == own or (text[start - 2 : start] == ", " and before and not any(_is_town(word, city) for word in before))
+        is_own = name == own or (
+            text[start - 2 : start] == ", " and before and not any(_is_town(word, city) for word in before)
+        )
         is_county = text[max(0, start - 8) : start].endswith(("Co. ", "Co ", "County ", "West "))
         if is_county or not (is_own or (is_loose and name in known.TOWNS)):
             continue
@@ -128,7 +140,9 @@ def _described_place(text: str, end: int) -> Part | None:
             break
         is_place = _reads_like_place(part, found)
         is_new_line = "\n" in text[part.start : chosen[-1].start if chosen else end]
-        if not is_place and (not known.NO_STREET.isdisjoint(found) or (is_new_line and len(chosen) + len(found) > sure + 4)):
+        if not is_place and (
+            not known.NO_STREET.isdisjoint(found) or (is_new_line and len(chosen) + len(found) > sure + 4)
+        ):
             break
         chosen.append(part)
         sure = len(chosen) if is_place else sure
@@ -151,6 +165,15 @@ def _neighbourhood(text: str, start: int, end: int) -> Part | None:
 def _reads_like_place(part: Part, found: list[str]) -> bool:
     if sum(word.islower() and len(word) > 3 for word in part.text.split()) > 3:
         return False  # prose
-    is_unit = known.UNITS.intersection(found) and (re.search(r"\d|[Ss]ub.?[Cc]ity", part.text) or found[0] in known.UNITS)
+    is_unit = known.UNITS.intersection(found) and (
+        re.search(r"\d|[Ss]ub.?[Cc]ity", part.text) or found[0] in known.UNITS
+    )
     is_landmark = found[0] in known.LANDMARKS and len(found) > 1
-    return bool(is_unit or is_landmark or english_street(part) or FRENCH_STREET.match(part.text) or PLUS_CODE.match(part.text) or RWANDAN_STREET.search(part.text))
+    return bool(
+        is_unit
+        or is_landmark
+        or english_street(part)
+        or FRENCH_STREET.match(part.text)
+        or PLUS_CODE.match(part.text)
+        or RWANDAN_STREET.search(part.text)
+    )

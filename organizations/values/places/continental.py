@@ -70,13 +70,17 @@ def _with_code_in_brackets(text: str, country: str) -> Iterator[Span]:
     """ "12 rue Haute à Angers (49000)"."""
     for code in islice(CODE_IN_BRACKETS.finditer(text), MAX_CANDIDATES):
         town = TOWN_AT_END.search(text, max(0, code.start() - 50), code.start())
-        street = town and len(code[1]) == known.POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
+        street = (
+            town and len(code[1]) == known.POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
+        )
         if town and street and (value := address(street.text, code[1], town[1], country)):
             yield street.start, code.end(), value
 
 
 def _street_before(text: str, end: int, must_be_sure: bool) -> Part | None:
-    parts = [Part(start, TAIL.sub("", part)) for start, part in parts_before(text, end) if not TOWN_LABEL.fullmatch(part)]
+    parts = [
+        Part(start, TAIL.sub("", part)) for start, part in parts_before(text, end) if not TOWN_LABEL.fullmatch(part)
+    ]
     box = None
     for index, part in enumerate(parts[:3]):
         if found := BOX_AT_END.search(part.text):

@@ -52,7 +52,9 @@ ENGLISH = re.compile(
 )
 SEPARATOR = re.compile(r" ?(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?\d{1,4} ?[a-zA-Z]?\b(?! [^\W\d]{2})))\s*")
 LONE_NUMBER = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
-LABEL = re.compile(rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?")
+LABEL = re.compile(
+    rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?"
+)
 
 
 class Part(NamedTuple):
@@ -93,7 +95,9 @@ def numbered_street(part: Part) -> Part | None:
 
 def english_street(part: Part) -> Part | None:
     """The one with a house number, if several words could end a street's name."""
-    streets = [found for found in ENGLISH.finditer(part.text) if found[0][0].isdigit() or found[0].split()[-1][0].isupper()]
+    streets = [
+        found for found in ENGLISH.finditer(part.text) if found[0][0].isdigit() or found[0].split()[-1][0].isupper()
+    ]
     numbered = [found for found in streets if found[0][0].isdigit()]
     return part.cut(numbered[0] if numbered else streets[-1]) if streets else None
 

@@ -3,10 +3,11 @@
 from organizations.values.tables import table
 
 # Street words that come first ("rue Haute"), that end a compound ("Lindenstraße"), and that come last ("High Street").
-LEADING = r"""rue ruelle avenue ave av\.? boulevard bd\.? bld\.? blvd\.? place pl\. chemin ch\. chaussée chaussee chée
-    route rte allée allee allées impasse quai cours square passage sentier clos drève dreve voie esplanade parvis
-    promenade rond-point rond\ point faubourg montée côte traverse venelle cité hameau lieu-dit lieudit lotissement
-    résidence domaine parc mail cour grand-rue grand'rue grand-place grand'place grande\ rue tienne thier via piazza rua"""
+LEADING = r"""rue ruelle avenue ave av\.? boulevard bd\.? bld\.? blvd\.? place pl\. chemin ch\. chaussée chaussee
+    chée route rte allée allee allées impasse quai cours square passage sentier clos drève dreve voie esplanade
+    parvis promenade rond-point rond\ point faubourg montée côte traverse venelle cité hameau lieu-dit lieudit
+    lotissement résidence domaine parc mail cour grand-rue grand'rue grand-place grand'place grande\ rue tienne
+    thier via piazza rua"""
 ENDINGS = r"""straße strasse str\.? weg gasse platz allee ring damm ufer chaussee steig stieg pfad markt hof graben
     wall zeile promenade anger kamp twiete straat laan plein steenweg stwg\.? dreef kaai kade gracht singel dijk baan
     lei vest pad dam plantsoen steeg erf park"""
@@ -18,8 +19,8 @@ PREPOSITIONS = (
     r"Am An\ der An\ den Auf\ dem Auf\ der Im In\ der In\ den Zum Zur Unter\ den Hinter\ der Vor\ dem Beim Bei\ der"
 )
 # First words of a street's name: "Alte Dorfstraße".
-ATTRIBUTES = r"""Alte Neue Große Grosse Kleine Obere Untere Lange Hohe Oude Nieuwe Grote Korte Van Sint Prins Prinses Koning
-    Koningin Burgemeester Pastoor"""
+ATTRIBUTES = r"""Alte Neue Große Grosse Kleine Obere Untere Lange Hohe Oude Nieuwe Grote Korte Van Sint Prins
+    Prinses Koning Koningin Burgemeester Pastoor"""
 # Within a town's name: "Frankfurt am Main".
 TOWN_LINKS = r"am an\ der im in\ der ob\ der bei a\.\ ?d\. i\. sur en sous les? la aan\ de[nr]? op es"
 INTRODUCTIONS = r"located\ (?:at|in|on|along) situ[ée]e?s?\ (?:à|au) sise?\ à (?:meet|us|based|are)\ at"
@@ -27,21 +28,22 @@ POST_BOXES = r"""P\.?\ ?O\.?\ ?Box Post\ Office\ Box Box Private\ Bag P\.?M\.?B\
     Case\ postale CS Postfach Postbus"""
 # Parts of a building or of a town, where no street is named.
 UNITS = table(
-    """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall arcade
-    complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa lot ilot porte
-    quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub tranche"""
+    """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall
+    arcade complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa
+    lot ilot porte quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub
+    tranche"""
 )
 LANDMARKS = table("off opposite opp behind near adjacent along beside junction roundabout face pres derriere cote")
 # A word before a number that makes it no house number.
 NO_STREET = table(
-    """tel telefon telephone phone fax mobil mobile gsm vr hrb hra nr no nummer number page seite art article artikel abs
-    version iban bic blz konto siret siren rna kvk copyright seit since depuis sinds bis von ab um uhr raum room saal
-    salle zimmer stand jahr saison season top vers psalm kapitel euro eur preis prix prijs ausgabe heft folge
-    januar februar marz april mai juni juli august september oktober november dezember january february march may june
-    july october december janvier fevrier mars avril juin juillet aout septembre octobre novembre decembre januari
-    februari maart mei augustus jan feb mar apr jun jul aug sep sept oct okt nov dec dez montag dienstag mittwoch
-    donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche maandag dinsdag woensdag
-    donderdag vrijdag zaterdag zondag monday tuesday wednesday thursday friday saturday sunday"""
+    """tel telefon telephone phone fax mobil mobile gsm vr hrb hra nr no nummer number page seite art article
+    artikel abs version iban bic blz konto siret siren rna kvk copyright seit since depuis sinds bis von ab um uhr
+    raum room saal salle zimmer stand jahr saison season top vers psalm kapitel euro eur preis prix prijs ausgabe
+    heft folge januar februar marz april mai juni juli august september oktober november dezember january february
+    march may june july october december janvier fevrier mars avril juin juillet aout septembre octobre novembre
+    decembre januari februari maart mei augustus jan feb mar apr jun jul aug sep sept oct okt nov dec dez montag
+    dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi mercredi jeudi vendredi samedi dimanche maandag
+    dinsdag woensdag donderdag vrijdag zaterdag zondag monday tuesday wednesday thursday friday saturday sunday"""
 )
 # A word that ends a town's name where no punctuation does.
 AFTER_TOWN = table(
@@ -50,11 +52,12 @@ AFTER_TOWN = table(
     cedex t f m ust vr der die das wir sie nous"""
 )
 COUNTIES = table(
-    """bedfordshire berkshire berks buckinghamshire bucks cambridgeshire cheshire cornwall cumbria derbyshire devon dorset
-    essex gloucestershire hampshire hants herefordshire hertfordshire herts kent lancashire lancs leicestershire
-    lincolnshire merseyside middlesex midlands norfolk northamptonshire northants northumberland nottinghamshire notts
-    oxfordshire oxon shropshire somerset staffordshire staffs suffolk surrey sussex warwickshire wiltshire wilts
-    worcestershire yorkshire yorks fife powys gwynedd lanarkshire ayrshire aberdeenshire co county"""
+    """bedfordshire berkshire berks buckinghamshire bucks cambridgeshire cheshire cornwall cumbria derbyshire devon
+    dorset essex gloucestershire hampshire hants herefordshire hertfordshire herts kent lancashire lancs
+    leicestershire lincolnshire merseyside middlesex midlands norfolk northamptonshire northants northumberland
+    nottinghamshire notts oxfordshire oxon shropshire somerset staffordshire staffs suffolk surrey sussex
+    warwickshire wiltshire wilts worcestershire yorkshire yorks fife powys gwynedd lanarkshire ayrshire
+    aberdeenshire co county"""
 )
 # Large towns where addresses have no postcode; the organization's own town is always known.
 TOWNS = table(
@@ -64,7 +67,9 @@ TOWNS = table(
     lilongwe lome lubumbashi lusaka maputo mbarara mombasa monrovia mwanza nairobi nakuru niamey nouakchott ouagadougou
     pretoria takoradi tamale tema thies windhoek yamoussoukro yaounde cork dublin galway limerick waterford"""
 )
-REGIONS = table("region county state province district central east west north south republic republique africa afrique")
+REGIONS = table(
+    "region county state province district central east west north south republic republique africa afrique"
+)
 TOWN_SUFFIXES = table("city town cbd district county state ababa abeba co")
 COUNTRY_NAMES = {
     "AT": "osterreich austria autriche",

@@ -33,21 +33,22 @@ def comparable(text):
     return " ".join(sorted(re.findall(r"\d+", text))) or text.rpartition(" ")[2].lower()
 
 
-def found_on(site, personal):
-    contacts = [found for found in visit(site).contacts if found.value.kind != "form"]
+def found_in(findings, personal):
+    contacts = [found for found in findings.contacts if found.value.kind != "form"]
     return {comparable(found.value.text): found.value.text for found in contacts if found.verdict.personal == personal}
 
 
 def report(rounds):
     right = exported = labelled = leaked = personal = 0
     for site in sites(*rounds):
-        found, findings = found_on(site, personal=False), visit(site)
+        findings = visit(site)
+        found = found_in(findings, personal=False)
         ours, theirs = ({comparable(text): text for text in site[label]} for label in ("ours", "personal"))
         for mistake, keys in [
             ("missed", ours.keys() - found),
             ("wrong", found.keys() - ours - theirs.keys()),
             ("LEAKED", found.keys() & theirs),
-            ("not marked", theirs.keys() - found - found_on(site, personal=True).keys()),
+            ("not marked", theirs.keys() - found - found_in(findings, personal=True).keys()),
         ]:
             for key in keys:
                 print(f"{site['host']}: {mistake} {(ours | theirs | found)[key]}")

@@ -17,6 +17,10 @@ def test_it_reads_on_after_a_stray_closing_tag_and_deep_nesting():
     assert parse("<p>a</p></body></html><p>b</p>" + "<font>" * 400 + "c", URL).text == "a\nb\nc"
 
 
+def test_it_reads_a_page_that_leaves_out_head_and_body():
+    assert parse("<!doctype html><title>T</title><nav>a</nav><article><p>b</p></article>", URL).text == "a\nb"
+
+
 def test_it_decodes_a_cdns_mailbox():
     encoded = "2a" + bytes(byte ^ 0x2A for byte in b"post@buchnest.org").hex()
     assert parse(f'<p>Mail: <span data-cfemail="{encoded}">[hidden]</span>.', URL).text == "Mail: post@buchnest.org."

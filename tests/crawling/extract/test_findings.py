@@ -7,12 +7,21 @@ from crawling.extract.findings import conclude, read_page
 from crawling.extract.spans import detail_spans
 from organizations.reasons import REASONS, explain
 from organizations.values.types import Subject
-from tests.crawling.extract.labelled import comparable, found_on, sites, visit
+from tests.crawling.extract.labelled import comparable, found_in, sites, visit
 
 SUBJECT = Subject("Buchnest", "Kassel", "DE", "association", "buchnest.org")
 GERMAN = "<p>Wir sammeln gebrauchte Bücher und geben sie an die Schulen in der Region weiter, die uns darum bitten.</p>"
 ENGLISH = "<p>We collect used books and pass them on to the schools of the region that ask us for them.</p>"
-each_site = pytest.mark.parametrize("site", sites(), ids=lambda site: site["host"])
+
+
+@pytest.fixture(scope="module", params=sites(), ids=lambda site: site["host"])
+def site(request):
+    return request.param
+
+
+@pytest.fixture(scope="module")
+def findings(site):
+    return visit(site)
 
 
 def findings_of(*pages, subject=SUBJECT):
@@ -20,23 +29,19 @@ def findings_of(*pages, subject=SUBJECT):
     return conclude([read_page(parse(html, url), subject) for html, url in zip(pages, urls, strict=False)], subject)
 
 
-@each_site
-def test_it_exports_what_a_site_is_labelled_with_and_marks_the_personal(site):
-    assert found_on(site, personal=False).keys() == set(map(comparable, site["ours"]))
-    assert found_on(site, personal=True).keys() >= set(map(comparable, site["personal"]))
+def test_it_exports_what_a_site_is_labelled_with_and_marks_the_personal(site, findings):
+    assert found_in(findings, personal=False).keys() == set(map(comparable, site["ours"]))
+    assert found_in(findings, personal=True).keys() >= set(map(comparable, site["personal"]))
 
 
-@each_site
-def test_it_reads_what_a_site_says_of_itself(site):
-    findings = visit(site)
+def test_it_reads_what_a_site_says_of_itself(site, findings):
     assert findings.languages == site["languages"]
     assert findings.legal_form == site.get("legal_form", findings.legal_form)
     assert bool(findings.no_advertising) == site.get("no_advertising", False)
 
 
-@each_site
-def test_every_finding_can_be_explained_and_blanked_and_spills_nothing(site):
-    contacts = visit(site).contacts
+def test_every_finding_can_be_explained_and_blanked_and_spills_nothing(site, findings):
+    contacts = findings.contacts
     texts = "\n".join(parse(html, "https://a.org/").text for html in site["pages"].values())
     personal = {seen.spelling for found in contacts if found.verdict.personal for seen in found.sightings} - {""}
     for found in contacts:
@@ -62,7 +67,9 @@ def test_the_office_comes_before_the_webmaster():
 
 
 def test_an_address_is_for_mail_or_only_for_meeting():
-    contacts = findings_of("<p>Treffpunkt: Ring 4, 34117 Kassel</p>", "<p>Buchnest<br>Postfach 12<br>34001 Kassel").contacts
+    contacts = findings_of(
+        "<p>Treffpunkt: Ring 4, 34117 Kassel</p>", "<p>Buchnest<br>Postfach 12<br>34001 Kassel"
+    ).contacts
     assert [(found.value.parts["street"], found.value.parts["use"]) for found in contacts] == [
         ("Postfach 12", "mail"),
         ("Ring 4", "meeting"),
@@ -91,7 +98,10 @@ def test_the_contact_form_is_the_contact_pages_and_no_comment_form():
         ([f'<html lang="en-US">{GERMAN}'], ["de"]),
         ([GERMAN * 3 + ENGLISH * 2], ["de", "en"]),
         ([GERMAN, ENGLISH * 9], ["de"]),
-        ([GERMAN + '<a href="/fr/">Français</a><a href="https://other.org/">English</a><a href="/edv">IT</a>'], ["de", "fr"]),
+        (
+            [GERMAN + '<a href="/fr/">Français</a><a href="https://other.org/">English</a><a href="/edv">IT</a>'],
+            ["de", "fr"],
+        ),
         (["<p>እንኳን ወደ ቤተ ክርስቲያናችን በደህና መጡ</p>"], ["am"]),
         (['<html lang="nl"><img src="a.png">'], ["nl"]),
     ],
@@ -152,6 +162,8 @@ pages = st.lists(st.sampled_from([*BITS.split(), " ", " ", " ", "\n", "ß", "…
 def test_any_markup_is_read_and_its_spellings_stand_in_the_text(html, country, city):
     subject = Subject("Buchnest", city, country)
     text = parse(html, "https://buchnest.org/").text
-    assert all(seen.spelling in text for found in findings_of(html, subject=subject).contacts for seen in found.sightings)
+    assert all(
+        seen.spelling in text for found in findings_of(html, subject=subject).contacts for seen in found.sightings
+    )
     edges = [edge for start, end, _ in detail_spans(text, country) for edge in (start, end)]
     assert edges == sorted(edges)

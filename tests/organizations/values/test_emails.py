@@ -65,7 +65,8 @@ def test_a_persons_name_or_an_unknown_word_makes_it_personal(mailbox, subject):
 
 def test_the_office_ranks_before_press_webmaster_and_privacy():
     names = ["kontakt", "vorstand", "presse", "webmaster", "datenschutz"]
-    assert sorted(names[::-1], key=lambda name: judge_mailbox(f"{name}@lesefreunde.example", CLUB).rank) == names
+    ranks = [judge_mailbox(f"{name}@lesefreunde.example", CLUB).rank for name in names]
+    assert ranks == sorted(set(ranks))
 
 
 def test_it_knows_free_mail_and_providers_under_any_ending():
