@@ -35,6 +35,7 @@ messages: .venv/installed
 bench: .venv/installed
 	$(BIN)/python -m benchmarks.crawl
 	$(BIN)/python -m benchmarks.admin
+	$(BIN)/python -m benchmarks.lists
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'

@@ -20,7 +20,13 @@ from demo.web import Web
 
 STAND_INS = [sites, services, outreach, inspection]
 # Imported by name, since they need Django.
-SAMPLE_DATA = ["demo.outreach_data.fill", "demo.services_data.fill", "demo.inspection_data.fill"]
+SAMPLE_DATA = [
+    "demo.outreach_data.fill",
+    "demo.services_data.fill",
+    "demo.inspection_data.fill",
+    "demo.workbench_data.fill",
+    "demo.lists_data.fill",
+]
 KEPT_FROM_ENVIRONMENT = ["PATH", "HOME", "LANG", "TERM", "TMPDIR", "STAFF_LANGUAGE"]
 
 
@@ -34,7 +40,9 @@ def main(port: int) -> int:
         os.environ.clear()
         os.environ.update(environment)
         fill(folder)
-        print("Mail that the demo sends stays here:", outreach.serve_outbox(web, f"http://127.0.0.1:{port}"), flush=True)
+        print(
+            "Mail that the demo sends stays here:", outreach.serve_outbox(web, f"http://127.0.0.1:{port}"), flush=True
+        )
         with subprocess.Popen([sys.executable, "-m", "betfrika", "up", "--port", str(port)]) as product:
             try:
                 return product.wait()

@@ -80,7 +80,7 @@ SITES = [
         "<h2>Vorstand</h2><p>Vorsitzende: Hiltrud Sommerlatte<br>Mobil: 0171 3920041<br>"
         "hiltrud.sommerlatte@posaunenchor-eichenau.example</p>"
         "<p>Kassenwart: Eckhard Brinkmöller<br>Finkenweg 9, 36043 Fulda<br>Mobil: 0176 04069012</p>"
-        "<h2>Noten</h2><p>zugposaune77@postfach.example</p>",
+        "<h2>Noten</h2><p>kiste1987@postfach.example</p>",
     ),
     Site(
         "Antiquariat Blattwerk GmbH", "business", "Graz", "AT", "blattwerk.example", "de",
@@ -103,7 +103,8 @@ SITES = [
         "We pass donated books on to schools, prisons and hospitals.",
         "Our volunteers sort about two thousand books a week, and we are always short of picture books.",
         "<p>Harbourside Book Bank<br>14 Ropewalk Lane<br>Bristol BS1 6ZZ</p>"
-        "<p>Phone: 0117 496 0321<br>Email: hello@harboursidebooks.example</p><p>Registered charity no. 1990417</p>",
+        "<p>Phone: 0117 496 0321<br>Email: hello@harboursidebooks.example</p><p>Registered charity no. 1990417</p>"
+        "<h2>Saturday van</h2><p>07400 123456</p>",
     ),
     Site(
         "Living Spring Chapel", "church", "Nakuru", "KE", "livingspring.example", "en",

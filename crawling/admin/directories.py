@@ -97,7 +97,7 @@ class DirectorySearchAdmin(ResultsAdmin):
     def _overview(self, request: HttpRequest, **bound: forms.Form) -> HttpResponse:
         latest = DirectorySearch.objects.select_related("visit").order_by("-pk")[:20]
         context = {"map_form": MapForm(), "list_form": MemberListForm(), "latest": list(map(_described, latest))}
-        return self.render(request, "directories/overview.html", _("Public directories"), **context | bound)
+        return self.render(request, "directories/overview.html", _("Public directories"), opts=None, **context | bound)
 
 
 def _described(search: DirectorySearch) -> dict[str, Any]:

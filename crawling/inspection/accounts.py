@@ -1,10 +1,5 @@
 """What a check's verdicts on social accounts mean for the organization's record."""
 
-from datetime import timedelta
-
-from django.utils import timezone
-
-from betfrika import policy
 from crawling.extract.document import Document
 from crawling.extract.findings import conclude, read_page
 from crawling.inspection.profiles import accounts_on
@@ -15,8 +10,6 @@ from organizations.hashing import digest
 from organizations.models import Contact, Organization, Sighting
 from organizations.values.social import profile
 from organizations.values.types import Subject, Value, Verdict
-
-TIME_TO_REVIEW = timedelta(days=14)
 
 
 def checkable(home: Document, organization: Organization | None, subject: Subject) -> list[Value]:
@@ -50,9 +43,8 @@ def note_verdicts(organization: Organization, results: list[Result], linked_on: 
 def _to_review(organization: Organization, account: Value, contact: Contact | None, linked_on: str) -> None:
     doubt = Verdict(True, (OTHER_NAME,), doubtful=True)
     if contact:
-        if not contact.is_personal:  # or one that we have long held would expire before anyone could look at it
-            contact.first_seen = max(contact.first_seen, timezone.now() - policy.retention() + TIME_TO_REVIEW)
-        contacts.judge(contact, doubt)
+        # Out of outreach, but not marked personal: one that we have long held would expire before its review.
+        contact.doubtful, contact.reasons = True, [OTHER_NAME]
         contact.save()
     elif not contacts.unstorable([digest(account.kind, account.key)]):
         # Stored now, so that the next contact visit does not take it for the organization's.

@@ -29,6 +29,7 @@ class ContactQuerySet(models.QuerySet["Contact"]):
             self.generic()
             .filter(gone_at=None, bounced_at=None, restricted_at=None)
             .exclude(decision=Contact.Decision.REJECTED)
+            .exclude(doubtful=True, decision="")
             .exclude(digest__in=Block.objects.in_force().values("digest"))
             .exclude(domain_digest__in=Block.objects.covering_organizations().values("digest"))
         )

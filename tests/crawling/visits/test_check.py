@@ -168,7 +168,8 @@ def test_another_name_stays_in_review_through_a_contact_visit_until_the_account_
 def test_an_account_known_for_long_does_not_expire_before_it_is_reviewed(impostor):
     contact = make_contact(impostor, "social", ACCOUNT, first_seen=timezone.now() - timedelta(days=400))
     checked(impostor)
-    assert impostor.contacts.to_review().get() == contact
+    assert impostor.contacts.to_review().get().first_seen == contact.first_seen
+    assert not usable_contacts().exists()
 
 
 def test_a_persons_decision_outranks_the_check(impostor, admin_user):
