@@ -31,6 +31,8 @@ STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 
 
 class OrganizationList(ChangeList):
+    result_list: Any
+
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Organization]) -> list[Any]:
         """A search sorts what it finds. Walking the index of names for a rare word takes four times as long."""
         ordering = super().get_ordering(request, queryset)

@@ -10,6 +10,7 @@ from django.template.response import TemplateResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika import policy
 from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
 from betfrika.workbench.troubles import key_is_wrong, troubles
 from crawling import dispatch
@@ -141,6 +142,7 @@ def _progress(organization: Organization) -> dict[str, Any]:
         "pending": True,
         "running": running,
         "asked": visit is not None,
-        "last_request": visit.requests.order_by("pk").last() if visit and running else None,
+        "requested": list(visit.requests.order_by("pk").values_list("url", flat=True)) if visit and running else [],
+        "steps": policy.MAX_CONTACT_PAGES + 1,  # robots.txt comes first
         "troubles": troubles(),
     }
