@@ -30,7 +30,7 @@ def purge() -> int | None:
         )
         taken += expire_personal_values(next_run - policy.retention())
         taken += traces.remove_mail_before(next_run - policy.retention())
-        traces.flush_database()
+        traces.flush_database(after_deleting=bool(taken))
         return taken
 
 

@@ -1,16 +1,19 @@
-"""What holds data outside the tables: mail that was written to files, and SQLite's write-ahead log."""
+"""What holds data outside the tables: mail that was written to files, and SQLite's own files."""
 
 import contextlib
 import email
 import email.policy
 import re
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.utils import timezone
 
+LARGE_BYTES = 200_000_000
+LARGE_WAITS = timedelta(days=1)
 MESSAGE_SEPARATOR = re.compile(rb"^-{79}\r?\n", re.MULTILINE)  # in the files of Django's mail backend
 
 
@@ -35,15 +38,27 @@ def remove_mail_before(moment: datetime) -> int:
     return removed
 
 
-def flush_database() -> None:
-    """Empty SQLite's write-ahead log, which holds rows as they were. If a reader prevents it, the next purge does."""
-
-    def checkpoint() -> None:
-        with connection.cursor() as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
+def flush_database(*, after_deleting: bool = True) -> None:
+    """Once the transaction commits, rid SQLite's files of deleted rows. What fails here, the next purge does."""
     if connection.vendor == "sqlite":
-        transaction.on_commit(checkpoint)
+        transaction.on_commit(lambda: _flush(after_deleting), robust=True)
+
+
+def _flush(after_deleting: bool) -> None:
+    """secure_delete misses the copies that SQLite leaves when it moves rows between pages; only VACUUM takes those.
+
+    It stops all writing while it runs, so a large database waits a day and does it once for all that went meanwhile.
+    """
+    wanted = settings.DATA_DIR / "vacuum-wanted"  # its date says since when
+    if after_deleting and not wanted.exists():
+        wanted.touch()
+    with connection.cursor() as cursor, contextlib.suppress(FileNotFoundError):
+        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        has_waited = wanted.stat().st_mtime <= (timezone.now() - LARGE_WAITS).timestamp()
+        if has_waited or Path(connection.settings_dict["NAME"]).stat().st_size < LARGE_BYTES:
+            cursor.execute("VACUUM")
+            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            wanted.unlink()
 
 
 def _readable(raw: bytes) -> str:

@@ -13,8 +13,7 @@ def places_holding(*fragments):
     def holds(raw):
         return any(fragment.lower().encode() in raw.lower() for fragment in fragments)
 
-    # Another process reads the files: closing one here would take SQLite's locks from this one.
-    found = {path.name for path in settings.DATA_DIR.rglob("*") if path.is_file() and holds(_bytes_of(path))}
+    found = {path.name for path in settings.DATA_DIR.rglob("*") if path.is_file() and holds(bytes_of(path))}
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f'SELECT * FROM "{table}"')
@@ -22,7 +21,8 @@ def places_holding(*fragments):
     return found | {"session" for one in Session.objects.all() if holds(str(one.get_decoded()).encode())}
 
 
-def _bytes_of(path):
+def bytes_of(path):
+    """Read by another process: closing the database's file in this one would drop SQLite's locks."""
     return subprocess.run(["cat", path], capture_output=True, check=False).stdout
 
 
