@@ -58,7 +58,8 @@ def keep_objections(contacts: list[Contact]) -> None:
     digests = {one for contact in contacts for one in (contact.digest, contact.domain_digest)}
     blocked = set(blocks.filter(digest__in=digests).values_list("digest", flat=True))
     for contact in contacts:
-        if blocked & {contact.digest, contact.domain_digest}:
+        named = blocked & {contact.digest, contact.domain_digest}
+        if named and Organization.objects.objected().filter(pk=contact.organization_id).exists():
             organization = contact.organization
             objections.spread(organization)
             by_domain = Q() if organization.scope else Q(digest=contact.domain_digest)

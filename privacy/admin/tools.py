@@ -42,7 +42,7 @@ class PrivacyTools(PagesAdmin):
     def erase_organization(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = get_object_or_404(Organization, pk=pk)
         if request.method == "GET":
-            context = {"organization": organization, "exports": exports_of([organization])}
+            context = {"opts": None, "organization": organization, "exports": exports_of([organization])}
             return self.render(request, "rights/erase_organization.html", _("Erase an organization"), **context)
         erasure.erase_organization(organization, request.user)
         self.message_user(request, gettext("The organization is erased."))

@@ -5,8 +5,9 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from organizations import objections
 from organizations.hashing import digest
-from organizations.models import Contact
+from organizations.models import Contact, Objection
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
 from organizations.values.types import Value
@@ -17,7 +18,10 @@ def partners_with(value: Value) -> QuerySet[PartnerContact]:
 
 
 def restrict_value(value: Value) -> None:
+    """Where we do not hold the value, an objection sees to it that we never start using it."""
     _mark_value(value, timezone.now())
+    if not states_of(value):
+        objections.record(Objection.Channel.FORM, values=[value], own_details_only=True)
 
 
 def release_value(value: Value) -> None:

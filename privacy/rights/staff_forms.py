@@ -17,11 +17,12 @@ class EntryForm(forms.ModelForm[RightsRequest]):
     )
     email = MailboxField(label=_("E-mail address for the answer"), required=False, max_length=254)
     language = forms.ChoiceField(label=_("Language of the answer"), choices=settings.LANGUAGES)
-    details = forms.CharField(label=_("Who asks, and for what"), max_length=MAX_MESSAGE, widget=forms.Textarea)
+    details = forms.CharField(label=_("Who asks, and about what"), max_length=MAX_MESSAGE, widget=forms.Textarea)
 
     class Meta:
         model = RightsRequest
         fields = ["kind", "received_on", "details", "email", "language"]
+        labels = {"kind": _("What they ask for")}
 
     def clean_received_on(self) -> date:
         day = self.cleaned_data["received_on"]

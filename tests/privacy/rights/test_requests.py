@@ -282,3 +282,10 @@ def test_a_request_whose_link_is_never_used_goes_after_a_month(ask):
     with later(days=30):
         retention.purge()
     assert not RightsRequest.objects.exists()
+
+
+def test_restricting_an_address_that_we_find_only_later_keeps_it_out_of_use(web, client, ask):
+    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
+    web.serve("buecherkiste.example", small_site())
+    visit(make_organization())
+    assert {contact.kind for contact in usable_contacts()} == {"phone", "address"}
