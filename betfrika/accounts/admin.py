@@ -56,7 +56,7 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
     change_password_form = unfold_forms.AdminPasswordChangeForm
     list_display = ["username", "first_name", "last_name", "roles", "two_factor_login", "is_active", "last_login"]
     list_filter = ["is_active"]
-    readonly_fields = ["new_password"]
+    readonly_fields = ["new_password", "roles"]
     filter_horizontal = []
     actions = ["reset_two_factor", "unlock"]
     add_fieldsets = [
@@ -73,13 +73,20 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
 
     def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
         """Administrators cannot lock themselves out."""
-        return [*self.readonly_fields, *(["groups", "is_active"] if obj == request.user else [])]
+        return [*self.readonly_fields, *(["is_active"] if obj == request.user else [])]
+
+    def get_fieldsets(self, request: HttpRequest, obj: User | None = None) -> Any:
+        if obj and (obj.is_superuser or obj == request.user):
+            return [self.fieldsets[0], (_("Access"), {"fields": ["roles", "two_factor_required", "is_active"]})]
+        return super().get_fieldsets(request, obj)
 
     def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         """An account is switched off instead: we must still be able to say who exported what."""
         return False
 
-    def formfield_for_manytomany(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> GroupsField:
+    def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
+        if db_field.name != "groups":
+            return super().formfield_for_dbfield(db_field, request, **kwargs)
         return GroupsField(
             Group.objects.order_by("pk"),
             label=_("Groups"),

@@ -1,5 +1,6 @@
 import contextlib
 from datetime import UTC, datetime
+from http.client import responses
 from typing import Any
 
 from django import forms
@@ -51,7 +52,7 @@ class ComplaintForm(forms.Form):
 
 @admin.register(Request)
 class RequestAdmin(PagesAdmin):
-    list_display = ["started", "url", "status", "size", "reason"]
+    list_display = ["started", "url", "outcome", "size"]
     list_display_links = None
     list_before_template = "complaints/explanation.html"
     search_fields = ["host"]
@@ -71,6 +72,10 @@ class RequestAdmin(PagesAdmin):
     @admin.display(description=_("started"), ordering="pk")
     def started(self, request: Request) -> str:
         return f"{timezone.localtime(request.started_at):%Y-%m-%d %H:%M:%S}"
+
+    @admin.display(description=_("outcome"))
+    def outcome(self, request: Request) -> str:
+        return f"{request.status or ''} {request.get_reason_display() or responses.get(request.status or 0, '')}"
 
     @view("complaint/", "crawling.view_request")
     def complaint(self, request: StaffRequest) -> HttpResponse:
