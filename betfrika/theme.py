@@ -21,6 +21,7 @@ UNFOLD = {
         "primary": dict(zip(WEIGHTS, GREEN.split(), strict=True)),
     },
     "STYLES": [lambda request: static("workbench/admin.css")],
+    "SCRIPTS": [lambda request: static("workbench/admin.js")],
     "DASHBOARD_CALLBACK": "betfrika.workbench.home.dashboard",
     "ACCOUNT": {"navigation": "betfrika.workbench.sidebar.account_links"},
     "SIDEBAR": {"navigation": "betfrika.workbench.sidebar.navigation"},

@@ -45,3 +45,12 @@ def test_staff_review_a_value_then_filter_and_tag(staff_page):
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#result_list")).to_contain_text("spring")
     assert Tag.objects.get().organizations.get().name == "Bücherkiste Fulda"
+
+
+def test_a_click_after_the_session_has_ended_leads_to_the_login(staff_page):
+    make_contact(make_organization(), "email", "kiste@gmx.de", personal=True, doubtful=True)
+    staff_page.goto("/admin/organizations/contact/")
+    staff_page.context.clear_cookies(name="sessionid")
+    staff_page.get_by_role("button", name="Wrong").click()
+    staff_page.wait_for_url("**/admin/login/**")
+    expect(staff_page.get_by_label("Username")).to_be_visible()
