@@ -26,6 +26,8 @@ SAMPLE_DATA = [
     "demo.inspection_data.fill",
     "demo.workbench_data.fill",
     "demo.lists_data.fill",
+    "demo.objections_data.fill",
+    "demo.rights_data.fill",
 ]
 KEPT_FROM_ENVIRONMENT = ["PATH", "HOME", "LANG", "TERM", "TMPDIR", "STAFF_LANGUAGE"]
 

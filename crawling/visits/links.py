@@ -3,13 +3,15 @@
 import re
 from urllib.parse import urlsplit, urlunsplit
 
-from crawling.extract.purpose import purpose_of
+from crawling.extract.purpose import WHOLE, purpose_of
 from organizations.values.websites import clean_url, in_scope
 
 NOT_A_PAGE = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",
     re.I,
 )
+MENU_FRAME = re.compile(r"nav|men[uü]|links|left|inhalt|sommaire|toc", re.I)
+DECORATIVE_FRAME = re.compile(r"banner|count|z[aä]e?hler|leer|blank|empty|logo|oben|top|head", re.I)
 
 
 def page_key(url: str) -> str:
@@ -33,6 +35,7 @@ class Shortlist:
     def __init__(self, home: str, scope: str) -> None:
         self._home, self._scope = home, scope
         self._offered: dict[str, tuple[int, str, str]] = {}
+        self._parts: list[tuple[str, str]] = []
         self._seen = {page_key(home)}
         self.served: set[str] = set()  # the purposes for which a page was read
 
@@ -43,6 +46,12 @@ class Shortlist:
             if key not in self._seen and strength > self._offered.get(key, (-1,))[0]:
                 self._offered[key] = strength, url, purpose
 
+    def offer_part(self, link: str, purpose: str) -> None:
+        """A frame or a meta refresh, which belongs to a page that was chosen for this purpose."""
+        if (url := on_site(link, self._home, self._scope)) and self.first_sight(url):
+            self._parts.append((url, purpose))
+            self._parts.sort(key=lambda part: _dullness(urlsplit(part[0]).path))
+
     def first_sight(self, url: str) -> bool:
         key = page_key(url)
         self._offered.pop(key, None)
@@ -52,8 +61,15 @@ class Shortlist:
 
     def take(self) -> tuple[str, str] | None:
         """The address and purpose of the best page not yet asked for."""
-        if not self._offered:
+        best = max(self._offered.values(), key=lambda one: (one[2] not in self.served, one[0]), default=(0, "", ""))
+        strength, url, purpose = best
+        if self._parts and (strength < WHOLE or purpose in self.served):
+            return self._parts.pop(0)
+        if not url:
             return None
-        _, url, purpose = max(self._offered.values(), key=lambda one: (one[2] not in self.served, one[0]))
         self.first_sight(url)
         return url, purpose
+
+
+def _dullness(frame: str) -> int:
+    return bool(DECORATIVE_FRAME.search(frame)) - bool(MENU_FRAME.search(frame))

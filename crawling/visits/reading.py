@@ -14,7 +14,7 @@ from crawling.models import Candidate, Page
 from crawling.reasons import Reason
 from crawling.visits import placeholders, sitemap
 from crawling.visits.home import as_page, open_home
-from crawling.visits.links import Shortlist, on_site
+from crawling.visits.links import Shortlist
 from organizations.models import WebsiteStatus
 from organizations.values.social import is_social
 from organizations.values.types import Subject
@@ -92,16 +92,15 @@ def _signpost(document: Document) -> str:
 
 class _Reader:
     def __init__(self, gate: Gate, home: str, subject: Subject, requests_left: int) -> None:
-        self.gate, self.home, self.subject, self.requests_left = gate, home, subject, requests_left
+        self.gate, self.subject, self.requests_left = gate, subject, requests_left
         self.shortlist = Shortlist(home, subject.scope)
-        self.parts: list[tuple[str, str]] = []  # frames and refreshes, which belong to a page already chosen
         self.pages: list[Page] = []
         self.readings: list[PageReading] = []
         self.read_in_full: set[str] = set()
         self.missed = self.under_maintenance = False
 
     def follow_links(self) -> None:
-        while self.requests_left and (chosen := self.parts.pop(0) if self.parts else self.shortlist.take()):
+        while self.requests_left and (chosen := self.shortlist.take()):
             url, purpose = chosen
             try:
                 answer = as_page(self.gate.get(url, follow=lambda target: in_scope(target, self.subject.scope)))
@@ -138,10 +137,8 @@ class _Reader:
     def _note_links(self, document: Document, purpose: str) -> None:
         for link in document.links:
             self.shortlist.offer(link.url, link.text)
-        parts = [*(document.frames if document.is_frameset else []), _signpost(document)]
-        for url in (on_site(part, self.home, self.subject.scope) for part in parts):
-            if url and self.shortlist.first_sight(url):
-                self.parts.append((url, purpose))
+        for part in [*(document.frames if document.is_frameset else []), _signpost(document)]:
+            self.shortlist.offer_part(part, purpose)
 
 
 def page_from(answer: Answer, document: Document, purpose: str) -> Page:

@@ -56,13 +56,18 @@ def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
     named, spared = (
         link.through.objects.filter(objection__lifted_at=None) for link in (Objection.organizations, Objection.spared)
     )
+    users = contacts.filter(among("digest", blocks, "digest"))
+    # Parishes share an office, and clubs a town hall. So a number that merely was an objector's does not
+    # identify an organization that has another website; the door withholds that number alone.
+    telling = ~Q(kind="phone") | among("digest", blocks.filter(reach=Block.Reach.NAMED), "digest")
+    by_mail_domain = contacts.filter(among("domain_digest", blocks, "digest"))
     return (
         among("pk", named, "organization")
         | among("scope_digest", blocks, "digest")
         | among("scope_digest", mail_domains, "digest")
         | among("name_digest", blocks, "digest")
-        | among("pk", contacts.filter(among("digest", blocks, "digest")), "organization")
-        | (Q(scope="") & among("pk", contacts.filter(among("domain_digest", blocks, "digest")), "organization"))
+        | among("pk", users.filter(telling), "organization")
+        | (Q(scope="") & (among("pk", users, "organization") | among("pk", by_mail_domain, "organization")))
         | (among("host_digest", blocks, "digest") & ~among("pk", spared, "organization"))
     )
 

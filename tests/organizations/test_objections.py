@@ -86,6 +86,15 @@ def test_it_outlives_the_record_by_site_name_mailbox_and_phone():
     assert open_organizations().get().city == "Bonn"
 
 
+def test_a_shared_switchboard_is_withheld_and_its_other_users_stay():
+    for name in ["ida", "veit"]:
+        make_contact(make_organization(name, f"https://{name}.example/"), "phone", "0661 480213")
+    objections.record("form", website="https://ida.example/")
+    assert (open_names(), usable_contacts().count()) == ({"veit"}, 0)
+    objections.record("form", values=[normalize("phone", "+49 661 480213")])
+    assert open_names() == set()
+
+
 def test_it_holds_when_the_detail_that_it_named_is_gone():
     object_from("ute.rautenberg@gmail.com")
     organization = make_organization()

@@ -56,7 +56,10 @@ def test_a_site_is_visited_again_after_60_days_and_no_sooner(web):
 @pytest.mark.parametrize(
     "pages",
     [
-        {"/": '<frameset><frame src="menu.htm"><frame src="x.htm"></frameset>', "/menu.htm": small_site()["/"]},
+        {
+            "/": "<frameset>" + "".join(f'<frame src="{name}.htm">' for name in [*"abcde", "menu"]),
+            "/menu.htm": small_site()["/"],
+        },
         {"/": '<meta http-equiv="refresh" content="0; URL=/cms/">', "/cms/": small_site()["/"]},
         {"/": html('<a href="/k">Kontakt</a>'), "/k": html('<a href="/impressum">Impressum</a>')},
         {"/": html(), "/sitemap.xml": plain(f"<urlset><url><loc>https://{HOST}/impressum</loc></url></urlset>")},
