@@ -138,7 +138,7 @@ class Migration(migrations.Migration):
                 ('language', models.CharField(blank=True, max_length=2, verbose_name='language for all others')),
                 ('follow_up_days', models.PositiveSmallIntegerField(default=14, verbose_name='follow up after (days)')),
                 ('state', models.CharField(choices=[('draft', 'draft'), ('sending', 'sending'), ('paused', 'paused'), ('done', 'finished')], default='draft', max_length=20, verbose_name='state')),
-                ('trouble', models.CharField(blank=True, choices=[('down', 'The mail server is not taking messages. Nothing is lost: we keep trying.'), ('login', 'We could not sign in to the mail server. Ask your administrator, then send again.'), ('refused', 'The mail server refused a message, perhaps for a quota. Nothing is lost.'), ('setup', 'A setting that mailings need is missing.')], max_length=20)),
+                ('trouble', models.CharField(blank=True, choices=[('down', 'The mail server is not taking messages. Nothing is lost: we keep trying.'), ('login', 'We could not sign in to the mail server. Ask your administrator, then send again.'), ('refused', 'The mail server refused a message, perhaps for a quota. Nothing is lost.'), ('cut_off', 'The mail server broke off while it had a message.'), ('setup', 'A setting that mailings need is missing.')], max_length=20)),
                 ('server_reply', models.CharField(blank=True, max_length=300)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='created')),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL, verbose_name='written by')),

@@ -15,7 +15,8 @@ MAIL_RULES = {
 def add_rules(apps, schema_editor):
     rules = apps.get_model("organizations", "CountryRule").objects
     for country, (mail, basis) in MAIL_RULES.items():
-        rules.get_or_create(country=country, defaults={"mail": mail, "call": "consent", "basis": basis})
+        note = f"E-mail: {basis} Calls: not researched."
+        rules.get_or_create(country=country, defaults={"mail": mail, "call": "consent", "basis": note})
 
 
 class Migration(migrations.Migration):

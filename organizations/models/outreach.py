@@ -123,6 +123,7 @@ class Mailing(models.Model):
         DOWN = "down", _("The mail server is not taking messages. Nothing is lost: we keep trying.")
         LOGIN = "login", _("We could not sign in to the mail server. Ask your administrator, then send again.")
         REFUSED = "refused", _("The mail server refused a message, perhaps for a quota. Nothing is lost.")
+        CUT_OFF = "cut_off", _("The mail server broke off while it had a message.")
         SETUP = "setup", _("A setting that mailings need is missing.")
 
     name = models.CharField(_("name"), max_length=200)

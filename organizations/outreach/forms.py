@@ -34,7 +34,7 @@ class MailingForm(forms.ModelForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.initial["language"] = self.instance.language or get_language()[:2]
+        self.initial["language"] = self.instance.language or (get_language() or "en")[:2]
         for code, _name in settings.LANGUAGES:
             text = self.instance.texts.get(code, {})
             self.fields[f"subject_{code}"] = _text_field(_("Subject"), text.get("subject"), 200, forms.TextInput())

@@ -1,10 +1,9 @@
 """A mailing's life: its selection, who in it gets what, and what staff decide."""
 
 from collections.abc import Iterable
-from itertools import islice
 
 from django.contrib.auth.models import User
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Count, Min, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
@@ -23,9 +22,15 @@ UNSERVED = [State.UNCHECKED, State.WAITING, State.LEFT_OUT]
 def create(organizations: QuerySet[Organization], user: User) -> Mailing:
     name = _("Mailing of %(date)s") % {"date": date_format(timezone.localdate())}
     mailing = Mailing.objects.create(name=name, author=user)
-    ids = iter(sorted(set(organizations.order_by().values_list("pk", flat=True))))
-    while chunk := list(islice(ids, CHUNK)):
-        Recipient.objects.bulk_create(Recipient(mailing=mailing, organization_id=pk) for pk in chunk)
+    if organizations.exists():
+        # In one statement: making an object for each of a long selection would keep other writers waiting for seconds.
+        selection, parameters = organizations.order_by().values("id").query.sql_with_params()
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"INSERT INTO {Recipient._meta.db_table} (mailing_id, organization_id, state, reason, step) "
+                f"SELECT %s, id, %s, '', '' FROM ({selection}) AS selection GROUP BY id ORDER BY id",
+                [mailing.pk, State.UNCHECKED.value, *parameters],
+            )
     check_some(mailing)
     return mailing
 

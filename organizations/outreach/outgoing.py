@@ -14,6 +14,7 @@ from organizations import objections, timeline
 from organizations.models import Event, Objection, Organization
 from organizations.models.outreach import Mailing, Outgoing, Step
 from organizations.outreach.approach import Approach
+from organizations.values.emails import email
 
 TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a reader could take for another
 TOKEN_LENGTHS = {Step.MAIL: 26, Step.LETTER: 12}  # a letter's is typed by hand, and still has 59 bits
@@ -31,7 +32,11 @@ def missing_for_letters() -> list[str]:
 
 def missing_for_mail() -> list[str]:
     has_server = settings.EMAIL_URL and settings.EMAIL_BACKEND == "django.core.mail.backends.smtp.EmailBackend"
-    return missing_for_letters() + ([] if has_server else [_("a mail server (EMAIL_URL)")])
+    needs = {
+        _("a mail server (EMAIL_URL)"): has_server,
+        _("the address that we send from (EMAIL_FROM)"): email(settings.DEFAULT_FROM_EMAIL),
+    }
+    return missing_for_letters() + [need for need, met in needs.items() if not met]
 
 
 def take_turn() -> None:

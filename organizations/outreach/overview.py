@@ -78,4 +78,4 @@ def site_languages(mailing: Mailing) -> list[tuple[str, int]]:
     counts: Counter[str] = Counter()
     for languages, count in mailing.recipients.values_list("organization__languages").annotate(Count("pk")):
         counts[languages[:2]] += count
-    return [(name, counts[code]) for code, name in settings.LANGUAGES if counts[code]]
+    return [(str(name), counts[code]) for code, name in settings.LANGUAGES if counts[code]]

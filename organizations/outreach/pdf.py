@@ -95,7 +95,11 @@ def _parts(letter: Letter, window: str, stamp: str) -> list[Flowable]:
     objection = Table(
         [[[_paragraph(message.right_to_object, SMALL), _paragraph(message.link, LINK)], _QRCode(message.link)]],
         colWidths=[WIDTH - QR_SIZE - 12, QR_SIZE + 12],
-        style=[("BOX", (0, 0), (-1, -1), 0.6, "black"), ("VALIGN", (0, 0), (-1, -1), "MIDDLE")],
+        style=[
+            ("FONT", (0, 0), (-1, -1), TEXT.fontName),
+            ("BOX", (0, 0), (-1, -1), 0.6, "black"),
+            ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ],
     )
     return [
         _Head(letter, WINDOW_LEFT_EDGES[window], stamp),

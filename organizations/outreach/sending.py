@@ -7,6 +7,7 @@ that nothing was delivered; after a crash or a broken line it is "perhaps sent",
 import math
 import time
 from datetime import timedelta
+from email.message import EmailMessage
 
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -58,23 +59,27 @@ def _send_next(mailing: Mailing) -> bool:
         with smtp.connect() as server:
             if not (claimed := claim(mailing)):
                 return False
-            row, message = claimed
-            assert row.contact
-            outcome, reply = smtp.hand_over(server, smtp.envelope(message, row.contact.text))
+            row, mail = claimed
+            outcome, reply = smtp.hand_over(server, mail)
             _settle(row, outcome)
     except smtp.NotConnected as error:
         outcome, reply = error.outcome, error.reply
     if outcome in PAUSING:
         mailings.pause(mailing, PAUSING[outcome], reply)
+    elif outcome == Outcome.UNKNOWN:
+        if mailing.trouble == Mailing.Trouble.CUT_OFF:  # twice in a row: such a server would use up the whole list
+            mailings.pause(mailing, Mailing.Trouble.CUT_OFF)
+        _sending(mailing).update(trouble=Mailing.Trouble.CUT_OFF, server_reply="")
     elif outcome in (Outcome.DOWN, Outcome.LATER):
         _sending(mailing).update(trouble=Mailing.Trouble.DOWN, server_reply=reply)
     else:
         _sending(mailing).update(trouble="", server_reply="")
+    mailing.trouble = ""
     return outcome in (Outcome.SENT, Outcome.NO_SUCH_RECIPIENT)
 
 
 @transaction.atomic
-def claim(mailing: Mailing) -> tuple[Recipient, wording.Message] | None:
+def claim(mailing: Mailing) -> tuple[Recipient, EmailMessage] | None:
     """The next recipient that may still be written to, if the mailing runs and the rate has room."""
     outgoing.take_turn()
     current = _sending(mailing).first()
@@ -87,7 +92,9 @@ def claim(mailing: Mailing) -> tuple[Recipient, wording.Message] | None:
         if mailings.place(row, approach).state == State.WAITING:
             row.state, row.tried_at, row.outgoing = State.CLAIMED, timezone.now(), outgoing.record(current, approach)
             row.save()
-            return row, wording.compose(current, approach.organization, approach.ways[Step.MAIL], row.outgoing.token)
+            mailbox = approach.ways[Step.MAIL]
+            message = wording.compose(current, approach.organization, mailbox, row.outgoing.token)
+            return row, smtp.envelope(message, mailbox.text)  # made here, so that a fault in it undoes the claim
         row.save()
     return None
 

@@ -159,18 +159,21 @@ def test_after_a_crash_the_mail_is_perhaps_sent_and_never_repeated(smtp):
     assert smtp.messages == []
 
 
-def test_a_line_that_breaks_after_the_text_is_not_repeated(smtp):
+def test_a_line_that_breaks_after_the_text_is_not_repeated_and_twice_pauses_the_mailing(smtp):
     async def hang_up(server, session, envelope):
         smtp.messages.append(envelope)
         server.transport.abort()
         return "250 OK"
 
     smtp.handle_DATA = hang_up
-    club()
+    for word in "abc":
+        club(word)
     mailing = send()
-    with later(hours=1):
-        assert outcomes(send(mailing)) == [("unknown", "", "mail")]
-    assert len(smtp.messages) == 1
+    for hours in (1, 2):
+        with later(hours=hours):
+            sending.send_due()
+    assert [state for state, *_ in outcomes(mailing)] == ["unknown", "unknown", "waiting"]
+    assert [envelope.rcpt_tos for envelope in smtp.messages] == [["info@a.example"], ["info@b.example"]]
 
 
 def test_a_server_that_is_down_loses_nothing(smtp, settings):
@@ -242,6 +245,7 @@ def test_a_failed_login_pauses_the_mailing(smtp, settings):
         ("CONTROLLER_ADDRESS", " "),
         ("PUBLIC_URL", "http://crm.betfrika.example"),
         ("EMAIL_URL", ""),
+        ("DEFAULT_FROM_EMAIL", "Betfrika"),
         ("EMAIL_BACKEND", "django.core.mail.backends.console.EmailBackend"),
     ],
 )
