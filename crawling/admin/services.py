@@ -97,7 +97,7 @@ class CandidateAdmin(ReadOnlyAdmin):
             Prefetch("candidates", doubtful, to_attr="doubtful"), Prefetch("contacts", known, to_attr="known")
         )
         page = Paginator(organizations.order_by("pk"), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
-        return self.render(request, "services/review.html", _("Websites to review"), page=page)
+        return self.render(request, "services/review.html", _("Websites to review"), page=page, opts=None)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect(RECORD, self.readable_or_404(request, object_id).organization_id)
