@@ -29,21 +29,21 @@ class Step(models.TextChoices):
 class Reason(models.TextChoices):
     """Why an organization gets no e-mail."""
 
-    CLOSED = "closed", _("It objected, or its data is restricted")
-    DECLINED = "declined", _("It declined our offer")
-    NO_ADVERTISING = "no_advertising", _("Its website asks for no advertising")
-    DISALLOWED = "disallowed", _("Its website is closed to our crawler")
-    RECENT = "recent", _("We have written to it lately")
+    CLOSED = "closed", _("They objected, or their data is restricted")
+    DECLINED = "declined", _("They declined our offer")
+    NO_ADVERTISING = "no_advertising", _("Their website asks for no advertising")
+    DISALLOWED = "disallowed", _("Their website is closed to our crawler")
+    RECENT = "recent", _("We have written to them lately")
     NO_TOWN = "no_town", _("The text names the town, and we do not know it")
-    BY_STAFF = "by_staff", _("A member of staff left it out")
-    NO_MAILBOX = "no_mailbox", _("It has no general e-mail address that we may use")
+    BY_STAFF = "by_staff", _("A member of staff left them out")
+    NO_MAILBOX = "no_mailbox", _("They have no general e-mail address that we may use")
     SAME_MAILBOX = "same_mailbox", _("We write to the same e-mail address for another organization")
-    SHARED = "shared", _("Its e-mail address is also that of an organization that gets nothing from us")
-    BOUNCED = "bounced", _("Its e-mail address does not exist")
-    NO_COUNTRY = "no_country", _("We do not know its country")
-    NO_RULE = "no_rule", _("The privacy officer has not yet decided about its country")
-    FORBIDDEN = "forbidden", _("The rule for its country allows no e-mail")
-    NO_CONSENT = "no_consent", _("E-mail to its country needs consent, and none is recorded")
+    SHARED = "shared", _("Their e-mail address is also that of an organization that gets nothing from us")
+    BOUNCED = "bounced", _("Their e-mail address does not exist")
+    NO_COUNTRY = "no_country", _("We do not know their country")
+    NO_RULE = "no_rule", _("The privacy officer has not yet decided about their country")
+    FORBIDDEN = "forbidden", _("The rule for their country allows no e-mail")
+    NO_CONSENT = "no_consent", _("E-mail to their country needs consent, and none is recorded")
 
 
 class CountryRule(models.Model):

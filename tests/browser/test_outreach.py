@@ -52,7 +52,7 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
     smtp.messages.clear()
     Outgoing.objects.update(at=timezone.now() - timedelta(days=31))  # so that only the objection stands in the way
     start_mailing(page, "kind=association&hidden=too")
-    expect(page.get_by_role("row", name="It objected")).to_contain_text("1")
+    expect(page.get_by_role("row", name="They objected")).to_contain_text("1")
     page.get_by_role("button", name="Send 1 e-mail").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     tasks.send_due()

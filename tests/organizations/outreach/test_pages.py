@@ -175,6 +175,12 @@ def test_consent_needs_who_when_and_how(admin_client):
     assert (set(answer.context["form"].errors), Consent.objects.count()) == ({"given_by", "given_on", "how"}, 0)
 
 
+def test_a_new_country_rule_needs_a_chosen_country_and_starts_cautious(admin_client):
+    form = admin_client.get(reverse("admin:organizations_countryrule_add")).context["adminform"].form
+    assert next(iter(form.fields["country"].choices))[0] == ""
+    assert (form["mail"].value(), form["call"].value()) == ("consent", "consent")
+
+
 def test_the_home_page_shows_my_due_follow_ups_and_the_funnel(admin_client, staff):
     today = timezone.localdate()
     club("due", owner=staff, follow_up_on=today, stage="in_talks")
