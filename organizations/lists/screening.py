@@ -1,7 +1,6 @@
 """Keeping what was objected to or erased out of an import, and out of its stored rows."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
@@ -25,6 +24,7 @@ DETAIL = re.compile(
     r"|(?<![\w./-])(?:https?://)?[\w.-]{3,100}/\S{1,300}"  # an account
 )
 NATIONAL_NUMBER = re.compile(r"(?<![\w+])\(?0[1-9](?:[ ()./-]{0,3}\d){7,11}")
+READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
 KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
 BATCH = 500
 UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
@@ -35,24 +35,23 @@ def screen(entries: Sequence[Entry]) -> None:
     """Empty the rows of those who objected, and take single erased values out of the others."""
     if not (Block.objects.exists() or Forgotten.objects.exists()):
         return
-    written = [_spellings(entry) for entry in entries]
+    held = [_held(entry) for entry in entries]
     identities = [_identity(entry) for entry in entries]
-    asked = set().union(*written, *identities)
+    asked = set().union(*held, *identities)
     blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
     covering = {one for one, reach in blocks if reach in (Block.Reach.NAMED, Block.Reach.DERIVED)}
     mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
     banned = covering | unstorable(asked)
     phrases = forgotten_phrases()
 
-    for entry, spellings, identity in zip(entries, written, identities, strict=True):
+    for entry, values, identity in zip(entries, held, identities, strict=True):
         if _is_objected(entry, identity & covering, mail_domains):
             shut_out(entry.row)
             continue
-        erased = {text for one in banned & spellings.keys() for text in spellings[one]}
-        for cell in _not_identity(entry) if phrases else ():
-            erased.update(cell[start:end] for start, end in phrase_spans(cell, phrases))
-        if erased or not banned.isdisjoint(entry.values.keys()):
-            _erase(entry, banned, erased)
+        cells = _not_identity(entry) if phrases else ()
+        names = {cell[start:end] for cell in cells for start, end in phrase_spans(cell, phrases)}
+        if names or values & banned:
+            _erase(entry, banned, names)
 
 
 def rescreen() -> None:
@@ -87,13 +86,16 @@ def without_personal_details(text: str, entry: Entry) -> str:
     return text if "country" in entry.fields else NATIONAL_NUMBER.sub(BLANK, text)  # in doubt, a person's
 
 
-def _spellings(entry: Entry) -> dict[str, set[str]]:
-    """How each value is written anywhere in the row, by its digest; a mailbox also by that of its domain."""
-    found = defaultdict(set)
-    for text, value in (pair for cell in entry.row.cells for pair in _details(cell, entry)):
-        for one in (digest(value.kind, value.key), *_mail_domains([value])):
-            found[one].add(text)
-    return found
+def _held(entry: Entry) -> set[str]:
+    """The digests of every value in the row, and of its mail domains."""
+    cells = entry.row.cells
+    if not entry.problems:  # then a column with one meaning holds nothing but what was read from it
+        cells = [
+            cell for cell, column in zip(cells, entry.row.upload.mapping, strict=False) if column not in READ_IN_FULL
+        ]
+    loose = [value for cell in cells for _text, value in _details(cell, entry)]
+    digests = {*entry.values, *(digest(value.kind, value.key) for value in loose)}
+    return digests | _mail_domains([*entry.values.values(), *loose])
 
 
 def _details(text: str, entry: Entry) -> Iterator[tuple[str, Value]]:
@@ -134,7 +136,10 @@ def _is_objected(entry: Entry, blocked: set[str], mail_domains: set[str]) -> boo
     return bool(blocked) or scope in mail_domains
 
 
-def _erase(entry: Entry, banned: set[str], spellings: set[str]) -> None:
+def _erase(entry: Entry, banned: set[str], names: set[str]) -> None:
+    details = [pair for cell in entry.row.cells for pair in _details(cell, entry)]
+    spellings = names | {text for text, one in details if banned & {digest(one.kind, one.key), *_mail_domains([one])}}
+
     def blanked(text: str) -> str:
         for spelling in sorted(spellings, key=len, reverse=True):
             text = text.replace(spelling, BLANK)
@@ -143,7 +148,8 @@ def _erase(entry: Entry, banned: set[str], spellings: set[str]) -> None:
     row, free = entry.row, _not_identity(entry)
     row.cells = [blanked(cell) if cell in free else cell for cell in row.cells]
     # A street, or a number that a spreadsheet has mangled, is known only by its column.
-    left = {value.kind for one, value in understand(row, row.upload).values.items() if one in banned}
+    values = understand(row, row.upload).values.items()
+    left = {value.kind for one, value in values if banned & {one, *_mail_domains([value])}}
     for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
         if row.cells[place] and KINDS_OF_COLUMN.get(column, column) in left:
             row.cells[place] = BLANK
