@@ -9,13 +9,13 @@ from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import MAX_MENTIONS, Mention
 from crawling.extract.owners import Context, Owner
 from organizations.values.emails import is_named_after, judge_mailbox
-from organizations.values.mailbox_words import KINDS
+from organizations.values.mailbox_words import KINDS, ROLES
 from organizations.values.social import NETWORKS, profile
 from organizations.values.tables import phrases
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
 
-NETWORK = re.compile("|".join(re.escape(domain) for domain in NETWORKS))
+NETWORK = re.compile("|".join(re.escape(domain) for domain in [*NETWORKS, "/@"]))
 WRITTEN_OUT = re.compile(r"\b(?:facebook|instagram|twitter|youtube|tiktok|linkedin)\.com/[\w@./-]{2,100}(?<![.])")
 INVITATION = phrases(
     """facebook*, fb, insta*, twitter, x, youtube*, you tube, linkedin, tiktok, tik tok, vimeo, flickr, telegram
@@ -82,7 +82,7 @@ def resembles(account: Value, subject: Subject) -> int:
     if is_named_after(handle, subject):
         return 2
     letters = "".join(words(handle))
-    own_words = set(words(f"{subject.name} {subject.city}")) - KINDS
+    own_words = set(words(f"{subject.name} {subject.city}")) - KINDS - ROLES.keys()
     is_number = re.search(r"id=\d|channel/|/\d+$|/user\d", account.key)
     return int(bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3))
 

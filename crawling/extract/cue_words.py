@@ -60,7 +60,8 @@ MAIL = phrases(
     pfarrburo, postadres, postbus, correspondentie*, zetel, secretariat, secretariaat"""
 )
 MEETING = phrases(
-    """we meet, meets, meeting*, venue, worship, services, mass, masses, sunday*, saturday*, training, rehearsal*
+    """we meet, session*, meets, meeting*, venue, worship, services, mass
+    masses, sunday*, saturday*, training, rehearsal*
     hall, lieu, lieux, culte*, messe, messes, reunion*, entrainement*, repetition*, salle, gymnase, stade, dimanche*
     eglise, gottesdienst*, treffpunkt, treffen, proben, probelokal, trainings*, sporthalle, turnhalle, sportplatz
     sonntag*, veranstaltungsort, liturgie*, kirche, samenkomst*, kerkdienst*, diensten, zondag*, bijeenkomst*, zaal
@@ -130,7 +131,8 @@ AUTHORITY = phrases(
     beauftragte* fur datenschutz und, datenschutzzentrum, schlichtungsstelle, universalschlichtungsstelle
     verbraucherschlichtungsstelle, zustandige kammer, handwerkskammer, arztekammer, architektenkammer, handelskammer
     ihk, wirtschaftskammer, gesundheitsamt, landratsamt, regierungsprasidium, bezirkshauptmannschaft
-    telefonseelsorge, notruf, polizei, giftnotruf, notdienst, hilfetelefon, bereitschaftsdienst, nummer gegen kummer
+    telefonseelsorge, notruf, polizei, giftnotruf, arztlicher notdienst
+    apothekennotdienst, hilfetelefon, bereitschaftsdienst, nummer gegen kummer
     autoriteit persoonsgegevens, gegevensbeschermingsautoriteit, toezichthouder, politie, tele onthaal, veilig thuis"""
 )
 # They are named in a legal notice, and the next address may be theirs; but a number or mailbox is not.

@@ -72,13 +72,7 @@ class CueReader:
         self.text, self.subject = text, subject
         self.people: set[str] = set()
         self.known: dict[str, Cue] = {}
-        self.own_names = [name for name in re.split(r"[()–|]| - ", subject.name) if name.strip()]
-        site_name = "".join(name_words(subject.scope.rpartition("/")[2].partition(".")[0]))
-        self.site_name = site_name if len(site_name) > 7 and site_name not in "".join(name_words(subject.city)) else ""
-        self.own_names += [" ".join(word for word in name_words(name) if word not in KINDS) for name in self.own_names]
-        self.own_names = [name for name in self.own_names if set(name_words(name)) - set(name_words(subject.city))] or [
-            subject.name
-        ]
+        self.own_names, self.site_name = _own_names(subject), _site_name(subject)
         self.own_words = set(words(subject.name))
         self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
 
@@ -116,7 +110,7 @@ class CueReader:
 
     def is_own_name(self, text: str) -> bool:
         found = name_words(text)
-        if self.site_name and self.site_name in "".join(found):
+        if self.site_name and self.site_name in ("".join(found) if len(self.site_name) > 7 else found):
             return True
         if self.telling.isdisjoint(found) and not any("".join(name_words(name)) in found for name in self.own_names):
             return False
@@ -155,3 +149,16 @@ class CueReader:
         if len(piece) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER
+
+
+def _own_names(subject: Subject) -> list[str]:
+    """Each half of "Weltladen Au (Eine Welt e.V.)", with and without the words for its kind."""
+    names = [name for name in re.split(r"[()–|]| - ", subject.name) if name.strip()]
+    names += [" ".join(word for word in name_words(name) if word not in KINDS) for name in names]
+    return [name for name in names if set(name_words(name)) - set(name_words(subject.city))] or [subject.name]
+
+
+def _site_name(subject: Subject) -> str:
+    """What the site's address calls the organization, unless that is only its town."""
+    name = "".join(name_words(subject.scope.rpartition("/")[2].partition(".")[0]))
+    return name if len(name) > 3 and name not in "".join(name_words(subject.city)) else ""

@@ -32,17 +32,21 @@ NAMES = {
 WEAK_NAMES = {
     "legal": phrases(
         """privacy, privacy policy, privacy notice, disclaimer, terms, confidentialite, politique de confidentialite
-        vie privee, cgu, cgv, datenschutz*, privacyverklaring, privacybeleid"""
+        vie privee, cgu, cgv, datenschutz*, dsgvo, ds gvo, gdpr, rgpd
+        privacyverklaring, privacybeleid"""
     ),
     "contact": phrases(
         """find us, how to find us, visit us, visit, location, directions, where we are, office, parish office
         nous trouver, acces, plan d acces, infos pratiques, informations pratiques, secretariat, adresse, adresses
         anfahrt, anschrift, adressen, ansprechpartner*, kontaktformular, standort, sekretariat, contactformulier
+        opening hours, opening times, service times, mass times, venue, horaires, permanences, lieux
+        offnungszeiten, oeffnungszeiten, trainingszeiten, gottesdienstzeiten, lageplan, openingstijden, openingsuren
         adres, route, locatie, bereikbaarheid, praktisch, praktische info*, secretariaat"""
     ),
     "about": phrases(
         """team, our team, board, committee, trustees, mission, our mission, our church, history, info
         equipe, l equipe, comite, le bureau, association, le club, la paroisse, histoire, historique, statuts
+        laden, weltladen, praxis, la boutique, winkel, pfarrei, pfarre, parochie, parish
         vorstand, verein, gemeinde, wir, satzung, geschichte, leitbild, bestuur, organisatie, over, stichting"""
     ),
 }

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from crawling.extract import cue_words
 from crawling.extract.cues import DECISIVE, OURS, PERSON, SHORT, UNKNOWN, Cue, CueReader
 from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Piece, Surroundings
 from organizations.values.phones import is_mobile
+from organizations.values.text import fold
 from organizations.values.types import Value
 
 BRACKETS = re.compile(r" ?\(([^()]{2,60})\)")
@@ -26,6 +28,7 @@ class Trail:
     is_first_block: bool = False  # no address comes before them on the page
     past_value: bool = False  # another line with a value lies between them and the value
     past_address: bool = False  # an address does
+    past_number: bool = False  # a registration number does
     below_address: bool = False  # their block goes on from an address
 
 
@@ -52,6 +55,7 @@ class Tracker:
             trail.is_labelled |= bool(cues & UNKNOWN) and self.around.in_one_row(piece.line, line)
             trail.past_value |= piece.line != line and not piece.is_whole
             trail.past_address |= bool(piece.follows and piece.follows.value.kind == "address")
+            trail.past_number |= bool(piece.follows and piece.follows.value.kind == "registration")
             if piece.line != line and self._ends_search(piece, cues):
                 break
         return trail
@@ -63,6 +67,8 @@ class Tracker:
             cues = self.reader.read(self.lines[index].text)
             if self.lines[index].heading == BOLD_LINE and not self.around.in_one_block(index, line):
                 cues &= ~(PERSON | UNKNOWN | Cue.THIRD_PARTY | Cue.OTHER_BODY)
+            if self.around.is_heading(index) and cue_words.PHONE.fullmatch(fold(self.lines[index].text).strip(" :")):
+                cues |= Cue.CONTACT
             if index != self.around.headings[line][0] or line - index > MAX_OWN_LINES:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
             if found & Cue.OFFICE:
@@ -112,6 +118,8 @@ class Tracker:
         if cues & (OURS | Cue.REPRESENTATIVE):
             has_new_title = trail.cues & UNKNOWN and (len(piece.text) > SHORT or trail.past_value or not piece.is_whole)
             return not has_new_title
+        if cues & PERSON and trail.cues & Cue.CONTACT and (trail.past_number or self.section(line) & Cue.WE):
+            return not self.is_legal  # in a list of the publisher's particulars, its president is one entry
         if cues & DECISIVE == Cue.OTHER_BODY:
             return value.kind == "address" or trail.past_address or self.around.is_heading(piece.line)
         return not is_complete

@@ -135,7 +135,10 @@ def _phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
         is_named = owners & NAMED or any(item.neighbour == "person" for item in seen)
         if official or (offered and (not is_named or subject.kind == "business")):
             return _ours(official or offered)
-        return _doubtful("mobile")
+        in_notice = [
+            item for item in seen if (item.owner, item.place, item.neighbour) == (Owner.SHARED, "legal", "ours")
+        ]
+        return _ours(in_notice) if in_notice and subject.kind == "business" else _doubtful("mobile")
     return _ours(offered) if offered else _unoffered_phone(seen, subject)
 
 

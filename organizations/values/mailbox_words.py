@@ -30,7 +30,8 @@ ROLES_BY_RANK = {
         aumonerie pastorale seelsorge prayer gebet worship missions training formation education bildung kurse cours
         sport tennis fussball football trainer cafe repair collections collecte friedhof cemetery weddings baptisms
         kuster koster verger warden wardens churchwarden churchwardens pcc beratung advice feedback export logistics
-        operations referrals referral admissions registrar registration apply applications grants research advocacy
+        operations fix fixit repairs mend makers referrals referral
+        admissions registrar registration apply applications grants research advocacy
         campaigns tickets ticket karten billetterie kaartjes reservaties reserveringen rental rentals rooms venue
         facilities quotes quote trade wholesale returns delivery deliveries furniture collection donation foodbank
         food welfare pastoral families family men students alumni groups activities workshops courses classes

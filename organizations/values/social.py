@@ -11,13 +11,13 @@ NETWORKS = {
     "facebook.fr": "facebook", "instagram.com": "instagram", "instagr.am": "instagram", "twitter.com": "x",
     "x.com": "x", "youtube.com": "youtube", "youtu.be": "youtube", "linkedin.com": "linkedin",
     "tiktok.com": "tiktok", "threads.net": "threads", "threads.com": "threads", "bsky.app": "bluesky",
-    "t.me": "telegram", "pinterest.com": "pinterest", "mastodon.social": "mastodon",
+    "t.me": "telegram", "pinterest.com": "pinterest",
     "vimeo.com": "vimeo", "flickr.com": "flickr", "soundcloud.com": "soundcloud",
 }  # fmt: skip
 HOMES = {
     "facebook": "www.facebook.com", "instagram": "www.instagram.com", "x": "x.com", "youtube": "www.youtube.com",
     "linkedin": "www.linkedin.com", "tiktok": "www.tiktok.com", "threads": "www.threads.net", "bluesky": "bsky.app",
-    "telegram": "t.me", "pinterest": "www.pinterest.com", "mastodon": "mastodon.social", "vimeo": "vimeo.com",
+    "telegram": "t.me", "pinterest": "www.pinterest.com", "vimeo": "vimeo.com",
     "flickr": "www.flickr.com", "soundcloud": "soundcloud.com",
 }  # fmt: skip
 HANDLE = r"[\w.-]{2,100}"
@@ -72,7 +72,7 @@ def profile(url: str) -> Value | None:
         account = found[1] if found and _names_an_account(found[1]) else ""
     if not account:
         return None
-    text = f"https://{HOMES[network]}/{account.replace(' ', '%20')}"
+    text = f"https://{HOMES.get(network, parts.hostname)}/{account.replace(' ', '%20')}"
     return Value("social", f"{network}/{account.lower()}", text, {"network": network})
 
 
@@ -89,7 +89,8 @@ def _network(url: str) -> str:
     *subdomains, name, ending = f"..{host}".split(".")
     if subdomains[-1] in ("developers", "help", "support", "business", "about", "l", "policy", "privacycenter"):
         return ""
-    return NETWORKS.get(f"{name}.{ending}", "")
+    is_mastodon = "/@" in url and (ending == "social" or re.search("mastodon|mstdn|mamot|^social\\.", host))
+    return NETWORKS.get(f"{name}.{ending}", "mastodon" if is_mastodon else "")
 
 
 def _with_scheme(url: str) -> str:

@@ -19,7 +19,7 @@ MAX_CANDIDATES = 400  # of one finder in one text
 REACH = 160  # how far before its postcode an address may begin
 CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w'’.-]{0,40}"
 WORD = r"[^\W\d][\w'’.-]{0,40}"
-HOUSE = r"\d{1,4}(?: ?(?:bis|ter|[A-Za-z])\b)?(?: ?[-–/+] ?(?:Top )?\d{0,4}[A-Za-z]?\b){0,3}"
+HOUSE = r"\d{1,4}(?: ?(?:bis|ter|[A-Za-z])\b)?(?: ?[-–/+] ?(?:bis|hs|(?:Top )?\d{0,4}[A-Za-z]?)\b){0,3}"
 FLAT = r"(?:,? ?\(?(?i:bte|bo[iî]te|bus|box|top|stiege|tür)\.? ?\w{1,4}\)?)?"
 BOX = rf"(?:\d\d )?\b(?i:{either(known.POST_BOXES)})[ :.]{{0,3}}(?:[A-Z]{{1,3}} ?)?\d{{1,6}}(?: \d{{2,3}}\b){{0,2}}"
 LEADING = rf"\b(?i:{either(known.LEADING)})(?!\w)"
@@ -50,7 +50,7 @@ ENGLISH = re.compile(
     rf"(?:(?<![\w:.-]){HOUSE},? (?:{CAPITAL} ){{1,4}}?|(?:St\.? )?(?:{CAPITAL} ){{1,2}}?){TRAILING}"
     rf"(?: {TRAILING})?(?: (?:North|South|East|West|Upper|Lower)$)?"
 )
-SEPARATOR = re.compile(r" ?(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?\d{1,4} ?[a-zA-Z]?\b(?! [^\W\d]{2})))\s*")
+SEPARATOR = re.compile(r" ?(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?\d{1,4}(?: ?[a-zA-Z])?\b(?! [^\W\d]{2})))\s*")
 LONE_NUMBER = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
 LABEL = re.compile(
     rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?"

@@ -105,7 +105,8 @@ TRAPS = {
     ),
     "fax in JSON-LD": (
         "DE",
-        '<script type="application/ld+json">[{"@type":"NGO","faxNumber":"0561 765433","contactPoint":{"telephone":"0561 765432"}}]</script>',
+        '<script type="application/ld+json">[{"@type":"NGO","faxNumber":"0561 765433",'
+        '"contactPoint":{"telephone":"0561 765432"}}]</script>',
         ["+49561765432"],
     ),
     "broken JSON-LD": (

@@ -48,6 +48,7 @@ TYPED = [
     ("social", "https://www.facebook.com/", "", None),
     ("social", "https://www.facebook.com/your-page", "", None),
     ("social", "https://[facebook.com/x", "", None),
+    ("social", "https://buecher.social/@lesehaus", "", "https://buecher.social/@lesehaus"),
     ("form", "lesehaus.de/kontakt", "", "https://lesehaus.de/kontakt"),
 ]
 
