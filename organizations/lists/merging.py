@@ -68,6 +68,8 @@ def merge(
     Imported.objects.bulk_create(Imported(organization=kept, name_digest=name) for name in names - {kept.name_digest})
     Objection.spared.through.objects.filter(organization=kept, objection__in=covering).delete()
     kept.objections.add(*covering - _objections_to(kept))
+    for objection in kept.objections.filter(lifted_at=None):
+        objections._cover(objection, kept)
     objections.spread(kept)
     timeline.log(kept, Event.Kind.MERGED, user, text=" · ".join(given_up))
     return kept
@@ -75,10 +77,10 @@ def merge(
 
 def _objections_to(organization: Organization) -> set[int]:
     """Most reach a record through its name, site or values, and would end with those that a merge gives up."""
-    contacts = organization.contacts
-    reached = Q(digest__in=[organization.scope_digest, organization.name_digest]) | Q(
-        digest__in=contacts.values("digest")
-    )
+    contacts = organization.contacts.all()
+    telling = contacts.exclude(kind=Contact.Kind.PHONE) if organization.scope else contacts
+    reached = Q(digest__in=[organization.scope_digest, organization.name_digest])
+    reached |= Q(digest__in=telling.values("digest")) | Q(digest__in=contacts.values("digest"), reach=Block.Reach.NAMED)
     reached |= Q(digest=organization.host_digest) & ~Q(objection__spared=organization)
     if not organization.scope:
         reached |= Q(digest__in=contacts.values("domain_digest"))
@@ -120,7 +122,8 @@ def _combine(contact: Contact, double: Contact) -> None:
     """A person's decision stands above the crawler's verdict; between two of a kind, the stricter one does."""
     both = (contact, double)
     personal = any(one.is_personal for one in both)
-    judged = max(both, key=lambda one: (one.judged_personal, not one.doubtful))
+    # From the strictest: personal, personal in doubt, doubtful, generic.
+    judged = max(both, key=lambda one: (one.judged_personal, one.judged_personal != one.doubtful))
     decided = min(both, key=lambda one: STRICTEST_FIRST.index(one.decision))
     for source, names in (
         (judged, ("judged_personal", "doubtful", "reasons")),

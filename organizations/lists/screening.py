@@ -7,7 +7,6 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
-from organizations.contacts import unstorable
 from organizations.hashing import digest
 from organizations.lists.entries import BLANK, TWO_NUMBERS, Entry, understand
 from organizations.models import Block, Forgotten, Objection, Organization
@@ -41,11 +40,13 @@ def screen(entries: Sequence[Entry]) -> None:
     blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
     covering = {one for one, reach in blocks if reach in (Block.Reach.NAMED, Block.Reach.DERIVED)}
     mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
-    banned = covering | unstorable(asked)
+    named = {one for one, reach in blocks if reach == Block.Reach.NAMED}
+    own_details = {one for one, reach in blocks if reach == Block.Reach.VALUE}
+    banned = covering | own_details | set(Forgotten.objects.filter(digest__in=asked).values_list("digest", flat=True))
     phrases = forgotten_phrases()
 
     for entry, values, identity in zip(entries, held, identities, strict=True):
-        if _is_objected(entry, identity & covering, mail_domains):
+        if _is_objected(entry, (identity & covering) - (_shareable(entry) - named), mail_domains):
             shut_out(entry.row)
             continue
         cells = _not_identity(entry) if phrases else ()
@@ -114,6 +115,11 @@ def _identity(entry: Entry) -> set[str]:
     scopes = enclosing_scopes(entry.fields["website"]) if entry.scope else []
     places = {digest("scope", scope) for scope in scopes} if scopes else _mail_domains(entry.values.values())
     return {entry.name_digest, *entry.values, *places}
+
+
+def _shareable(entry: Entry) -> set[str]:
+    """Parishes share an office: a number that merely was an objector's says nothing of one with another website."""
+    return {one for one, value in entry.values.items() if value.kind == "phone"} if entry.scope else set()
 
 
 def _not_identity(entry: Entry) -> list[str]:

@@ -203,6 +203,14 @@ def test_an_objection_blocks_a_row_after_the_record_is_gone_and_nothing_of_it_is
     assert not Organization.objects.exists()
 
 
+def test_a_row_with_a_website_of_its_own_loses_only_an_objectors_number(load):
+    objector = make_organization("Pfarrbüro", "")
+    make_contact(objector, "phone", "0661 480213")
+    objections.record("form", organizations=[objector])
+    assert problems(load(FULDA)) == {2: ("new", "erased")}
+    assert values(Organization.objects.active().get()) == {"info@buecherkiste.example"}
+
+
 def test_a_tenant_that_the_privacy_officer_spared_is_still_filled(load):
     spared = make_organization("St. Anna", "https://bistum.example/anna")
     objections.record("form", website="https://bistum.example/").spared.add(spared)

@@ -119,6 +119,7 @@ def test_blanks_are_filled_choices_followed_and_what_gives_way_is_noted(one, oth
         (({"decision": "generic"}, {"decision": "personal"}), True, False),
         (({"decision": "generic"}, {"decision": "rejected"}), False, False),
         (({"decision": "rejected"}, {"personal": True}), True, False),
+        (({}, {"doubtful": True}), False, False),
         (({}, {"bounced_at": timezone.now()}), False, False),
         (({}, {"restricted_at": timezone.now()}), False, False),
     ],
@@ -143,6 +144,21 @@ def test_an_objection_holds_though_the_detail_that_it_knew_gives_way(other, merg
         objections.record("erasure", digests=[other.scope_digest if by == "site" else other.name_digest])
     assert merge().scope == "buecherkiste.example"
     assert not Organization.objects.active().exists()
+
+
+def test_an_objection_spreads_to_the_details_that_a_merge_adds(one, other, merge):
+    make_contact(other, "email", "lesen@mail.example")
+    make_contact(make_organization("Third", "https://third.example/"), "email", "lesen@mail.example")
+    objections.record("form", organizations=[one])
+    merge()
+    assert not door.usable_contacts().exists()
+
+
+def test_sharing_an_objectors_number_makes_no_objector_of_a_merged_record(other, merge):
+    objector = make_organization("Third", "https://third.example/")
+    make_contact(objector, "phone", "0661 480213"), make_contact(other, "phone", "0661 480213")
+    objections.record("form", organizations=[objector])
+    assert merge() in Organization.objects.active()
 
 
 def test_not_the_same_passes_to_the_merged_record(one, other, merge, admin_user):
