@@ -46,8 +46,8 @@ class OrganizationList(ChangeList):
         self.result_list = rows = list(self.result_list)
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
-        maybe_objected = [row.pk for row in rows] if self.params.get("hidden") else []
-        objected_ids = set(Organization.objects.objected().filter(pk__in=maybe_objected).values_list("pk", flat=True))
+        shown = Organization.objects.filter(pk__in=[row.pk for row in rows])
+        objected_ids = set(shown.objected().values_list("pk", flat=True)) if self.params.get("hidden") else set()
         for row in rows:
             held = _("restricted") if row.restricted_at or row.suspended_at else ""
             row.closure = _("objected") if row.pk in objected_ids else held
