@@ -11,7 +11,7 @@ from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.evidence import Evidence, Seen, evidence_of
 from crawling.extract.languages import Languages, languages_of, site_languages
-from crawling.extract.legal_forms import form_votes, legal_form
+from crawling.extract.legal_forms import form_votes, legal_form, publisher
 from crawling.extract.mentions import Sheet, mentions_in
 from crawling.extract.merging import grouped
 from crawling.extract.owners import Context, Owner
@@ -52,6 +52,7 @@ class PageReading:
     purpose: str
     evidence: list[Evidence]
     people: set[str]  # the words of the names beside its values
+    publisher: str
     has_form: bool
     legal_forms: Counter[str]
     languages: Languages
@@ -79,6 +80,7 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         purpose,
         [_as_tenant(item) for item in evidence] if _is_tenant(subject) else evidence,
         reader.people,
+        publisher(context),
         _has_contact_form(document, purpose),
         form_votes(context),
         languages_of(document),
@@ -91,9 +93,13 @@ def conclude(readings: list[PageReading], subject: Subject) -> Findings:
     """What the pages of one visit say together. The home page comes first."""
     subject = _with_country(subject, readings[0].url) if readings else subject
     people = {word for reading in readings for word in reading.people}
+    legal_name = next((reading.publisher for reading in readings if reading.publisher), "")
     contacts = []
     for value, seen in grouped([item for reading in readings for item in reading.evidence]):
-        if verdict := (judge_account if value.kind == "social" else judge)(seen, subject, people):
+        verdict = (judge_account if value.kind == "social" else judge)(seen, subject, people)
+        if verdict and "unknown_mailbox" in verdict.reasons and legal_name:
+            verdict = judge(seen, replace(subject, name=legal_name), people)
+        if verdict:
             contacts.append(Finding(value, verdict, list(dict.fromkeys(item.seen for item in seen))))
     contacts = sorted(_without_strangers(contacts, subject), key=lambda finding: finding.verdict.rank)
     registers = [finding.value.parts.get("register", "") for finding in contacts]

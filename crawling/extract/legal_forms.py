@@ -106,6 +106,16 @@ def form_votes(context: Context) -> Counter[str]:
     return +votes
 
 
+def publisher(context: Context) -> str:
+    """The name that a legal notice gives its organization, which may not be the one on our list."""
+    for _, is_spelled_out, line, *_ in _forms_in(context.sheet.text) if context.is_legal else []:
+        text = context.lines[line].text
+        is_name = not is_spelled_out and len(text) <= SHORT
+        if is_name and _owner(context, context.sheet.end_of(line)) in (Owner.ORGANIZATION, Owner.OFFICE):
+            return text.rpartition(":")[2].strip()
+    return ""
+
+
 def legal_form(votes: Counter[str], registers: list[str], name: str) -> str:
     """A register's kind and the name on our list have a say too."""
     votes = votes + Counter(FORM_OF_REGISTER[register] for register in registers if register in FORM_OF_REGISTER)

@@ -94,6 +94,8 @@ def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()
         return Verdict(False, tuple(reasons), rank=rank + (0 if on_own_domain else 4) + bool(unknown))
     if is_named_after(local, subject) or ("kind" in found and (on_own_domain or not long_unknown or "town" in found)):
         return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + (0 if on_own_domain else 2))
+    if on_own_domain and len(local) > 4 and any(word.startswith(local[:5]) for word in _long_words(subject)):
+        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + 2)  # "brocki@" of a Brockenstube
     if "town" in found and not unknown and not is_free_mail(domain):
         return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + 4)
     return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
@@ -126,6 +128,11 @@ def _is_full_name(brand: str, people: Set[str]) -> bool:
         first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3)
     )
     return bool(last and is_spelled_apart) or is_run_together or first in people or last in people
+
+
+def _long_words(subject: Subject) -> list[str]:
+    """Compounds, which people shorten."""
+    return [word for word in name_words(subject.name) if len(word) > 9 and word not in _surnames()]
 
 
 def _owners_names(subject: Subject) -> set[str]:
@@ -187,7 +194,6 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
     site = path.rpartition("/")[2] if path else host.partition(".")[0]
     site_words = [_plain(word) for word in re.findall("[a-z]+", fold(site))]
     own |= {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
-    own |= {word[:length] for word in own for length in range(5, len(word) - 3)} - _GENERAL.keys() - _first_names()
     for name in re.split(r"[()–]| - ", subject.name):
         every = [word for word in name_words(name) if word.isalpha()]
         for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):

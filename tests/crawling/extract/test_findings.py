@@ -56,6 +56,11 @@ def test_the_reason_reads_as_a_phrase():
     assert explain(found.verdict.reasons) == "role mailbox on the site's own domain, in the legal notice"
 
 
+def test_a_mailbox_may_bear_the_name_that_the_legal_notice_gives():
+    notice = "<h1>Impressum</h1><p>Seitenwind e.V.<br>E-Mail: seitenwind2@gmail.com</p>"
+    assert [found.verdict.personal for found in findings_of("", notice).contacts] == [False]
+
+
 def test_a_snippet_holds_no_name():
     (found,) = findings_of("<p>Schreiben Sie an Ute Roth: vorstand@buchnest.org</p>").contacts
     assert found.sightings[0].snippet == "vorstand@buchnest.org"

@@ -38,6 +38,7 @@ def test_a_role_or_the_organizations_name_makes_a_mailbox_its_own(mailbox, subje
         ("brigitte@lesefreunde.example", CLUB),
         ("h.rehbein@lesefreunde.example", CLUB),
         ("hr77@gmx.de", CLUB),
+        ("zugposaune77@gmx.de", Subject("Posaunenchor Au", scope="posaunenchor-au.de")),
         ("jk@lesefreunde.example", CLUB),
         ("anna.lesefreunde@gmail.com", CLUB),
         ("schulze-kassel@t-online.de", CLUB),
