@@ -39,9 +39,7 @@ def scheduler() -> Callable[[], None]:
 
 
 def worker(threads: int) -> Callable[[], None]:
-    controller = app.WorkController(
-        pool_cls="threads", concurrency=threads + workers.RESERVE, without_heartbeat=True, use_eventloop=False
-    )
+    controller = app.WorkController(pool_cls="threads", concurrency=threads + workers.RESERVE, without_heartbeat=True)
     return controller.start
 
 
