@@ -47,7 +47,7 @@ def record(
     _block(objection, Reach.MAIL_DOMAIN, [digest("scope", _own_domain(value)) for value in values])
     _block(objection, Reach.DERIVED, digests)
     for organization in {*organizations, *_named_by(objection)}:
-        _cover(objection, organization)
+        cover(objection, organization)
     return objection
 
 
@@ -64,7 +64,7 @@ def spread(organization: Organization) -> None:
         | Q(reach=Reach.NAMED, digest__in=organization.contacts.values("digest"))
     )
     for objection in Objection.objects.filter(pk__in=blocks.values("objection")):
-        _cover(objection, organization)
+        cover(objection, organization)
 
 
 def fingerprints(organization: Organization) -> list[str]:
@@ -105,7 +105,7 @@ def _named_by(objection: Objection) -> Iterable[Organization]:
     return Organization.objects.filter(Q(scope_digest__in=named) | Q(pk__in=users))
 
 
-def _cover(objection: Objection, organization: Organization) -> None:
+def cover(objection: Objection, organization: Organization) -> None:
     objection.organizations.add(organization)
     _block(objection, Reach.DERIVED, fingerprints(organization))
 

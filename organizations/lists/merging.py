@@ -69,7 +69,7 @@ def merge(
     Objection.spared.through.objects.filter(organization=kept, objection__in=covering).delete()
     kept.objections.add(*covering - _objections_to(kept))
     for objection in kept.objections.filter(lifted_at=None):
-        objections._cover(objection, kept)
+        objections.cover(objection, kept)
     objections.spread(kept)
     timeline.log(kept, Event.Kind.MERGED, user, text=" · ".join(given_up))
     return kept

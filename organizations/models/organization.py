@@ -61,13 +61,15 @@ def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
     # identify an organization that has another website; the door withholds that number alone.
     telling = ~Q(kind="phone") | among("digest", blocks.filter(reach=Block.Reach.NAMED), "digest")
     by_mail_domain = contacts.filter(among("domain_digest", blocks, "digest"))
+    no_website = ~Q(scope__gt="")  # as an equality, SQLite would start from all such organizations
     return (
         among("pk", named, "organization")
         | among("scope_digest", blocks, "digest")
         | among("scope_digest", mail_domains, "digest")
         | among("name_digest", blocks, "digest")
         | among("pk", users.filter(telling), "organization")
-        | (Q(scope="") & (among("pk", users, "organization") | among("pk", by_mail_domain, "organization")))
+        | (no_website & among("pk", users, "organization"))
+        | (no_website & among("pk", by_mail_domain, "organization"))
         | (among("host_digest", blocks, "digest") & ~among("pk", spared, "organization"))
     )
 
