@@ -8,15 +8,15 @@ from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
-from unfold.admin import ModelAdmin
 
+from crawling.admin.visits import ReadOnlyAdmin
 from organizations.models.outreach import Recipient, Step
 from organizations.outreach import door, mailings
 from organizations.outreach.approach import assess
 
 
 @admin.register(Recipient)
-class RecipientAdmin(ModelAdmin):
+class RecipientAdmin(ReadOnlyAdmin):
     list_display = ["organization_link", "state", "step", "address", "reason"]
     list_display_links = None
     list_filter = ["mailing", "state", "step", "reason"]
@@ -27,15 +27,6 @@ class RecipientAdmin(ModelAdmin):
     fields = ["organization", "state", "step", "reason"]
     actions = ["leave_out", "mark_bounced"]
     show_full_result_count = False
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm("organizations.change_mailing")
