@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from organizations.lists import reading
-from organizations.lists.bulk import insert
+from organizations.lists.bulk import fewer_collections, insert
 from organizations.lists.columns import guess_mapping
 from organizations.lists.entries import understand
 from organizations.lists.known import Known
@@ -102,6 +102,7 @@ def unchanged(upload: Import) -> QuerySet[Import]:
     return Import.objects.filter(pk=upload.pk, round=upload.round, position=upload.position)
 
 
+@fewer_collections()
 def check(upload: Import) -> None:
     """Note in each row what importing would do with it. After a killed worker, it begins at the top again."""
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
@@ -119,6 +120,7 @@ def check(upload: Import) -> None:
     upload.state = State.DRAFT
 
 
+@fewer_collections()
 def run(upload: Import) -> None:
     """Import the stored rows, or those that an earlier worker did not get to."""
     while rows := _next_rows(upload):
@@ -127,6 +129,7 @@ def run(upload: Import) -> None:
     _finish(upload)
 
 
+@fewer_collections()
 def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int], object]) -> None:
     """Import without a preview, so that no row is stored but those with something to say about them."""
     upload.state, upload.started_at = State.RUNNING, timezone.now()
