@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
+from betfrika import sql
 from organizations.hashing import digest
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.values.emails import is_free_mail
@@ -77,6 +78,8 @@ def fingerprints(organization: Organization) -> list[str]:
 
 def forbids_reading(url: str) -> bool:
     digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
+    if not sql.any_row(Block, "digest", digests):
+        return False
     return Block.objects.covering_organizations().filter(digest__in=digests).exists()
 
 

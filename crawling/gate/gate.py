@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 
 from django.utils import timezone
 
-from betfrika import policy
+from betfrika import policy, sql
 from crawling.gate import desks, network, pace, refusals
 from crawling.gate.addresses import is_public_url
 from crawling.gate.answer import HTML_TYPES, Answer
@@ -173,7 +173,9 @@ class Gate:
         return answer
 
     def _permit(self, url: str) -> None:
-        if not Visit.objects.filter(pk=self.visit.pk, claim=self.visit.claim).exists():
+        if not sql.execute(
+            "SELECT 1 FROM crawling_visit WHERE id = %s AND claim = %s", self.visit.pk, self.visit.claim
+        ):
             raise ClaimLost
         organization = self.visit.organization_id
         if objections.forbids_reading(url) or (organization and not is_active(organization)):

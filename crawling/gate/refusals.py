@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
-from betfrika import policy
+from betfrika import policy, sql
 from crawling.extract.document import parse
 from crawling.gate.answer import Answer
 from crawling.gate.errors import NotRead
@@ -61,7 +61,10 @@ def remember(answer: Answer, reason: Reason, scope: str) -> NotRead:
 
 def standing(url: str) -> NotRead | None:
     """The earlier refusal that still holds for this address."""
-    here = Q(place__in=enclosing_scopes(url)) | Q(place=domain_of(url), reason=Reason.TOO_MANY)
+    scopes, domain = enclosing_scopes(url), domain_of(url)
+    if not sql.any_row(Refusal, "place", [*scopes, domain]):
+        return None
+    here = Q(place__in=scopes) | Q(place=domain, reason=Reason.TOO_MANY)
     refusal = Refusal.objects.filter(here, until__gt=timezone.now()).order_by("-until").first()
     return NotRead(Reason(refusal.reason), url, refusal.until) if refusal else None
 

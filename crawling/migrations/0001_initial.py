@@ -1,4 +1,3 @@
-import datetime
 import django.db.models.deletion
 import django.utils.timezone
 import organizations.countries
@@ -28,9 +27,9 @@ class Migration(migrations.Migration):
             name='Domain',
             fields=[
                 ('name', models.CharField(max_length=253, primary_key=True, serialize=False)),
-                ('holder', models.UUIDField(null=True)),
+                ('turns', models.BigIntegerField(default=0)),
                 ('busy_until', models.DateTimeField(null=True)),
-                ('pause', models.DurationField(default=datetime.timedelta)),
+                ('pause', models.FloatField(default=0)),
             ],
         ),
         migrations.CreateModel(

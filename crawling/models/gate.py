@@ -1,5 +1,3 @@
-from datetime import timedelta
-
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -14,10 +12,10 @@ class Domain(models.Model):
     """Whose turn it is at a registrable domain."""
 
     name = models.CharField(max_length=253, primary_key=True)
-    holder = models.UUIDField(null=True)
+    turns = models.BigIntegerField(default=0)  # counts up whenever a turn begins or ends
     # The end of the last request or, while one is under way, the latest moment at which it can end.
     busy_until = models.DateTimeField(null=True)
-    pause = models.DurationField(default=timedelta)  # that the last request's robots.txt asked for
+    pause = models.FloatField(default=0)  # seconds that the last request's robots.txt asked for
 
     def __str__(self) -> str:
         return self.name

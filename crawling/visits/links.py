@@ -35,11 +35,15 @@ class Shortlist:
     def __init__(self, home: str, scope: str) -> None:
         self._home, self._scope = home, scope
         self._offered: dict[str, tuple[int, str, str]] = {}
+        self._weighed: set[tuple[str, str]] = set()
         self._parts: list[tuple[str, str]] = []
         self._seen = {page_key(home)}
         self.served: set[str] = set()  # the purposes for which a page was read
 
     def offer(self, link: str, text: str = "") -> None:
+        if (link, text) in self._weighed:  # menus and footers repeat on every page
+            return
+        self._weighed.add((link, text))
         purpose, strength = purpose_of(link, text)
         if purpose and (url := on_site(link, self._home, self._scope)):
             key = page_key(url)

@@ -5,11 +5,12 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import connection, models
+from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from betfrika import sql
 from organizations.countries import country_choices
 from organizations.hashing import digest
 from organizations.models.objection import Block, Objection
@@ -85,10 +86,8 @@ class OrganizationQuerySet(models.QuerySet["Organization"]):
 
 def is_active(organization_id: int) -> bool:
     """`active()` for one organization. The gate asks before every request, so the SQL is built only once."""
-    sql, parameters = _active_ids()
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT 1 FROM ({sql}) active WHERE id = %s", [*parameters, organization_id])
-        return bool(cursor.fetchall())
+    query, parameters = _active_ids()
+    return bool(sql.execute(f"SELECT 1 FROM ({query}) active WHERE id = %s", *parameters, organization_id))
 
 
 @cache

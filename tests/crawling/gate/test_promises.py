@@ -67,7 +67,7 @@ def test_a_longer_crawl_delay_is_kept_also_from_one_visit_to_the_next(web, new_g
 def test_a_dead_workers_request_is_waited_out(web, new_gate):
     web.serve("a.example", {"/": "Hello"})
     asked = time.monotonic()
-    Domain.objects.create(name="a.example", holder="0" * 32, busy_until=timezone.now() + timedelta(seconds=0.2))
+    Domain.objects.create(name="a.example", busy_until=timezone.now() + timedelta(seconds=0.2))
     new_gate().get(HOME)
     assert web.log[0].started - asked >= 0.2
 
