@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -14,7 +15,7 @@ from crawling.reasons import Reason
 from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import is_active
 
-_held: set[object] = set()  # the claims that this process works on
+_held: set[Any] = set()  # the claims that this process works on
 
 
 @contextmanager

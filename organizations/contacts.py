@@ -86,6 +86,10 @@ def retire_other_sites(organization: Organization) -> None:
     Sighting.objects.filter(pk__in=foreign).update(gone=True)
     unsupported = organization.contacts.filter(sightings__in=foreign).exclude(sightings__gone=False)
     mark_gone(organization, unsupported.distinct())
+    if organization.confirmed_at:
+        read_there = dict.fromkeys(["legal_form", "languages", "description", "denomination", "origin"], "")
+        organization.description_by_model = False
+        organization.save(update_fields=[*organization.learn(**read_there), "description_by_model"])
 
 
 def mark_gone(organization: Organization, contacts: Iterable[Contact]) -> None:

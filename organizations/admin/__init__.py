@@ -1,4 +1,4 @@
-from organizations.admin import (
+from organizations.admin import (  # noqa: F401
     contacts,
     duplicates,
     exports,
@@ -7,4 +7,4 @@ from organizations.admin import (
     organizations,
     recipients,
     relationship,
-)  # noqa: F401
+)

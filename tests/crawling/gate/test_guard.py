@@ -35,9 +35,30 @@ def direct(web, settings, monkeypatch):
 
 @pytest.mark.parametrize(
     "host",
-    "localhost app.localhost intranet nas.local 127.0.0.1 127.1 2130706433 0x7f.0.0.1 0.0.0.0 10.1.2.3 192.168.0.1 "
-    "169.254.1.1 100.64.0.1 224.0.0.1 [::1] [fe80::1] [fd00::1] [::ffff:7f00:1] [64:ff9b::a00:1] [2002:a00:1::] "
-    "a.example:8080 a.example:22".split(),
+    [
+        "localhost",
+        "app.localhost",
+        "intranet",
+        "nas.local",
+        "127.0.0.1",
+        "127.1",
+        "2130706433",
+        "0x7f.0.0.1",
+        "0.0.0.0",
+        "10.1.2.3",
+        "192.168.0.1",
+        "169.254.1.1",
+        "100.64.0.1",
+        "224.0.0.1",
+        "[::1]",
+        "[fe80::1]",
+        "[fd00::1]",
+        "[::ffff:7f00:1]",
+        "[64:ff9b::a00:1]",
+        "[2002:a00:1::]",
+        "a.example:8080",
+        "a.example:22",
+    ],
 )
 def test_a_private_host_or_another_port_is_not_public(host):
     assert not is_public_url(f"http://{host}/")

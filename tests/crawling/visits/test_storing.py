@@ -116,4 +116,4 @@ def test_a_corrected_website_retires_what_the_wrong_one_said(pages):
     organization.save()
     contacts.retire_other_sites(organization)
     assert usable() == []
-    assert organization.website_status == ""
+    assert (organization.website_status, organization.legal_form) == ("", "")
