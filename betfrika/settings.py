@@ -73,7 +73,8 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
         "timeout": 60,
         # secure_delete: what is erased must not linger in free pages.
         "init_command": (
-            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; PRAGMA mmap_size=268435456"
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA secure_delete=ON; "
+            "PRAGMA mmap_size=268435456; PRAGMA wal_autocheckpoint=8000"
         ),
     }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

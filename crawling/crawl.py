@@ -56,8 +56,7 @@ def work_off(
             for finished in [future for future in running if future.done()]:
                 running.remove(finished)
                 finished.result()
-            # Starting more while others queue for a desk would only hold memory.
-            most = 0 if desks.crowded() else min(share - len(running), VISITS_PER_PROCESS)
+            most = min(share - len(running), VISITS_PER_PROCESS)
             for visit in dispatch.claim(threads, most=most, only=only) if most > 0 and left > len(running) else []:
                 running.add(pool.submit(_run, visit.pk, visit.claim, visit.by_staff))
             if not running or time.monotonic() > counted_at + COUNT_SECONDS:

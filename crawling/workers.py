@@ -1,6 +1,7 @@
 """Which workers are alive, and how many visits they can make at once."""
 
 import contextlib
+import gc
 import os
 import socket
 import sys
@@ -56,6 +57,7 @@ def on_duty(threads: int) -> Iterator[None]:
 
     # At Python's default of 5 ms, one thread that parses a page would stall every query of the others, row by row.
     sys.setswitchinterval(0.0005)
+    gc.set_threshold(50_000)  # the collector need not walk hundreds of waiting visits after every few lines of a page
     Worker.objects.exclude(pk__in=alive()).delete()
     beat()
     try:

@@ -15,10 +15,8 @@ from django.db.backends.base.base import BaseDatabaseWrapper
 from crawling.gate.errors import Interrupted
 
 DESKS = 1 if connection.vendor == "sqlite" else 3  # SQLite has one writer, and never keeps Python waiting
-CROWD = 50
 stopping = threading.Event()
 _free: queue.SimpleQueue[BaseDatabaseWrapper | None] = queue.SimpleQueue()
-_queueing: set[int] = set()
 _this_thread = threading.local()
 for _ in range(DESKS):
     _free.put(None)
@@ -56,10 +54,6 @@ def sleep(seconds: float) -> None:
         raise Interrupted
 
 
-def crowded() -> bool:
-    return len(_queueing) > CROWD
-
-
 def close_all() -> None:
     for desk in [_free.get() for _ in range(DESKS)]:
         if desk:
@@ -68,9 +62,7 @@ def close_all() -> None:
 
 
 def _sit_down() -> None:
-    _queueing.add(threading.get_ident())
     desk = _free.get()
-    _queueing.discard(threading.get_ident())
     if desk is None:
         desk = connections.create_connection(DEFAULT_DB_ALIAS)
         desk.inc_thread_sharing()

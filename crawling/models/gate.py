@@ -17,6 +17,8 @@ class Domain(models.Model):
     busy_until = models.DateTimeField(null=True)
     pause = models.FloatField(default=0)  # seconds that the last request's robots.txt asked for
 
+    requests_today: int  # added by the gate's query
+
     def __str__(self) -> str:
         return self.name
 
