@@ -48,6 +48,10 @@ class Product:
         assert process.returncode == 0
         return output
 
+    def python(self, *lines):
+        """Do what a member of staff would do in the admin."""
+        self.run("shell", "--command", "\n".join(lines))
+
     def add_sites(self, hosts):
         """Serve and list a site of three pages on each host."""
         for host in hosts:

@@ -3,9 +3,10 @@
 import signal
 from collections import Counter
 
+import psycopg
 import pytest
 
-from demo.web import redirect
+from demo.web import plain, redirect
 from tests.cluster.product import Product, hurried
 from tests.cluster.servers import free_port, wait_for
 
@@ -14,10 +15,19 @@ HOSTS = [f"verein{n}.example" for n in range(24)]
 
 
 @pytest.fixture
-def cluster(tmp_path, web, postgres_url, redis_url):
-    """Three workers and two Beats."""
+def cluster(request, tmp_path, web, postgres_url, redis_url, smtp, settings):
+    """Three workers and two Beats. A test's parameter is each worker's number of threads."""
     web.latency = 0.1
-    with Product(tmp_path, web, DATABASE_URL=postgres_url, CELERY_BROKER_URL=redis_url) as product:
+    environment = {
+        "DATABASE_URL": postgres_url,
+        "CELERY_BROKER_URL": redis_url,
+        "CRAWLER_THREADS": str(getattr(request, "param", 4)),
+        "EMAIL_URL": settings.EMAIL_URL,
+        "MAILING_HOURLY_RATE": "100000",
+        "PUBLIC_URL": "https://crm.betfrika.example",
+        "CONTROLLER_ADDRESS": "Rue du Livre 1, 1000 Bruxelles",
+    }
+    with Product(tmp_path, web, **environment) as product:
         product.workers = [product.start("up", "--only", "worker") for _ in range(3)]
         for _ in range(2):
             product.start("up", "--only", "beat")
@@ -74,6 +84,58 @@ def test_a_restarted_postgresql_costs_time_only(cluster, postgres):
     postgres.control("restart")
     assert_all_read_politely(cluster, HOSTS)
     assert all(process.poll() is None for process in cluster.workers)
+
+
+def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server):
+    rows = [f"Club {n},BE,info@club{n}.example" for n in range(150)]
+    (cluster.folder / "list.csv").write_text("\n".join(["name,country,email", *rows]))
+    cluster.run("import_organizations", "list.csv")
+    cluster.python(
+        "from organizations.outreach import mailings",
+        "mailing = mailings.create(Organization.objects.all(), User.objects.create(email='ada@betfrika.example'))",
+        "mailing.language, mailing.texts = 'en', {'en': {'subject': 'Books', 'body': 'Hello'}}",
+        "mailing.save()",
+        "mailings.start(mailing)",
+    )
+    wait_for(lambda: len(smtp.messages) > 5)
+    for worker in cluster.workers:
+        worker.kill()
+    before = len(smtp.messages)
+    for _ in range(2):
+        cluster.start("up", "--only", "worker")
+    redis_server.stop()
+    redis_server.start()
+    wait_for(lambda: len(smtp.messages) > min(before + 5, 140))
+    postgres.control("restart")
+    # Each of the two crashes can leave one message "perhaps sent", which only staff may send again.
+    wait_for(lambda: len(smtp.messages) >= len(rows) - 2)
+    assert set(Counter(message["To"] for message in smtp.messages).values()) == {1}
+
+
+@pytest.mark.parametrize("cluster", [100], indirect=True)
+def test_slow_sites_and_a_crowded_host_starve_nobody_and_need_few_connections(cluster, web, smtp, postgres_url):
+    slow = [f"slow{n}.example" for n in range(1000)]
+    for host in [*slow, "diocese.example"]:
+        web.serve(host, {"/robots.txt": plain("User-agent: *\nCrawl-delay: 600")}, "http")
+    websites = [*slow, *(f"diocese.example/parish-{n}" for n in range(1000))]
+    rows = [f"Club {n},http://{website}" for n, website in enumerate(websites)]
+    (cluster.folder / "list.csv").write_text("\n".join(["name,website", *rows]))
+    cluster.run("import_organizations", "list.csv")
+    cluster.add_sites(["ordinary.example", "urgent.example"])
+    cluster.python(
+        "from crawling import dispatch",
+        "from privacy import mail",
+        "dispatch.visit_now(Organization.objects.filter(scope='urgent.example'))",
+        "mail.tell_officer('A request', 'It has arrived.')",
+    )
+    wait_for(lambda: smtp.messages and web.hits("urgent.example"))
+    assert_all_read_politely(cluster, ["ordinary.example", "urgent.example"])
+    assert {hit.path for hit in web.log if hit.scheme == "http"} == {"/robots.txt"}
+    with psycopg.connect(postgres_url, autocommit=True) as database:
+        running = "SELECT COUNT(*) FROM crawling_visit WHERE state = 'running'"
+        wait_for(lambda: database.execute(running).fetchone()[0] >= 70)
+        clients = "SELECT COUNT(*) FROM pg_stat_activity WHERE backend_type = 'client backend'"
+        assert database.execute(clients).fetchone()[0] < 30
 
 
 def test_crawl_beside_up_on_sqlite_shares_the_work_and_the_pace(tmp_path, web):
