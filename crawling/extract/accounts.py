@@ -47,13 +47,15 @@ def _owner(account: Value, link: Link, context: Context) -> Owner:
         return Owner.THIRD_PARTY
     if line.zone not in ("header", "footer", "nav") and not beside & OURS:
         owner = context.owner(Mention(account, position, position))
+        if owner == Owner.THIRD_PARTY and len(line.text) > len(link.text):
+            return owner
         if owner in (Owner.PERSON, Owner.NEAR_PERSON) and (beside | section) & (Cue.NAME | Cue.PEOPLE):
             return Owner.PERSON
     is_handle = " " not in link.text or len(link.text) < 12
     is_invited = beside & OURS or INVITATION.search(fold(line.text[:SHORT]))
     if (is_icon and len(line.text) <= 2 * SHORT) or (is_invited and (is_icon or is_handle)):
         return Owner.CONTACT
-    return Owner.NOBODY
+    return Owner.NOBODY if is_icon or is_handle else Owner.TITLED
 
 
 def judge_account(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdict | None:

@@ -9,7 +9,7 @@ PHONE = phrases(
     """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline
     landline, line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard
     fax, telefax, telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt
-    natel, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
+    natel, cel, airtel, mtn, safaricom, vodacom, moov, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
 )
 FAX = phrases("fax*, telefax*, telecopie*, telecopieur")
 IDENTIFIER = phrases(
@@ -32,9 +32,11 @@ OFFICE = phrases(
     geschaftsstelle, geschaeftsstelle, pfarramt*, pfarrburo, pfarrbuero, gemeindeburo, kirchenburo, pfarrkanzlei
     pfarrsekretariat, sekretariat, vereinsburo, vereinshandy, vereinstelefon, gemeindehandy, gemeindetelefon
     hauptburo, zweigstelle, zentrale, firmensitz, vereinssitz, sitz des vereins, vereinsanschrift, vereinsadresse
-    vereinsheim, clubhaus, clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, secretariaat, kerkelijk bureau
+    vereinsheim, clubhaus, clubheim, vereinshaus, sportheim, tennisheim, pfarrhaus, kerkelijk bureau
     parochiecentrum, pastorie, maatschappelijke zetel, hoofdkantoor, clubhuis, bezoekadres"""
 )
+# An office too, but with a name it is that person's home.
+HOME_OFFICE = phrases("secretariaat, scribaat, ledenadministratie, correspondentieadres, aktuariat")
 # The organization speaks of itself.
 WE = phrases(
     """call us, contact us, email us, e mail us, mail us, write to us, reach us, phone us, text us, ring us
@@ -44,7 +46,7 @@ WE = phrases(
     schreiben sie uns, schreib uns, erreichen sie uns, sie erreichen uns, erreichst du uns, erreicht ihr uns
     kontaktieren sie uns, finden sie uns, sie finden uns, unsere anschrift, unsere adresse, bel ons, mail ons
     contacteer ons, ons bereiken, ons adres, contact met ons, published by, site owner, operated by, data controller
-    editeur, edite par, editee par, proprietaire du site, responsable du traitement, angaben gemass, anbieter dieser
+    editeur, edite par, editee par, proprietaire, proprietaire du site, responsable du traitement, angaben gemass, anbieter dieser
     diensteanbieter, herausgeber*, medieninhaber*, betreiber dieser, seitenbetreiber, verantwortliche stelle, trager
     tragerverein, uitgever, verwerkingsverantwoordelijke"""
 )
@@ -59,6 +61,7 @@ MAIL = phrases(
     courrier, correspondance, postale, bp, b p, postanschrift, postadresse, postfach, geschaftsstelle, sitz, pfarramt
     pfarrburo, postadres, postbus, correspondentie*, zetel, secretariat, secretariaat"""
 )
+POSTAL_LABEL = phrases("postanschrift, postadresse, postal address, adresse postale, postadres")
 MEETING = phrases(
     """we meet, session*, meets, meeting*, venue, worship, services, mass
     masses, sunday*, saturday*, training, rehearsal*
@@ -71,12 +74,17 @@ MEETING = phrases(
 # Somebody who answers for the organization in a legal notice; the details below may still be the organization's.
 REPRESENTATIVE = phrases(
     """represented by, proprietor, owner, managing director*, responsible for content, represente* par, gerant*
-    directeur de publication, directeur de la publication, directrice de publication, directrice de la publication
-    responsable de publication, responsable de la publication, responsable publication, responsable editorial*
-    editeur responsable, representant legal, vertreten durch, vertretungsberechtig*, vertretung, vertreter*
+    representant legal, vertreten durch, vertretungsberechtig*, vertretung, vertreter*
     inhaber*, inh, geschaftsfuhr*, verantwortlich, verantwortlicher, verantwortliche, v i s d p, visdp, mstv, rstv
-    vertegenwoordigd door, eigenaar, eigenaresse, zaakvoerder, verantwoordelijke uitgever"""
+    vertegenwoordigd door, eigenaar, eigenaresse, zaakvoerder"""
 )
+# A representative who answers for this very site, and so is never the host's or the agency's.
+EDITOR = phrases(
+    """directeur de publication, directeur de la publication, directrice de publication, directrice de la publication
+    responsable de publication, responsable de la publication, responsable publication, responsable editorial*
+    editeur responsable, verantwoordelijke uitgever"""
+)
+# A mobile-money wallet is held by a person too.
 ROLE = phrases(
     """chair, chairman, chairwoman, chairperson, president*, vice, secretary, treasurer, trustee, founder, director
     manager, coordinator, co ordinator, officer, leader, warden*, churchwarden*, organist, coach, captain, webmaster
@@ -89,11 +97,25 @@ ROLE = phrases(
     ansprechpartner*, ansprechperson*, kontaktperson*, datenschutzbeauftragte*, prasident*, sekretarin
     pfarrsekretarin, gemeindereferent*
     voorzitter, secretaris, penningmeester, bestuurslid, predikant, dominee, pastoor, scriba, koster, beheerder
-    contactpersoon, vertrouwenspersoon, ouderling"""
+    contactpersoon, vertrouwenspersoon, ouderling
+    momo, mpesa, m pesa, mobile money, orange money, airtel money"""
+)
+BOOKING = phrases(
+    """booking*, to book, tickets, rsvp, reservation*, reserver, inscription*, anmeld*, reservier*, karten*, vorverkauf
+    aanmeld*, inschrijv*, reserver*, kaarten"""
 )
 PRIVATE = phrases(
     """privat, prive, privee, perso, home tel, home phone, domicile, thuis, privatadresse
     c o, p a, z hd, z h, t a v, attn"""
+)
+# A letter "c/o" one of these goes to nobody's home.
+PUBLIC_PLACE = phrases(
+    """school, library, centre, center, mairie, ecole, college, lycee, maison des, kita, kindergarten, kindertages*
+    schule, grundschule, volksschule, realschule, gymnasium, rathaus, gemeindeamt, stadtverwaltung, basisschool"""
+)
+# They hold a word of another table, and mean something else.
+NEUTRAL = phrases(
+    "a domicile, cours prive*, parking prive, privat und, privat oder, service provider, training provider"
 )
 PEOPLE_HEADING = phrases(
     """board, committee, trustees, team, staff, leadership, clergy, officers, who s who, people, members, leaders

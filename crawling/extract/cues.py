@@ -22,6 +22,7 @@ SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
 AFTER_ARTICLE = re.compile(
     r"\b(?:das|zum|zur|im|beim|unser(?:e[mnr]?)?|eine?[mn]?|our|notre|onze) ([a-z]{4,30})\b(?![@.]\w)"
 )
+AND = re.compile(r",|;| (?:und|and|et|en|&) ")
 MAX_TEXT = 100_000
 SHORT = 70  # a longer line is prose, not a label or a title
 MAX_TITLE_WORDS = 4
@@ -30,11 +31,14 @@ MAX_TITLE_WORDS = 4
 class Cue(Flag):
     NONE = 0
     OFFICE = auto()
+    HOME_OFFICE = auto()
     WE = auto()
     ORGANIZATION = auto()  # its name
     NAME = auto()  # a person's
+    NAMES = auto()  # several persons'
     ROLE = auto()
     REPRESENTATIVE = auto()
+    EDITOR = auto()
     PRIVATE = auto()
     SUPPLIER = auto()
     AUTHORITY = auto()
@@ -53,11 +57,14 @@ UNKNOWN = Cue.STRANGER | Cue.STRANGERS
 DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
 # A phrase uses up its words: "responsable du traitement" holds no role.
 PHRASES = [
+    (Cue.NONE, cue_words.NEUTRAL),
     (Cue.SUPPLIER, cue_words.SUPPLIER),
     (Cue.AUTHORITY, cue_words.AUTHORITY),
     (Cue.INSTITUTION, cue_words.INSTITUTION),
     (Cue.WE, cue_words.WE),
+    (Cue.REPRESENTATIVE | Cue.EDITOR, cue_words.EDITOR),
     (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
+    (Cue.OFFICE | Cue.HOME_OFFICE, cue_words.HOME_OFFICE),
     (Cue.OFFICE, cue_words.OFFICE),
     (Cue.ROLE, cue_words.ROLE),
     (Cue.PRIVATE, cue_words.PRIVATE),
@@ -110,7 +117,7 @@ class CueReader:
 
     def is_own_name(self, text: str) -> bool:
         found = name_words(text)
-        if self.site_name and self.site_name in ("".join(found) if len(self.site_name) > 7 else found):
+        if self.site_name and self.site_name in ("".join(found) if len(self.site_name) > 6 else found):
             return True
         if self.telling.isdisjoint(found) and not any("".join(name_words(name)) in found for name in self.own_names):
             return False
@@ -138,14 +145,18 @@ class CueReader:
             found |= Cue.ORGANIZATION
         elif OTHER_BODY.search(piece):
             found |= Cue.OTHER_BODY
-        return found | self._names(piece, found)
+        names = self._names(piece, found)
+        if found & Cue.PRIVATE and not names & Cue.NAME and cue_words.PUBLIC_PLACE.search(folded):
+            return found & ~Cue.PRIVATE | Cue.CONTACT
+        return found | names
 
     def _names(self, piece: str, found: Cue) -> Cue:
         familiar = self.familiar_or_own if found & Cue.ORGANIZATION else self.familiar
         people, strangers = names_in(piece, familiar)
         self.people.update(people)
         if people or (strangers > 1 and found & (Cue.ROLE | Cue.REPRESENTATIVE | Cue.PEOPLE | Cue.PRIVATE)):
-            return Cue.NAME
+            is_list = sum(len(names_in(entry, familiar).people) > 1 for entry in AND.split(piece)[:4]) > 1
+            return Cue.NAME | Cue.NAMES if is_list else Cue.NAME
         if len(piece) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER

@@ -9,9 +9,10 @@ from crawling.extract import cue_words
 from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
-from crawling.extract.persons import is_everyday
-from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox
-from organizations.values.people import surnames
+from crawling.extract.persons import is_everyday, is_label
+from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
+from organizations.values.people import VIRTUES, plain_words, surnames
+from organizations.values.places.by_town import is_exact
 from organizations.values.tables import table
 from organizations.values.text import fold, words
 from organizations.values.types import Value
@@ -80,15 +81,23 @@ def _is_a_name(value: Value, context: Context) -> bool:
     """ "Neema Mushi, Arusha, Tanzania" looks like an address."""
     if value.kind != "address" or value.parts["postcode"] or re.search(r"[\d,]", street := value.parts["street"]):
         return False
-    return " " in street and bool(context.reader.read(street) & (Cue.NAME | Cue.ORGANIZATION | Cue.ROLE))
+    names = Cue.NAME | Cue.ROLE | (Cue.NONE if is_exact(street) else Cue.ORGANIZATION)
+    return " " in street and bool(context.reader.read(street) & names)
 
 
 def _is_topic(mailbox: str, context: Context) -> bool:
-    parts = [word for word in words(mailbox.partition("@")[0]) if not word.isdigit()]
-    return bool(parts) and all(
-        len(word) > 3 and (is_everyday(word) or (context.reader.is_topic(word) and word not in surnames()))
-        for word in parts
-    )
+    """Plain words on the site's own domain; elsewhere, they must go with the organization's name, kind or town."""
+    subject = context.reader.subject
+    unknown, has_own = unknown_words(mailbox, subject)
+    if not has_own and not is_own_domain(mailbox.partition("@")[2], subject):
+        return False
+    whole = [word for word in words(mailbox.partition("@")[0]) if not word.isdigit()]
+    return any(pieces and all(_is_plain(word, context) for word in pieces) for pieces in (unknown, whole))
+
+
+def _is_plain(word: str, context: Context) -> bool:
+    is_known = is_everyday(word) or is_label(word) or word in plain_words() or context.reader.is_topic(word)
+    return len(word) > 3 and is_known and word not in surnames() and word not in VIRTUES
 
 
 def _label(mention: Mention, context: Context) -> str:

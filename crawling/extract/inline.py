@@ -39,12 +39,13 @@ def stands_apart(element: etree._Element) -> bool:
         return True
     if previous is None or previous.tail or (text and not text[0].isalnum() and text[0] not in "+("):
         return False
-    is_unlike = (
-        previous.tag != element.tag or previous.get("class") != element.get("class") or previous.get("href") != href
+    is_unlike = previous.tag != element.tag or any(
+        previous.get(name) != element.get(name) for name in ("class", "href", "itemprop")
     )
-    return (is_unlike or ("@" in text[1:] and (previous.text or "").istitle())) and not (previous.text or "").endswith(
-        ("@", ".", "-")
-    )
+    before = previous.text or ""
+    begins_anew = before[-1:].islower() and (text[:1].isupper() or (text[:1].isdigit() and " " in text))
+    is_labelled_mailbox = "@" in text[1:] and before.istitle()
+    return (is_unlike or begins_anew or is_labelled_mailbox) and not before.endswith(("@", ".", "-"))
 
 
 def decoded(encoded: str) -> str:

@@ -21,7 +21,7 @@ MAX_HEADER = 300  # characters
 EMPHASIS = table("b strong u dt th")
 ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
 ZONE_NAMES = re.compile(
-    r"(?:^|\s)(?:(?:site|page|main|global)[-_]?)?(?:(?P<footer>footer|colophon|fusszeile|pied)"
+    r"(?:^|\s)(?:(?:site|page|main|global|top)[-_]?)?(?:(?P<footer>footer|colophon|fusszeile|pied)"
     r"|(?P<header>header|masthead|top[-_]?bar))(?:[-_]?(?:area|wrap|wrapper|container|section|top|bottom))?(?:\s|$)"
     r"|(?P<comments>(?:^|\s)(?:comment-?list|comments-area|comment-body)(?:\s|$))"
 )
@@ -128,7 +128,7 @@ class _Writer:
             self.end_line()
         zone, heading, _ = self.blocks[-1]
         if zone not in ("footer", "comments") and tag != "body":
-            named = ZONE_TAGS.get(tag) or _zone_named(element.get("class")) or _zone_named(element.get("id"))
+            named = ZONE_TAGS.get(tag) or _zone_named(element.get("class"), element.get("id"))
             # An article has a header and a footer of its own, which are not the site's.
             if named and (zone != "main" or named == "comments"):
                 zone = named
@@ -199,6 +199,6 @@ class _Writer:
 
 
 @lru_cache(maxsize=2048)
-def _zone_named(names: str | None) -> str:
-    found = ZONE_NAMES.search(names[:300].lower()) if names else None
+def _zone_named(classes: str | None, name: str | None) -> str:
+    found = ZONE_NAMES.search(f"{(classes or '')[:300]} {(name or '')[:100]}".lower())
     return found.lastgroup or "" if found else ""

@@ -30,7 +30,19 @@ FORMS = {
         "korperschaft des offentlichen rechts, korperschaft offentlichen rechts",
     ),
     "Stiftung": ("", "stiftung burgerlichen rechts, stiftung des burgerlichen rechts, rechtsfahige stiftung"),
-    "Verein": ("", "verein im sinne von art, verein nach art, verein gemass art"),
+    "Verein": ("", "verein"),
+    "Genossenschaft": ("", "genossenschaft"),
+    "Einzelunternehmen": ("", "einzelunternehme*"),
+    "Einzelfirma": ("", "einzelfirma"),
+    "KG": ("KG", "kommanditgesellschaft"),
+    "association": ("", "association"),
+    "association de fait": ("", "association de fait"),
+    "feitelijke vereniging": ("", "feitelijke vereniging"),
+    "entreprise individuelle": ("", "entreprise individuelle, entrepreneur individuel"),
+    "GIE": ("GIE", "groupement d interet economique"),
+    "sole trader": ("", "sole trader, sole proprietor*"),
+    "LLP": ("LLP", ""),
+    "non-profit organization": ("", "non profit, nonprofit, not for profit"),
     "AISBL": ("(?i:aisbl)", ""),
     "ASBL": (r"(?i:a\.?s\.?b\.?l)", "association sans but lucratif"),
     "vzw": (r"(?i:v\.?z\.?w)", "vereniging zonder winstoogmerk"),
@@ -70,15 +82,33 @@ FORMS = {
 ABBREVIATIONS = {form: re.compile(short) for form, (short, _) in FORMS.items() if short}
 WORDS = {form: phrases(long) for form, (_, long) in FORMS.items() if long}
 ANY_ABBREVIATION = re.compile(rf"(?<![\w.])(?:{'|'.join(short for short, _ in FORMS.values() if short)})(?!\w)")
-ANY_WORDS = phrases(",".join(long for _, long in FORMS.values()))
-BEFORE_THE_NAME = {"stichting", "vereniging", "ASBL", "vzw", "ONG", "SARL", "SAS", "EURL", "SCIC", "SCOP"}
+BEFORE_THE_NAME = {
+    "stichting",
+    "vereniging",
+    "Verein",
+    "association",
+    "ASBL",
+    "vzw",
+    "ONG",
+    "SARL",
+    "SAS",
+    "EURL",
+    "SCIC",
+    "SCOP",
+}
 # Spelled out, these describe the site's owner: no host or agency has one of them.
 NON_PROFIT = {
     "association loi 1901", "association loi 1905", "registered charity", "Körperschaft des öffentlichen Rechts",
-    "company limited by guarantee", "CIO", "SCIO", "CIC", "e.V.", "Verein", "ASBL", "vzw",
+    "company limited by guarantee", "CIO", "SCIO", "CIC", "e.V.", "ASBL", "vzw", "association de fait",
+    "feitelijke vereniging",
 }  # fmt: skip
-VAGUE = {"NGO", "ONG", "CBO", "NPO", "vereniging"}
-LABEL = phrases("legal form, legal status, forme juridique, statut*, rechtsform, rechtsvorm, we are a, nous sommes une")
+# From the vaguest up. They count only where the site names nothing more exact.
+VAGUE = ["non-profit organization", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO"]
+ANY_WORDS = phrases(",".join(long for _, long in FORMS.values()))
+LABEL = phrases(
+    """legal form, legal status, forme juridique, statut*, rechtsform, unternehmensform, rechtsvorm, we are a, we are an
+    nous sommes une, wir sind ein, wij zijn een"""
+)
 FORM_OF_REGISTER = {
     "VR": "e.V.",
     "RNA": "association loi 1901",
@@ -86,7 +116,8 @@ FORM_OF_REGISTER = {
     "Charity": "registered charity",
     "NPO": "NPO",
 }
-MAX_MATCHES = 30
+MAX_MATCHES = 60
+MAX_NAME_LINES = 3
 REACH = 70
 
 
@@ -96,14 +127,21 @@ def form_votes(context: Context) -> Counter[str]:
         beside = before.rpartition("\n")[2] + (f" {after}" if form in BEFORE_THE_NAME else "")
         is_named = context.reader.is_own_name(beside) and not context.reader.read(beside) & Cue.THIRD_PARTY
         if is_named or LABEL.search(fold(before[-25:])):
-            votes[form] += 1 if form in VAGUE else 3
+            votes[form] += 3
         elif is_spelled_out and form in NON_PROFIT:
             votes[form] += 2 * (
                 _owner(context, context.sheet.starts[line]) not in (Owner.THIRD_PARTY, Owner.OTHER_BODY)
             )
-        elif context.is_legal and len(context.lines[line].text) <= SHORT and not is_spelled_out:
-            votes[form] += _owner(context, context.sheet.end_of(line)) in (Owner.ORGANIZATION, Owner.OFFICE)
+        elif context.is_legal and len(context.lines[line].text) <= 2 * SHORT and form not in VAGUE:
+            votes[form] += _is_publisher(context, line)
     return +votes
+
+
+def _is_publisher(context: Context, line: int) -> bool:
+    """A legal notice begins with its publisher's name and address."""
+    owner = _owner(context, context.sheet.end_of(line))
+    is_above_address = 0 <= context.sheet.line_at(context.around.first_address) - line <= MAX_NAME_LINES
+    return owner in (Owner.ORGANIZATION, Owner.OFFICE) or (is_above_address and owner != Owner.THIRD_PARTY)
 
 
 def publisher(context: Context) -> str:
@@ -120,7 +158,7 @@ def legal_form(votes: Counter[str], registers: list[str], name: str) -> str:
     """A register's kind and the name on our list have a say too."""
     votes = votes + Counter(FORM_OF_REGISTER[register] for register in registers if register in FORM_OF_REGISTER)
     votes += Counter({form: 2 for form, *_ in _forms_in(name) if form not in VAGUE})
-    return votes.most_common(1)[0][0] if votes else ""
+    return max(votes, key=lambda form: (VAGUE.index(form) if form in VAGUE else len(VAGUE), votes[form]), default="")
 
 
 def _forms_in(text: str) -> Iterator[tuple[str, bool, int, str, str]]:

@@ -2,10 +2,13 @@
 
 from enum import StrEnum
 
+from crawling.extract.cue_words import BOOKING, PHONE
 from crawling.extract.cues import DECISIVE, OURS, PERSON, UNKNOWN, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.trails import Tracker, Trail, relevant
+from organizations.values.phones import AFRICA, is_private_mobile
 from organizations.values.places.words import POSTCODE_DIGITS
+from organizations.values.text import fold
 
 
 class Owner(StrEnum):
@@ -44,29 +47,54 @@ class Context(Tracker):
             trail.past_address = True
             if value.parts["country"] not in POSTCODE_DIGITS and trail.cues & Cue.STRANGERS:
                 trail.cues = trail.cues & ~Cue.STRANGERS | Cue.STRANGER  # there, houses have names
-        return self._named(trail, section) if trail.cues & DECISIVE else _unnamed(trail, section)
+        owner = self._named(trail, section) if trail.cues & DECISIVE else _unnamed(trail, section)
+        is_unclaimed = owner in (Owner.ORGANIZATION, Owner.CONTACT, Owner.NOBODY) and not trail.is_close
+        return Owner.NEAR_PERSON if is_unclaimed and self._is_a_volunteers(mention, trail) else owner
+
+    def _is_a_volunteers(self, mention: Mention, trail: Trail) -> bool:
+        """In a club, the number for bookings and the mobile of an activity belong to whoever runs it."""
+        line = self.sheet.line_at(mention.start)
+        is_clubs = self.reader.subject.kind == "association" and self.reader.subject.country not in AFRICA
+        if mention.value.kind != "phone" or not is_clubs or self.lines[line].zone in ("header", "footer"):
+            return False
+        if BOOKING.search(fold(self.sheet.text[max(self.sheet.starts[line], mention.start - 100) : mention.start])):
+            return True
+        titles = [self.lines[index].text for index in self.around.headings[line]]
+        is_activity = len(titles) > 1 and not trail.cues & Cue.CONTACT and not self._invites(titles[0])
+        return is_activity and is_private_mobile(mention.value.text)
+
+    def _invites(self, title: str) -> bool:
+        return bool(self.reader.read(title) & (OURS | Cue.CONTACT) or PHONE.search(fold(title)) or "?" in title)
 
     def _named(self, trail: Trail, section: Cue) -> Owner:
         cues = trail.cues
         if cues & Cue.PRIVATE and (cues & (Cue.NAME | Cue.ROLE | UNKNOWN) or not cues & (OURS | Cue.OTHER_BODY)):
             return Owner.PRIVATE
-        # The body that runs the organization may have another name. It comes first in a legal notice.
-        is_publisher = section & Cue.WE or (self.is_legal and trail.is_first_block and section & Cue.CONTACT)
+        # The body that runs the organization may have another name. It comes first under "Contact".
+        is_publisher = section & Cue.WE or (trail.is_first_block and section & Cue.CONTACT)
         if cues & Cue.OTHER_BODY and not cues & OURS and not is_publisher:
             return Owner.OTHER_BODY
         if cues & (Cue.NAME | Cue.ROLE | Cue.REPRESENTATIVE):
             return self._person(trail, section)
         if cues & Cue.STRANGERS or (trail.is_labelled and not trail.is_close):
             return Owner.STRANGER if trail.is_labelled else Owner.TITLED
+        if cues & Cue.OFFICE and section & Cue.NAME and not section & OURS and not self.is_legal:
+            return Owner.STAFFED_OFFICE  # on somebody's card
         return Owner.OFFICE if cues & (Cue.OFFICE | Cue.WE) else Owner.ORGANIZATION
 
     def _person(self, trail: Trail, section: Cue) -> Owner:
         cues = trail.cues
         is_own_block = trail.past_address or (trail.is_close and not trail.below_address)
+        if (cues | section) & Cue.HOME_OFFICE and cues & Cue.NAME:
+            return Owner.PERSON
         if cues & Cue.OFFICE or (section & Cue.OFFICE and not section & PERSON):
             return Owner.STAFFED_OFFICE
         if not cues & (Cue.NAME | Cue.ROLE | UNKNOWN) and cues & OURS:
             return Owner.ORGANIZATION
+        # An address with a label of its own, after a whole board or as the one for mail, is no one person's.
+        is_apart = trail.is_set_off or (cues & Cue.NAMES and cues & Cue.CONTACT and not trail.is_close)
+        if self.is_legal and trail.is_first_block and is_apart and not section & PERSON:
+            return Owner.CONTACT
         if not is_own_block and (cues & Cue.REPRESENTATIVE or (self.is_legal and trail.below_address)):
             is_notice = self.is_legal or trail.below_address or self.reader.subject.kind == "business"
             return Owner.AFTER_REPRESENTATIVE if is_notice else Owner.REPRESENTATIVE

@@ -2,22 +2,25 @@
 
 import re
 from collections.abc import Set
+from functools import lru_cache
 from typing import NamedTuple
 
 from crawling.extract import cue_words, person_words
 from organizations.values import mailbox_words
-from organizations.values.people import first_names, surnames
-from organizations.values.places.words import COUNTRIES, TOWNS
+from organizations.values.people import first_names, plain_words, surnames
+from organizations.values.places.words import COUNTRIES, TOWNS, UNITS
 from organizations.values.text import fold
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
-EVERYDAY = (
-    person_words.COMMON | person_words.PLACES | mailbox_words.KINDS | mailbox_words.ROLES.keys() | TOWNS | COUNTRIES
+SMALL_NAME = re.compile(r"(?:^|[:(–-] ?)([a-zà-ÿ]{3,20}) (?:van |de[nr]? )*([a-zà-ÿ]{3,20}) ?(?:$|[,:)])")
+SURNAME_FIRST = re.compile(r"^\W*([^\W\d]+), (?=[^\W\d]+(?:$|[,:)]))")
+EVERYDAY = person_words.COMMON.union(
+    person_words.PLACES, mailbox_words.KINDS, mailbox_words.ROLES, TOWNS, COUNTRIES, UNITS
 )
 
 LABELS = [
     cue_words.ROLE, cue_words.PHONE, cue_words.CONTACT, cue_words.OFFICE, cue_words.MEETING, cue_words.IDENTIFIER,
-    cue_words.REPRESENTATIVE, cue_words.PEOPLE_HEADING, cue_words.PRIVATE,
+    cue_words.REPRESENTATIVE, cue_words.HOME_OFFICE, cue_words.PEOPLE_HEADING, cue_words.PRIVATE,
 ]  # fmt: skip
 
 
@@ -29,8 +32,8 @@ class Names(NamedTuple):
 def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     """`familiar` holds further words that are no names: the town's, and those that the page writes in lower case."""
     people: list[str] = []
-    strangers = 0
-    for before, run, after in _runs(text, familiar):
+    strangers, is_sentence = 0, sum(word.islower() for word in text.split()) > 2
+    for before, run, after in _runs(SURNAME_FIRST.sub(r"\1 ", text), familiar):
         is_patron = before in person_words.PATRONS or after in person_words.PLACES
         names = [word for word in run if len(word) > 1 and word not in person_words.PARTICLES]
         if after in person_words.ALSO_SURNAMES and before not in person_words.PATRONS and run[-1] in first_names():
@@ -40,12 +43,26 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
         if _is_person(before, run, names):
             people += [part for name in names for part in re.split("['’-]", name) if len(part) > 2]
         elif not all(name in familiar for name in names):
-            strangers = max(strangers, len(names))
-    return Names(people, strangers)
+            as_words = 0 if is_sentence else 1  # "Quick Response" is a title, and "During…" begins a sentence
+            strangers = max(strangers, as_words if plain_words().issuperset(names) else len(names))
+    return Names(people or _in_lower_case(text), strangers)
+
+
+def _in_lower_case(text: str) -> list[str]:
+    """A first name and a surname that make up a whole entry."""
+    found = SMALL_NAME.search(text) if len(text) < 60 else None
+    first, last = map(fold, found.groups()) if found else ("", "")
+    is_name = first in first_names() and first not in person_words.AMBIGUOUS and last not in plain_words()
+    return [first, last] if is_name and not is_everyday(last) else []
 
 
 def is_everyday(word: str) -> bool:
     return word in EVERYDAY or (word.endswith(person_words.COMMON_ENDINGS) and word not in first_names())
+
+
+@lru_cache(maxsize=4096)
+def is_label(word: str) -> bool:
+    return any(labels.fullmatch(word) for labels in LABELS)
 
 
 def _is_person(before: str, run: list[str], names: list[str]) -> bool:
@@ -90,7 +107,7 @@ def _is_everyday(word: str, familiar: Set[str], follows_name: bool) -> bool:
         and any(part in EVERYDAY and len(part) > 1 and part not in person_words.PARTICLES for part in parts)
     ):
         return True
-    if any(labels.fullmatch(word) for labels in LABELS):
+    if is_label(word):
         return True
     if follows_name and word in surnames():
         return False

@@ -1,6 +1,7 @@
 """What a page is for, judged by the address and the text of a link to it."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from organizations.values.tables import phrases
@@ -61,16 +62,19 @@ def purpose_of(url: str, text: str = "") -> tuple[str, int]:
     """ "legal", "contact", "about" or "", and how sure that is: higher is surer."""
     address, _, query = unquote(url.partition("#")[0]).lower().partition("?")
     path = address.partition("://")[2].partition("/")[2] if "://" in address else address
-    if NO_PAGE.search(path):
-        return "", 0
-    step = PAGE_ENDING.sub("", f"/{path}").rstrip("/").rpartition("/")[2]
+    if "." in path:
+        if NO_PAGE.search(path):
+            return "", 0
+        path = PAGE_ENDING.sub("", f"/{path}")
+    step = path.rstrip("/").rpartition("/")[2]
     scores: dict[str, int] = {}
-    for name in (text[:200], step[:200], query.rpartition("=")[2][:200]):
-        purpose, strength = _named(name)
-        scores[purpose] = scores.get(purpose, 0) + strength
-    return max(scores.items(), key=lambda score: score[1]) if any(scores.values()) else ("", 0)
+    for purpose, strength in (_named(text[:200]), _named(step[:200]), _named(query.rpartition("=")[2][:200])):
+        if strength:
+            scores[purpose] = scores.get(purpose, 0) + strength
+    return max(scores.items(), key=lambda score: score[1]) if scores else ("", 0)
 
 
+@lru_cache(maxsize=4096)  # a site's menu comes again on each of its pages
 def _named(name: str) -> tuple[str, int]:
     if not name or not ANY_NAME.search(fold(name)):
         return "", 0

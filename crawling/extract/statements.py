@@ -12,7 +12,8 @@ from organizations.values.text import fold
 
 ADVERTISING = phrases(
     """werbung, werbe*, spam*, advertis*, marketing, solicitation*, promotional, sales calls, cold call*, canvass*
-    publicit*, prospection, demarchage, sollicitation*, reclame*, acquisitie, commerciele"""
+    publicit*, prospection, demarchage, sollicitation*, reclame*, acquisitie, commerciele
+    kommerzielle*, sales emails, sales e mails, commercial purposes"""
 )
 REFUSAL = phrases(
     """widersprochen, widersprechen wir, wir widersprechen, widerspricht, untersagt, untersagen, nicht gestattet
@@ -20,18 +21,24 @@ REFUSAL = phrases(
     we object, hereby object*, objected, prohibit*, not permitted, not accept, not wish, not want, not welcome
     forbid*, must not, may not, please do not, no unsolicited, no marketing, no sales, no cold, hereby reject*
     interdit*, opposons, refusons, pas de demarchage, pas de publicite, ne souhaitons, merci de ne pas
-    niet op prijs, niet gewenst, niet toegestaan, geen acquisitie, geen reclame, niet gediend"""
+    niet op prijs, niet gewenst, niet toegestaan, geen acquisitie, geen reclame, niet gediend, verboden
+    niet te gebruiken, widersprechen hiermit, not to be used, do not use this, do not use these, aucun demarchage"""
 )
 OUR_DETAILS = phrases(
-    """kontaktdaten, impressum*, unverlangt*, nicht ausdrucklich angefordert*, unaufgefordert*, keine werbe*, adressen
+    """kontaktdaten, impressum*, unverlangt*, nicht ausdrucklich angefordert*, unaufgefordert*, adressen
     contact details, contact data, contact information, unsolicited, sales calls, cold call*, these details, addresses
-    coordonnees, demarchage, non sollicit*, contactgegevens, ongevraagd*, acquisitie"""
+    coordonnees, demarchage, non sollicit*, contactgegevens, ongevraagd*, acquisitie, unserer daten, angaben
+    zusendung, ubersendung, e mail*, email*, werbemail*, werbeanruf*, telefon*, this address, adresse*, recevoir
+    deze gegevens, dit adres"""
 )
 ABOUT_VISITORS = phrases(
-    """your, members, users, forum, vos, votre, bloctel, utilisateur*, uw
+    """cookie*, vacature, versenden, senden wir, we send, send you, your, members, users, forum, vos, votre, bloctel, utilisateur*, uw
     ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, nutzer"""
 )
-HINT = re.compile(r"erb[eu]|dvertis|nsolicit|arketing|sales call|old.call|ublicit|rospection|marchage|eclame|cquisitie")
+# A quick test, which most pages fail: pieces of the words in ADVERTISING.
+HINT = re.compile(
+    r"erb[eu]|dvertis|olicit|arketing|ales [ce]|old.call|ublicit|rospect|marchage|eclame|cquisitie|ommer[cz]"
+)
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400

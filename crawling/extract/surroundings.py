@@ -11,6 +11,8 @@ from crawling.extract.layout import BOLD_LINE, Line
 from crawling.extract.mentions import Mention, Sheet
 
 MAX_LINES_BACK = 14
+MAX_COLUMN = 16
+MAX_CARD_TOP = 5
 MAX_PIECE = 260
 MAX_HEADING = 140
 CARDS = ("div", "section", "article", "aside", "li", "tr", "table", "address", "figure", "hr", "footer")
@@ -67,23 +69,34 @@ class Surroundings:
         return self.shown[min(bisect_right(self.ends, mention.end), len(self.shown) - 1)]
 
     def line_below(self, line: int, must_close: bool) -> str:
-        """The next line or cell of the same block, if it holds no value. One that closes the block is a signature."""
+        """The next line or cell of the same block or card, if it holds no value. One that closes it is a signature."""
         below, *further = [*self.lines[line + 1 : line + 3], Line("")][:2]
-        is_last = not must_close or all(other.joint < below.joint for other in further)
-        return below.text if below.opens in ("td", "br") and is_last and not self.has_values(line + 1, line + 2) else ""
+        is_last = all(other.joint < below.joint for other in further)
+        is_pair = is_last and self.lines[line].joint < below.joint and not below.heading
+        is_attached = is_pair or (below.opens in ("td", "br") and (is_last or not must_close))
+        return below.text if below.text and is_attached and not self.has_values(line + 1, line + 2) else ""
+
+    def card_top(self, prose: int, line: int) -> list[str]:
+        """The few short lines that open the card in which a paragraph and a later line stand."""
+        depth = min(other.joint for other in self.lines[prose + 1 : line + 1])
+        for top in range(prose - 1, max(prose - MAX_CARD_TOP, 0), -1):
+            if self.lines[top + 1].joint < depth or self.has_values(top, top + 1):
+                break
+            if self.lines[top].joint < depth:
+                return [other.text for other in self.lines[top:prose]]
+        return []
 
     def column_title(self, line: int) -> str:
-        """The header cell right above a table's cell."""
-        row = next((index for index in range(line, max(line - 8, 0), -1) if self.lines[index].opens != "td"), 0)
-        width = 1 + sum(
-            1
-            for _ in takewhile(
-                lambda cell: cell.tag == "th" and cell.opens == "th", self.lines[max(0, row - 8) : row][::-1]
-            )
-        )
-        return (
-            self.lines[line - width].text if self.lines[line].tag == "td" and width > 1 and line - width < row else ""
-        )
+        """The header cell right above a table's cell, or the label beside it where labels have a column to themselves."""
+        before = self.lines[max(0, line - MAX_COLUMN) : line + 1][::-1]
+        down = sum(1 for _ in takewhile(lambda other: other.opens == "br", before))
+        height = 1 + sum(1 for _ in takewhile(lambda other: other.opens == "br", before[down + 1 :]))
+        labels = before[down + 1 : down + 1 + height][::-1]
+        if len(labels) > max(down, 1) and all(label.text.endswith(":") for label in labels):
+            return labels[down].text
+        across = sum(1 for _ in takewhile(lambda cell: cell.opens == "td", before))
+        width = 1 + sum(1 for _ in takewhile(lambda cell: cell.opens == "th", before[across + 1 :]))
+        return self.lines[line - width].text if self.lines[line].tag == "td" and width > max(across, 1) else ""
 
     def has_values(self, first: int, end: int) -> bool:
         return bisect_left(self.starts, self.sheet.starts[end]) > bisect_left(self.starts, self.sheet.starts[first])

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import reduce
+from operator import or_
 
 from crawling.extract import cue_words
 from crawling.extract.cues import DECISIVE, OURS, PERSON, SHORT, UNKNOWN, Cue, CueReader
 from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Piece, Surroundings
-from organizations.values.phones import is_mobile
-from organizations.values.text import fold
+from organizations.values.people import plain_words
+from organizations.values.phones import is_mobile, is_private_mobile
+from organizations.values.text import fold, words
 from organizations.values.types import Value
 
 BRACKETS = re.compile(r" ?\(([^()]{2,60})\)")
@@ -26,6 +29,7 @@ class Trail:
     is_labelled: bool = False  # an unknown word stands in the value's own line or row
     is_close: bool = False  # the owner's words are in the value's own block
     is_first_block: bool = False  # no address comes before them on the page
+    is_set_off: bool = False  # "Postal address:" begins a new block between them and the value
     past_value: bool = False  # another line with a value lies between them and the value
     past_address: bool = False  # an address does
     past_number: bool = False  # a registration number does
@@ -53,10 +57,12 @@ class Tracker:
                 break
             trail.cues |= cues if piece.line == line or not piece.follows else Cue.NONE
             trail.is_labelled |= bool(cues & UNKNOWN) and self.around.in_one_row(piece.line, line)
+            trail.is_set_off |= self._sets_off(piece)
             trail.past_value |= piece.line != line and not piece.is_whole
             trail.past_address |= bool(piece.follows and piece.follows.value.kind == "address")
             trail.past_number |= bool(piece.follows and piece.follows.value.kind == "registration")
             if piece.line != line and self._ends_search(piece, cues):
+                trail.cues |= self._portrayed(piece, line)
                 break
         return trail
 
@@ -71,6 +77,8 @@ class Tracker:
                 cues |= Cue.CONTACT
             if index != self.around.headings[line][0] or line - index > MAX_OWN_LINES:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
+            if index != self.around.headings[line][0] and self.lines[index].heading == 1:
+                cues &= ~UNKNOWN  # a slogan
             if found & Cue.OFFICE:
                 cues &= Cue.THIRD_PARTY  # a host has a head office too
             found |= cues & ~(OURS | UNKNOWN | Cue.CONTACT) if found else cues
@@ -84,14 +92,24 @@ class Tracker:
         if more_follows and len(rest) < 4 and not trail.is_close:  # one note may be for two values
             rest, more_follows = self.around.after(self.around.next_after(mention))
         if bracketed := BRACKETS.match(rest):
-            cues = self.reader.read(bracketed[1])
+            cues = self._as_note(bracketed[1], value)
             return Cue.NONE if cues & Cue.REPRESENTATIVE else cues & ~Cue.AUTHORITY
-        if more_follows or (trail.is_close and trail.cues & OURS) or (value.kind == "address" and not rest):
+        if more_follows or (trail.is_close and trail.cues & OURS):
             return Cue.NONE
+        if value.kind == "address" and not rest and self.lines[self.sheet.line_at(mention.start)].opens == "br":
+            return Cue.NONE  # whose it is stands above it
         must_close = value.kind != "phone" or not is_mobile(value.text)
         note = rest.strip(" .") or self.around.line_below(self.sheet.line_at(mention.end), must_close)
-        cues = self.reader.read(note) if len(note) <= MAX_NOTE else Cue.NONE
+        cues = self._as_note(note, value) if len(note) <= MAX_NOTE else Cue.NONE
         return cues if cues & Cue.NAME and not cues & (Cue.THIRD_PARTY | Cue.REPRESENTATIVE) else Cue.NONE
+
+    def _as_note(self, text: str, value: Value) -> Cue:
+        """After a number, unknown words and nothing else are a name: two of them, or one after a mobile."""
+        cues = self.reader.read(text)
+        if value.kind != "phone" or not cues & UNKNOWN or cues & ~UNKNOWN or re.search(r"\d|\b[a-z]", text):
+            return cues
+        is_name = cues & Cue.STRANGERS or (is_private_mobile(value.text) and len(words(text)) == 1)
+        return Cue.NAME if is_name and not plain_words().issuperset(words(text)) else cues
 
     def _read(self, piece: Piece, line: int) -> Cue:
         if len(piece.text) <= SHORT:
@@ -101,6 +119,16 @@ class Tracker:
             return cues
         # A paragraph of prose mentions many people and bodies whose details don't follow it.
         return cues & (OURS | Cue.THIRD_PARTY | Cue.REPRESENTATIVE) | (Cue.STRANGER if cues & Cue.NAME else Cue.NONE)
+
+    def _portrayed(self, piece: Piece, line: int) -> Cue:
+        """On somebody's card, a few sentences stand between the name and the details."""
+        top = self.around.card_top(piece.line, line) if len(piece.text) > SHORT else []
+        found = reduce(or_, (self.reader.read(text) for text in top if len(text) <= MAX_NOTE), Cue.NONE)
+        return Cue.NONE if found & (OURS | Cue.CONTACT) else found & (Cue.NAME | Cue.ROLE)
+
+    def _sets_off(self, piece: Piece) -> bool:
+        begins_block = not piece.follows and self.lines[piece.line].opens not in ("br", "td")
+        return begins_block and bool(cue_words.POSTAL_LABEL.fullmatch(fold(piece.text).strip(" :")))
 
     def _is_institution(self, piece: Piece, line: int, cues: Cue, trail: Trail) -> bool:
         is_next = piece.line == line or (piece.line == line - 1 and piece.is_whole and self.lines[line].opens == "br")
@@ -129,7 +157,8 @@ class Tracker:
         here = self.lines[piece.line]
         if len(piece.text) > SHORT or (piece.is_whole and self.around.is_heading(piece.line)):
             return True
-        is_title = piece.is_whole and here.opens != "br" and (here.heading or piece.text.endswith(":"))
+        is_cell = self.lines[piece.line + 1].opens == "td" and self.lines[piece.line + 1].joint > here.joint
+        is_title = piece.is_whole and here.opens != "br" and not is_cell and (here.heading or piece.text.endswith(":"))
         return bool(is_title and (cues & Cue.STRANGER or (cues & Cue.CONTACT and self.is_legal)))
 
     def _take_lead(self, trail: Trail, cues: Cue, lead: Piece, line: int, pieces: Iterator[Piece]) -> None:
@@ -150,6 +179,8 @@ class Tracker:
             if trail.cues & Cue.OFFICE or self.around.is_heading(below.line) or captions > MAX_CAPTIONS or is_prose:
                 return
             cues = self.reader.read_last_sentence(piece.text)
+            if trail.cues & Cue.EDITOR and cues & Cue.THIRD_PARTY:
+                return
             trail.cues |= self._as_caption(cues, trail.cues, piece) if captions else _in_block(cues, trail.cues)
             below = piece
 

@@ -8,6 +8,7 @@ from crawling.extract.owners import Owner
 from organizations.values import mailbox_words
 from organizations.values.emails import brand_of, is_free_mail, is_own_domain, judge_mailbox
 from organizations.values.phones import AFRICA, country_of, is_mobile, is_private_mobile
+from organizations.values.places.by_town import is_exact
 from organizations.values.text import words
 from organizations.values.types import Subject, Verdict
 
@@ -66,6 +67,8 @@ def _is_offered(item: Evidence) -> bool:
         and item.place not in ("legal", *FRAME)
     ):
         return item.owner in OURS and not is_mobile(item.value.text)
+    if item.owner == Owner.STRANGER and item.value.kind == "phone" and is_private_mobile(item.value.text):
+        return False
     if item.owner not in UNNAMED or item.place in FRAME:
         return item.owner in OURS | UNNAMED
     if "whatsapp" in item.value.parts and not item.seen.spelling and item.owner != Owner.STRANGER:
@@ -82,6 +85,14 @@ def _at_premises(item: Evidence, subject: Subject) -> bool:
     return item.owner in PREMISES.get(
         "church" if subject.country in AFRICA and subject.kind != "business" else subject.kind, ()
     )
+
+
+def _in_firms_notice(seen: list[Evidence], subject: Subject) -> list[Evidence]:
+    """A sole trader's details are the firm's where its legal notice gives them along with the firm's mailbox."""
+    if subject.kind != "business" or any(item.owner == Owner.PRIVATE for item in seen):
+        return []
+    heads = (Owner.SHARED, Owner.REPRESENTATIVE, Owner.AFTER_REPRESENTATIVE)
+    return [item for item in seen if item.owner in heads and (item.place, item.neighbour) == ("legal", "ours")]
 
 
 def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdict | None:
@@ -111,7 +122,7 @@ def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdic
 
 def _stands_for_a_subject(local: str, seen: list[Evidence], is_own: bool) -> bool:
     """Whether a mailbox that is neither a role nor a known name is like "flohmarkt@", and not like "thandeka@"."""
-    if is_own and any(item.is_topic and item.owner not in NAMED for item in seen):
+    if any(item.is_topic and (_is_offered(item) or (is_own and item.owner not in NAMED)) for item in seen):
         return True
     if any(item.owner in NAMED for item in seen) or not any(_is_offered(item) for item in seen):
         return False
@@ -124,6 +135,8 @@ def _phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
     number, owners = seen[0].value.text, {item.owner for item in seen}
     offered = [item for item in seen if _is_offered(item)]
     official = [item for item in offered if _is_official(item)]
+    if in_notice := _in_firms_notice(seen, subject):
+        return _ours(offered or in_notice)
     if owners & PERSONS:
         # A firm's or an African office's number is often its head's too; a club's is then somebody's home.
         may_be_shared = subject.kind == "business" or not is_private_mobile(number)
@@ -135,10 +148,7 @@ def _phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
         is_named = owners & NAMED or any(item.neighbour == "person" for item in seen)
         if official or (offered and (not is_named or subject.kind == "business")):
             return _ours(official or offered)
-        in_notice = [
-            item for item in seen if (item.owner, item.place, item.neighbour) == (Owner.SHARED, "legal", "ours")
-        ]
-        return _ours(in_notice) if in_notice and subject.kind == "business" else _doubtful("mobile")
+        return _doubtful("mobile")
     return _ours(offered) if offered else _unoffered_phone(seen, subject)
 
 
@@ -158,9 +168,14 @@ def _unoffered_phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
         for item in seen
         if not item.in_passing
         and not (item.neighbour == "person" and (is_mobile(number) or item.owner != Owner.NOBODY))
-        and (item.owner != Owner.STRANGER or (not is_mobile(number) and item.place in ("contact", "legal")))
+        and (item.owner != Owner.STRANGER or (not is_mobile(number) and _is_department(item, subject)))
     ]
     return _ours(plain) if plain else _doubtful("unclear_owner")
+
+
+def _is_department(item: Evidence, subject: Subject) -> bool:
+    """Behind an unknown word. In a club or a parish, that is as likely a surname."""
+    return item.place in ("contact", "legal") and subject.kind in ("business", "reuse_center")
 
 
 def _address(seen: list[Evidence], subject: Subject) -> Verdict | None:
@@ -168,6 +183,7 @@ def _address(seen: list[Evidence], subject: Subject) -> Verdict | None:
     offered = [item for item in seen if _is_offered(item)]
     if owners & PERSONS:
         sure = [item for item in offered if _is_official(item) or subject.kind in PREMISES]
+        sure += _in_firms_notice(seen, subject)
         sure += [item for item in seen if item.owner in UNNAMED and item.value.parts.get("use") == "meeting"]
         if sure and Owner.PRIVATE not in owners:
             return _ours(sure)
@@ -185,6 +201,8 @@ def _is_likely_address(item: Evidence, subject: Subject) -> bool:
         subject.country not in ("", parts["country"]) and not is_local
     ):
         return False
+    if not parts["postcode"] and not is_exact(parts["street"]):
+        return item.neighbour == "ours"
     if item.neighbour == "ours" or (is_local and "use" in parts):
         return True
     is_prominent = item.place in ("contact", "home") or (item.place == "legal" and item.owner == Owner.NOBODY)

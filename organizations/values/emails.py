@@ -3,18 +3,19 @@
 import re
 from collections.abc import Set
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from urllib.parse import unquote
 
 from organizations.values import mailbox_words as known
 from organizations.values.names import SPELLED_UMLAUT, distinctive_words, name_words
-from organizations.values.people import VIRTUES, first_names, surnames
+from organizations.values.people import VIRTUES, first_names, plain_words, surnames
 from organizations.values.places.words import COUNTRIES
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import SUFFIXES
 
 MAILBOX = re.compile(r"\w[\w.%+'&-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[a-z][a-z0-9-]{1,23}")
+SYLLABLES = re.compile(r"(?:[^aeiouy]{0,2}[aeiouy]){2,}[^aeiouy]?")  # what can be spoken may be a nickname
 NAMED_RANK, UNKNOWN_RANK = 20, 45
 # A shorter word counts only where it stands apart: "it" is no part of "brigitte".
 SHORTEST_INNER_WORD = 4
@@ -69,7 +70,33 @@ def is_named_after(handle: str, subject: Subject) -> bool:
     parts = _parts(handle, subject)
     own = sum(len(piece) for piece, what in parts if what == "own")
     unknown = sum(len(piece) for piece, what in parts if not what)
-    return (own > 1 and own >= unknown) or (not unknown and {"town", "kind"} <= {what for _, what in parts})
+    is_described = not unknown and {"town", "kind"} <= {what for _, what in parts}
+    return (own > 1 and own >= unknown) or is_described or _abbreviates(parts, subject)
+
+
+def unknown_words(mailbox: str, subject: Subject) -> tuple[list[str], bool]:
+    """The pieces of its name that say nothing yet, and whether another is the organization's or its town's."""
+    parts = _parts(mailbox.partition("@")[0], subject)
+    return [piece for piece, what in parts if not what], any(what in ("own", "town", "kind") for _, what in parts)
+
+
+def _abbreviates(parts: list[Part], subject: Subject) -> bool:
+    """ "tc.marly" for a Tennis Club in Marly, "mvbs" for a Musikverein Bad Sulz."""
+    short = "".join(piece for piece, what in parts if what in ("", "own"))
+    name = [word for word in name_words(subject.name) if word.isalpha() and _GENERAL.get(word) != "filler"]
+    initials = "".join(word[0] for word in name)
+    if not 2 <= len(short) <= 6 or short[0] not in initials or short in _first_names() or short in _surnames():
+        return False
+    if any(what == "town" for _, what in parts):
+        return len(short) <= 4 and _is_within(short, "".join(name))
+    is_complete = short[0] == initials[0] and _is_within(initials, short) and _is_within(short, "".join(name))
+    return is_complete and 4 <= len(short) <= len(initials) + 2 and not SYLLABLES.fullmatch(short)
+
+
+def _is_within(letters: str, text: str) -> bool:
+    """In their order, with gaps."""
+    rest = iter(text)
+    return all(letter in rest for letter in letters)
 
 
 def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()) -> Verdict:
@@ -112,12 +139,15 @@ def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bo
         return False
     if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown):
         return True
-    if len(pieces) == 2 and len(pieces[0]) == 1 and "role" not in found:
+    if len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and "role" not in found:
         return True  # an initial and a surname
     # The organization's own words may be a name too: a firm bears its owner's.
     names = [piece for piece in pieces if piece in people or piece in _first_names()]
     is_whole_name = all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces)
-    return bool(names) and is_whole_name and not found & {"role", "kind", "town"}
+    has_stranger = any(len(piece) > 3 and piece not in plain_words() for piece in unknown)
+    if has_stranger and any(piece in _surnames() for piece in pieces):
+        names += unknown
+    return bool(names) and (is_whole_name or has_stranger) and not found & {"role", "kind", "town"}
 
 
 def _is_full_name(brand: str, people: Set[str]) -> bool:
@@ -199,7 +229,9 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
         for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):
             initials = "".join(word[0] for word in chosen)
             own |= {initials[:length] for length in (len(initials), len(initials) - 1) if length > 2}
-            own |= {"".join(chosen)} if len(chosen) > 1 and not _owners_names(subject) else set()
+            if not _owners_names(subject):
+                runs = {"".join(chosen[start:end]) for start, end in combinations(range(len(chosen[:9]) + 1), 2)}
+                own |= {run for run in runs - set(chosen) if len(run) > 4 and run not in _GENERAL}
     return dict.fromkeys(own, "own") | dict.fromkeys(town, "town")
 
 

@@ -10,13 +10,13 @@ ROLES_BY_RANK = {
         courrier enquiries enquiry inquiries inquiry anfrage anfragen general algemeen geral accueil reception
         empfang onthaal welcome willkommen welkom bienvenue zentrale kantoor secretariat sekretariat secretariaat
         geschaftsstelle pfarramt pfarrburo gemeindeburo kirchenburo pfarrkanzlei kanzlei bureau siege hq headoffice
-        presbytere presbytery renseignements poststelle official officiel""",
+        frontdesk presbytere presbytery renseignements poststelle official officiel""",
     25: """admin administration administratie administrator verwaltung team equipe vorstand vorstandschaft vorsitz
         board bestuur comite committee trustees direction directie direktion leitung geschaftsfuhrung management
         manager coordination coordinatie koordination secretary secretaire secretaris scriba kerkenraad clerk chair
         chairman chairperson president presidente presidence voorzitter vorsitzender vorsitzende obmann obfrau director
-        directeur directrice coordinator coordinateur ceo praxis praktijk cabinet atelier studio agence werkstatt
-        laden shop boutique winkel store service services outreach connect ask talk""",
+        dg dirigent kommandant kommando directeur directrice coordinator coordinateur ceo praxis praktijk cabinet atelier studio agence werkstatt
+        salon dojo laden shop boutique winkel store service services outreach connect ask talk""",
     40: """sales vente ventes verkauf vertrieb verkoop commercial marketing communication communications comms com
         kommunikation communicatie booking bookings buchung reservation reservations reservierung reserveren hire
         lettings verhuur vermietung location anmeldung inscription inscriptions order orders bestellung commande

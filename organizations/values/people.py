@@ -1,4 +1,4 @@
-"""Common first names and surnames of Europe and Africa, folded."""
+"""Common first names and surnames of Europe and Africa, and common words that are neither. All are folded."""
 
 from functools import cache
 from importlib import import_module
@@ -11,6 +11,7 @@ LOCALES = table(
     """de_DE de_AT de_CH fr_FR fr_BE fr_CH fr_DZ nl_NL nl_BE en_GB en_IE en_US en_KE en_NG sw yo_NG ig_NG ha_NG zu_ZA
     tw_GH pl_PL it_IT pt_PT ro_RO"""
 )
+WORD_LOCALES = table("en_US fr_FR de_DE nl_BE")
 MORE_FIRST_NAMES = table(
     """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou
     boubacar cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda
@@ -37,7 +38,11 @@ NO_NAMES = table(
 )
 
 # Common first names in Africa: in a mailbox they name a person, in a sentence hardly ever.
-VIRTUES = table("grace hope faith joy mercy gift blessing precious patience comfort favour peace praise glory")
+VIRTUES = table(
+    """grace hope faith joy mercy gift blessing precious patience comfort favour peace praise glory wisdom promise
+    success miracle prince princess bright happy lucky sunny honey destiny justice goodness angel progress treasure
+    divine blessed pretty beauty king queen junior"""
+)
 
 
 @cache
@@ -50,6 +55,16 @@ def surnames() -> frozenset[str]:
     return _listed("last_names") - NO_NAMES
 
 
+@cache
+def plain_words() -> frozenset[str]:
+    """Common words of English, French, German and Dutch that are in no list of names."""
+    providers = [import_module(f"faker.providers.lorem.{locale}").Provider for locale in WORD_LOCALES]
+    lists = [part for provider in providers for part in (provider.word_list, *provider.parts_of_speech.values())]
+    found = frozenset(words(" ".join(word for part in lists for word in part)))
+    return found - _listed("first_names") - _listed("last_names") - MORE_FIRST_NAMES - VIRTUES
+
+
+@cache
 def _listed(attribute: str) -> frozenset[str]:
     providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in LOCALES)
     text = " ".join(name for provider in providers for name in getattr(provider, attribute)).lower()

@@ -14,6 +14,8 @@ AFRICA = table(
     """AO BF BI BJ BW CD CF CG CI CM CV DJ DZ EG ER ET GA GH GM GN GQ GW KE KM LR LS LY MA MG ML MR MU MW MZ NA NE NG
     RW SC SD SL SN SO SS ST SZ TD TG TN TZ UG ZA ZM ZW"""
 )
+# Dialled as national numbers, but with country codes of their own.
+OVERSEAS = {"FR": ("GP", "GF", "MQ", "RE")}
 TRUNK_ZERO = re.compile(r"^[(+\s]*(?:00\s?)?([1-9]\d{0,2})\)?[\s.-]*\(\s?0\s?\)")
 EXTENSION = re.compile(r"(?<=\d{2})\s?(?:/\s?-\d{1,4}|(?:ext|x|poste|dw)\.? ?\d{1,5})$", re.IGNORECASE)
 NUMBER = re.compile(r"\(?\+{0,2}[\d\s()./\-–—‑‐−·]{6,40}")
@@ -44,7 +46,8 @@ def e164(written: str, country: str) -> str:
     except phonenumbers.NumberParseException:
         return ""
     if not phonenumbers.is_valid_number(number):
-        return ""
+        overseas = OVERSEAS.get(country.upper(), ()) if digits[0] == "0" else ()
+        return next(filter(None, (e164(written, land) for land in overseas)), "")
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 

@@ -33,7 +33,7 @@ CLUB_REGISTER = r"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{0,50}?
 KVK = r"(\d\d(?:[ .]?\d\d){3})"
 CHARITY = r"(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA"
 COMPANY = r"(?i:company(?: registration)?|companies house|registered(?= in (?:england|scotland|ireland)))|\bCRO|\bCIC"
-ENTERPRISE = r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|unternehmens|enterprise)"
+ENTERPRISE = r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|\bond\. ?nr|\bn° d.ent|unternehmens|enterprise)"
 RCCM = (
     r"[A-Z]{1,4}(?:[ ./:-]{1,2}[A-Z]{1,4}){0,3}[ ./:-]{0,2}\d{1,5}(?:[ ./-]{1,2}(?:[A-Z]\d{0,2}\b|[A-Z]?\d{1,6})){0,4}"
 )
@@ -41,7 +41,7 @@ ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,11}(?:[./-]{1,2}[\dA-Z]
 # Each register, a pattern whose group is the number, and the countries in which to look for it (none: all).
 REGISTERS = [
     ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)", ""),
-    ("HRB", rf"\bHR ?B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)", ""),
+    ("HRB", rf"\b(?:HR ?|Handelsregister,? (?:Abt\w{{0,6}}\.? )?)B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)", ""),
     ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})", ""),
     ("GnR", rf"\bGe?nR{GAP}(\d{{1,6}})", ""),
     (
@@ -56,7 +56,9 @@ REGISTERS = [
     ("SIREN", rf"(?i:\bsire[nt])(?:[^\d\n]{{0,30}}|{GAP}){SIREN}", ""),
     ("SIREN", rf"(?:\bR\.?C\.?S\b|(?i:registre du commerce))[^\d\n]{{0,70}}\n?{SIREN}", ""),
     ("SIREN", rf"(?<![\d.]){SIREN} R\.?C\.?S\b", "FR"),
-    ("RCS", rf"\bR\.?C\.?S\b\.?(?: (?:de )?Luxembourg)?{GAP}([BFG] ?\d{{2,6}})(?! \d)", "LU"),
+    ("SIREN", rf"(?i:immatricul\w{{1,5}}){GAP}{SIREN}", "FR"),
+    ("SIREN", r"(?<![\d.])(?<!\d )(\d{3} \d{3} \d{3} 00\d{3})", "FR"),
+    ("RCS", rf"\bR\.?C\.?S\.?L?\b\.?(?: (?:de )?Luxembourg)?{GAP}([BFG] ?\d{{2,6}})(?! \d)", "LU"),
     ("BCE/KBO", rf"(?:{ENTERPRISE}|(?i:company n|kruispuntbank))(?:[^\d\n]{{0,35}}?|{GAP}){BELGIAN}", ""),
     ("BCE/KBO", r"(?<![\w.])(?<!BE )(?<!TVA )(?<!BTW )([01]\d{3}\.\d{3}\.\d{3})", "BE"),
     ("KvK", rf"(?i:\bk\.?v\.?k|kamer van koophandel)(?:[^\d\n]{{0,40}}|{GAP}){KVK}", ""),

@@ -1,4 +1,4 @@
-"""Addresses that end in a British postcode or an Irish Eircode."""
+"""Addresses that end in a British or South African postcode or an Irish Eircode."""
 
 import re
 from collections.abc import Iterator
@@ -21,8 +21,9 @@ from organizations.values.text import fold, words
 POSTCODES = {
     "GB": re.compile(r"\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}\b"),
     "IE": re.compile(r"\b(?:[AC-FHKNPRTV-Y]\d\d|D6W) ?(?=\d{0,3}[A-Z])[\dAC-FHKNPRTV-Y]{4}\b"),
+    "ZA": re.compile(r"(?<=[a-z][,\s])\s?(?!(?:19|20)[0-3]\d)\d{4}(?=\.?$|, South Africa)", re.MULTILINE),
 }
-PLACE = re.compile(rf"(?:{HOUSE} )?{CAPITAL}(?: (?:{CAPITAL}|on|upon|of|the|na|an|le|&|\d\d?\b)){{0,4}}")
+PLACE = re.compile(rf"(?:{HOUSE} )?{CAPITAL}(?: (?:{CAPITAL}|on|upon|of|the|na|an|le|yr?|&|\d\d?\b)){{0,4}}")
 UNIT = re.compile(r"(?i:unit|suite|flat)s? \w{1,4}\b[^:]{0,30}$")
 SURE_STREET = re.compile(r"\d|R(?:oa)?d|Street|Lane")
 MAX_PARTS = 6
@@ -33,7 +34,11 @@ def british(text: str, country: str, city: str) -> Iterator[Span]:
         street, places = _street_and_places(parts_before(text, match.start())[:MAX_PARTS])
         places = [place for place in places if (known.COUNTIES | known.COUNTRIES).isdisjoint(words(place))]
         town = next((place for place in places if fold(place) == fold(city)), places[-1] if places else city)
-        if street and (value := address(street.text, match[0], town, country)):
+        if (
+            street
+            and (country != "ZA" or english_street(street))
+            and (value := address(street.text, match[0], town, country))
+        ):
             yield street.start, match.end(), value
 
 
@@ -53,13 +58,17 @@ def _street_and_places(parts: list[Part]) -> tuple[Part | None, list[str]]:
         places.append(place)
         if place != part or place.text[0].isdigit():
             break
-    return _building(places)
+    house, after = _building(places)
+    further = next((part for part in parts if house and part.start < house.start), Part(0, ""))
+    return house and _with_unit(house, house, further), after
 
 
 def _with_unit(street: Part, part: Part, further: Part) -> Part:
-    before = Part(part.start, part.text[: street.start - part.start]) if street.start > part.start else further
-    if unit := UNIT.search(before.text):
-        return Part(before.start + unit.start(), f"{unit[0].strip(' ,')}, {street.text}")
+    offset = street.start - part.start
+    if unit := UNIT.search(part.text, 0, offset):
+        return Part(part.start + unit.start(), f"{unit[0].strip(' ,')}, {street.text}")
+    if unit := UNIT.search(further.text):
+        return Part(further.start + unit.start(), f"{unit[0].strip(' ,')}, {part.text[: offset + len(street.text)]}")
     return street
 
 

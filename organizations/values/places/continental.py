@@ -20,6 +20,7 @@ from organizations.values.places.streets import (
     WORD,
     Part,
     Span,
+    either,
     may_be_street,
     numbered_street,
     parts_before,
@@ -30,7 +31,9 @@ from organizations.values.text import words
 POSTCODE_TOWN = re.compile(
     r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBAL]|DE|FR|BE|AT|CH|LU|NL) ?[-–]? ?)?"
     r"(?P<code>\d{4} ?[A-Z]{2}(?=,?\s+['’A-Z])|\d{2} ?\d{3}|\d{4})"
-    rf"(?:,?\s|\s[-–]\s)(?:(?:Ort|Stadt|Ville|Localité|Plaats|Gemeente) ?:?\s)?(?P<town>{TOWN})"
+    rf"(?:,?\s|\s[-–]\s)(?:(?:Ort|Stadt|Ville|Localité|Plaats|Gemeente) ?:?\s)?"
+    rf"(?P<town>{TOWN}|(?P<small>[a-zà-ÿ][^\W\d]{{2,30}}(?:-[^\W\d]{{1,30}}){{0,4}})$)",
+    re.MULTILINE,
 )
 CODE_IN_BRACKETS = re.compile(r" \((\d{4,5})\)")
 TOWN_AT_END = re.compile(rf"(?:,| à| in| te) ({TOWN})$")
@@ -45,8 +48,9 @@ ANY_NUMBERED = re.compile(
 )
 ANY_UNNUMBERED = re.compile(
     rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|^L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$"
+    rf"|\b{either(known.WITHOUT_STREET)}$"
 )
-STREET_AFTER = re.compile(rf", ({CAPITAL}(?: {WORD}){{0,3}} {HOUSE})(?![\w.:]\d)")
+STREET_AFTER = re.compile(rf"(?:, |(?P<below>\n))(?P<street>{CAPITAL}(?: {WORD}){{0,3}} {HOUSE})(?![\w.:]\d)")
 YEAR = re.compile(r"(?:19|20)\d\d")
 
 
@@ -56,10 +60,12 @@ def continental(text: str, country: str, city: str) -> Iterator[Span]:
             continue
         end = match.start("town") + len(town)
         may_be_year = bool(YEAR.fullmatch(match["code"])) and not match["prefix"] and words(town)[:1] != words(city)[:1]
-        street = _street_before(text, match.start(), may_be_year)
+        if may_be_year and (match["small"] or not may_be_street(text[max(0, match.start() - 10) : match.start()])):
+            continue  # "rue du 8 Mai 1945"
+        street = _street_before(text, match.start(), must_be_sure=may_be_year or bool(match["small"]))
         after = None if may_be_year or (street and re.search(r"\d", street.text)) else STREET_AFTER.match(text, end)
-        if after and may_be_street(after[1]):  # as Austrians write it
-            street, end = Part(match.start(), after[1]), after.end()
+        if after and may_be_street(after["street"]) and (not after["below"] or numbered_street(Part(0, after[0][1:]))):
+            street, end = Part(match.start(), after["street"]), after.end()  # as Austrians write it
         land = _country(match, text[end : end + 24], street, country) if street else None
         if street and land is not None and (value := address(street.text, match["code"], town, land)):
             yield street.start, end, value

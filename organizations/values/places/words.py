@@ -7,9 +7,9 @@ LEADING = r"""rue ruelle avenue ave av\.? boulevard bd\.? bld\.? blvd\.? place p
     chée route rte allée allee allées impasse quai cours square passage sentier clos drève dreve voie esplanade
     parvis promenade rond-point rond\ point faubourg montée côte traverse venelle cité hameau lieu-dit lieudit
     lotissement résidence domaine parc mail cour grand-rue grand'rue grand-place grand'place grande\ rue tienne
-    thier via piazza rua"""
+    thier via piazza rua za zac zi"""
 ENDINGS = r"""straße strasse str\.? weg gasse platz allee ring damm ufer chaussee steig stieg pfad markt hof graben
-    wall zeile promenade anger kamp twiete straat laan plein steenweg stwg\.? dreef kaai kade gracht singel dijk baan
+    wall zeile kai lände gürtel strooss promenade anger kamp twiete straat laan plein steenweg stwg\.? dreef kaai kade gracht singel dijk baan
     lei vest pad dam plantsoen steeg erf park"""
 TRAILING = r"""Street St\.? Road Rd\.? Lane Ln Avenue Ave\.? Drive Dr Close Way Place Square Sq Terrace Crescent Court
     Gardens Grove Hill Row Walk Parade Green Mews Quay Broadway Highway Hwy Boulevard Blvd Gate Rise View Park Yard
@@ -25,15 +25,19 @@ ATTRIBUTES = r"""Alte Neue Große Grosse Kleine Obere Untere Lange Hohe Oude Nie
 TOWN_LINKS = r"am an\ der im in\ der ob\ der bei a\.\ ?d\. i\. sur en sous les? la aan\ de[nr]? op es"
 INTRODUCTIONS = r"located\ (?:at|in|on|along) situ[ée]e?s?\ (?:à|au) sise?\ à (?:meet|us|based|are)\ at"
 POST_BOXES = r"""P\.?\ ?O\.?\ ?Box Post\ Office\ Box Box Private\ Bag P\.?M\.?B\.? B\.?\ ?P\.? Bo[iî]te\ postale
-    Case\ postale CS Postfach Postbus"""
+    S\.?L\.?P\.? Case\ postale CS Postfach Postbus"""
+# Enough for the post where they stand alone before a postcode.
+WITHOUT_STREET = r"Postfach Case\ postale Mairie Hôtel\ de\ [Vv]ille Maison\ des\ [Aa]ssociations Presbytère"
 # Parts of a building or of a town, where no street is named.
 UNITS = table(
     """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall
     arcade complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa
     lot ilot porte quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub
-    tranche"""
+    tranche carre lodge market marche cell sector ward"""
 )
-LANDMARKS = table("off opposite opp behind near adjacent along beside junction roundabout face pres derriere cote")
+LANDMARKS = table(
+    "off opposite opp behind near adjacent along beside junction roundabout cnr corner face pres derriere"
+)
 # A word before a number that makes it no house number.
 NO_STREET = table(
     """tel telefon telephone phone fax mobil mobile gsm vr hrb hra nr no nummer number page seite art article
@@ -68,8 +72,11 @@ TOWNS = table(
     pretoria takoradi tamale tema thies windhoek yamoussoukro yaounde cork dublin galway limerick waterford"""
 )
 REGIONS = table(
-    "region county state province district central east west north south republic republique africa afrique"
+    """region county co state province district fct republic republique departement africa afrique central eastern
+    western northern southern nord sud kivu"""
 )
+# All that stands between a street and its town: "Commune de Goma".
+BEFORE_TOWN = table("town city ville commune de d")
 TOWN_SUFFIXES = table("city town cbd district county state ababa abeba co")
 COUNTRY_NAMES = {
     "AT": "osterreich austria autriche",
@@ -84,7 +91,7 @@ COUNTRY_NAMES = {
     "US": "usa",
 }
 AFRICAN_COUNTRIES = table(
-    """benin botswana burkina burundi cameroon cameroun congo rdc cote ethiopia gabon gambia ghana guinee kenya liberia
+    """benin botswana burkina burundi cameroon cameroun congo rdc drc cote ivoire ethiopia gabon gambia ghana guinee kenya liberia
     madagascar malawi mali namibia niger nigeria rwanda senegal tanzania tchad togo uganda zambia zimbabwe"""
 )
 COUNTRY_BY_NAME = {name: country for country, names in COUNTRY_NAMES.items() for name in names.split()}
