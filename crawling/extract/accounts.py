@@ -85,7 +85,7 @@ def resembles(account: Value, subject: Subject) -> int:
         return 2
     letters = "".join(words(handle))
     own_words = set(words(f"{subject.name} {subject.city}")) - KINDS - ROLES.keys()
-    is_number = re.search(r"id=\d|channel/|/\d+$|/user\d", account.key)
+    is_number = re.search(r"id=\d|channel/|share/|/\d+$|/user\d", account.key)
     return int(bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3))
 
 

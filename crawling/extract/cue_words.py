@@ -9,7 +9,7 @@ PHONE = phrases(
     """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline
     landline, line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard
     fax, telefax, telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt
-    natel, cel, airtel, mtn, safaricom, vodacom, moov, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
+    natel, simu, cel, airtel, mtn, safaricom, vodacom, moov, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
 )
 FAX = phrases("fax*, telefax*, telecopie*, telecopieur")
 IDENTIFIER = phrases(
@@ -46,7 +46,9 @@ WE = phrases(
     schreiben sie uns, schreib uns, erreichen sie uns, sie erreichen uns, erreichst du uns, erreicht ihr uns
     kontaktieren sie uns, finden sie uns, sie finden uns, unsere anschrift, unsere adresse, bel ons, mail ons
     contacteer ons, ons bereiken, ons adres, contact met ons, published by, site owner, operated by, data controller
-    editeur, edite par, editee par, proprietaire, proprietaire du site, responsable du traitement, angaben gemass, anbieter dieser
+    editeur, edite par, editee par, proprietaire, proprietaire du site, responsable du traitement
+    angaben gemass, angaben nach
+    anbieter dieser
     diensteanbieter, herausgeber*, medieninhaber*, betreiber dieser, seitenbetreiber, verantwortliche stelle, trager
     tragerverein, uitgever, verwerkingsverantwoordelijke"""
 )
@@ -54,7 +56,9 @@ CONTACT = phrases(
     """contact, contacts, contact details, contact info*, address, location, office, enquiries, imprint, legal notice
     coordonnees, adresse*, addresse, mentions legales, infos pratiques, renseignements, kontakt, kontaktdaten, anschrift
     postanschrift, impressum, anfahrt, standort, buro, sitz, praxis, laden, contactgegevens, adres, postadres, colofon
-    gegevens, locatie, kantoor"""
+    gegevens, locatie, kantoor, bereikbaarheid, erreichbarkeit, kontaktinfo*, kontaktmoglich*, kontaktadresse
+    schnellkontakt, contact our team, speak to our team, talk to our team, contactez notre equipe, nos bureaux
+    bureau principal, localisation, reach out, let s talk, let s connect, say hello, in touch, visit"""
 )
 MAIL = phrases(
     """postal, post, correspondence, registered office, registered address, mailing address, p o box, po box, siege
@@ -98,7 +102,7 @@ ROLE = phrases(
     pfarrsekretarin, gemeindereferent*
     voorzitter, secretaris, penningmeester, bestuurslid, predikant, dominee, pastoor, scriba, koster, beheerder
     contactpersoon, vertrouwenspersoon, ouderling
-    momo, mpesa, m pesa, mobile money, orange money, airtel money"""
+    momo, mpesa, m pesa, mobile money, orange money, airtel money, wave, opay, palmpay, ecocash, twint"""
 )
 BOOKING = phrases(
     """booking*, to book, tickets, rsvp, reservation*, reserver, inscription*, anmeld*, reservier*, karten*, vorverkauf
@@ -175,7 +179,7 @@ THIRD_PARTY_TITLE = phrases(
     funders, links, useful links, useful contacts, useful numbers, other organi*, helplines, emergency numbers
     emergency contacts, other churches, hebergement, createur, agence, realisation, creation, developpement
     conception et realisation, partenaires, nos partenaires, liens, liens utiles, numeros utiles, adresses utiles
-    numeros d urgence, assurance
+    numeros d urgence, assurance, assurance decennale, assurance professionnelle, mediation
     partner, unsere partner, sponsoren, unsere sponsoren, kooperationspartner, layout, notfallnummern
     wichtige nummern, wichtige telefonnummern, beratungsstellen, nachbargemeinden, versicherung, kammer, dachverband
     streitschlichtung, onze partners, onze sponsors, nuttige links, nuttige adressen, noodnummers"""

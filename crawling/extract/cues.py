@@ -8,6 +8,7 @@ from crawling.extract import cue_words
 from crawling.extract.persons import names_in
 from organizations.values.mailbox_words import KINDS
 from organizations.values.names import bears_name, distinctive_words, name_words
+from organizations.values.phones import AFRICA
 from organizations.values.text import fold, words
 from organizations.values.types import Subject
 
@@ -80,6 +81,7 @@ class CueReader:
         self.people: set[str] = set()
         self.known: dict[str, Cue] = {}
         self.own_names, self.site_name = _own_names(subject), _site_name(subject)
+        self.has_desks = subject.kind == "business" or subject.country in AFRICA
         self.own_words = set(words(subject.name))
         self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
 
@@ -137,10 +139,11 @@ class CueReader:
         lists_others = (
             title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(piece) <= SHORT
         )
-        if lists_others or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
+        if (lists_others and not found & Cue.WE) or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
             found |= Cue.SUPPLIER
-        if title.count(" ") < MAX_TITLE_WORDS and cue_words.PEOPLE_HEADING.search(title):
-            found |= Cue.PEOPLE
+        if title.count(" ") < MAX_TITLE_WORDS and (heading := cue_words.PEOPLE_HEADING.search(title)):
+            is_office = heading[0] == "bureau" and self.has_desks  # elsewhere it is a club's board
+            found |= Cue.CONTACT if is_office or heading[0] not in rest else Cue.PEOPLE
         if self.is_own_name(piece):
             found |= Cue.ORGANIZATION
         elif OTHER_BODY.search(piece):
@@ -152,11 +155,14 @@ class CueReader:
 
     def _names(self, piece: str, found: Cue) -> Cue:
         familiar = self.familiar_or_own if found & Cue.ORGANIZATION else self.familiar
-        people, strangers = names_in(piece, familiar)
+        people, strangers, has_title = names_in(piece, familiar)
         self.people.update(people)
         if people or (strangers > 1 and found & (Cue.ROLE | Cue.REPRESENTATIVE | Cue.PEOPLE | Cue.PRIVATE)):
             is_list = sum(len(names_in(entry, familiar).people) > 1 for entry in AND.split(piece)[:4]) > 1
-            return Cue.NAME | Cue.NAMES if is_list else Cue.NAME
+            is_namesake = self.subject.kind == "business" and not self.telling.isdisjoint(people[-1:])
+            return Cue.NAME | (Cue.NAMES if is_list else Cue.NONE) | (Cue.ORGANIZATION if is_namesake else Cue.NONE)
+        # In a club or a parish, an activity's details are those of whoever runs it.
+        strangers = strangers or (has_title and not self.has_desks and not found & (Cue.CONTACT | OURS))
         if len(piece) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER

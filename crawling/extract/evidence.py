@@ -11,8 +11,9 @@ from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday, is_label
 from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
-from organizations.values.people import VIRTUES, plain_words, surnames
+from organizations.values.people import VIRTUES, is_plain_word, surnames
 from organizations.values.places.by_town import is_exact
+from organizations.values.places.words import BEGIN_PLACES
 from organizations.values.tables import table
 from organizations.values.text import fold, words
 from organizations.values.types import Value
@@ -54,7 +55,7 @@ def evidence_of(mentions: list[Mention], context: Context, url: str, page: str) 
     }
     is_fax = False
     for mention in mentions:
-        if _is_a_name(mention.value, context):
+        if _is_no_place(mention.value, context):
             continue
         index = sheet.line_at(mention.start)
         line, label = sheet.lines[index], _label(mention, context)
@@ -77,12 +78,17 @@ def evidence_of(mentions: list[Mention], context: Context, url: str, page: str) 
         )
 
 
-def _is_a_name(value: Value, context: Context) -> bool:
-    """ "Neema Mushi, Arusha, Tanzania" looks like an address."""
-    if value.kind != "address" or value.parts["postcode"] or re.search(r"[\d,]", street := value.parts["street"]):
+def _is_no_place(value: Value, context: Context) -> bool:
+    """ "Neema Mushi, Arusha, Tanzania" and "Head Office, Arusha" look like addresses."""
+    if value.kind != "address" or value.parts["postcode"]:
         return False
-    names = Cue.NAME | Cue.ROLE | (Cue.NONE if is_exact(street) else Cue.ORGANIZATION)
-    return " " in street and bool(context.reader.read(street) & names)
+    street = value.parts["street"]
+    is_vague, first = not is_exact(street), "".join(words(street)[:1])
+    is_word = is_everyday(first) or is_label(first) or is_plain_word(first) or first.endswith(("ing", "ed"))
+    if is_vague and is_word and first not in BEGIN_PLACES:
+        return True
+    names = Cue.NAME | Cue.ROLE | (Cue.ORGANIZATION if is_vague else Cue.NONE)
+    return " " in street and not re.search(r"[\d,]", street) and bool(context.reader.read(street) & names)
 
 
 def _is_topic(mailbox: str, context: Context) -> bool:
@@ -96,7 +102,7 @@ def _is_topic(mailbox: str, context: Context) -> bool:
 
 
 def _is_plain(word: str, context: Context) -> bool:
-    is_known = is_everyday(word) or is_label(word) or word in plain_words() or context.reader.is_topic(word)
+    is_known = is_everyday(word) or is_label(word) or is_plain_word(word) or context.reader.is_topic(word)
     return len(word) > 3 and is_known and word not in surnames() and word not in VIRTUES
 
 

@@ -52,6 +52,7 @@ FORMS = {
     ),
     "association loi 1905": ("", "loi 1905, loi de 1905, loi du 9 decembre 1905"),
     "SARL": (r"(?i:s\.?[aà]\.? ?r\.?l)", "societe a responsabilite limitee"),
+    "SARLU": ("SARLU", ""),
     "SUARL": ("SUARL", ""),
     "SASU": ("SASU", ""),
     "SAS": (r"S\.?A\.?S", "societe par actions simplifiee"),
@@ -96,11 +97,11 @@ BEFORE_THE_NAME = {
     "SCIC",
     "SCOP",
 }
-# Spelled out, these describe the site's owner: no host or agency has one of them.
-NON_PROFIT = {
+# Spelled out, these describe the site's owner: nobody says them of a host or an agency.
+OWNERS_FORMS = {
     "association loi 1901", "association loi 1905", "registered charity", "Körperschaft des öffentlichen Rechts",
     "company limited by guarantee", "CIO", "SCIO", "CIC", "e.V.", "ASBL", "vzw", "association de fait",
-    "feitelijke vereniging",
+    "feitelijke vereniging", "eenmanszaak", "Einzelunternehmen", "Einzelfirma",
 }  # fmt: skip
 # From the vaguest up. They count only where the site names nothing more exact.
 VAGUE = ["non-profit organization", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO"]
@@ -128,7 +129,7 @@ def form_votes(context: Context) -> Counter[str]:
         is_named = context.reader.is_own_name(beside) and not context.reader.read(beside) & Cue.THIRD_PARTY
         if is_named or LABEL.search(fold(before[-25:])):
             votes[form] += 3
-        elif is_spelled_out and form in NON_PROFIT:
+        elif is_spelled_out and form in OWNERS_FORMS:
             votes[form] += 2 * (
                 _owner(context, context.sheet.starts[line]) not in (Owner.THIRD_PARTY, Owner.OTHER_BODY)
             )

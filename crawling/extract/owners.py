@@ -79,7 +79,7 @@ class Context(Tracker):
         if cues & Cue.STRANGERS or (trail.is_labelled and not trail.is_close):
             return Owner.STRANGER if trail.is_labelled else Owner.TITLED
         if cues & Cue.OFFICE and section & Cue.NAME and not section & OURS and not self.is_legal:
-            return Owner.STAFFED_OFFICE  # on somebody's card
+            return Owner.NEAR_PERSON  # on somebody's card
         return Owner.OFFICE if cues & (Cue.OFFICE | Cue.WE) else Owner.ORGANIZATION
 
     def _person(self, trail: Trail, section: Cue) -> Owner:
@@ -110,6 +110,8 @@ def _unnamed(trail: Trail, section: Cue) -> Owner:
     cues = trail.cues
     if section & (Cue.NAME | Cue.ROLE) and not section & OURS:
         return Owner.REPRESENTATIVE if section & Cue.REPRESENTATIVE else Owner.PERSON
+    if section & Cue.NAME:
+        return Owner.SHARED
     if cues & Cue.STRANGERS or ((cues | section) & Cue.PEOPLE and not section & Cue.OFFICE):
         return Owner.NEAR_PERSON
     if section & Cue.OTHER_BODY:

@@ -45,14 +45,17 @@ COMMON = table(
     siege social sociale mentions legales coordonnees infos pratiques renseignements espace plan acces droits reserves
     lundi mardi mercredi jeudi vendredi samedi dimanche
     der die das den dem ein eine und oder im am vom zum zur bei mit fur von uns unser unsere wir sie ihr ihre so per
+    mailbox anrufbeantworter repondeur voicemail vert gratuit
     telefon fon handy mobil festnetz telefax nummer nr telefonnummer kontakt anschrift buro anfahrt impressum
     datenschutz ort plz fragen termine termin uhr zeiten laden praxis sitz internet daten angaben alle rechte
     montag dienstag mittwoch donnerstag freitag samstag sonntag mo di mi do fr sa
-    tijdens buiten pendant during het een of voor met ons onze wij u bel telefoon mobiel adres gegevens vragen kantoor winkel
+    tijdens buiten pendant during anbieter betreiber allgemeine allgemeines algemene algemeen generales rapide rapides
+    het een of voor met ons onze wij u bel telefoon mobiel adres gegevens vragen kantoor winkel
     facebook instagram youtube linkedin twitter tiktok
     come see lun mar mer jeu ven sam dim old community hall village town centre
     alte alter neue gasthaus gasthof hotel restaurant rathaus schloss kloster kindertagesstatte kindergarten kita
-    depannage urgence urgences notruf emergency architekt architect architecte physio coaching tickets reparatur reparaturen radio foodbank pantry toddlers scouts
+    depannage urgence urgences notruf emergency google
+    architekt architect architecte physio coaching tickets reparatur reparaturen radio foodbank pantry toddlers scouts
     germany deutschland france belgique belgie nederland osterreich schweiz suisse ireland uk kenya uganda ghana nigeria
     tanzania rwanda senegal cameroun mali gabon congo rdc togo benin africa afrique"""
 )

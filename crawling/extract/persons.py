@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from crawling.extract import cue_words, person_words
 from organizations.values import mailbox_words
-from organizations.values.people import first_names, plain_words, surnames
+from organizations.values.people import first_names, is_plain_word, surnames
 from organizations.values.places.words import COUNTRIES, TOWNS, UNITS
 from organizations.values.text import fold
 
@@ -27,12 +27,13 @@ LABELS = [
 class Names(NamedTuple):
     people: list[str]  # the folded words of what surely are names
     strangers: int  # the most unknown words with capitals in a row
+    has_title: bool  # plain words with capitals: "Flower Rota"
 
 
 def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     """`familiar` holds further words that are no names: the town's, and those that the page writes in lower case."""
     people: list[str] = []
-    strangers, is_sentence = 0, sum(word.islower() for word in text.split()) > 2
+    strangers, has_title = 0, False
     for before, run, after in _runs(SURNAME_FIRST.sub(r"\1 ", text), familiar):
         is_patron = before in person_words.PATRONS or after in person_words.PLACES
         names = [word for word in run if len(word) > 1 and word not in person_words.PARTICLES]
@@ -43,16 +44,17 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
         if _is_person(before, run, names):
             people += [part for name in names for part in re.split("['’-]", name) if len(part) > 2]
         elif not all(name in familiar for name in names):
-            as_words = 0 if is_sentence else 1  # "Quick Response" is a title, and "During…" begins a sentence
-            strangers = max(strangers, as_words if plain_words().issuperset(names) else len(names))
-    return Names(people or _in_lower_case(text), strangers)
+            is_plain = all(map(is_plain_word, names))
+            has_title, strangers = has_title or is_plain, max(strangers, 0 if is_plain else len(names))
+    is_sentence = sum(word.islower() for word in text.split()) > 2
+    return Names(people or _in_lower_case(text), strangers, has_title and not is_sentence)
 
 
 def _in_lower_case(text: str) -> list[str]:
     """A first name and a surname that make up a whole entry."""
     found = SMALL_NAME.search(text) if len(text) < 60 else None
     first, last = map(fold, found.groups()) if found else ("", "")
-    is_name = first in first_names() and first not in person_words.AMBIGUOUS and last not in plain_words()
+    is_name = first in first_names() and first not in person_words.AMBIGUOUS and not is_plain_word(last)
     return [first, last] if is_name and not is_everyday(last) else []
 
 

@@ -32,7 +32,8 @@ OUR_DETAILS = phrases(
     deze gegevens, dit adres"""
 )
 ABOUT_VISITORS = phrases(
-    """cookie*, vacature, versenden, senden wir, we send, send you, your, members, users, forum, vos, votre, bloctel, utilisateur*, uw
+    """cookie*, vacature, versenden, senden wir, we send, send you, your, members, users, forum
+    vos, votre, bloctel, utilisateur*, uw
     ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, nutzer"""
 )
 # A quick test, which most pages fail: pieces of the words in ADVERTISING.
@@ -93,5 +94,5 @@ def summary(document: Document, reader: CueReader) -> str:
 def _is_impersonal(sentence: str, reader: CueReader) -> bool:
     subject = reader.subject
     has_details = detail_spans(sentence, subject.country) or address_spans(sentence, subject.country)
-    people, strangers = names_in(sentence, reader.familiar_or_own)
+    people, strangers, _ = names_in(sentence, reader.familiar_or_own)
     return not has_details and not people and strangers < 2

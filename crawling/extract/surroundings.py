@@ -87,7 +87,7 @@ class Surroundings:
         return []
 
     def column_title(self, line: int) -> str:
-        """The header cell right above a table's cell, or the label beside it where labels have a column to themselves."""
+        """The header cell right above a table's cell, or its label where labels have a column to themselves."""
         before = self.lines[max(0, line - MAX_COLUMN) : line + 1][::-1]
         down = sum(1 for _ in takewhile(lambda other: other.opens == "br", before))
         height = 1 + sum(1 for _ in takewhile(lambda other: other.opens == "br", before[down + 1 :]))

@@ -11,7 +11,7 @@ from crawling.extract.cues import DECISIVE, OURS, PERSON, SHORT, UNKNOWN, Cue, C
 from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Piece, Surroundings
-from organizations.values.people import plain_words
+from organizations.values.people import is_plain_word
 from organizations.values.phones import is_mobile, is_private_mobile
 from organizations.values.text import fold, words
 from organizations.values.types import Value
@@ -79,6 +79,8 @@ class Tracker:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
             if index != self.around.headings[line][0] and self.lines[index].heading == 1:
                 cues &= ~UNKNOWN  # a slogan
+            if self.lines[index].heading == 1 and self.lines[index].text.count(" ") > 2:
+                cues &= ~Cue.THIRD_PARTY  # "Web design for small firms" is what the site offers
             if found & Cue.OFFICE:
                 cues &= Cue.THIRD_PARTY  # a host has a head office too
             found |= cues & ~(OURS | UNKNOWN | Cue.CONTACT) if found else cues
@@ -109,11 +111,15 @@ class Tracker:
         if value.kind != "phone" or not cues & UNKNOWN or cues & ~UNKNOWN or re.search(r"\d|\b[a-z]", text):
             return cues
         is_name = cues & Cue.STRANGERS or (is_private_mobile(value.text) and len(words(text)) == 1)
-        return Cue.NAME if is_name and not plain_words().issuperset(words(text)) else cues
+        return Cue.NAME if is_name and not all(map(is_plain_word, words(text))) else cues
 
     def _read(self, piece: Piece, line: int) -> Cue:
         if len(piece.text) <= SHORT:
-            return self.reader.read(piece.text)
+            cues = self.reader.read(piece.text)
+            is_aside = line - piece.line > MAX_CAPTIONS + 1 and piece.text.count(" ") > 4 and piece.text[-1] != ":"
+            if is_aside and piece.is_whole and not cues & Cue.NAME:
+                return cues & ~(Cue.ROLE | Cue.REPRESENTATIVE)  # a role in some sentence further up
+            return cues
         cues = self.reader.read_last_sentence(piece.text)
         if piece.text.endswith(":") or self.around.in_one_block(piece.line, line):
             return cues

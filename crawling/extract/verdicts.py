@@ -148,7 +148,8 @@ def _phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
         is_named = owners & NAMED or any(item.neighbour == "person" for item in seen)
         if official or (offered and (not is_named or subject.kind == "business")):
             return _ours(official or offered)
-        return _doubtful("mobile")
+        unnamed = [item for item in seen if item.owner == Owner.NOBODY and item.place == "home" and not item.in_passing]
+        return _ours(unnamed) if unnamed and not is_named and subject.kind == "business" else _doubtful("mobile")
     return _ours(offered) if offered else _unoffered_phone(seen, subject)
 
 
@@ -175,7 +176,7 @@ def _unoffered_phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
 
 def _is_department(item: Evidence, subject: Subject) -> bool:
     """Behind an unknown word. In a club or a parish, that is as likely a surname."""
-    return item.place in ("contact", "legal") and subject.kind in ("business", "reuse_center")
+    return item.place == "contact" and subject.kind in ("business", "reuse_center")
 
 
 def _address(seen: list[Evidence], subject: Subject) -> Verdict | None:

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from organizations.values import mailbox_words as known
 from organizations.values.names import SPELLED_UMLAUT, distinctive_words, name_words
-from organizations.values.people import VIRTUES, first_names, plain_words, surnames
+from organizations.values.people import VIRTUES, first_names, is_plain_word, surnames
 from organizations.values.places.words import COUNTRIES
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
@@ -89,8 +89,13 @@ def _abbreviates(parts: list[Part], subject: Subject) -> bool:
         return False
     if any(what == "town" for _, what in parts):
         return len(short) <= 4 and _is_within(short, "".join(name))
-    is_complete = short[0] == initials[0] and _is_within(initials, short) and _is_within(short, "".join(name))
-    return is_complete and 4 <= len(short) <= len(initials) + 2 and not SYLLABLES.fullmatch(short)
+    is_complete = (
+        len(initials) > 1
+        and short[0] == initials[0]
+        and _is_within(initials, short)
+        and _is_within(short, "".join(name))
+    )
+    return is_complete and 3 <= len(short) <= len(initials) + 2 and not SYLLABLES.fullmatch(short)
 
 
 def _is_within(letters: str, text: str) -> bool:
@@ -144,7 +149,7 @@ def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bo
     # The organization's own words may be a name too: a firm bears its owner's.
     names = [piece for piece in pieces if piece in people or piece in _first_names()]
     is_whole_name = all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces)
-    has_stranger = any(len(piece) > 3 and piece not in plain_words() for piece in unknown)
+    has_stranger = any(len(piece) > 3 and not is_plain_word(piece) for piece in unknown)
     if has_stranger and any(piece in _surnames() for piece in pieces):
         names += unknown
     return bool(names) and (is_whole_name or has_stranger) and not found & {"role", "kind", "town"}

@@ -15,7 +15,8 @@ ROLES_BY_RANK = {
         board bestuur comite committee trustees direction directie direktion leitung geschaftsfuhrung management
         manager coordination coordinatie koordination secretary secretaire secretaris scriba kerkenraad clerk chair
         chairman chairperson president presidente presidence voorzitter vorsitzender vorsitzende obmann obfrau director
-        dg dirigent kommandant kommando directeur directrice coordinator coordinateur ceo praxis praktijk cabinet atelier studio agence werkstatt
+        dg dirigent kommandant kommando directeur directrice coordinator coordinateur ceo praxis
+        praktijk cabinet atelier studio agence werkstatt
         salon dojo laden shop boutique winkel store service services outreach connect ask talk""",
     40: """sales vente ventes verkauf vertrieb verkoop commercial marketing communication communications comms com
         kommunikation communicatie booking bookings buchung reservation reservations reservierung reserveren hire

@@ -12,6 +12,7 @@ LOCALES = table(
     tw_GH pl_PL it_IT pt_PT ro_RO"""
 )
 WORD_LOCALES = table("en_US fr_FR de_DE nl_BE")
+ENDINGS = table("s es ed ing e er en 's ’s")
 MORE_FIRST_NAMES = table(
     """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou
     boubacar cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda
@@ -55,8 +56,14 @@ def surnames() -> frozenset[str]:
     return _listed("last_names") - NO_NAMES
 
 
+def is_plain_word(word: str) -> bool:
+    """Also in the plural, or with another ending."""
+    stems = {word, *(word.removesuffix(ending) for ending in ENDINGS), word.removesuffix("ing") + "e"}
+    return not _plain_words().isdisjoint(stems) and word not in _listed("last_names") and word not in first_names()
+
+
 @cache
-def plain_words() -> frozenset[str]:
+def _plain_words() -> frozenset[str]:
     """Common words of English, French, German and Dutch that are in no list of names."""
     providers = [import_module(f"faker.providers.lorem.{locale}").Provider for locale in WORD_LOCALES]
     lists = [part for provider in providers for part in (provider.word_list, *provider.parts_of_speech.values())]

@@ -19,25 +19,28 @@ Span = tuple[int, int, Value]
 
 # Between a label and its number: "-Nr.:", " sous le numéro ", a new line.
 GAP = (
-    r"(?i:(?:[\s:.#=/()°º–-]|n[or]\b|n°|nr|num[ée]ro|nummer|number|zahl|reg\b|is\b|est\b|lautet|sous|le\b|unter|der\b"
+    r"(?i:(?:[\s:.#=/()°º–-]|n[or]\b|n[°º]|nr|num[ée]ro|nummer|number|zahl|reg\b|is\b|est\b|lautet|sous|le\b|unter|der\b"
     r"|onder|het\b|with|under){0,14})"
 )
 PLACE = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}(?:[ -](?:am|an der|im|i\.|[A-ZÄÖÜ][^\W\d_]{1,25})){0,2}"
 SIREN = r"(\d{3}[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d{3} ?\d{2})?)"
 BELGIAN = r"(?:BE[ .-]?)?([01]?\d{3}[ .-]?\d{3}[ .-]?\d{3})"
 ENGLAND = (
-    r"(?i:(?:[\s,]{1,2}(?:registered|in|for|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9}"
-    r",?)"
+    r"(?i:(?:[\s,(]{1,2}(?:registered|in|for|england|and|&|wales|scotland|northern|ireland|limited|by|guarantee)){0,9}"
+    r"[,)]?)"
 )
 CLUB_REGISTER = r"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{0,50}?(?i:nummer|nr\b|,))?"
 KVK = r"(\d\d(?:[ .]?\d\d){3})"
 CHARITY = r"(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA"
 COMPANY = r"(?i:company(?: registration)?|companies house|registered(?= in (?:england|scotland|ireland)))|\bCRO|\bCIC"
-ENTERPRISE = r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b|(?i:entreprises?\b|ondernemings|\bond\. ?nr|\bn° d.ent|unternehmens|enterprise)"
+ENTERPRISE = (
+    r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b"
+    r"|(?i:entreprises?\b|ondernemings|\bond\. ?nr|\bn° d.ent|unternehmens|enterprise)"
+)
 RCCM = (
     r"[A-Z]{1,4}(?:[ ./:-]{1,2}[A-Z]{1,4}){0,3}[ ./:-]{0,2}\d{1,5}(?:[ ./-]{1,2}(?:[A-Z]\d{0,2}\b|[A-Z]?\d{1,6})){0,4}"
 )
-ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,11}(?:[./-]{1,2}[\dA-Z]{1,10}){0,7}"
+ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,14}(?:[./-]{1,2}[\dA-Z]{1,10}){0,7}"
 # Each register, a pattern whose group is the number, and the countries in which to look for it (none: all).
 REGISTERS = [
     ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)", ""),

@@ -11,7 +11,7 @@ NETWORKS = {
     "facebook.fr": "facebook", "instagram.com": "instagram", "instagr.am": "instagram", "twitter.com": "x",
     "x.com": "x", "youtube.com": "youtube", "youtu.be": "youtube", "linkedin.com": "linkedin",
     "tiktok.com": "tiktok", "threads.net": "threads", "threads.com": "threads", "bsky.app": "bluesky",
-    "t.me": "telegram", "pinterest.com": "pinterest",
+    "t.me": "telegram", "pinterest.com": "pinterest", "pinterest.de": "pinterest", "pinterest.fr": "pinterest",
     "vimeo.com": "vimeo", "flickr.com": "flickr", "soundcloud.com": "soundcloud",
 }  # fmt: skip
 HOMES = {
@@ -23,11 +23,12 @@ HOMES = {
 HANDLE = r"[\w.-]{2,100}"
 # The part of a path that names an account, per network.
 ACCOUNTS = {
-    "facebook": rf"(?:pg/)?((?:pages/category/[^/]+|groups|p)/[^/]+|(?:pages|people)/[^/]+(?:/\d+)?|{HANDLE})"
+    "facebook": rf"(?:pg/)?((?:pages/category/[^/]+|groups|p)/[^/]+|(?:pages|people)/[^/]+(?:/\w+)?"
+    rf"|share/(?:g/)?\w{{8,20}}|{HANDLE})"  # the app gives a page's address as "share/…", and a post's as "share/p/…"
     r"(?:/(?:about|photos|posts|videos|events|reviews|timeline|home|info|community|live)\w*)?",
     "instagram": rf"@?({HANDLE})(?:/(?:reels|tagged|profilecard))?",
     "x": r"@?(\w{2,15})",
-    "youtube": rf"((?:channel/|c/|user/|@)?{HANDLE})(?:/(?:videos|featured|about|streams|live|playlists|shorts))?",
+    "youtube": rf"((?:channel/|c/|user/|@)?{HANDLE})(?:/(?:videos|featured|about|streams|live|playlists|shorts|community))?",
     "linkedin": r"((?:company|school|showcase|groups|in)/[^/]+)(?:/.*)?",
     "tiktok": rf"(@{HANDLE})",
     "threads": rf"(@{HANDLE})",

@@ -42,6 +42,7 @@ REST_OF_LINE = re.compile(r"[^\n|•·\0]{0,90}")
 RWANDAN_STREET = re.compile(r"\bK[GKN] ?\d{1,3} ?(?:St|Ave|Rd|Road)")
 PLUS_CODE = re.compile(r"[A-Z\d]{4}\+[A-Z\d]{2,3}\b")
 FRENCH_STREET = re.compile(rf"(?:(?:N[°o]\.? ?)?{HOUSE}(?:e|ème)?,? )?{LEADING} ")
+YEAR = re.compile(r"\b(?:19|20)[0-39]\d\b")
 COMMA = re.compile(r", ?| [-–—] ")
 AFTER_TOWN = known.AFTER_TOWN | known.COUNTRIES | known.TOWN_SUFFIXES
 MAX_PARTS, MAX_WORDS = 5, 12
@@ -73,13 +74,16 @@ def by_town(text: str, country: str, city: str) -> Iterator[Span]:
             street = _described_place(text, start, city) or _neighbourhood(text, start, end, city)
         else:
             street = _street_before(text, start, country)
+        if street and fold(text[start:end]) in known.AFRICAN_COUNTRIES:
+            street, town = _with_own_town(street, city)
         late = LATE_POSTCODE.match(text, end)
         postcode = late[1] if late and (len(late[1]) == known.POSTCODE_DIGITS.get(country) or country == "NG") else ""
         if street and (value := address(street.text, postcode, town, country)):
             yield street.start, late.end() if late and postcode else _end_of_areas(text, end, city), value
-        elif is_loose and (after := _place_after(text, start, end, city)):
-            if value := address(after.text, "", town, country):
-                yield start, after.start + len(after.text), value
+            continue
+        after = _place_after(text, start, end, city) if is_loose else None
+        if after and (value := address(after.text, "", town, country)):
+            yield start, after.start + len(after.text), value
 
 
 def by_label(text: str, country: str, city: str) -> Iterator[Span]:
@@ -94,7 +98,15 @@ def by_label(text: str, country: str, city: str) -> Iterator[Span]:
 
 def is_exact(street: str) -> bool:
     """Whether it has a number, a street or a house. A mere neighbourhood may as well be a project's or a person's."""
-    return bool(re.search(r"\d", street)) or any(map(_reads_like_place, COMMA.split(street)))
+    return bool(re.search(r"\d", YEAR.sub("", street))) or any(map(_reads_like_place, COMMA.split(street)))
+
+
+def _with_own_town(place: Part, city: str) -> tuple[Part | None, str]:
+    """Before a country's name, a bare name is a town that we don't know."""
+    street, _, last = place.text.rpartition(", ")
+    if is_exact(last) or _is_area(last, city):
+        return place, city
+    return Part(place.start, street) if street else None, last
 
 
 def _street_before(text: str, end: int, country: str) -> Part | None:
@@ -153,7 +165,7 @@ def _is_town(word: str, city: str) -> bool:
 
 def _is_area(part: str, city: str) -> bool:
     """A town, a region or a country: too large to be an address."""
-    found = words(part)
+    found = [word for word in words(part) if len(word) > 2 or word == "co" or word.isdigit()]
     is_region = not known.REGIONS.isdisjoint(found[:1] + found[-1:]) and not is_exact(part)
     is_country = len(found) < 5 and not known.COUNTRIES.isdisjoint(found) and not english_street(Part(0, part))
     return is_region or is_country or all(_is_town(word, city) or word in AFTER_TOWN for word in found)
@@ -210,7 +222,7 @@ def _reads_like_place(part: str) -> bool:
     if not found or sum(word.islower() and len(word) > 3 for word in part.split()) > 3:
         return False  # prose
     is_unit = known.UNITS.intersection(found) and (
-        re.search(r"\d|[Ss]ub.?[Cc]ity", part) or not known.UNITS.isdisjoint(found[:1] + found[1:][-1:])
+        re.search(r"\d|[Ss]ub.?[Cc]ity", part) or found[0] in known.UNITS or found[-1] in known.UNITS
     )
     is_landmark = found[0] in known.LANDMARKS and len(found) > 1
     return bool(

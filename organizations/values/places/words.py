@@ -9,7 +9,8 @@ LEADING = r"""rue ruelle avenue ave av\.? boulevard bd\.? bld\.? blvd\.? place p
     lotissement résidence domaine parc mail cour grand-rue grand'rue grand-place grand'place grande\ rue tienne
     thier via piazza rua za zac zi"""
 ENDINGS = r"""straße strasse str\.? weg gasse platz allee ring damm ufer chaussee steig stieg pfad markt hof graben
-    wall zeile kai lände gürtel strooss promenade anger kamp twiete straat laan plein steenweg stwg\.? dreef kaai kade gracht singel dijk baan
+    wall zeile kai lände gürtel strooss promenade anger kamp twiete straat laan plein steenweg
+    stwg\.? dreef kaai kade gracht singel dijk baan
     lei vest pad dam plantsoen steeg erf park"""
 TRAILING = r"""Street St\.? Road Rd\.? Lane Ln Avenue Ave\.? Drive Dr Close Way Place Square Sq Terrace Crescent Court
     Gardens Grove Hill Row Walk Parade Green Mews Quay Broadway Highway Hwy Boulevard Blvd Gate Rise View Park Yard
@@ -31,10 +32,12 @@ WITHOUT_STREET = r"Postfach Case\ postale Mairie Hôtel\ de\ [Vv]ille Maison\ de
 # Parts of a building or of a town, where no street is named.
 UNITS = table(
     """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall
-    arcade complex centre center hall estate village zone area phase community immeuble imm batiment bat etage villa
+    arcade complex centre center hall estate village zone area phase immeuble imm batiment bat etage villa
     lot ilot porte quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub
     tranche carre lodge market marche cell sector ward"""
 )
+# Everyday words that may begin the name of a neighbourhood.
+BEGIN_PLACES = table("north south east west old new upper lower nord sud ouest grand petit nouveau haut le la les")
 LANDMARKS = table(
     "off opposite opp behind near adjacent along beside junction roundabout cnr corner face pres derriere"
 )
@@ -91,7 +94,8 @@ COUNTRY_NAMES = {
     "US": "usa",
 }
 AFRICAN_COUNTRIES = table(
-    """benin botswana burkina burundi cameroon cameroun congo rdc drc cote ivoire ethiopia gabon gambia ghana guinee kenya liberia
+    """benin botswana burkina burundi cameroon cameroun congo rdc drc cote ivoire ethiopia gabon
+    gambia ghana guinee kenya liberia
     madagascar malawi mali namibia niger nigeria rwanda senegal tanzania tchad togo uganda zambia zimbabwe"""
 )
 COUNTRY_BY_NAME = {name: country for country, names in COUNTRY_NAMES.items() for name in names.split()}

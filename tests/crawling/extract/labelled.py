@@ -1,6 +1,6 @@
 """The labelled sites, and how what we find on them is compared with their labels.
 
-`python -m tests.crawling.extract.labelled [ROUND…]` prints the mistakes, precision and recall.
+`python -m tests.crawling.extract.labelled [REGION…]` prints the mistakes, precision and recall.
 """
 
 import re
@@ -15,8 +15,8 @@ from organizations.values.types import Subject
 FOLDER = Path(__file__).parent / "sites"
 
 
-def sites(*rounds):
-    paths = [FOLDER / f"{name}.toml" for name in rounds] or sorted(FOLDER.glob("*.toml"))
+def sites(*regions):
+    paths = [FOLDER / f"{name}.toml" for name in regions] or sorted(FOLDER.glob("*.toml"))
     return [site for path in paths for site in tomllib.loads(path.read_text(encoding="utf-8"))["site"]]
 
 
@@ -38,9 +38,9 @@ def found_in(findings, personal):
     return {comparable(found.value.text): found.value.text for found in contacts if found.verdict.personal == personal}
 
 
-def report(rounds):
+def report(regions):
     right = exported = labelled = leaked = personal = 0
-    for site in sites(*rounds):
+    for site in sites(*regions):
         findings = visit(site)
         found = found_in(findings, personal=False)
         ours, theirs = ({comparable(text): text for text in site[label]} for label in ("ours", "personal"))

@@ -135,6 +135,10 @@ def test_without_a_description_the_first_paragraph_is_the_summary():
         ("Pas de démarchage commercial, merci.", True),
         ("Sie können der Nutzung Ihrer Kontaktdaten für Werbung widersprechen.", False),
         ("We will never pass on your contact details for marketing, which the law does prohibit.", False),
+        ("Einer Nutzung unserer Daten zu Werbezwecken wird widersprochen.", True),
+        ("Please do not use this address for marketing.", True),
+        ("Nous ne souhaitons pas recevoir de publicité.", True),
+        ("Wir verwenden keine Werbe-Cookies.", False),
         ("Members must not post unsolicited advertising in the forum.", False),
     ],
 )

@@ -127,6 +127,24 @@ TRAPS = {
         [],
     ),
     "template": ("DE", "<p>Musterstraße 1, 12345 Musterstadt, Tel. 0123 456789, +49 (0) 123 44 55 66</p>", []),
+    "labels in a column": ("DE", "<p>Telefon:<br>Fax:</p><p>0561 765432<br>0561 765433</p>", ["+49561765432"]),
+    "a volunteer takes the bookings": ("FR", "<p>Réservations avant lundi au 04 65 71 20 30</p>", []),
+    "an activity's mobile": ("DE", "<h2>Vorlesen</h2><p>Infos: 0171 3920012</p>", []),
+    "mobile money": ("GH", "<h3>MoMo</h3><p>024 441 8930</p>", []),
+    "a secretary at home": ("NL", "<p>Secretariaat: Wim de Boer, Vinklaan 7, 3572 CD Utrecht</p>", []),
+    "care of a school": ("DE", "<p>c/o Grundschule Au, Ring 4, 34117 Kassel</p>", ["Ring 4, 34117 Kassel"]),
+    "the agency's account": ("DE", '<p>Webdesign: Pixelhof, <a href="//instagram.com/pxh">Instagram</a></p>', []),
+    "a slogan before a town": ("UG", "<footer>Empowering Youth, Kampala, Uganda</footer>", []),
+    "a neighbourhood": ("UG", "<footer>Ntinda, Kampala, Uganda</footer>", ["Ntinda, Kampala"]),
+    "an office in Dakar": ("SN", "<h4>Bureau</h4><p>Tél. 33 821 44 18</p>", ["+221338214418"]),
+    "overseas France": ("FR", "<p>Tél. 0262 41 44 18</p>", ["+262262414418"]),
+    "a plain word for a mailbox": ("GB", "<p>stay@buchnest.org wisdom@buchnest.org</p>", ["stay@buchnest.org"]),
+    "the app's link to a page": (
+        "GB",
+        '<a href="//facebook.com/share/1Ab4418xYz/">Facebook</a>'
+        '<a href="//facebook.com/share/p/1Ab4418xYa/">Facebook</a>',
+        ["https://www.facebook.com/share/1Ab4418xYz"],
+    ),
 }
 
 

@@ -25,6 +25,8 @@ CHARITY = Subject("Grace and Hope Children's Foundation", "Gulu", "UG", "associa
         ("maler-brandt@t-online.de", FIRM),
         ("graceandhopefoundation@gmail.com", CHARITY),
         ("ghcf.uganda@gmail.com", CHARITY),
+        ("lf.kassel@web.de", CLUB),
+        ("mvbs@web.de", Subject("Musikverein Bad Sulz")),
         ("ghcfgulu@yahoo.com", CHARITY),
     ],
 )
@@ -56,6 +58,8 @@ def test_a_role_or_the_organizations_name_makes_a_mailbox_its_own(mailbox, subje
         ("jonas.brandt@maler-brandt.de", FIRM),
         ("j.brandt@maler-brandt.de", FIRM),
         ("brandt@maler-brandt.de", FIRM),
+        ("joseph.qwabe@gmail.com", CHURCH),
+        ("j.vdlesefreunde@web.de", CLUB),
         ("grace@ghcf.org", CHARITY),
         ("graceakello@gmail.com", CHARITY),
     ],

@@ -57,8 +57,18 @@ WRITTEN = [
     ("CM", "Yaoundé", "B.P. : 1204 Yaoundé - Cameroun", "B.P. : 1204||Yaoundé"),
     ("NG", "Lagos", "Address: No. 4 Allen Avenue, Ikeja, Lagos State, Nigeria", "No. 4 Allen Avenue, Ikeja||Lagos"),
     ("ET", "Addis Ababa", "Bole Sub-city, Woreda 03, Addis Ababa", "Bole Sub-city, Woreda 03||Addis Ababa"),
+    ("FR", "", "4 rue du 8 Mai 1945, Bât. C, 69100 Villeurbanne", "4 rue du 8 Mai 1945|69100|Villeurbanne"),
+    ("FR", "", "4 rue garibaldi 69003 lyon", "4 rue garibaldi|69003|lyon"),
+    ("CH", "", "Postfach, 8031 Zürich", "Postfach|8031|Zürich"),
+    ("DE", "", "89073 Ulm\nAhornweg 4", "Ahornweg 4|89073|Ulm"),
+    ("ZA", "", "8 Oak Avenue, Randburg, 2194", "8 Oak Avenue|2194|Randburg"),
+    ("NG", "Uyo", "Itam Market, Uyo, Akwa Ibom State, Nigeria", "Itam Market||Uyo"),
+    ("NG", "Lagos", "Address: 7 Ijesha Surulere", "7 Ijesha Surulere||Lagos"),
+    ("UG", "Kampala", "Plot 4, Elgin Road, Masaka, Uganda", "Plot 4, Elgin Road||Masaka"),
 ]
 NO_ADDRESS = [
+    ("CI", "Abidjan, Côte d'Ivoire"),
+    ("UG", "Location: Masaka, Uganda"),
     ("BE", "Concert on May 5, 2024 Brussels"),
     ("DE", "Seite 3\n12000 Besucher kamen"),
     ("DE", "Amtsgericht Kassel VR 4821\n34117 Kassel"),
