@@ -28,7 +28,7 @@ RETENTION_DAYS = env.number("RETENTION_DAYS", 90, 1, 3650)
 CONTROLLER_NAME = env.text("CONTROLLER_NAME", "Betfrika ASBL/e.V.")
 CONTROLLER_ADDRESS = env.text("CONTROLLER_ADDRESS")
 PRIVACY_CONTACT_EMAIL = env.text("PRIVACY_CONTACT_EMAIL") or CRAWLER_CONTACT_EMAIL
-HOSTING_PROVIDER = env.text("HOSTING_PROVIDER", "Microsoft Azure (Germany, Ireland)")
+HOSTING_PROVIDER = env.text("HOSTING_PROVIDER", "Microsoft Azure (DE, IE)")
 MAIL_PROVIDER = env.text("MAIL_PROVIDER")
 
 # The crawler and outside services

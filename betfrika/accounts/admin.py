@@ -135,6 +135,14 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
 class GroupAdmin(auth_admin.GroupAdmin, ModelAdmin):
     """The ready-made groups can only be looked at, since the next update would undo a change."""
 
+    list_display = ["shown_name"]
+    filter_horizontal = ()
+    filter_vertical = ["permissions"]
+
+    @admin.display(description=_("name"), ordering="name")
+    def shown_name(self, group: Group) -> str:
+        return gettext(group.name)
+
     def get_fields(self, request: HttpRequest, obj: Group | None = None) -> list[Any]:
         return ["name", "granted" if obj and not self.has_change_permission(request, obj) else "permissions"]
 

@@ -70,6 +70,7 @@ class VisitResultsAdmin(ResultsAdmin):
 @admin.register(SiteCheck)
 class SiteCheckAdmin(VisitResultsAdmin):
     list_display = ["organization", "finished", "outcome"]
+    list_before_template = "inspection/how_to_start.html"
 
     @admin.display(description=_("outcome"))
     def outcome(self, row: SiteCheck) -> str:

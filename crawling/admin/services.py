@@ -15,8 +15,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
-from betfrika.workbench.pages import StaffRequest, view
-from crawling.admin.visits import ReadOnlyAdmin
+from betfrika.workbench.pages import ReadOnlyAdmin, StaffRequest, view
 from crawling.models import Candidate
 from crawling.models.services import Call, Service
 from crawling.services import calls, decisions, describing, finding, overview

@@ -9,7 +9,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from betfrika.workbench.pages import PagesAdmin
+from betfrika.workbench.pages import ReadOnlyAdmin
 from crawling.masking import Mask
 from crawling.models import Page, Visit
 from organizations.admin.list_filters import closed
@@ -19,21 +19,6 @@ from organizations.models import Sighting
 
 def readable_pages() -> QuerySet[Page]:
     return Page.objects.unexpired().exclude(organization__in=closed())
-
-
-class ReadOnlyAdmin(PagesAdmin):
-    list_per_page = 50
-    ordering = ["-pk"]
-    show_facets = admin.ShowFacets.NEVER
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
 
 
 @admin.register(Visit)

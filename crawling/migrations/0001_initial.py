@@ -210,7 +210,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 'verbose_name': 'request to a website',
-                'verbose_name_plural': 'request log',
+                'verbose_name_plural': 'requests to websites',
             },
         ),
         migrations.AddField(

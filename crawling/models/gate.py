@@ -64,7 +64,7 @@ class Request(models.Model):
 
     class Meta:
         verbose_name = _("request to a website")
-        verbose_name_plural = _("request log")
+        verbose_name_plural = _("requests to websites")
         indexes = [models.Index(fields=["host", "started_at"])]
 
     def __str__(self) -> str:

@@ -9,7 +9,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from crawling.admin.visits import ReadOnlyAdmin
+from betfrika.workbench.pages import ReadOnlyAdmin
 from organizations.models.outreach import Recipient, Step
 from organizations.outreach import door, mailings
 from organizations.outreach.approach import assess

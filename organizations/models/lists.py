@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from organizations.models.contact import Sighting
@@ -66,7 +66,7 @@ class ImportRow(models.Model):
     """A row as it stood in the list. Once it is imported, it stays only if there is something to say about it."""
 
     class Outcome(models.TextChoices):
-        NEW = "new", _("new")
+        NEW = "new", pgettext_lazy("rows of a list", "new")
         FILLS = "fills", _("fills blanks")
         KNOWN = "known", _("already known")
         OBJECTED = "objected", _("objected")

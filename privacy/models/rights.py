@@ -8,7 +8,7 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from organizations.hashing import digest
@@ -73,7 +73,7 @@ class RightsRequest(models.Model):
         verbose_name_plural = _("rights requests")
 
     def __str__(self) -> str:
-        return gettext("Request %(number)s") % {"number": self.pk}
+        return pgettext("rights request", "Request %(number)s") % {"number": self.pk}
 
     @property
     def has_mailbox(self) -> bool:

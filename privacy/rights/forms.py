@@ -3,6 +3,7 @@ from typing import Any, cast
 from django import forms
 from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from organizations.models import Contact, Organization
 from organizations.values.emails import email
@@ -33,7 +34,7 @@ class RequestForm(forms.Form):
         widget=forms.RadioSelect,
         choices=[
             (Kind.ACCESS, _("See the data you hold")),
-            (Kind.RECTIFICATION, _("Correct it")),
+            (Kind.RECTIFICATION, pgettext_lazy("my data", "Correct it")),
             (Kind.ERASURE, _("Erase it")),
             (Kind.RESTRICTION, _("Restrict it: keep it, but do not use it")),
         ],

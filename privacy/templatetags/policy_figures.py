@@ -19,10 +19,12 @@ UNITS = [
 @register.filter
 def span(duration: timedelta) -> str:
     """A duration in the reader's language. It is a promise, so it is never rounded."""
-    for unit, length, fewest in UNITS:
-        if duration >= length * fewest and not duration % length:
-            return format_unit(duration // length, f"duration-{unit}", locale=get_language())
-    return format_unit(duration.total_seconds(), "duration-second", locale=get_language())
+    whole = (
+        (duration // size, unit) for unit, size, fewest in UNITS if duration >= size * fewest and not duration % size
+    )
+    count, unit = next(whole, (duration.total_seconds(), "second"))
+    # With Babel's no-break space, a narrow column would break the word itself.
+    return format_unit(count, f"duration-{unit}", locale=get_language()).replace("\xa0", " ")
 
 
 @register.filter
