@@ -88,11 +88,12 @@ def _at_premises(item: Evidence, subject: Subject) -> bool:
 
 
 def _in_firms_notice(seen: list[Evidence], subject: Subject) -> list[Evidence]:
-    """A sole trader's details are the firm's where its legal notice gives them along with the firm's mailbox."""
+    """A sole trader's details are the firm's where its legal notice or its own block gives them with its mailbox."""
     if subject.kind != "business" or any(item.owner == Owner.PRIVATE for item in seen):
         return []
-    heads = (Owner.SHARED, Owner.REPRESENTATIVE, Owner.AFTER_REPRESENTATIVE)
-    return [item for item in seen if item.owner in heads and (item.place, item.neighbour) == ("legal", "ours")]
+    heads = (Owner.REPRESENTATIVE, Owner.AFTER_REPRESENTATIVE)
+    own = [item for item in seen if item.owner == Owner.SHARED or (item.owner in heads and item.place == "legal")]
+    return [item for item in own if item.neighbour == "ours"]
 
 
 def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdict | None:

@@ -24,11 +24,12 @@ HANDLE = r"[\w.-]{2,100}"
 # The part of a path that names an account, per network.
 ACCOUNTS = {
     "facebook": rf"(?:pg/)?((?:pages/category/[^/]+|groups|p)/[^/]+|(?:pages|people)/[^/]+(?:/\w+)?"
-    rf"|share/(?:g/)?\w{{8,20}}|{HANDLE})"  # the app gives a page's address as "share/…", and a post's as "share/p/…"
+    rf"|share/(?:g/)?\w{{8,20}}|{HANDLE})"  # so the app names a page; a post is "share/p/…"
     r"(?:/(?:about|photos|posts|videos|events|reviews|timeline|home|info|community|live)\w*)?",
     "instagram": rf"@?({HANDLE})(?:/(?:reels|tagged|profilecard))?",
     "x": r"@?(\w{2,15})",
-    "youtube": rf"((?:channel/|c/|user/|@)?{HANDLE})(?:/(?:videos|featured|about|streams|live|playlists|shorts|community))?",
+    "youtube": rf"((?:channel/|c/|user/|@)?{HANDLE})"
+    r"(?:/(?:videos|featured|about|streams|live|playlists|shorts|community))?",
     "linkedin": r"((?:company|school|showcase|groups|in)/[^/]+)(?:/.*)?",
     "tiktok": rf"(@{HANDLE})",
     "threads": rf"(@{HANDLE})",
