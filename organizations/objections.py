@@ -10,6 +10,7 @@ from django.utils import timezone
 from betfrika import sql
 from organizations.hashing import digest
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail
 from organizations.values.social import profile
 from organizations.values.types import Value
@@ -47,7 +48,7 @@ def record(
     _block(objection, Reach.NAMED, [*named, digest("scope", scope), digest("social", account.key if account else "")])
     _block(objection, Reach.MAIL_DOMAIN, [digest("scope", _own_domain(value)) for value in values])
     _block(objection, Reach.DERIVED, digests)
-    for organization in {*organizations, *_named_by(objection)}:
+    for organization in {*organizations, *_named_by(objection), *_with_partner(values)}:
         cover(objection, organization)
     return objection
 
@@ -106,6 +107,14 @@ def _named_by(objection: Objection) -> Iterable[Organization]:
     named = objection.blocks.exclude(reach=Reach.DERIVED).values("digest")
     users = Contact.objects.filter(digest__in=named).values("organization")
     return Organization.objects.filter(Q(scope_digest__in=named) | Q(pk__in=users))
+
+
+def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:
+    """Whoever answered us for an organization is the likeliest to object for it, and from that address."""
+    keys = [value.key for value in values]
+    return Organization.objects.filter(
+        pk__in=PartnerContact.objects.filter(Q(email__in=keys) | Q(phone__in=keys)).values("organization")
+    )
 
 
 def cover(objection: Objection, organization: Organization) -> None:

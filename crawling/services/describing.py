@@ -13,7 +13,7 @@ from crawling.extract.findings import read_page
 from crawling.models import Page
 from crawling.models.services import Call, Lookup, Provider
 from crawling.services import calls, lookups, permission
-from crawling.services.outgoing import REMOVED, prepare
+from crawling.services.outgoing import REMOVED, prepare, without_streets
 from organizations.contacts import subject_of
 from organizations.hashing import digest
 from organizations.models import Organization, WebsiteStatus
@@ -56,7 +56,8 @@ def text_to_send(organization: Organization, pages: list[Page]) -> str:
     chosen = [page for purpose in (Page.Purpose.HOME, Page.Purpose.ABOUT) for page in latest if page.purpose == purpose]
     seen: set[str] = set()
     parts = ["\n".join(_new_lines(page, seen)) for page in chosen[:MAX_PAGES]]
-    text = prepare("\n\n".join([organization.name, *filter(None, parts)]), subject_of(organization))
+    subject = subject_of(organization)
+    text = prepare(without_streets("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
     return "\n".join(line for line in text.splitlines() if line != REMOVED)
 
 

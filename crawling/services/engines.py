@@ -10,7 +10,7 @@ from betfrika import policy
 from crawling.models.services import Fault, Lookup, Provider, Service
 from crawling.services import calls, lookups
 from crawling.services.calls import Response
-from crawling.services.outgoing import REMOVED, prepare, without_details
+from crawling.services.outgoing import REMOVED, prepare, to_keep
 from crawling.services.search_words import kind_word, language_of
 from organizations.contacts import subject_of
 from organizations.models import Organization
@@ -89,7 +89,7 @@ def _organic(answer: Any) -> list[Result]:
 
 def _result(url: str | None, *texts: str | None) -> Result:
     """Results quote other people's pages, so no mailbox or number of theirs is kept."""
-    return Result(clean_url(url or ""), *(without_details((text or "")[:1000])[:300] for text in texts))
+    return Result(clean_url(url or ""), *(to_keep(text or "") for text in texts))
 
 
 def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], Any]) -> Response:

@@ -5,6 +5,8 @@ import unicodedata
 
 from crawling.extract.spans import SPELLED_DOT, mailbox_spans
 from crawling.services.names import name_spans
+from organizations.phrases import forgotten_phrases, phrase_spans
+from organizations.values.places.spans import address_spans
 from organizations.values.types import Subject
 
 REMOVED = "[…]"
@@ -41,6 +43,17 @@ def without_details(text: str) -> str:
     text = DETAIL.sub(REMOVED, _visible(text))
     text = _remove(text, [(start, end) for start, end, _ in mailbox_spans(text)])
     return DIGITS.sub(lambda digits: digits[0] if YEARS.fullmatch(digits[0]) else REMOVED, text)
+
+
+def to_keep(text: str) -> str:
+    """What a search says of other people's pages, without mailboxes, numbers and the names that we have erased."""
+    text = without_details(text[:1000])
+    return _remove(text, sorted(set(phrase_spans(text, forgotten_phrases()))))[:300]
+
+
+def without_streets(text: str, subject: Subject) -> str:
+    """One may be a person's home, and no description needs any."""
+    return _remove(text, [(start, end) for start, end, _ in address_spans(text, subject.country, subject.city)])
 
 
 def _remove(text: str, spans: list[tuple[int, int]]) -> str:

@@ -18,4 +18,5 @@ def masked(text: str, organization: Organization | None = None) -> str:
 
 @register.filter
 def shown(contact: Contact) -> str:
-    return HIDDEN if contact.is_personal or contact.restricted_at else contact.text
+    withheld = contact.is_personal or not Contact.objects.unclaimed().filter(pk=contact.pk).exists()
+    return HIDDEN if withheld else contact.text

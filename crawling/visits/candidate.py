@@ -11,7 +11,7 @@ from crawling.reasons import Reason
 from crawling.services import matching
 from crawling.services.decisions import set_website
 from crawling.services.listings import is_listing
-from crawling.services.outgoing import without_details
+from crawling.services.outgoing import to_keep
 from crawling.services.results import account_url, site_key
 from crawling.visits.home import as_page
 from crawling.visits.reading import SiteReading, read_site
@@ -135,7 +135,7 @@ def _record(candidate: Candidate, verdict: Verdict, organization: Organization, 
         candidate.delete()
         return
     candidate.url, candidate.state, candidate.reason = verdict.url, verdict.state, verdict.reason
-    candidate.title, candidate.towns = without_details(verdict.title[:1000])[:300] or candidate.title, verdict.towns
+    candidate.title, candidate.towns = to_keep(verdict.title) or candidate.title, verdict.towns
     candidate.save()
     if verdict.state == State.ACCEPTED and verdict.site:
         set_website(organization, verdict.url)

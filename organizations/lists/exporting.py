@@ -9,6 +9,8 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from organizations.lists.bulk import insert
+from organizations.lists.entries import BLANK
+from organizations.lists.screening import details_in
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
 from organizations.outreach import door
@@ -59,14 +61,24 @@ def records(export: Export, selection: QuerySet[Organization]) -> Iterator[Recor
 
 def _record(organization: Organization, contacts: dict[tuple[int, str], list[Any]]) -> Record:
     addresses = contacts.get((organization.pk, "address"), [])
+    usable = {text for kind in LISTS.values() for text in contacts.get((organization.pk, kind), [])}
     return {
         **{name: getattr(organization, name) for name in FACTS},
+        "description": _only_usable(organization.description, usable, organization.country),
         "website_status": organization.website_status or None,
         **{name: contacts.get((organization.pk, kind), []) for name, kind in LISTS.items()},
         "addresses": [{part: one.get(part, "") for part in ("street", "postcode", "city")} for one in addresses],
         "languages": organization.languages.split(),
-        "no_advertising": organization.no_advertising,
+        "no_advertising": _only_usable(organization.no_advertising, usable, organization.country),
     }
+
+
+def _only_usable(text: str, usable: set[str], country: str) -> str:
+    """Free text can quote a mailbox, number or account that the door withholds."""
+    for written, value in details_in(text, country):
+        if value.text not in usable:
+            text = text.replace(written, BLANK)
+    return text
 
 
 def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:

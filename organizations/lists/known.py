@@ -57,7 +57,8 @@ class Known:
         if len(self.index[name_digest, ""]) == CROWD:
             keys += [(name_digest, clue) for clue in (record.scope, *values) if clue]
         if record.scope:
-            self.by_scope.setdefault(record.scope, record)
+            if record.scope not in self.by_scope or record.closed == ImportRow.Outcome.RESTRICTED:
+                self.by_scope[record.scope] = record
             keys.append((_bare_name(record.fields), record.scope))
         for records in (self.index[key] for key in keys):
             if len(records) < CROWD and record not in records:

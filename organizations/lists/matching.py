@@ -31,6 +31,9 @@ def plan(entries: Sequence[Entry], known: Known) -> list[Step]:
     steps = []
     for entry in entries:
         row, record = entry.row, _best(entry, known.candidates(entry))
+        on_site = known.by_scope.get(entry.scope)
+        if on_site and on_site.closed == Outcome.RESTRICTED and not (record and record.closed):
+            record = on_site  # under another name, its website would be read again
         row.problems, row.match = entry.problems, record.pk if record else None
         if record and record.closed == Outcome.OBJECTED:
             shut_out(row)

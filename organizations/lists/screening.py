@@ -100,8 +100,11 @@ def _held(entry: Entry) -> set[str]:
 
 
 def _details(text: str, entry: Entry) -> Iterator[tuple[str, Value]]:
+    return details_in(text, entry.fields.get("country", ""))
+
+
+def details_in(text: str, country: str) -> Iterator[tuple[str, Value]]:
     for written in DETAIL.findall(TWO_NUMBERS.sub(r"\1;", text)):
-        country = entry.fields.get("country", "")
         if "@" in written and "/" not in written:
             value = normalize("email", written)
         else:

@@ -392,6 +392,10 @@ class Migration(migrations.Migration):
             model_name='contact',
             index=models.Index(condition=models.Q(('doubtful', True)), fields=['first_seen'], name='doubtful_contacts'),
         ),
+        migrations.AddIndex(
+            model_name='contact',
+            index=models.Index(condition=models.Q(('restricted_at__isnull', False)), fields=['digest'], name='restricted_contacts'),
+        ),
         migrations.AddConstraint(
             model_name='contact',
             constraint=models.UniqueConstraint(fields=('organization', 'kind', 'key'), name='one_row_per_value'),

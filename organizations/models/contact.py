@@ -23,11 +23,18 @@ class ContactQuerySet(models.QuerySet["Contact"]):
         """What may be shown, even if the purge is late."""
         return self.exclude(PERSONAL & Q(first_seen__lte=timezone.now() - policy.retention()))
 
+    def unclaimed(self) -> "ContactQuerySet":
+        """Without what someone has had restricted, in whichever record, or has objected to as their own."""
+        restricted = Contact.objects.filter(restricted_at__isnull=False).values("digest")
+        own = Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest")
+        return self.exclude(digest__in=restricted).exclude(digest__in=own)
+
     def usable(self) -> "ContactQuerySet":
         """As far as the value itself goes. Outreach asks outreach/door.py, which minds the organization too."""
         return (
             self.generic()
-            .filter(gone_at=None, bounced_at=None, restricted_at=None)
+            .unclaimed()
+            .filter(gone_at=None, bounced_at=None)
             .exclude(decision=Contact.Decision.REJECTED)
             .exclude(doubtful=True, decision="")
             .exclude(digest__in=Block.objects.in_force().values("digest"))
@@ -89,7 +96,10 @@ class Contact(models.Model):
         verbose_name = _("contact detail")
         verbose_name_plural = _("contact details")
         constraints = [models.UniqueConstraint(fields=["organization", "kind", "key"], name="one_row_per_value")]
-        indexes = [models.Index(fields=["first_seen"], condition=Q(doubtful=True), name="doubtful_contacts")]
+        indexes = [
+            models.Index(fields=["first_seen"], condition=Q(doubtful=True), name="doubtful_contacts"),
+            models.Index(fields=["digest"], condition=Q(restricted_at__isnull=False), name="restricted_contacts"),
+        ]
 
     def __str__(self) -> str:
         # Never the value: this text goes into the admin's history.

@@ -18,8 +18,6 @@ from organizations.values.names import name_key
 from organizations.values.text import fold
 from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website, scope_of
 
-UNRESTRICTED = Q(restricted_at=None, suspended_at=None)
-
 
 class WebsiteStatus(models.TextChoices):
     READ = "read", _("read")
@@ -75,13 +73,23 @@ def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
     )
 
 
+def _closed(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
+    """A restriction holds for a website, under whichever name it is listed."""
+    restricted, suspended = Q(restricted_at__isnull=False), Q(suspended_at__isnull=False)
+    restricted_sites = Organization.objects.filter(restricted).exclude(scope="")
+    return _objected(among) | restricted | suspended | among("scope_digest", restricted_sites, "scope_digest")
+
+
 class OrganizationQuerySet(models.QuerySet["Organization"]):
     def objected(self) -> "OrganizationQuerySet":
         return self.filter(_objected(_listed))
 
+    def closed(self) -> "OrganizationQuerySet":
+        return self.filter(_closed(_listed))
+
     def active(self) -> "OrganizationQuerySet":
         """Those that may be visited, looked up, exported and written to."""
-        return self.filter(~_objected(_listed), UNRESTRICTED)
+        return self.filter(~_closed(_listed))
 
 
 def is_active(organization_id: int) -> bool:
@@ -92,7 +100,7 @@ def is_active(organization_id: int) -> bool:
 
 @cache
 def _active_ids() -> tuple[str, tuple[Any, ...]]:
-    return Organization.objects.filter(~_objected(_looked_up), UNRESTRICTED).values("id").query.sql_with_params()
+    return Organization.objects.filter(~_closed(_looked_up)).values("id").query.sql_with_params()
 
 
 class Organization(models.Model):

@@ -4,6 +4,7 @@ from typing import cast
 
 from django.contrib.auth.models import User
 
+from crawling.masking import Mask
 from organizations import contacts, objections, timeline
 from organizations.models import Contact, Event, Organization, Sighting
 from organizations.values.normalize import normalize
@@ -19,9 +20,15 @@ def label(field: str) -> str:
     return str(Contact.Kind(field).label)
 
 
+def shown(organization: Organization, field: str) -> str:
+    """As a requester may see it: a description can quote another person's mailbox or number."""
+    text = getattr(organization, field)
+    return Mask(organization)(text) if field == "description" else text
+
+
 def current(correction: Correction) -> str:
     if correction.field in FIELDS:
-        return getattr(correction.organization, correction.field)
+        return shown(correction.organization, correction.field)
     return correction.contact.text if correction.contact else ""
 
 

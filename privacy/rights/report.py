@@ -9,6 +9,7 @@ from datetime import datetime
 from typing import Any
 
 from django.conf import settings
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,8 +20,8 @@ from crawling.models.services import Call, Provider
 from crawling.services.names import name_spans
 from organizations.hashing import digest
 from organizations.lists.exporting import exports_of
-from organizations.models import Block, Contact, Organization, Sighting
-from organizations.models.outreach import Outgoing, PartnerContact
+from organizations.models import Block, Contact, Event, Organization, Sighting
+from organizations.models.outreach import Consent, Outgoing, PartnerContact
 from organizations.values.types import Value
 from privacy import inventory, search, spellings
 from privacy.models.rights import RightsRequest
@@ -87,9 +88,9 @@ def _organization(organization: Organization, released_at: datetime | None) -> E
             getattr(organization, f"get_{name}_display")() if name in ("kind", "country") else text
         )
         for name in FACTS
-        if (text := getattr(organization, name))
+        if (text := corrections.shown(organization, name))
     }
-    own = standing.published(organization.contacts.all()).order_by("kind", "rank")
+    own = standing.published(organization.contacts.unclaimed()).order_by("kind", "rank")
     return {
         "name": organization.name,
         "facts": facts,
@@ -132,8 +133,12 @@ def _partner(partner: PartnerContact) -> Entry:
 
 
 def _mentions(value: Value, organizations: set[Organization]) -> list[Entry]:
-    mentions = []
-    for hit in search.within(spellings.Finder([spellings.for_value(value)]), [one.pk for one in organizations]):
+    mentions, holders = [], {one.pk for one in organizations}
+    # Elsewhere only the plain spelling is looked for, which the database does without handing over every page.
+    for model, columns in ((Event, ["text"]), (Consent, ["given_by", "how"]), (Page, ["text"])):
+        holding = Q(*((f"{column}__icontains", value.key) for column in columns), _connector=Q.OR)
+        holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
+    for hit in search.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
         if page or hit.model not in (Page, Contact, Sighting, PartnerContact):
             mentions.append(

@@ -117,6 +117,14 @@ def test_lifting_one_leaves_the_others(admin_user):
     assert open_names() == {"Bücherkiste Fulda"}
 
 
+def test_a_restriction_holds_for_the_website_under_another_name():
+    make_organization(restricted_at=timezone.now())
+    make_organization("Without a website", "", restricted_at=timezone.now())
+    make_contact(make_organization("Again"), "email", "info@buecherkiste.example")
+    make_organization("Other", "")
+    assert (open_names(), usable_contacts().count()) == ({"Other"}, 0)
+
+
 def test_the_door_lets_nothing_through_that_must_not_be_used():
     organization, now = make_organization(), timezone.now()
     closed = [{"personal": True}, {"decision": "personal"}, {"decision": "rejected"}]
@@ -127,3 +135,12 @@ def test_the_door_lets_nothing_through_that_must_not_be_used():
         make_contact(make_organization(field, "", **{field: now}), "email", "no@b.example")
     make_contact(organization, "email", "yes@a.example", personal=True, decision="generic")
     assert [contact.text for contact in usable_contacts()] == ["yes@a.example"]
+
+
+@pytest.mark.parametrize(("kind", "key"), [("email", "tove.marklund@gmail.com"), ("phone", "+491713920041")])
+@pytest.mark.parametrize("own", [False, True])
+def test_a_partner_contact_objects_for_the_organization_unless_only_for_themselves(kind, key, own):
+    make_organization("Kiste").partner_contacts.create(name="Tove Marklund", **{kind: key})
+    make_organization("Other", "https://other.example/").partner_contacts.create(name="Ruben Achterberg")
+    objections.record("form", values=[normalize(kind, key)], own_details_only=own)
+    assert open_names() == ({"Kiste", "Other"} if own else {"Other"})

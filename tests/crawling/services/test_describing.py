@@ -231,3 +231,11 @@ def test_a_site_that_says_next_to_nothing_costs_no_call(outside, web):
     outside.says()
     outside.work()
     assert (outside.hits("anthropic"), outcome(organization)) == ([], "no_text")
+
+
+def test_no_street_address_goes_to_the_model(outside, church, pages):
+    pages["/ueber-uns"] = html(f"<p>{ABOUT}</p><p>Spenden bitte privat abgeben: Am alten Bahnhof 17, 36043 Fulda</p>")
+    outside.says()
+    outside.work(church)
+    sent = outside.got("anthropic")[0]["messages"][0]["content"]
+    assert ABOUT in sent and "Bahnhof" not in sent

@@ -6,7 +6,9 @@ from crawling.services import decisions, finding, work
 from demo.web import Reply, plain, redirect
 from organizations import objections
 from organizations.models import Organization
+from privacy import erasure
 from tests.helpers import html, make_contact, make_organization, run_due_visits, small_site
+from tests.privacy.leftovers import places_holding
 
 HOST, URL = "buecherkiste.example", "https://buecherkiste.example/"
 HIT = ("Bücherkiste Fulda", URL)
@@ -273,3 +275,13 @@ def test_staff_decide_on_a_site_that_leads_elsewhere(outside, web, admin_user, t
     assert organization.website == website
     assert set(organization.contacts.filter(gone_at=None).values_list("text", flat=True)) == contacts
     assert not Candidate.objects.to_review().exists()
+
+
+def test_a_search_does_not_bring_an_erased_name_back(outside, web):
+    erasure.erase_name("Tove Marklund")
+    title = "Bücherkiste Fulda – Tove Marklund"
+    web.serve(HOST, site(title, "Domweg 4<br>36037 Fulda"))
+    organization = make_organization(website="")
+    outside.finds((title, URL))
+    outside.work(organization)
+    assert organization.candidates.exists() and not places_holding("Marklund")

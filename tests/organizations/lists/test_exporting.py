@@ -107,3 +107,13 @@ def test_who_took_an_organization_is_known_after_its_erasure(full):
     full.delete()
     assert [export.taken_by for export in exporting.exports_concerning(objection)] == ["Print shop"]
     assert not exporting.exports_concerning(other)
+
+
+def test_a_description_takes_no_value_past_the_door(db):
+    text = "Since 1987-2003. Write to info@kiste.example or tove.marklund@gmail.com, or call 0661 480213."
+    organization = make_organization(description=text)
+    make_contact(organization, "email", "info@kiste.example")
+    make_contact(organization, "email", "tove.marklund@gmail.com", personal=True)
+    make_contact(organization, "phone", "0661 480213")
+    objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
+    assert exported()[0]["description"] == "Since 1987-2003. Write to info@kiste.example or […], or call […]."

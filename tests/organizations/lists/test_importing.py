@@ -374,3 +374,10 @@ def test_the_command_refuses_a_list_without_names_and_changes_nothing(tmp_path):
     with pytest.raises(CommandError, match="no column for the name"):
         call_command("import_organizations", tmp_path / "a.csv")
     assert not Import.objects.exists()
+
+
+def test_a_restricted_organization_does_not_come_back_under_another_name(load):
+    make_organization("Zweiter Eintrag")
+    make_organization(restricted_at=timezone.now())
+    upload = load(HEAD + "Förderverein Lesen;Fulda;DE;buecherkiste.example;;\n")
+    assert upload.counts == {"restricted": 1} and Organization.objects.count() == 2

@@ -8,6 +8,7 @@ from organizations import objections
 from organizations.lists import duplicates, reading, tasks
 from organizations.models import Organization
 from organizations.models.lists import Duplicate, Export, Import
+from organizations.values.normalize import normalize
 from tests.helpers import make_contact, make_organization
 
 pytestmark = pytest.mark.django_db
@@ -129,3 +130,11 @@ def test_the_demo_has_something_to_show_on_each_page(admin_user):
     lists_data.fill()
     assert list(Import.objects.order_by("pk").values_list("state", flat=True)) == ["done", "draft"]
     assert (duplicates.suggested().count(), Export.objects.count()) == (1, 1)
+
+
+def test_the_comparison_hides_a_number_that_a_person_claimed_as_their_own(admin_client):
+    one, other = make_organization(), make_organization("Bücherkiste e.V.")
+    make_contact(one, "phone", "0661 480213")
+    objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
+    page = admin_client.get(act(admin_client, "compare_two", one, other).url).text
+    assert "•••••" in page and "480213" not in page

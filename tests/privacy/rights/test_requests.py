@@ -7,13 +7,14 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from organizations import objections
 from organizations.models import Contact, Organization
 from organizations.models.lists import Export
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
 from privacy import erasure, mail, retention, tasks
 from privacy.models.rights import Notice, RightsRequest
-from privacy.rights import standing
+from privacy.rights import restriction, standing
 from tests.helpers import make_contact, make_organization, small_site, visit
 from tests.privacy.leftovers import places_holding
 
@@ -289,3 +290,51 @@ def test_restricting_an_address_that_we_find_only_later_keeps_it_out_of_use(web,
     web.serve("buecherkiste.example", small_site())
     visit(make_organization())
     assert {contact.kind for contact in usable_contacts()} == {"phone", "address"}
+
+
+def test_a_restricted_value_stays_restricted_in_a_record_that_gets_it_later(client, ask, organization):
+    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
+    make_contact(make_organization("Lesekreis Hünfeld", ""), "email", OFFICE)
+    assert not usable_contacts().filter(key=OFFICE).exists()
+    restriction.release_value(standing.mailbox(OFFICE))
+    assert usable_contacts().filter(key=OFFICE).count() == 2
+
+
+def test_a_partners_restricted_mailbox_is_not_used_when_a_visit_finds_it(client, ask, web):
+    organization = make_organization()
+    organization.partner_contacts.create(name="Tove Marklund", email=OFFICE)
+    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
+    web.serve("buecherkiste.example", small_site())
+    assert visit(organization).contacts.filter(key=OFFICE).exists()
+    assert not usable_contacts().filter(key=OFFICE).exists()
+
+
+def test_an_organizations_mailbox_sees_nothing_that_a_person_claimed_as_their_own(client, ask, organization):
+    organization.description = f"Gives books away. Write to {OTHER}."
+    organization.save()
+    make_contact(organization, "email", "lesepate@post.example", restricted_at=timezone.now())
+    objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
+    access = ask("access", OFFICE)
+    shown = client.post(access, follow=True).text + client.get(ask("rectification", OFFICE)).text
+    assert "Gives books away" in shown and OFFICE in shown
+    assert [text for text in (OTHER, "lesepate", "480213") if text in shown] == []
+
+
+@pytest.mark.parametrize("place", ["timeline entry", "consent", "stored page"])
+def test_access_names_a_place_that_holds_the_address_although_no_record_has_it(client, ask, place):
+    organization, text = make_organization(), f"Tove ({PERSON})"
+    if place == "timeline entry":
+        organization.events.create(kind="note", text=text)
+    elif place == "consent":
+        organization.consents.create(step="mail", given_by=text, how="by phone")
+    else:
+        organization.pages.create(url="https://zeitung.example/a", purpose="source", text=text)
+    link = ask("access", PERSON)
+    assert "no record" not in client.post(link, follow=True).text
+    assert [one["place"] for one in client.get(f"{link}data.json").json()["mentions"]] == [place]
+
+
+def test_a_restricted_organizations_mailbox_is_not_used_for_another_record(client, ask, organization):
+    client.post(ask("restriction", OFFICE), {"organizations": organization.pk})
+    make_contact(make_organization("Bücherkiste e.V.", "", city=""), "email", OFFICE)
+    assert not usable_contacts().exists()
