@@ -11,11 +11,14 @@ from urllib.parse import urljoin, urlsplit
 from lxml import etree
 
 from crawling.extract.layout import Line, lay_out, squeeze
+from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
 # The parser drops what follows a stray closing tag, and takes the page for visitors without frames for bare text.
 HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
+# NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
+UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 MAX_JSON_DEPTH = 12
 
 
@@ -62,7 +65,9 @@ def tree(html: str) -> etree._Element:
 def parse(html: str, url: str) -> Document:
     root = tree(html)
     document = Document(url, language=root.get("lang", ""))
-    base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "") or url
+    base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "")
+    if not 0 < len(base) <= MAX_URL_LENGTH:  # every link would hold a copy of it
+        base = url
     for element in root.iter("title", "meta", "link", "script", "frameset", "frame", "iframe", "form"):
         _note(element, document, base)
     document.lines, anchors = lay_out(root)
@@ -84,7 +89,8 @@ def _note(element: etree._Element, document: Document, base: str) -> None:
             document.translations.append(element.get("hreflang", ""))
         case "script" if "ld+json" in element.get("type", "").lower():
             with suppress(ValueError, RecursionError):
-                document.json_ld.extend(_nodes(json.loads(element.text or "", strict=False)))
+                data = json.loads(UNSTORABLE_ESCAPE.sub("0020", element.text or ""), strict=False)
+                document.json_ld.extend(_nodes(data))
         case "frameset":
             document.is_frameset = True
         case "frame" | "iframe" if element.get("src") and (target := _absolute(base, element.get("src", ""))):

@@ -28,7 +28,7 @@ class Answer:
 
     @property
     def content_type(self) -> str:
-        return self.headers.get("content-type", "").partition(";")[0].strip().lower()
+        return self.headers.get("content-type", "").partition(";")[0].partition(",")[0].strip().lower()
 
     @property
     def is_html(self) -> bool:
@@ -42,7 +42,9 @@ class Answer:
     def location(self) -> str:
         """Where a redirect leads; "" if that is no web address."""
         try:
-            return clean_url(urljoin(self.url, self.headers.get("location", "").encode("latin-1").decode()))
+            sent = self.headers.get("location", "").encode("latin-1").decode(errors="backslashreplace")
+            escaped = sent.replace("\\x", "%")  # bytes that are no UTF-8 go back as they came
+            return clean_url(urljoin(self.url, escaped))
         except ValueError:
             return ""
 

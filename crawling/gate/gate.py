@@ -73,7 +73,8 @@ class Gate:
             self._robots[origin] = copy, Rules(copy.text)
         copy, rules = self._robots[origin]
         if copy.failure:
-            raise NotRead(Reason(copy.failure), url, silent=copy.failure in SILENCE)
+            answered = self._answers.get(f"{origin}/robots.txt", Answer(url)).status
+            raise NotRead(Reason(copy.failure), url, silent=copy.failure in SILENCE and not answered)
         return rules
 
     def close(self) -> None:

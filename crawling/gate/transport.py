@@ -1,6 +1,7 @@
 """One GET on the wire: to a public address, within the time and size that the policy allows."""
 
 import contextlib
+import http.client
 import socket
 import ssl
 import threading
@@ -139,7 +140,17 @@ def _tls_context(bundle: str) -> ssl.SSLContext:
     return ssl.create_default_context(cafile=bundle or requests.utils.DEFAULT_CA_BUNDLE_PATH)
 
 
+class _FinalResponse(http.client.HTTPResponse):
+    """Python skips "100 Continue" only, and would take "103 Early Hints" for the answer."""
+
+    def _read_status(self) -> tuple[str, int, str]:
+        version, status, reason = super()._read_status()  # type: ignore[misc]
+        return version, 100 if status in (102, 103) else status, reason
+
+
 class _GuardedConnection(HTTPConnection):
+    response_class = _FinalResponse
+
     def _new_conn(self) -> socket.socket:
         return _this_thread.transport.connect(self.host, self.port)
 

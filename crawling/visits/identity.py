@@ -12,7 +12,7 @@ HEADING_LENGTH = 300
 
 def confirm(site: SiteReading, organization: Organization) -> None:
     """Raise unless the site's details may be taken for the organization's."""
-    if site.scope == organization.scope:
+    if site.scope == organization.scope or site.scope.partition("/")[0].endswith(f".{organization.scope}"):
         doubtful = organization.confirmed_at is not None and _changed_hands(site, organization)
     else:
         doubtful = not _moved(site, organization)
@@ -21,8 +21,6 @@ def confirm(site: SiteReading, organization: Organization) -> None:
 
 
 def _moved(site: SiteReading, organization: Organization) -> bool:
-    if site.scope.partition("/")[0].endswith(f".{organization.scope}"):
-        return True
     if "/" in site.scope and site.scope.partition("/")[0] != organization.scope.partition("/")[0]:
         return False  # a page on someone else's site
     # A diocese's home page may list the parish, but does not have it in its heading or its legal notice.

@@ -54,7 +54,6 @@ class Shortlist:
         """A frame or a meta refresh, which belongs to a page that was chosen for this purpose."""
         if (url := on_site(link, self._home, self._scope)) and self.first_sight(url):
             self._parts.append((url, purpose))
-            self._parts.sort(key=lambda part: _dullness(urlsplit(part[0]).path))
 
     def first_sight(self, url: str) -> bool:
         key = page_key(url)
@@ -68,6 +67,7 @@ class Shortlist:
         best = max(self._offered.values(), key=lambda one: (one[2] not in self.served, one[0]), default=(0, "", ""))
         strength, url, purpose = best
         if self._parts and (strength < WHOLE or purpose in self.served):
+            self._parts.sort(key=lambda part: _dullness(urlsplit(part[0]).path))
             return self._parts.pop(0)
         if not url:
             return None

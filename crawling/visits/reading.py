@@ -1,6 +1,7 @@
 """Reading a site for its contact details: the home page, then the few pages that it leads to."""
 
 import logging
+import re
 from dataclasses import dataclass, replace
 
 from betfrika import policy
@@ -15,15 +16,18 @@ from crawling.reasons import Reason
 from crawling.visits import placeholders, sitemap
 from crawling.visits.home import as_page, open_home
 from crawling.visits.links import Shortlist
+from organizations import objections
 from organizations.models import WebsiteStatus
+from organizations.values.names import bears_name
 from organizations.values.social import is_social
 from organizations.values.types import Subject
-from organizations.values.websites import clean_url, in_scope, scope_of
+from organizations.values.websites import clean_url, in_scope, is_named_after, scope_of
 
 logger = logging.getLogger(__name__)
 
 Purpose = Page.Purpose
 WITH_DETAILS = {Purpose.LEGAL, Purpose.CONTACT}
+NUMBERED_PAGE = re.compile(r"[?&](page_?)?id=\d+(&|$)", re.I)
 SIGNPOST_LENGTH = 300  # a page with more text has a content of its own, whatever its meta refresh says
 
 
@@ -46,10 +50,11 @@ def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
     reader = _Reader(gate, home.url, subject, policy.MAX_CONTACT_PAGES - requests)
     reader.take_in(home, Purpose.HOME, document)
     del document
+    reader.needs_name = _may_be_tenant(url, subject)
     stopped = None
     try:
         reader.follow_links()
-        if not reader.shortlist.served & WITH_DETAILS and reader.requests_left:
+        if not (reader.shortlist.served | reader.missed) & WITH_DETAILS and reader.requests_left:
             for listed in sitemap.listed_pages(gate, home.url):
                 reader.shortlist.offer(listed)
             reader.follow_links()
@@ -58,8 +63,10 @@ def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
             raise
         stopped = error
     findings = conclude(reader.readings, subject)
-    if reader.under_maintenance and not findings.contacts and len(reader.pages) == 1:
-        raise NotRead(Reason.MAINTENANCE, home.url)
+    if reader.under_maintenance and not reader.read_in_full:
+        if not findings.contacts:
+            raise stopped or NotRead(Reason.MAINTENANCE, home.url)
+        findings = replace(findings, summary="")  # it would describe the notice
     complete = not stopped and not reader.missed and len(reader.read_in_full) == len(reader.pages)
     return SiteReading(home.url, subject.scope, reader.pages, findings, reader.read_in_full, complete, stopped)
 
@@ -75,7 +82,15 @@ def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
         document, requests = parse(home.text, home.url), requests + 1
     if placeholders.is_parked(document) and not accepted_by_staff(gate.visit.organization_id, home.url):
         raise NotRead(Reason.PARKED, home.url)
+    if placeholders.is_suspended(document):
+        raise NotRead(Reason.MAINTENANCE, home.url)
     return home, document, requests
+
+
+def _may_be_tenant(url: str, subject: Subject) -> bool:
+    """Listed as a numbered page on a host not named after it, where no path tells its pages from the host's."""
+    numbered = bool(NUMBERED_PAGE.search(url)) and "/" not in subject.scope
+    return numbered and not is_named_after(subject.scope, subject.name, subject.city)
 
 
 def accepted_by_staff(organization_id: int | None, url: str) -> bool:
@@ -97,7 +112,8 @@ class _Reader:
         self.pages: list[Page] = []
         self.readings: list[PageReading] = []
         self.read_in_full: set[str] = set()
-        self.missed = self.under_maintenance = False
+        self.missed: set[str] = set()  # the purposes of pages that exist, but that we did not get
+        self.under_maintenance = self.needs_name = False
 
     def follow_links(self) -> None:
         while self.requests_left and (chosen := self.shortlist.take()):
@@ -105,9 +121,13 @@ class _Reader:
             try:
                 answer = as_page(self.gate.get(url, follow=lambda target: in_scope(target, self.subject.scope)))
             except NotRead as error:
-                if error.status == WebsiteStatus.REFUSED or error.reason in (Reason.OBJECTION, Reason.DAILY_LIMIT):
+                if error.status == WebsiteStatus.REFUSED or error.reason == Reason.DAILY_LIMIT:
                     raise
-                self.missed |= error.reason != Reason.NOT_FOUND
+                # The objection of a tenant closes its own pages, not those of its host.
+                if error.reason == Reason.OBJECTION and objections.forbids_reading(self.pages[0].url):
+                    raise
+                if error.reason != Reason.NOT_FOUND:
+                    self.missed.add(purpose)
             else:
                 if all(page.url != answer.url for page in self.pages):
                     self.shortlist.first_sight(answer.url)
@@ -118,6 +138,9 @@ class _Reader:
         crashed = False
         try:
             document = document or parse(answer.text, answer.url)
+            if self.needs_name and not bears_name(document.text, self.subject.name, self.subject.city):
+                self.missed.add(purpose)
+                return answer.discard_body()
             self._note_links(document, purpose)
             self.readings.append(read_page(document, self.subject))
         except Exception:

@@ -90,7 +90,10 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
     earlier = [one for one in contact.sightings.all() if one.source == Sighting.Source.PAGE]
     renewed = [one.pk for one in earlier if page_key(one.url) in shown_on]
     open_ones = [one for one in earlier if not one.gone and one.pk not in renewed]
-    gone = [one.pk for one in open_ones if page_key(one.url) in read or not in_scope(one.url, site.scope)]
+    # What stood at the site's former address is gone only once the new one has been read in full.
+    gone = [
+        one.pk for one in open_ones if (page_key(one.url) in read if in_scope(one.url, site.scope) else site.complete)
+    ]
     on_unread_pages = len(open_ones) > len(gone)
     Sighting.objects.filter(pk__in=renewed).delete()
     Sighting.objects.filter(pk__in=gone).update(gone=True)

@@ -75,7 +75,7 @@ def scope_of(url: str, name: str = "", city: str = "") -> str:
         return "/".join([host, *steps[: TENANT_STEPS[host]]])
     while steps and (ORDINARY_STEP.fullmatch(steps[-1]) or steps[-1] in INSTALLATION_FOLDERS):
         steps.pop()
-    if steps and _is_named_after(host, name, city):
+    if steps and is_named_after(host, name, city):
         return host
     return "/".join([host, *steps])
 
@@ -96,7 +96,7 @@ def _steps(url: str) -> list[str]:
     return [(parts.hostname or "").removeprefix("www."), *filter(None, path.split("/"))]
 
 
-def _is_named_after(host: str, name: str, city: str) -> bool:
+def is_named_after(host: str, name: str, city: str) -> bool:
     own = set(distinctive_words(name, city)) - set(name_words(city))
     letters = "".join(name_words(host.rpartition(".")[0]))
     return bool(own) and all(word in letters for word in own)

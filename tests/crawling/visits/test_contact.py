@@ -193,3 +193,77 @@ def test_a_page_that_crashes_extraction_costs_that_page_only(web, monkeypatch, s
     organization = visit(make_organization())
     assert mailboxes(organization) == [f"info@{HOST}"]
     assert organization.pages.get(crashed=True).url == f"https://{HOST}/kontakt"
+
+
+def test_early_hints_are_not_taken_for_the_answer(web):
+    hints = b"HTTP/1.1 103 Early Hints\r\nLink: </a.css>; rel=preload\r\n\r\n"
+    robots = Reply(raw=[hints, b"HTTP/1.1 200 OK\r\n\r\nUser-agent: *\nDisallow: /"])
+    web.serve(HOST, small_site() | {"/robots.txt": robots})
+    assert visit(make_organization()).website_status == "disallowed"
+    assert web.paths(HOST) == ["/robots.txt"]
+
+
+@pytest.mark.parametrize(
+    "home",
+    [Reply(small_site()["/"], content_type="text/html, text/html"), redirect("/bücher/")],
+    ids=["doubled type", "Latin-1 location"],
+)
+def test_it_reads_a_site_with_odd_headers(web, home):
+    web.serve(HOST, {"/": home, "/b%FCcher/": small_site()["/"], "/impressum": NOTICE})
+    assert mailboxes(visit(make_organization())) == [f"info@{HOST}"]
+
+
+def test_no_twin_is_tried_after_a_redirect_into_silence(web):
+    web.serve(HOST, {"/robots.txt": redirect("https://tot.example/robots.txt")})
+    web.serve(f"www.{HOST}", small_site())
+    assert visit(make_organization()).website_status == "unreachable"
+    assert not web.hits(f"www.{HOST}")
+
+
+def test_half_an_emoji_in_structured_data_does_no_harm(web):
+    address = r'{"streetAddress": "Domweg 4\ud83d\u0000", "postalCode": "36037", "addressLocality": "Fulda"}'
+    data = f'{{"@type": "Organization", "name": "Bücherkiste Fulda", "address": {address}}}'
+    web.serve(HOST, {"/": html("Willkommen", head=f'<script type="application/ld+json">{data}</script>')})
+    assert visit(make_organization()).contacts.get().parts["street"] == "Domweg 4"
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("Cars can be parked free in the yard.", ""),
+        ("Les produits du domaine en vente à la boutique.", ""),
+        ("This page is parked free, courtesy of a registrar.", "parked"),
+        ("Ce domaine est à vendre.", "parked"),
+        (f"Le domaine {HOST} est peut-être à vendre.", "parked"),
+    ],
+)
+def test_everyday_words_make_no_parked_domain(web, words, reason):
+    web.serve(HOST, {"/": html(words)})
+    assert visit(make_organization()).website_reason == reason
+
+
+def test_a_tenants_objection_does_not_close_its_hosts_own_pages(web):
+    home = html('<a href="/st-ida/kontakt">Kontakt</a><a href="/impressum">Impressum</a>')
+    web.serve(HOST, small_site() | {"/": home})
+    objections.record("form", organizations=[make_organization("Pfarrei St. Ida", f"https://{HOST}/st-ida/")])
+    assert mailboxes(visit(make_organization())) == [f"info@{HOST}"]
+    assert web.paths(HOST) == ["/robots.txt", "/", "/impressum"]
+
+
+def test_a_legal_notice_that_is_closed_to_us_is_no_reason_for_the_sitemap(web):
+    web.serve(HOST, small_site() | {"/robots.txt": plain("User-agent: *\nDisallow: /impressum")})
+    visit(make_organization())
+    assert web.paths(HOST) == ["/robots.txt", "/"]
+
+
+@pytest.mark.parametrize(("name", "found"), [("Pfarrei St. Ida", []), ("Bücherkiste Fulda", ["info@bkf.example"])])
+def test_behind_a_numbered_page_only_pages_with_the_name_count(web, name, found):
+    home = html(f'{name} <a href="/impressum">Impressum</a>', title=name)
+    web.serve("bkf.example", small_site("bkf.example") | {"/index.php?id=12": home})
+    assert mailboxes(visit(make_organization(name, "https://bkf.example/index.php?id=12"))) == found
+
+
+def test_a_base_that_is_too_long_for_an_address_is_ignored(web):
+    home = html('<a href="impressum">Impressum</a>', head=f'<base href="/{"a" * 5000}/">')
+    web.serve(HOST, {"/": home, "/impressum": NOTICE})
+    assert mailboxes(visit(make_organization())) == [f"info@{HOST}"]

@@ -2,7 +2,7 @@
 
 import pytest
 
-from demo.web import Reply
+from demo.web import Reply, redirect
 from organizations import contacts
 from organizations.hashing import digest
 from organizations.models import Forgotten
@@ -117,3 +117,43 @@ def test_a_corrected_website_retires_what_the_wrong_one_said(pages):
     contacts.retire_other_sites(organization)
     assert usable() == []
     assert (organization.website_status, organization.legal_form) == ("", "")
+
+
+@pytest.mark.parametrize(("prefix", "title"), [("ww25", HOST), ("webmail", "Login")])
+def test_a_strange_page_on_a_subdomain_is_no_move(web, pages, prefix, title):
+    organization = visit(make_organization())
+    pages["/"] = redirect(f"https://{prefix}.{HOST}/")
+    web.serve(f"{prefix}.{HOST}", {"/": html("Loading", title=title)})
+    assert visit(organization).website == f"https://{HOST}/"
+    assert organization.candidates.get().state == "doubtful"
+    assert usable() == [INFO]
+
+
+def test_after_a_move_nothing_is_gone_until_the_new_site_was_read_in_full(web, pages):
+    organization = visit(make_organization())
+    pages["/"] = redirect("https://neu.example/")
+    web.serve("neu.example", moved := small_site() | {"/impressum": Reply(status=500)})
+    visit(organization)
+    assert usable() == [INFO]
+    moved.update(small_site("neu.example"))
+    visit(organization)
+    assert usable() == ["info@neu.example"]
+
+
+@pytest.mark.parametrize(
+    ("notice", "reason"),
+    [
+        ('Wartungsmodus <a href="/impressum">Impressum</a>', "maintenance"),
+        ("Account suspended. Contact us: support@hoster.example", "maintenance"),
+        (f"Wartungsmodus. E-Mail: {INFO}", ""),
+    ],
+)
+def test_a_notice_in_place_of_the_site_changes_nothing(pages, notice, reason):
+    organization = visit(make_organization())
+    summary = (
+        '<meta name="description" content="Die Website wird in Kürze wieder für Sie verfügbar sein, versprochen.">'
+    )
+    pages.update(dict.fromkeys(pages, html(notice, head=summary)))
+    assert visit(organization).website_reason == reason
+    assert "Kürze" not in organization.description
+    assert usable() == [INFO]
