@@ -59,6 +59,8 @@ def run_until_signal(*parts: Callable[[], None]) -> int:
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
+    # At Python's default of 5 ms, a visit that parses a page would stall the admin's queries, row by row.
+    sys.setswitchinterval(0.0005)
     for part in parts:
         threading.Thread(target=run, args=(part,), daemon=True).start()
     ended.wait()

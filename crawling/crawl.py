@@ -1,7 +1,9 @@
 """Doing all that is due without Celery, on the same claims and at the same pace as any worker."""
 
+import math
 import multiprocessing
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable, Collection
@@ -24,11 +26,12 @@ def crawl(only: Collection[int] | None = None, progress: Callable[[int], None] =
     """Returns when nothing is due, or our network is down. `progress` is told how many visits are left."""
     threads = workers.visit_threads()
     wanted = min(dispatch.visits_left(only), threads) // VISITS_PER_PROCESS
-    processes = max(min(wanted, os.cpu_count() or 1, MAX_PROCESSES), 1)
-    share = threads // processes
-    spawn = multiprocessing.get_context("spawn")
+    processes = max(min(wanted, (os.cpu_count() or 1) + 1, MAX_PROCESSES), 1)  # one is mostly waiting to write
+    share = math.ceil(threads / processes)
+    connection.close()  # a forked process must open its own
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     others = [
-        spawn.Process(target=call_in_django, args=("crawling.crawl.work_off", threads, share, only), daemon=True)
+        context.Process(target=call_in_django, args=("crawling.crawl.work_off", threads, share, only), daemon=True)
         for _ in range(processes - 1)
     ]
     for process in others:
@@ -48,7 +51,7 @@ def work_off(
 ) -> None:
     """One process's part: `share` of the `threads` visits that are under way at once."""
     running: set[Future[None]] = set()
-    left, counted_at = dispatch.visits_left(only), 0.0
+    left, counted_at, more_due = 0, float("-inf"), True
     desks.stopping.clear()
     workers.visit_threads()
     with ThreadPoolExecutor(share + dispatch.STAFF_THREADS) as pool, workers.on_duty(threads=0):
@@ -56,10 +59,12 @@ def work_off(
             for finished in [future for future in running if future.done()]:
                 running.remove(finished)
                 finished.result()
-            most = min(share - len(running), VISITS_PER_PROCESS)
-            for visit in dispatch.claim(threads, most=most, only=only) if most > 0 and left > len(running) else []:
-                running.add(pool.submit(_run, visit.pk, visit.claim, visit.by_staff))
-            if not running or time.monotonic() > counted_at + COUNT_SECONDS:
+            look_again = not running or time.monotonic() > counted_at + COUNT_SECONDS
+            if (more_due or look_again) and len(running) < share:
+                claimed = dispatch.claim(threads, most=min(share - len(running), VISITS_PER_PROCESS), only=only)
+                running.update(pool.submit(_run, visit.pk, visit.claim, visit.by_staff) for visit in claimed)
+                more_due = bool(claimed)
+            if look_again:
                 left, counted_at = dispatch.visits_left(only), time.monotonic()
                 progress(left)
             idle = not running and (not left or dispatch.is_paused())

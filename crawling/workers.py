@@ -55,8 +55,6 @@ def on_duty(threads: int) -> Iterator[None]:
         Worker.objects.update_or_create(name=name, defaults={"threads": threads, "seen_at": timezone.now()})
         claims.renew_all()
 
-    # At Python's default of 5 ms, one thread that parses a page would stall every query of the others, row by row.
-    sys.setswitchinterval(0.0005)
     gc.set_threshold(50_000)  # the collector need not walk hundreds of waiting visits after every few lines of a page
     Worker.objects.exclude(pk__in=alive()).delete()
     beat()

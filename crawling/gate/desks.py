@@ -48,8 +48,9 @@ def away() -> Iterator[None]:
 
 
 def sleep(seconds: float) -> None:
-    with away():
-        stopping.wait(seconds)
+    if seconds > 0:
+        with away():
+            stopping.wait(seconds)
     if stopping.is_set():
         raise Interrupted
 
