@@ -6,7 +6,7 @@ All are folded: lower case, no accents, a space for any punctuation. "*" lets a 
 from organizations.values.tables import phrases, table
 
 PHONE = phrases(
-    """tel, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline, helpline
+    """tel, ph, tele, telephon*, phone*, call, calls, ring, dial, text, cell*, mobil*, mob, whatsapp, hotline*, helpline
     landline, line, lines, contact*, sms, appel*, portable, port, gsm, fixe, joindre, joignable, infoline, standard
     fax, telefax, telefon*, fon, ruf, rufnummer, rufen, anruf*, handy*, festnetz, erreichbar, erreichen, kontakt
     natel, simu, cel, airtel, mtn, safaricom, vodacom, moov, telecopie*, telefoon*, bel, bellen, mobiel*, bereikbaar"""
@@ -152,7 +152,8 @@ AUTHORITY = phrases(
     children s services, nhs, lado, diocesan safeguarding, thirtyone eight, county council, borough council
     city council, cnil, mediateur, mediation de la consommation, commission nationale de l informatique
     autorite de protection, autorite de controle, gendarmerie, samu, pompiers, centre antipoison*
-    aufsichtsbehorde*, zustandige behorde, datenschutzbehorde, datenschutzaufsicht*, landesbeauftragte*
+    aufsichtsbehorde*, zustandige aufsicht, zustandige behorde
+    datenschutzbehorde, datenschutzaufsicht*, landesbeauftragte*
     bundesbeauftragte*, landesamt, landesdatenschutz*, diozesandatenschutz*, beauftragte* fur den datenschutz der
     beauftragte* fur datenschutz und, datenschutzzentrum, schlichtungsstelle, universalschlichtungsstelle
     verbraucherschlichtungsstelle, zustandige kammer, handwerkskammer, arztekammer, architektenkammer, handelskammer

@@ -5,7 +5,7 @@ from enum import Flag, auto
 from functools import cached_property
 
 from crawling.extract import cue_words
-from crawling.extract.persons import names_in
+from crawling.extract.persons import lone_name, names_in
 from organizations.values.mailbox_words import KINDS
 from organizations.values.names import bears_name, distinctive_words, name_words
 from organizations.values.phones import AFRICA
@@ -108,6 +108,11 @@ class CueReader:
             if found & DECISIVE:
                 break
         return found
+
+    def may_name_somebody(self, piece: str) -> bool:
+        """Whether a short label is no role, office or place that we know, but a word that may be a name."""
+        is_unknown = self.read(piece) & UNKNOWN and not self.read(piece) & DECISIVE
+        return bool(is_unknown) and lone_name(piece, self.familiar_or_own)
 
     def is_topic(self, word: str) -> bool:
         """Whether the page uses a word as a noun: in lower case or, in German, after an article."""

@@ -10,6 +10,7 @@ from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday, is_label
+from organizations.values.dictionary import is_word
 from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
 from organizations.values.people import VIRTUES, is_plain_word, surnames
 from organizations.values.places.by_town import is_exact
@@ -20,6 +21,7 @@ from organizations.values.types import Value
 
 ALTERNATIVE = table("/ , - oder or ou of und and et en")
 MAX_LABEL = 45
+SHORTEST_TOPIC = 6
 PHONE_AND_FAX = re.compile(
     r"(?:tel|phone|fon)\w{0,8}\W{0,3}(?:/|&|\+|und|and|et|en|u\.)\W{0,2}(?:tele)?fax|fax\W{0,2}(?:/|&|\+|und|and|et|en)\W{0,2}(?:tel|phone)"
 )
@@ -74,7 +76,7 @@ def evidence_of(mentions: list[Mention], context: Context, url: str, page: str) 
             neighbour=""
             if mention.value.kind == "email"
             else _neighbour(sheet.line_at(mention.end), mailboxes, context),
-            is_topic=mention.value.kind == "email" and _is_topic(mention.value.text, context),
+            is_topic=mention.value.kind == "email" and _is_topic(mention.value.text, label, context),
         )
 
 
@@ -84,26 +86,31 @@ def _is_no_place(value: Value, context: Context) -> bool:
         return False
     street = value.parts["street"]
     is_vague, first = not is_exact(street), "".join(words(street)[:1])
-    is_word = is_everyday(first) or is_label(first) or is_plain_word(first) or first.endswith(("ing", "ed"))
-    if is_vague and is_word and first not in BEGIN_PLACES:
+    is_plain = is_everyday(first) or is_label(first) or is_plain_word(first) or first.endswith(("ing", "ed"))
+    if is_vague and is_plain and first not in BEGIN_PLACES:
         return True
     names = Cue.NAME | Cue.ROLE | (Cue.ORGANIZATION if is_vague else Cue.NONE)
     return " " in street and not re.search(r"[\d,]", street) and bool(context.reader.read(street) & names)
 
 
-def _is_topic(mailbox: str, context: Context) -> bool:
+def _is_topic(mailbox: str, label: str, context: Context) -> bool:
     """Plain words on the site's own domain; elsewhere, they must go with the organization's name, kind or town."""
     subject = context.reader.subject
     unknown, has_own = unknown_words(mailbox, subject)
     if not has_own and not is_own_domain(mailbox.partition("@")[2], subject):
         return False
+    if not judge_mailbox(mailbox, subject).doubtful:
+        return False
     whole = [word for word in words(mailbox.partition("@")[0]) if not word.isdigit()]
-    return any(pieces and all(_is_plain(word, context) for word in pieces) for pieces in (unknown, whole))
+    return any(pieces and all(_is_plain(word, label, context) for word in pieces) for pieces in (unknown, whole))
 
 
-def _is_plain(word: str, context: Context) -> bool:
+def _is_plain(word: str, label: str, context: Context) -> bool:
     is_known = is_everyday(word) or is_label(word) or is_plain_word(word) or context.reader.is_topic(word)
-    return len(word) > 3 and is_known and word not in surnames() and word not in VIRTUES
+    if len(word) < 4 or word in surnames() or word in VIRTUES:
+        return False
+    may_be_nickname = len(word) < SHORTEST_TOPIC or word in words(label)  # "Write to Ginger"
+    return is_known or (not may_be_nickname and is_word(word))
 
 
 def _label(mention: Mention, context: Context) -> str:

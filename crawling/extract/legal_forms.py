@@ -8,13 +8,17 @@ from itertools import islice
 from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
+from organizations.values.names import name_words
 from organizations.values.tables import phrases
 from organizations.values.text import fold
 from organizations.values.types import Value
 
 # Each form as we store it: a pattern for its abbreviations as they are written, and its folded words.
 FORMS = {
-    "e.V.": (r"e\. ?V|eV|E\. ?V\.|e\.v\.", "eingetragene* verein, eingetragene* gemeinnutzige* verein"),
+    "e.V.": (
+        r"e\. ?V|eV|E\. ?V\.|e\.v\.",
+        "eingetragene* verein, eingetragene* gemeinnutzige* verein, vereinsregister eingetragen",
+    ),
     "gGmbH": ("gGmbH", "gemeinnutzige gmbh"),
     "GmbH & Co. KG": (r"GmbH & Co\.? KG", ""),
     "GmbH": (r"GmbH|GMBH|Ges\.?m\.?b\.?H", "gesellschaft mit beschrankter haftung"),
@@ -27,7 +31,7 @@ FORMS = {
     "AG": ("AG(?! [A-ZÄÖÜ])", "aktiengesellschaft"),
     "Körperschaft des öffentlichen Rechts": (
         r"K\.?d\.?ö\.?R",
-        "korperschaft des offentlichen rechts, korperschaft offentlichen rechts",
+        "korperschaft des offentlichen rechts, korperschaft offentl* rechts, korperschaft d offentl* rechts",
     ),
     "Stiftung": ("", "stiftung burgerlichen rechts, stiftung des burgerlichen rechts, rechtsfahige stiftung"),
     "Verein": ("", "verein"),
@@ -48,15 +52,16 @@ FORMS = {
     "vzw": (r"(?i:v\.?z\.?w)", "vereniging zonder winstoogmerk"),
     "association loi 1901": (
         "",
-        "loi 1901, loi de 1901, loi du 1er juillet 1901, loi du 1 juillet 1901, loi du 01 07 1901",
+        """loi 1901, type 1901, association 1901, loi de 1901, loi du 1er juillet 1901, loi du 1 juillet 1901
+        loi du 01 07 1901""",
     ),
     "association loi 1905": ("", "loi 1905, loi de 1905, loi du 9 decembre 1905"),
     "SARL": (r"(?i:s\.?[aà]\.? ?r\.?l)", "societe a responsabilite limitee"),
-    "SARLU": ("SARLU", ""),
-    "SUARL": ("SUARL", ""),
-    "SASU": ("SASU", ""),
+    "SARLU": ("(?i:sarlu)", ""),
+    "SUARL": ("(?i:suarl)", ""),
+    "SASU": ("(?i:sasu)", ""),
     "SAS": (r"S\.?A\.?S", "societe par actions simplifiee"),
-    "EURL": ("EURL", ""),
+    "EURL": (r"(?i:e\.?u\.?r\.?l)", ""),
     "SCIC": ("SCIC", ""),
     "SCOP": ("SCOP", ""),
     "SRL": ("(?i:srl)", ""),
@@ -76,7 +81,7 @@ FORMS = {
     "Ltd": ("Ltd|LTD|Limited(?! by)|LIMITED", ""),
     "NPC": ("NPC", "non profit company"),
     "NPO": ("NPO", ""),
-    "NGO": ("NGO", "non governmental organi*"),
+    "NGO": ("NGO", "non governmental, nongovernmental"),
     "ONG": ("ONG", "organisation non gouvernementale"),
     "CBO": ("CBO", "community based organi*"),
 }
@@ -94,6 +99,7 @@ BEFORE_THE_NAME = {
     "SARL",
     "SAS",
     "EURL",
+    "VOF",
     "SCIC",
     "SCOP",
 }
@@ -110,6 +116,12 @@ LABEL = phrases(
     """legal form, legal status, forme juridique, statut*, rechtsform, unternehmensform, rechtsvorm, we are a, we are an
     nous sommes une, wir sind ein, wij zijn een"""
 )
+# The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
+DESCRIBES = re.compile(
+    r"(?:\b(?:(?:is|are|as) an?|(?:est|sommes) une?|(?:ist|sind) eine?|als|(?:is|zijn|door) een)"
+    r"(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){0,5},?"
+    r"|\b(?:our|notre|unser|unsere[mns]?|onze)|(?:©|\(c\)|copyright)[^|\n]{0,45}) $"
+)
 FORM_OF_REGISTER = {
     "VR": "e.V.",
     "RNA": "association loi 1901",
@@ -125,6 +137,8 @@ REACH = 70
 def form_votes(context: Context) -> Counter[str]:
     votes: Counter[str] = Counter()
     for form, is_spelled_out, line, before, after in _forms_in(context.sheet.text):
+        if form == "e.V." and is_spelled_out and context.reader.subject.country in ("AT", "CH"):
+            form = "Verein"  # registered or not, it has no other name there
         beside = before.rpartition("\n")[2] + (f" {after}" if form in BEFORE_THE_NAME else "")
         is_named = context.reader.is_own_name(beside) and not context.reader.read(beside) & Cue.THIRD_PARTY
         if is_named or LABEL.search(fold(before[-25:])):
@@ -135,7 +149,17 @@ def form_votes(context: Context) -> Counter[str]:
             )
         elif context.is_legal and len(context.lines[line].text) <= 2 * SHORT and form not in VAGUE:
             votes[form] += _is_publisher(context, line)
+        elif _describes_owner(form, before.rpartition("\n")[2], after) or (
+            context.lines[line].zone == "footer" and not context.reader.telling.isdisjoint(name_words(beside))
+        ):
+            is_credit = context.reader.read(before.rpartition("\n")[2]) & Cue.THIRD_PARTY
+            votes[form] += not is_credit and _owner(context, context.sheet.starts[line]) != Owner.THIRD_PARTY
     return +votes
+
+
+def _describes_owner(form: str, before: str, after: str) -> bool:
+    opens_a_portrait = not before and form == "association" and after.startswith((" a but", " de droit", " sans but"))
+    return opens_a_portrait or bool(DESCRIBES.search(fold(before)))
 
 
 def _is_publisher(context: Context, line: int) -> bool:

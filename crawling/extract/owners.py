@@ -4,6 +4,7 @@ from enum import StrEnum
 
 from crawling.extract.cue_words import BOOKING, PHONE
 from crawling.extract.cues import DECISIVE, OURS, PERSON, UNKNOWN, Cue
+from crawling.extract.lone_names import is_beside_lone_name
 from crawling.extract.mentions import Mention
 from crawling.extract.trails import Tracker, Trail, relevant
 from organizations.values.phones import AFRICA, is_private_mobile
@@ -29,6 +30,9 @@ class Owner(StrEnum):
     THIRD_PARTY = "third_party"
 
 
+UNSURE = {Owner.OFFICE, Owner.ORGANIZATION, Owner.CONTACT, Owner.NOBODY, Owner.TITLED, Owner.STRANGER}
+
+
 class Context(Tracker):
     def owner(self, mention: Mention) -> Owner:
         value, line = mention.value, self.sheet.line_at(mention.start)
@@ -48,6 +52,8 @@ class Context(Tracker):
             if value.parts["country"] not in POSTCODE_DIGITS and trail.cues & Cue.STRANGERS:
                 trail.cues = trail.cues & ~Cue.STRANGERS | Cue.STRANGER  # there, houses have names
         owner = self._named(trail, section) if trail.cues & DECISIVE else _unnamed(trail, section)
+        if owner in UNSURE and value.kind in ("phone", "address") and is_beside_lone_name(mention, trail, self):
+            return Owner.NEAR_PERSON
         is_unclaimed = owner in (Owner.ORGANIZATION, Owner.CONTACT, Owner.NOBODY) and not trail.is_close
         return Owner.NEAR_PERSON if is_unclaimed and self._is_a_volunteers(mention, trail) else owner
 

@@ -52,7 +52,7 @@ COMMON = table(
     tijdens buiten pendant during anbieter betreiber allgemeine allgemeines algemene algemeen generales rapide rapides
     het een of voor met ons onze wij u bel telefoon mobiel adres gegevens vragen kantoor winkel
     facebook instagram youtube linkedin twitter tiktok
-    come see lun mar mer jeu ven sam dim old community hall village town centre
+    local come see lun mar mer jeu ven sam dim old community hall village town centre
     alte alter neue gasthaus gasthof hotel restaurant rathaus schloss kloster kindertagesstatte kindergarten kita
     depannage urgence urgences notruf emergency google
     architekt architect architecte physio coaching tickets reparatur reparaturen radio foodbank pantry toddlers scouts
@@ -64,4 +64,5 @@ COMMON_ENDINGS = (
     "kreis", "dienst", "kirche", "gemeinde", "zentrum", "laden", "nummer", "adresse", "telefon", "platz", "anlage",
     "bibliothek", "bucherei", "schule", "amt", "werk", "treff", "museum", "praxis", "cafe", "stube", "saal", "anfragen",
     "tion", "tions", "ment", "ments", "ique", "ity", "ies", "ship", "tijden", "adres", "kerk", "centrum", "erie",
+    "gebouw", "gebaude", "lokal", "lokaal", "punt", "punkt", "elling",
 )  # fmt: skip

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from crawling.extract import cue_words, person_words
 from organizations.values import mailbox_words
-from organizations.values.people import first_names, is_plain_word, surnames
+from organizations.values.dictionary import is_word
+from organizations.values.people import VIRTUES, first_names, is_plain_word, surnames
 from organizations.values.places.words import COUNTRIES, TOWNS, UNITS
 from organizations.values.text import fold
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
-SMALL_NAME = re.compile(r"(?:^|[:(–-] ?)([a-zà-ÿ]{3,20}) (?:van |de[nr]? )*([a-zà-ÿ]{3,20}) ?(?:$|[,:)])")
+SMALL_NAME = re.compile(r"(?:^|[:(–-] ?)([a-zà-ÿ]{3,20}) (?:van |de[nr]? )*([a-zà-ÿ]{3,20}) ?(?:$|[,:)A-Z])")
+ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 SURNAME_FIRST = re.compile(r"^\W*([^\W\d]+), (?=[^\W\d]+(?:$|[,:)]))")
 EVERYDAY = person_words.COMMON.union(
     person_words.PLACES, mailbox_words.KINDS, mailbox_words.ROLES, TOWNS, COUNTRIES, UNITS
@@ -50,6 +52,22 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     return Names(people or _in_lower_case(text), strangers, has_title and not is_sentence)
 
 
+def lone_name(text: str, familiar: Set[str]) -> bool:
+    """Whether a label holds a word with a capital that is a surname, or that no dictionary has: "Tel. Vosskamp"."""
+    return any(
+        before not in person_words.PATRONS
+        and after not in person_words.PLACES
+        and any(_may_be_name(part) for word in run if word not in familiar for part in re.split("['’-]", word))
+        for before, run, after in _runs(ACRONYM.sub("", text), familiar)
+    )
+
+
+def _may_be_name(word: str) -> bool:
+    if len(word) < 3 or not word.isascii() or word in person_words.PARTICLES or is_plain_word(word):
+        return False
+    return (len(word) > 3 and word in surnames()) or word in VIRTUES or not is_word(word)
+
+
 def _in_lower_case(text: str) -> list[str]:
     """A first name and a surname that make up a whole entry."""
     found = SMALL_NAME.search(text) if len(text) < 60 else None
@@ -59,7 +77,9 @@ def _in_lower_case(text: str) -> list[str]:
 
 
 def is_everyday(word: str) -> bool:
-    return word in EVERYDAY or (word.endswith(person_words.COMMON_ENDINGS) and word not in first_names())
+    if word in EVERYDAY:
+        return True
+    return word.endswith(person_words.COMMON_ENDINGS) and word not in first_names() and word not in surnames()
 
 
 @lru_cache(maxsize=4096)

@@ -16,7 +16,7 @@ Span = tuple[int, int, Value]
 AT_WORDS = r"(?:att?|a|ät|aet|ad|et|@|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe)"
 DOT_WORDS = r"(?:dot|punkt|point|punt|\.)"
 AT = re.compile(
-    rf"[@＠]|[\[({{<] ?{AT_WORDS} ?[\])}}>]|(?<=[\w ])[_*-]at[_*-]|(?<= )(?P<bare>at|arobase|apenstaartje)(?= )",
+    rf"[@＠]|[\[({{<] ?{AT_WORDS} ?[\])}}>]|(?<=[\w ])[_*-]at[_*-]|(?<= )(?P<bare>at|chez|arobase|apenstaartje)(?= )",
     re.IGNORECASE,
 )
 SPELLED_DOT = rf" ?[\[({{<] ?{DOT_WORDS} ?[\])}}>] ?| (?:dot|punkt|point|punt) "
@@ -105,7 +105,7 @@ def _is_meant_as_mailbox(text: str, start: int, at: re.Match[str], local: str, h
     if host.lower().startswith("www."):
         return False
     if (at[0] == "@" and spaced_after and fold(local) not in cue_words.BEFORE_AT) or (
-        at[0] != "@" and at[0] != "at" and at[0] != "At"
+        at[0] not in ("@", "at", "At", "chez", "Chez")
     ):
         return True
     is_labelled = MAIL_LABEL.search(text[max(0, start - 20) : start])

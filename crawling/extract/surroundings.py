@@ -98,6 +98,11 @@ class Surroundings:
         width = 1 + sum(1 for _ in takewhile(lambda cell: cell.opens == "th", before[across + 1 :]))
         return self.lines[line - width].text if self.lines[line].tag == "td" and width > max(across, 1) else ""
 
+    def column(self, line: int) -> int:
+        """How many cells of its row come before a line's."""
+        before = self.lines[max(0, line - MAX_COLUMN) : line + 1][::-1]
+        return sum(cell.opens == "td" for cell in takewhile(lambda other: other.opens in ("td", "br"), before))
+
     def has_values(self, first: int, end: int) -> bool:
         return bisect_left(self.starts, self.sheet.starts[end]) > bisect_left(self.starts, self.sheet.starts[first])
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
@@ -34,6 +34,7 @@ class Trail:
     past_address: bool = False  # an address does
     past_number: bool = False  # a registration number does
     below_address: bool = False  # their block goes on from an address
+    labels: list[Piece] = field(default_factory=list)  # the unknown words on the way
 
 
 class Tracker:
@@ -57,6 +58,7 @@ class Tracker:
                 break
             trail.cues |= cues if piece.line == line or not piece.follows else Cue.NONE
             trail.is_labelled |= bool(cues & UNKNOWN) and self.around.in_one_row(piece.line, line)
+            trail.labels += [piece] if cues & UNKNOWN and (piece.line == line or not piece.follows) else []
             trail.is_set_off |= self._sets_off(piece)
             trail.past_value |= piece.line != line and not piece.is_whole
             trail.past_address |= bool(piece.follows and piece.follows.value.kind == "address")
@@ -90,20 +92,26 @@ class Tracker:
 
     def note(self, mention: Mention, trail: Trail) -> Cue:
         """What follows the value: "0171 3920012 (Jana)", or a name in the last cell."""
+        text, is_bracketed = self.note_text(mention, trail)
+        cues = self._as_note(text, mention.value)
+        if is_bracketed:
+            return Cue.NONE if cues & Cue.REPRESENTATIVE else cues & ~Cue.AUTHORITY
+        return cues if cues & Cue.NAME and not cues & (Cue.THIRD_PARTY | Cue.REPRESENTATIVE) else Cue.NONE
+
+    def note_text(self, mention: Mention, trail: Trail) -> tuple[str, bool]:
+        """The words of the note, and whether they stand in brackets."""
         value, (rest, more_follows) = mention.value, self.around.after(mention)
         if more_follows and len(rest) < 4 and not trail.is_close:  # one note may be for two values
             rest, more_follows = self.around.after(self.around.next_after(mention))
         if bracketed := BRACKETS.match(rest):
-            cues = self._as_note(bracketed[1], value)
-            return Cue.NONE if cues & Cue.REPRESENTATIVE else cues & ~Cue.AUTHORITY
+            return bracketed[1], True
         if more_follows or (trail.is_close and trail.cues & OURS):
-            return Cue.NONE
+            return "", False
         if value.kind == "address" and not rest and self.lines[self.sheet.line_at(mention.start)].opens == "br":
-            return Cue.NONE  # whose it is stands above it
+            return "", False  # whose it is stands above it
         must_close = value.kind != "phone" or not is_mobile(value.text)
         note = rest.strip(" .") or self.around.line_below(self.sheet.line_at(mention.end), must_close)
-        cues = self._as_note(note, value) if len(note) <= MAX_NOTE else Cue.NONE
-        return cues if cues & Cue.NAME and not cues & (Cue.THIRD_PARTY | Cue.REPRESENTATIVE) else Cue.NONE
+        return note if len(note) <= MAX_NOTE else "", False
 
     def _as_note(self, text: str, value: Value) -> Cue:
         """After a number, unknown words and nothing else are a name: two of them, or one after a mobile."""

@@ -33,6 +33,8 @@ PREMISES = {
     "business": {Owner.SHARED, Owner.STAFFED_OFFICE, Owner.REPRESENTATIVE},
     "church": {Owner.SHARED, Owner.STAFFED_OFFICE},
 }
+# Elsewhere, the number behind "Flowers" is that of whoever arranges them.
+HAS_DEPARTMENTS = ("business", "reuse_center")
 
 
 def judge(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdict | None:
@@ -123,7 +125,8 @@ def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdic
 
 def _stands_for_a_subject(local: str, seen: list[Evidence], is_own: bool) -> bool:
     """Whether a mailbox that is neither a role nor a known name is like "flohmarkt@", and not like "thandeka@"."""
-    if any(item.is_topic and (_is_offered(item) or (is_own and item.owner not in NAMED)) for item in seen):
+    somebodys = NAMED - {Owner.SHARED}
+    if any(item.is_topic and (_is_offered(item) or (is_own and item.owner not in somebodys)) for item in seen):
         return True
     if any(item.owner in NAMED for item in seen) or not any(_is_offered(item) for item in seen):
         return False
@@ -170,14 +173,9 @@ def _unoffered_phone(seen: list[Evidence], subject: Subject) -> Verdict | None:
         for item in seen
         if not item.in_passing
         and not (item.neighbour == "person" and (is_mobile(number) or item.owner != Owner.NOBODY))
-        and (item.owner != Owner.STRANGER or (not is_mobile(number) and _is_department(item, subject)))
+        and (item.owner != Owner.STRANGER or (not is_mobile(number) and subject.kind in HAS_DEPARTMENTS))
     ]
     return _ours(plain) if plain else _doubtful("unclear_owner")
-
-
-def _is_department(item: Evidence, subject: Subject) -> bool:
-    """Behind an unknown word. In a club or a parish, that is as likely a surname."""
-    return item.place == "contact" and subject.kind in ("business", "reuse_center")
 
 
 def _address(seen: list[Evidence], subject: Subject) -> Verdict | None:

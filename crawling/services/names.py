@@ -12,6 +12,7 @@ from itertools import pairwise
 from crawling.extract import cue_words, person_words
 from crawling.extract.persons import EVERYDAY
 from crawling.services import vocabulary
+from organizations.values.dictionary import is_word
 from organizations.values.people import first_names, surnames
 from organizations.values.tables import table
 from organizations.values.text import fold, words
@@ -53,7 +54,7 @@ class Word:
 
     @property
     def is_unknown(self) -> bool:
-        return not all(len(part) < 3 or vocabulary.is_word(part) for part in self.parts)
+        return not all(len(part) < 3 or is_word(part) for part in self.parts)
 
 
 def name_spans(text: str, own_name: str, *, sure_only: bool = False) -> list[tuple[int, int]]:

@@ -31,7 +31,10 @@ ENGLAND = (
 )
 CLUB_REGISTER = r"(?i:vereinsregister|\bregister(?=[ -]?n[ur]))(?:[^\d\n]{0,50}?(?i:nummer|nr\b|,))?"
 KVK = r"(\d\d(?:[ .]?\d\d){3})"
-CHARITY = r"(?i:charity(?: commission| registration)?|charitable incorporated organi[sz]ation)|\bCIO|\bRCN|\bCRA"
+CHARITY = (
+    r"(?i:charity(?: commission| registration)?|charities regulator|charitable incorporated organi[sz]ation)"
+    r"|\bCIO|\bRCN|\bCRA"
+)
 COMPANY = r"(?i:company(?: registration)?|companies house|registered(?= in (?:england|scotland|ireland)))|\bCRO|\bCIC"
 ENTERPRISE = (
     r"\b(?:B\.?C\.?E|K\.?B\.?O|RPM|RPR|N\.?E|ON)\b"
@@ -52,6 +55,7 @@ REGISTERS = [
         rf"{CLUB_REGISTER}{GAP}(?!(?:19|20)\d\d eingetr)(\d{{2,6}})",
         "DE",
     ),
+    ("VR", rf"(?i:eingetragen) (?:beim|am|im) Amtsgericht {PLACE} unter der (?:Nummer|Nr){GAP}(\d{{2,6}})", "DE"),
     ("ZVR", rf"(?:\bZVR|(?i:vereinsregister)){GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})", ""),
     ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b", ""),
     ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})", ""),

@@ -44,7 +44,7 @@ UNNUMBERED = re.compile(rf"{LEADING} {WORD}{NAME}$")
 # Less sure, and so only taken right before the postcode: any name with a number, a street or a hamlet without one.
 ANY_NUMBERED = re.compile(
     rf"(?:^|(?<=[,:] ))(?:'[st] )?{CAPITAL}(?: {WORD}){{0,3}} {HOUSE}{FLAT}$|\b{CAPITAL} {HOUSE}{FLAT}$"
-    rf"|^{HOUSE},? {CAPITAL}(?: {WORD}){{0,3}}$"
+    rf"|^{HOUSE},? (?:[a-zé]{{4,12}} )?{CAPITAL}(?: {WORD}){{0,3}}$"
 )
 ANY_UNNUMBERED = re.compile(
     rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|^L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$"
@@ -63,13 +63,22 @@ def continental(text: str, country: str, city: str) -> Iterator[Span]:
         if may_be_year and (match["small"] or not may_be_street(text[max(0, match.start() - 10) : match.start()])):
             continue  # "rue du 8 Mai 1945"
         street = _street_before(text, match.start(), must_be_sure=may_be_year or bool(match["small"]))
-        after = None if may_be_year or (street and re.search(r"\d", street.text)) else STREET_AFTER.match(text, end)
+        after = None if may_be_year or (street and _is_complete(street, text, end)) else STREET_AFTER.match(text, end)
         if after and may_be_street(after["street"]) and (not after["below"] or numbered_street(Part(0, after[0][1:]))):
             street, end = Part(match.start(), after["street"]), after.end()  # as Austrians write it
         land = _country(match, text[end : end + 24], street, country) if street else None
         if street and land is not None and (value := address(street.text, match["code"], town, land)):
             yield street.start, end, value
     yield from _with_code_in_brackets(text, country)
+
+
+def _is_complete(street: Part, text: str, end: int) -> bool:
+    """Any name with a number may be a street, unless a surer one follows the town."""
+    after = STREET_AFTER.match(text, end)
+    is_outdone = (
+        after and not after["below"] and numbered_street(Part(0, after["street"])) and not numbered_street(street)
+    )
+    return bool(re.search(r"\d", street.text)) and not (is_outdone and not BOX_AT_END.search(street.text))
 
 
 def _with_code_in_brackets(text: str, country: str) -> Iterator[Span]:

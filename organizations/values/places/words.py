@@ -34,7 +34,7 @@ UNITS = table(
     """unit units suite flat floor room block plot shop stand erf house building buildings plaza tower towers mall
     arcade complex centre center hall estate village zone area phase immeuble imm batiment bat etage villa
     lot ilot porte quartier qtier commune cite secteur carrefour residence parcelle km woreda kebele subcity sub
-    tranche carre lodge market marche cell sector ward"""
+    tranche carre lodge market marche cell sector ward zac zae zi"""
 )
 # Everyday words that may begin the name of a neighbourhood.
 BEGIN_PLACES = table("north south east west old new upper lower nord sud ouest grand petit nouveau haut le la les")

@@ -8,6 +8,7 @@ from organizations.values.types import Subject
 
 # The last four are in no list of names.
 NAMES = ["Petra Wagner", "petra wagner", "Petra", "Zbyszko Qwabe", "Qwabe, Zbyszko", "Z. Qwabe", "QWABE Zbyszko"]
+LONE_NAMES = ["Zbyszko", "Vosskamp", "Achterberg", "Wagner", "Aaltje", "Imogen"]
 DETAILS = [
     ("DE", "Kassel", "0561 4478120"),
     ("DE", "Kassel", "0171 3920012"),
@@ -42,6 +43,28 @@ def exported(page, country, city):
 def test_a_persons_details_are_never_exported(layout, country, city, value):
     pages = [page.format(LAYOUTS[layout].format(name=name, value=value)) for page in PAGES for name in NAMES]
     assert [page for page in pages if exported(page, country, city)] == []
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize(("country", "city", "value"), DETAILS)
+def test_a_first_name_or_a_surname_alone_is_enough(layout, country, city, value):
+    pages = [page.format(LAYOUTS[layout].format(name=name, value=value)) for page in PAGES for name in LONE_NAMES]
+    assert [page for page in pages if exported(page, country, city)] == []
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "<h3>Anreise</h3><p>0561 4478120</p>",
+        "<p>0561 4478120 (Kleiderkammer)</p>",
+        "<p>0561 4478120 (Kassel)</p>",
+        "<p>Tiendenhof<br>Ring 4, 34117 Kassel</p>",
+        "<p>Ring 4, 34117 Kassel, Hessen</p>",
+        "<ul><li>Start<li>Buchnestlinge</ul><p>0561 4478120</p>",
+    ],
+)
+def test_a_word_a_place_or_the_end_of_a_menu_is_no_name(body):
+    assert len(exported(PAGES[0].format(body), "DE", "Kassel")) == 1
 
 
 @pytest.mark.parametrize(("country", "city", "value"), DETAILS)

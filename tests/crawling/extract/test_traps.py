@@ -139,6 +139,26 @@ TRAPS = {
     "an office in Dakar": ("SN", "<h4>Bureau</h4><p>Tél. 33 821 44 18</p>", ["+221338214418"]),
     "overseas France": ("FR", "<p>Tél. 0262 41 44 18</p>", ["+262262414418"]),
     "a plain word for a mailbox": ("GB", "<p>stay@buchnest.org wisdom@buchnest.org</p>", ["stay@buchnest.org"]),
+    "a rarer word for a mailbox": ("GB", "<p>borrow@buchnest.org imogen@buchnest.org</p>", ["borrow@buchnest.org"]),
+    "a nickname that is a word": ("GB", '<p>Ask <a href="mailto:ginger@buchnest.org">Ginger</a></p>', []),
+    "a surname in the label": ("DE", "<p>Büro 0951 407712, sonst Tel. Vosskamp 0951 407745</p>", ["+49951407712"]),
+    "a surname in a sentence": (
+        "DE",
+        "<p>Wer mitfahren möchte, meldet sich bitte bis Freitag bei Brodersen unter 0561 407745.</p>",
+        [],
+    ),
+    "a short name after": ("NL", "<p>030-2207745 (Ank)</p>", []),
+    "chez for the at sign": (
+        "FR",
+        "<p>contact chez buchnest point org, vu chez buchnest.org</p>",
+        ["contact@buchnest.org"],
+    ),
+    "the street after the town": (
+        "AT",
+        "<p>Gruppe 2</p><p>1070 Wien, Neubaugasse 12</p>",
+        ["Neubaugasse 12, 1070 Wien"],
+    ),
+    "a rare street word": ("FR", "<p>27 lices Pompidou, 81000 Albi</p>", ["27 lices Pompidou, 81000 Albi"]),
     "the app's link to a page": (
         "GB",
         '<a href="//facebook.com/share/1Ab4418xYz/">Facebook</a>'

@@ -1,0 +1,65 @@
+"""A first name or a surname alone: as a value's label, as its note, or as the title of its card."""
+
+import re
+
+from crawling.extract.cues import OURS
+from crawling.extract.mentions import Mention
+from crawling.extract.surroundings import Surroundings
+from crawling.extract.trails import Tracker, Trail
+from organizations.values.places.words import UNITS
+from organizations.values.tables import table
+from organizations.values.text import words
+
+MAX_CARD = 4  # lines between a name and its details
+MAX_TITLE_WORDS = 3
+MAX_LABEL_WORDS = 6
+# A word that ends so names a house or its grounds.
+PLACE_ENDINGS = tuple(
+    table(
+        """bad hof hoeve garten tuin park ort haus huus huis heim halle hal saal zaal centrum zentrum platz plein kerk
+        kirche kapel kapelle schule school scheune muhle molen fabrik fabriek house hall farm lodge space works"""
+    )
+)
+ADDRESSEE = re.compile(
+    r"(?:^|[,:;(|–-] ?|\b(?:bei|bij|chez|an|aan|to|à|[Vv][ao]n|de[rn]?) )([^\W\d][\w'’-]{1,40})\W{0,4}$"
+)
+
+
+def is_beside_lone_name(mention: Mention, trail: Trail, tracker: Tracker) -> bool:
+    around, reader, line = tracker.around, tracker.reader, tracker.sheet.line_at(mention.start)
+    is_claimed = trail.is_close and trail.cues & OURS
+    beside = [piece.text for piece in trail.labels if around.in_one_row(piece.line, line)]
+    titles = [] if is_claimed else _titles(line, trail, around)
+    note, _ = tracker.note_text(mention, trail)
+    if mention.value.kind == "address":
+        # Elsewhere it is the name of a building or a neighbourhood; after a comma, that of a county.
+        may_be_home = not is_claimed and not reader.has_desks
+        labels = _addressees([*beside, *titles, "" if note.startswith(",") else note], mention) if may_be_home else []
+    else:
+        if trail.past_address:
+            titles = [] if reader.has_desks else _addressees(titles, mention)
+        labels = [*beside, *titles, note, next(around.before(mention.start)).text]
+    return any(reader.may_name_somebody(" ".join(label.split()[-MAX_LABEL_WORDS:])) for label in labels)
+
+
+def _titles(line: int, trail: Trail, around: Surroundings) -> list[str]:
+    found = [(piece.line, piece.text) for piece in trail.labels]
+    found += [(index, around.lines[index].text) for index in around.headings[line] if around.lines[index].heading > 1]
+    return [text for index, text in found if _opens_card(index, line, around)]
+
+
+def _opens_card(above: int, line: int, around: Surroundings) -> bool:
+    """Whether a few words stand over the value, and are not the end of a menu or of another column."""
+    lines = around.lines
+    if not 0 < line - above <= MAX_CARD or len(words(lines[above].text)) > MAX_TITLE_WORDS:
+        return False
+    if lines[above].tag == lines[line].tag == "td":
+        return around.column(above) == around.column(line)
+    return lines[above].joint <= min(other.joint for other in lines[above + 1 : line + 1])
+
+
+def _addressees(labels: list[str], mention: Mention) -> list[str]:
+    """Many words before an address name its house. Only one that stands by itself, or after "to", may be a person."""
+    places = UNITS.union(words(mention.value.parts.get("city", "")))
+    unplaced = (text for text in labels if not any(w in places or w.endswith(PLACE_ENDINGS) for w in words(text)))
+    return [found[1] for text in unplaced if (found := ADDRESSEE.search(text))]
