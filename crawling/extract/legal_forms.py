@@ -33,20 +33,21 @@ FORMS = {
         r"K\.?d\.?ö\.?R",
         "korperschaft des offentlichen rechts, korperschaft offentl* rechts, korperschaft d offentl* rechts",
     ),
-    "Stiftung": ("", "stiftung burgerlichen rechts, stiftung des burgerlichen rechts, rechtsfahige stiftung"),
+    "Stiftung": ("", "stiftung"),
     "Verein": ("", "verein"),
     "Genossenschaft": ("", "genossenschaft"),
     "Einzelunternehmen": ("", "einzelunternehme*"),
     "Einzelfirma": ("", "einzelfirma"),
     "KG": ("KG", "kommanditgesellschaft"),
+    "OG": ("(?<![\\d.] )OG", ""),  # "2. OG" is a floor
     "association": ("", "association"),
     "association de fait": ("", "association de fait"),
     "feitelijke vereniging": ("", "feitelijke vereniging"),
-    "entreprise individuelle": ("", "entreprise individuelle, entrepreneur individuel"),
+    "entreprise individuelle": ("EI", "entreprise individuelle, entrepreneur individuel"),
     "GIE": ("GIE", "groupement d interet economique"),
     "sole trader": ("", "sole trader, sole proprietor*"),
     "LLP": ("LLP", ""),
-    "non-profit organization": ("", "non profit, nonprofit, not for profit"),
+    "non-profit organization": ("", "non profit, nonprofit, not for profit, organisation a but non lucratif"),
     "AISBL": ("(?i:aisbl)", ""),
     "ASBL": (r"(?i:a\.?s\.?b\.?l)", "association sans but lucratif"),
     "vzw": (r"(?i:v\.?z\.?w)", "vereniging zonder winstoogmerk"),
@@ -78,11 +79,13 @@ FORMS = {
     "CIC": (r"C\.?I\.?C", "community interest company"),
     "company limited by guarantee": ("CLG", "limited by guarantee"),
     "registered charity": ("", "registered charity, charity registered, scottish charity, registered uk charity"),
+    "charity": ("", "charity"),
+    "community benefit society": ("", "community benefit society"),
     "Ltd": ("Ltd|LTD|Limited(?! by)|LIMITED", ""),
     "NPC": ("NPC", "non profit company"),
     "NPO": ("NPO", ""),
     "NGO": ("NGO", "non governmental, nongovernmental"),
-    "ONG": ("ONG", "organisation non gouvernementale"),
+    "ONG": ("ONGD?", "organisation non gouvernementale"),
     "CBO": ("CBO", "community based organi*"),
 }
 ABBREVIATIONS = {form: re.compile(short) for form, (short, _) in FORMS.items() if short}
@@ -92,6 +95,7 @@ BEFORE_THE_NAME = {
     "stichting",
     "vereniging",
     "Verein",
+    "Stiftung",
     "association",
     "ASBL",
     "vzw",
@@ -110,7 +114,9 @@ OWNERS_FORMS = {
     "feitelijke vereniging", "eenmanszaak", "Einzelunternehmen", "Einzelfirma",
 }  # fmt: skip
 # From the vaguest up. They count only where the site names nothing more exact.
-VAGUE = ["non-profit organization", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO"]
+VAGUE = [
+    "non-profit organization", "charity", "Stiftung", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO",
+]  # fmt: skip
 ANY_WORDS = phrases(",".join(long for _, long in FORMS.values()))
 LABEL = phrases(
     """legal form, legal status, forme juridique, statut*, rechtsform, unternehmensform, rechtsvorm, we are a, we are an
@@ -118,9 +124,15 @@ LABEL = phrases(
 )
 # The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
 DESCRIBES = re.compile(
-    r"(?:\b(?:(?:is|are|as) an?|(?:est|sommes) une?|(?:ist|sind) eine?|als|(?:is|zijn|door) een)"
+    r"(?:(?:^a|\b(?:is|are|as) an?|\b(?:(?:est|sommes) une?|(?:ist|sind) eine?|als|(?:is|zijn|door) een))"
     r"(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){0,5},?"
-    r"|\b(?:our|notre|unser|unsere[mns]?|onze)|(?:©|\(c\)|copyright)[^|\n]{0,45}) $"
+    r"|\b(?:our|notre|unser|unsere[mns]?|onze)"
+    r"|(?:medieninhaber|herausgeber|trager)\w{0,3}:|(?:©|\(c\)|copyright)[^|\n]{0,45}) $"
+)
+# "De stichting heeft …", with no name after it, is the site's own; so is what opens a line as "Association à but …".
+ITSELF = re.compile(
+    r"(?:\b(?i:de|der|die|the) |\b[Ll]['’])(?i:stichting|vereniging|vzw|verein|stiftung|association|asbl|charity)"
+    r" (?!(?:de[rs]?|du|d|la|les?|pour|zu[rm]|für|van|voor|of|for)\b)[a-zé]|^Association (?:à but|de droit|sans but)"
 )
 FORM_OF_REGISTER = {
     "VR": "e.V.",
@@ -131,6 +143,7 @@ FORM_OF_REGISTER = {
 }
 MAX_MATCHES = 60
 MAX_NAME_LINES = 3
+MAX_PARAGRAPH = 1000
 REACH = 70
 
 
@@ -149,17 +162,17 @@ def form_votes(context: Context) -> Counter[str]:
             )
         elif context.is_legal and len(context.lines[line].text) <= 2 * SHORT and form not in VAGUE:
             votes[form] += _is_publisher(context, line)
-        elif _describes_owner(form, before.rpartition("\n")[2], after) or (
-            context.lines[line].zone == "footer" and not context.reader.telling.isdisjoint(name_words(beside))
-        ):
+        elif _describes_owner(form, before.rpartition("\n")[2], beside, line, context):
             is_credit = context.reader.read(before.rpartition("\n")[2]) & Cue.THIRD_PARTY
             votes[form] += not is_credit and _owner(context, context.sheet.starts[line]) != Owner.THIRD_PARTY
     return +votes
 
 
-def _describes_owner(form: str, before: str, after: str) -> bool:
-    opens_a_portrait = not before and form == "association" and after.startswith((" a but", " de droit", " sans but"))
-    return opens_a_portrait or bool(DESCRIBES.search(fold(before)))
+def _describes_owner(form: str, before: str, beside: str, line: int, context: Context) -> bool:
+    if context.lines[line].zone == "footer" and not context.reader.telling.isdisjoint(name_words(beside)):
+        return True
+    is_itself = any(fold(form) in fold(found) for found in ITSELF.findall(context.lines[line].text[:MAX_PARAGRAPH]))
+    return is_itself or bool(DESCRIBES.search(fold(before)))
 
 
 def _is_publisher(context: Context, line: int) -> bool:
