@@ -17,7 +17,7 @@ from crawling.gate import desks
 from crawling.services import work
 
 ROUND_SECONDS = 0.25
-COUNT_SECONDS = 2
+COUNT_SECONDS = 3
 VISITS_PER_PROCESS = 100  # fewer are not worth starting another
 MAX_PROCESSES = 4
 
@@ -60,8 +60,9 @@ def work_off(
                 running.remove(finished)
                 finished.result()
             look_again = not running or time.monotonic() > counted_at + COUNT_SECONDS
-            if (more_due or look_again) and len(running) < share:
-                claimed = dispatch.claim(threads, most=min(share - len(running), VISITS_PER_PROCESS), only=only)
+            free = share - len(running)
+            if free > 0 and (look_again or (more_due and free > share / 4)):  # a claim holds up all other writers
+                claimed = dispatch.claim(threads, most=min(free, VISITS_PER_PROCESS), only=only)
                 running.update(pool.submit(_run, visit.pk, visit.claim, visit.by_staff) for visit in claimed)
                 more_due = bool(claimed)
             if look_again:
