@@ -1,20 +1,28 @@
-"""Time `crawl` on many invented sites, at the real pace: `python -m benchmarks.crawl [SITES]`."""
+"""Many invented sites at the real pace: how long `crawl` takes, and how the admin answers while `up` crawls."""
 
-import os
+import argparse
 import random
 import resource
+import statistics
 import sys
 import tempfile
 import time
-from itertools import pairwise
+from http.client import HTTPConnection
 from pathlib import Path
-from subprocess import DEVNULL, PIPE, run
+from subprocess import DEVNULL
 
 from demo.sites import SITES
 from demo.web import Hit, Web
+from tests.cluster.product import Product, hurried
+from tests.cluster.servers import free_port
 
 LATENCY = 0.15
 PAUSE = 3
+REQUESTS = 4  # to each site: robots.txt and three pages
+SIGN_IN = """from django.test import Client
+client = Client()
+client.force_login(User.objects.create_superuser("bench"), "django.contrib.auth.backends.ModelBackend")
+print(client.cookies["sessionid"].value)"""
 MODEL = next(site for site in SITES if site.host == "lesebruecke.example")
 
 
@@ -42,36 +50,51 @@ def serve(web: Web, hosts: list[str]) -> None:
         web.certify(host)
 
 
-def main(count: int) -> None:
-    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, hard := resource.getrlimit(resource.RLIMIT_NOFILE)[1]), hard))
-    hosts = [f"lesebruecke{number}.example" for number in range(count)]
-    with tempfile.TemporaryDirectory() as name, Web(folder := Path(name), LATENCY) as web:
-        serve(web, hosts)
-        settings = {"BETFRIKA_DATA_DIR": name, "CRAWLER_PROXY": web.url, "CRAWLER_CA_BUNDLE": str(web.ca_bundle)}
-
-        def manage(*arguments: str) -> str:
-            command = [sys.executable, "manage.py", *arguments]
-            environment = {"PATH": os.environ["PATH"], **settings}
-            return run(command, env=environment, check=True, stdout=PIPE, stderr=DEVNULL, text=True).stdout
-
-        (folder / "list.csv").write_text("name,country,website\n" + "".join(f"{host},DE,{host}\n" for host in hosts))
-        manage("migrate")
-        manage("import_organizations", f"{name}/list.csv")
-        before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
-        manage("crawl")
-        seconds, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-        found = manage("export_organizations", "--format", "csv").count("info@")
-        stored = sum(path.stat().st_size for path in folder.glob("*.sqlite3*"))
-
-    log = sorted(web.log, key=lambda hit: (hit.host, hit.started))
-    hurried = {a.host for a, b in pairwise(log) if a.host == b.host and b.started - a.ended < PAUSE}
+def time_crawl(product: Product, count: int) -> None:
+    before, started = resource.getrusage(resource.RUSAGE_CHILDREN), time.monotonic()
+    product.run("crawl")
+    seconds, after = time.monotonic() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
     cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"{count} sites in {seconds:.1f} s: {found} found, {len(hurried)} hurried")
-    print(
-        f"a site: {len(log) / count:.1f} requests, {cpu / count * 1000:.0f} ms of CPU, {stored / count / 1000:.0f} kB"
-    )
-    print(f"largest process: {after.ru_maxrss // (2**20 if sys.platform == 'darwin' else 2**10)} MB")
+    megabytes = after.ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+    print(f"crawl: {seconds:.1f} s, {cpu / count * 1000:.0f} ms of CPU a site, largest process {megabytes} MB")
+
+
+def time_admin(product: Product, count: int) -> None:
+    cookie = {"Cookie": f"sessionid={product.run('shell', '--command', SIGN_IN).split()[-1]}"}
+    product.start("up", "--port", str(port := free_port()), stdout=DEVNULL)
+    started, waits = time.monotonic(), []
+    while len(product.web.log) < count * REQUESTS:
+        time.sleep(1)
+        for path in ["/admin/", "/admin/organizations/organization/"] if product.web.log else []:
+            asked, browser = time.monotonic(), HTTPConnection("127.0.0.1", port)
+            browser.request("GET", path, headers=cookie)
+            if (status := browser.getresponse().status) != 200:
+                raise SystemExit(f"{path} answered {status}")
+            waits.append(1000 * (time.monotonic() - asked))
+    print(f"up: {time.monotonic() - started:.1f} s; the admin meanwhile answered in ", end="")
+    print(f"{statistics.median(waits):.0f} ms (median), {max(waits):.0f} ms at worst")
+    product.run("crawl")  # waits for the last visits to be stored
+
+
+def main(count: int) -> None:
+    most_files = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(8192, most_files), most_files))
+    hosts = [f"lesebruecke{number}.example" for number in range(count)]
+    for measure in (time_crawl, time_admin):
+        with (
+            tempfile.TemporaryDirectory() as name,
+            Web(folder := Path(name), LATENCY) as web,
+            Product(folder, web, CRAWLER_PAUSE_SECONDS="", CRAWLER_THREADS="") as product,
+        ):
+            serve(web, hosts)
+            product.import_rows("name,country,website", [f"{host},DE,{host}" for host in hosts])
+            measure(product, count)
+            found, stored = len(product.mailboxes()), (folder / "data/betfrika.sqlite3").stat().st_size
+            rushed = len(hurried(web.log, PAUSE))
+            print(f"  {found} of {count} found, {rushed} hurried, {stored / count / 1000:.0f} kB a site")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 1000)
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--sites", type=int, default=1000)
+    main(parser.parse_args().sites)

@@ -9,7 +9,7 @@ import pytest
 
 from tests.cluster.product import ROOT, Product
 from tests.cluster.servers import free_port, wait_for
-from tests.helpers import small_site
+from tests.pages import small_site
 
 pytestmark = pytest.mark.installed
 

@@ -1,14 +1,12 @@
-"""Words with a capital that are no one's name: those of a dictionary, of countries and of churches."""
+"""Words with a capital that are no one's name: those of countries, peoples and churches."""
 
 import re
-from array import array
-from bisect import bisect_left
 from functools import cache
 
 from babel import Locale
 
 from organizations.values.tables import table
-from organizations.values.text import fold, words
+from organizations.values.text import words
 
 LANGUAGES = ["en", "fr", "de", "nl"]
 SAINT = table("st ste saint sainte saints sankt sint san santa sao hl heilige heiligen heiliger")
@@ -25,22 +23,6 @@ PEOPLES = table(
     habesha oromo igbo yoruba hausa akan ashanti twi lingala kikongo tshiluba bamileke wolof peul shona zulu tamil"""
 )
 PEOPLE_ENDING = re.compile(r"(?:l?ais|ois|[ie]?en|i?an|l?ese|l?ees|aans|(?:an|es|ens|les)?isch)(?:ne|e[nrms]?)?s?$")
-JOINTS = ("", "s", "n", "en", "es", "e")  # between the parts of a German or Dutch compound
-SHORTEST_PART = 4
-
-
-def is_word(word: str) -> bool:
-    """Whether a folded word is in a dictionary, or is made of two that are."""
-    if _is_listed(word):
-        return True
-    return 10 <= len(word) <= 40 and any(
-        _is_listed(word[cut:])
-        and any(
-            word[:cut].endswith(joint) and cut - len(joint) >= SHORTEST_PART and _is_listed(word[: cut - len(joint)])
-            for joint in JOINTS
-        )
-        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
-    )
 
 
 def is_country(word: str) -> bool:
@@ -51,23 +33,6 @@ def is_people(word: str) -> bool:
     """As in "Camerounaise", "Ghanaian" or "kongolesische"."""
     stem = PEOPLE_ENDING.sub("", word)
     return word in PEOPLES or (stem != word and len(stem) > 2 and stem.rstrip("aeiou") in _country_stems())
-
-
-def _is_listed(word: str) -> bool:
-    hashes, wanted = _dictionary(), hash(word)
-    position = bisect_left(hashes, wanted)
-    return position < len(hashes) and hashes[position] == wanted
-
-
-@cache
-def _dictionary() -> "array[int]":
-    """A million words take 8 MB as sorted hashes, and ten times that as a set."""
-    from spellchecker import SpellChecker
-
-    hashes = array("q")
-    for language in LANGUAGES:
-        hashes.extend(hash(fold(word)) for word in SpellChecker(language=language))
-    return array("q", sorted(hashes))
 
 
 @cache

@@ -9,8 +9,9 @@ from playwright.sync_api import expect
 
 from organizations.models.outreach import Outgoing
 from organizations.outreach import tasks
-from tests.helpers import small_site, visit
+from tests.helpers import visit
 from tests.organizations.outreach.helpers import club, recipients, set_up_outreach, unsubscribe_path
+from tests.pages import small_site
 
 pytestmark = pytest.mark.browser
 

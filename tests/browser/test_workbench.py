@@ -2,7 +2,8 @@ import pytest
 from playwright.sync_api import expect
 
 from organizations.models import Tag
-from tests.helpers import make_contact, make_organization, run_due_visits, small_site
+from tests.helpers import make_contact, make_organization, run_due_visits
+from tests.pages import small_site
 
 pytestmark = pytest.mark.browser
 

@@ -9,7 +9,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from organizations.values.websites import domain_of
-from tests.helpers import html, small_site
+from tests.pages import html, small_site
 
 ROOT = Path(__file__).parents[2]
 PAUSE = 0.5
@@ -44,7 +44,7 @@ class Product:
 
     def run(self, *arguments):
         process = self.start(*arguments, stdout=subprocess.PIPE, text=True)
-        output = process.communicate(timeout=180)[0]
+        output = process.communicate(timeout=900)[0]
         assert process.returncode == 0
         return output
 
@@ -58,8 +58,10 @@ class Product:
             pages = small_site(host)
             home = html('<a href="/impressum">Impressum</a><a href="/kontakt">Kontakt</a>')
             self.web.serve(host, pages | {"/": home, "/kontakt": html("Montags geöffnet.")})
-        rows = [f"Verein {host},DE,{host}" for host in hosts]
-        (self.folder / "list.csv").write_text("\n".join(["name,country,website", *rows]))
+        self.import_rows("name,country,website", [f"Verein {host},DE,{host}" for host in hosts])
+
+    def import_rows(self, header, rows):
+        (self.folder / "list.csv").write_text("\n".join([header, *rows]))
         self.run("import_organizations", "list.csv")
 
     def mailboxes(self):

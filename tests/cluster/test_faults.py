@@ -88,8 +88,7 @@ def test_a_restarted_postgresql_costs_time_only(cluster, postgres):
 
 def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server):
     rows = [f"Club {n},BE,info@club{n}.example" for n in range(150)]
-    (cluster.folder / "list.csv").write_text("\n".join(["name,country,email", *rows]))
-    cluster.run("import_organizations", "list.csv")
+    cluster.import_rows("name,country,email", rows)
     cluster.python(
         "from organizations.outreach import mailings",
         "mailing = mailings.create(Organization.objects.all(), User.objects.create(email='ada@betfrika.example'))",
@@ -119,8 +118,7 @@ def test_slow_sites_and_a_crowded_host_starve_nobody_and_need_few_connections(cl
         web.serve(host, {"/robots.txt": plain("User-agent: *\nCrawl-delay: 600")}, "http")
     websites = [*slow, *(f"diocese.example/parish-{n}" for n in range(1000))]
     rows = [f"Club {n},http://{website}" for n, website in enumerate(websites)]
-    (cluster.folder / "list.csv").write_text("\n".join(["name,website", *rows]))
-    cluster.run("import_organizations", "list.csv")
+    cluster.import_rows("name,website", rows)
     cluster.add_sites(["ordinary.example", "urgent.example"])
     cluster.python(
         "from crawling import dispatch",

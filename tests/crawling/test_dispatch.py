@@ -11,7 +11,8 @@ from crawling.models import Visit
 from demo.web import plain
 from organizations import objections
 from organizations.models import KeyFingerprint, KeyMismatch, Organization
-from tests.helpers import make_organization, small_site
+from tests.helpers import make_organization
+from tests.pages import small_site
 
 pytestmark = pytest.mark.django_db
 

@@ -13,7 +13,8 @@ from organizations.models.outreach import Mailing, Outgoing
 from organizations.values.normalize import normalize
 from privacy import erasure
 from privacy.backups import tables
-from tests.helpers import make_contact, make_organization, small_site, visit
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import small_site
 
 pytestmark = pytest.mark.django_db(transaction=True)
 PERSONAL = "ada.berg@post.example"

@@ -20,7 +20,8 @@ from organizations.phrases import phrase_digest
 from organizations.values.normalize import normalize
 from privacy import erasure, inventory, traces
 from privacy.inventory import Erasure
-from tests.helpers import make_contact, make_organization, small_site, visit
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import small_site
 from tests.privacy.leftovers import places_holding
 
 pytestmark = pytest.mark.django_db

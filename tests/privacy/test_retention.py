@@ -12,7 +12,8 @@ from organizations import objections
 from organizations.models import Organization, Sighting
 from organizations.values.normalize import normalize
 from privacy import mail, retention
-from tests.helpers import make_contact, make_organization, small_site, visit
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import small_site
 from tests.privacy.leftovers import places_holding
 
 pytestmark = pytest.mark.django_db

@@ -9,7 +9,8 @@ from crawling.models.inspection import DirectorySearch, SiteCheck, Source
 from crawling.visits import check, sources
 from demo.web import DIRECT, as_json
 from organizations.models import Organization
-from tests.helpers import html, make_organization, run_due_visits, small_site
+from tests.helpers import make_organization, run_due_visits
+from tests.pages import html, small_site
 
 pytestmark = pytest.mark.django_db
 ARTICLE = "https://zeitung.example/a"

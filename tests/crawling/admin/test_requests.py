@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from crawling import complaints
 from crawling.models import Request, RobotsFile
-from tests.helpers import make_organization, small_site, visit
+from tests.helpers import make_organization, visit
+from tests.pages import small_site
 
 pytestmark = pytest.mark.django_db
 PAGE = "/admin/crawling/request/complaint/"

@@ -5,7 +5,8 @@ from django.utils import timezone
 
 from crawling.models import Page
 from organizations import objections
-from tests.helpers import make_organization, small_site, visit
+from tests.helpers import make_organization, visit
+from tests.pages import small_site
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ from demo.web import Reply, plain
 from organizations import objections
 from organizations.lists import importing
 from organizations.models import Organization
-from tests.helpers import html, make_organization, run_due_visits
+from tests.helpers import make_organization, run_due_visits
+from tests.pages import html
 
 URL = "https://bund.example/mitglieder"
 MEMBERS = [

@@ -16,7 +16,8 @@ from betfrika import policy
 from crawling.models import Domain, Request
 from demo.web import Reply, plain, redirect
 from organizations import objections
-from tests.helpers import html, make_organization
+from tests.helpers import make_organization
+from tests.pages import html
 
 HOME = "https://a.example/"
 

@@ -5,7 +5,8 @@ from crawling.models.services import Call
 from crawling.services import calls
 from demo.web import as_json
 from organizations import objections
-from tests.helpers import html, make_organization
+from tests.helpers import make_organization
+from tests.pages import html
 
 URL = "https://buecherkiste.example/"
 

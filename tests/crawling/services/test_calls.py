@@ -13,7 +13,8 @@ from demo.web import Reply, as_json, redirect
 from organizations import objections
 from organizations.models import KeyFingerprint, KeyMismatch
 from privacy.models.rights import Notice
-from tests.helpers import make_organization, small_site
+from tests.helpers import make_organization
+from tests.pages import small_site
 
 
 def serper(status, message):

@@ -11,7 +11,8 @@ from demo.services import model_answer
 from demo.web import Reply, plain
 from organizations import objections
 from organizations.models import Organization
-from tests.helpers import html, make_organization, run_due_visits, small_site, visit
+from tests.helpers import make_organization, run_due_visits, visit
+from tests.pages import html, small_site
 
 HOST = "buecherkiste.example"
 SUMMARY = "Wir verschenken gebrauchte Bücher an Schulen und Familien in der Rhön."

@@ -7,7 +7,8 @@ from demo.web import Reply, plain, redirect
 from organizations import objections
 from organizations.models import Organization
 from privacy import erasure
-from tests.helpers import html, make_contact, make_organization, run_due_visits, small_site
+from tests.helpers import make_contact, make_organization, run_due_visits
+from tests.pages import html, small_site
 from tests.privacy.leftovers import places_holding
 
 HOST, URL = "buecherkiste.example", "https://buecherkiste.example/"

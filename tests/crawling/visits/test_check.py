@@ -13,7 +13,8 @@ from demo.web import Reply, plain, redirect
 from organizations import contacts, objections
 from organizations.models import Organization
 from organizations.outreach.door import usable_contacts
-from tests.helpers import html, make_contact, make_organization, run_due_visits, small_site, visit
+from tests.helpers import make_contact, make_organization, run_due_visits, visit
+from tests.pages import html, small_site
 
 pytestmark = pytest.mark.django_db
 HOST, FACEBOOK = "buecherkiste.example", "www.facebook.com"

@@ -12,7 +12,8 @@ from crawling.models import Request
 from crawling.visits import reading
 from demo.web import Reply, plain, redirect
 from organizations import objections
-from tests.helpers import html, make_organization, run_due_visits, small_site, visit
+from tests.helpers import make_organization, run_due_visits, visit
+from tests.pages import html, small_site
 
 pytestmark = pytest.mark.django_db
 HOST = "buecherkiste.example"

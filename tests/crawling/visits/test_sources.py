@@ -10,7 +10,8 @@ from demo.web import Reply, plain, redirect
 from organizations import objections
 from organizations.hashing import digest
 from organizations.models import Forgotten
-from tests.helpers import html, make_organization, run_due_visits
+from tests.helpers import make_organization, run_due_visits
+from tests.pages import html
 
 pytestmark = pytest.mark.django_db
 PAPER = "zeitung.example"

@@ -8,7 +8,8 @@ from organizations.hashing import digest
 from organizations.models import Forgotten
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
-from tests.helpers import html, make_contact, make_organization, small_site, visit
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import html, small_site
 
 pytestmark = pytest.mark.django_db
 HOST = "buecherkiste.example"

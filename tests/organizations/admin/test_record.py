@@ -8,7 +8,8 @@ from django.utils import timezone
 from crawling.models import Dispatcher, Page
 from organizations import objections, timeline
 from organizations.models import Event, Forgotten, Organization
-from tests.helpers import make_contact, make_organization, run_due_visits, small_site, visit
+from tests.helpers import make_contact, make_organization, run_due_visits, visit
+from tests.pages import small_site
 
 LIST = "/admin/organizations/organization/"
 NEW = {"name": "Bücherkiste Fulda", "city": "Fulda", "country": "DE", "website": "buecherkiste.example"}

@@ -15,7 +15,8 @@ from organizations.values.normalize import normalize
 from privacy import erasure, mail, retention, tasks
 from privacy.models.rights import Notice, RightsRequest
 from privacy.rights import restriction, standing
-from tests.helpers import make_contact, make_organization, small_site, visit
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import small_site
 from tests.privacy.leftovers import places_holding
 
 pytestmark = pytest.mark.django_db
