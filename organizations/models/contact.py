@@ -23,17 +23,20 @@ class ContactQuerySet(models.QuerySet["Contact"]):
         """What may be shown, even if the purge is late."""
         return self.exclude(PERSONAL & Q(first_seen__lte=timezone.now() - policy.retention()))
 
+    def unrestricted(self) -> "ContactQuerySet":
+        """A restriction holds for the value, in whichever record it stands."""
+        return self.exclude(digest__in=Contact.objects.filter(restricted_at__isnull=False).values("digest"))
+
     def unclaimed(self) -> "ContactQuerySet":
-        """Without what someone has had restricted, in whichever record, or has objected to as their own."""
-        restricted = Contact.objects.filter(restricted_at__isnull=False).values("digest")
+        """Without what someone has had restricted, or has objected to as their own."""
         own = Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest")
-        return self.exclude(digest__in=restricted).exclude(digest__in=own)
+        return self.unrestricted().exclude(digest__in=own)
 
     def usable(self) -> "ContactQuerySet":
         """As far as the value itself goes. Outreach asks outreach/door.py, which minds the organization too."""
         return (
             self.generic()
-            .unclaimed()
+            .unrestricted()
             .filter(gone_at=None, bounced_at=None)
             .exclude(decision=Contact.Decision.REJECTED)
             .exclude(doubtful=True, decision="")

@@ -75,9 +75,13 @@ def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
 
 def _closed(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
     """A restriction holds for a website, under whichever name it is listed."""
-    restricted, suspended = Q(restricted_at__isnull=False), Q(suspended_at__isnull=False)
-    restricted_sites = Organization.objects.filter(restricted).exclude(scope="")
-    return _objected(among) | restricted | suspended | among("scope_digest", restricted_sites, "scope_digest")
+    restricted = Organization.objects.filter(restricted_at__isnull=False)
+    return (
+        _objected(among)
+        | among("pk", restricted, "pk")  # as a plain condition, SQLite would read every organization
+        | among("pk", Organization.objects.filter(suspended_at__isnull=False), "pk")
+        | among("scope_digest", restricted.exclude(scope=""), "scope_digest")
+    )
 
 
 class OrganizationQuerySet(models.QuerySet["Organization"]):
