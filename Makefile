@@ -14,7 +14,7 @@ test: .venv/installed
 	$(BIN)/pytest -q -n auto --maxprocesses 4
 
 test-browser: .venv/installed-dev
-	$(BIN)/pytest -q -m browser
+	$(BIN)/pytest -q tests/browser
 
 test-cluster: .venv/installed
 	$(BIN)/pytest -q -m cluster
