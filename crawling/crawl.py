@@ -29,7 +29,7 @@ def crawl(only: Collection[int] | None = None, progress: Callable[[int], None] =
     processes = max(min(wanted, (os.cpu_count() or 1) + 1, MAX_PROCESSES), 1)  # one is mostly waiting to write
     share = math.ceil(threads / processes)
     connection.close()  # a forked process must open its own
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    context = multiprocessing.get_context("fork") if sys.platform == "linux" else multiprocessing.get_context("spawn")
     others = [
         context.Process(target=call_in_django, args=("crawling.crawl.work_off", threads, share, only), daemon=True)
         for _ in range(processes - 1)
