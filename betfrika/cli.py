@@ -1,3 +1,4 @@
+import contextlib
 import os
 
 import django
@@ -13,4 +14,5 @@ def main() -> None:
 def call_in_django(function: str, *arguments: object) -> None:
     """Where a spawned process begins: no model can be imported until Django is set up."""
     django.setup()
-    import_string(function)(*arguments)
+    with contextlib.suppress(KeyboardInterrupt):
+        import_string(function)(*arguments)

@@ -29,7 +29,8 @@ class Product:
         }
 
     def __enter__(self):
-        self.run("migrate")
+        if "DATABASE_URL" in self.environment:  # any command makes a new SQLite database
+            self.run("migrate")
         return self
 
     def __exit__(self, *_):
