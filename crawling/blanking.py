@@ -11,8 +11,8 @@ from organizations.contacts import unstorable
 from organizations.hashing import digest
 from organizations.models import Block, Forgotten
 from organizations.phrases import forgotten_phrases, phrase_spans
+from organizations.values.blanks import BLANK, blank_spellings
 
-BLANK = "[…]"
 SHORTEST_STUMP = 6
 
 CAPITALIZED_RUN = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{1,30}(?:[ -][^\W\d_]{1,30}){1,5}")
@@ -42,8 +42,7 @@ def blank_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding]
 
 def blank(text: str, spellings: Collection[str]) -> str:
     """Also blanks the stump of a value that the start or the end of a snippet cuts through."""
-    for spelling in sorted(spellings, key=len, reverse=True):
-        text = text.replace(spelling, BLANK)
+    text = blank_spellings(text, spellings)
     for spelling in spellings:
         for length in range(len(spelling) - 1, SHORTEST_STUMP - 1, -1):
             if text.rstrip("… ").endswith(spelling[:length]):

@@ -7,10 +7,10 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Q
 
-from crawling.blanking import BLANK
 from crawling.models import Page
 from organizations import objections
 from organizations.models import Block, Contact, Forgotten, Organization, Sighting
+from organizations.values.blanks import BLANK
 from privacy import search
 from privacy.inventory import Erasure
 from privacy.search import Hit

@@ -13,11 +13,11 @@ from urllib.parse import unquote
 
 import phonenumbers
 
-from crawling.blanking import BLANK
 from crawling.extract.spans import detail_spans
 from organizations.hashing import digest
 from organizations.models import Contact
 from organizations.phrases import WORD, phrase_spans, phrase_words
+from organizations.values.blanks import blank_spans
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value
 
@@ -126,15 +126,6 @@ class HashFinder(Finder):
         details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
         erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
         return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
-
-
-def blank_spans(text: str, spans: Iterable[tuple[int, int]]) -> str:
-    kept, position = [], 0
-    for start, end in sorted(spans):
-        if start >= position:
-            kept += [text[position:start], BLANK]
-        position = max(position, end)
-    return "".join([*kept, text[position:]])
 
 
 def _decoded(text: str) -> str:

@@ -73,7 +73,7 @@ class _Writer:
         self.pieces: list[str] = []
         self.direct: list[tuple[str, str]] = []
         self.blocks: list[tuple[str, int, str]] = [("", 0, "")]  # the zone, heading level and tag of each open block
-        self.link_start = self.joint = self.emphasis = self.preformatted = 0
+        self.joint = self.emphasis = self.preformatted = 0
         self.link_words: list[str] = []
         self.in_link = self.has_link = self.has_plain_text = False
         self.opens, self.fax_at = "", -1

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from crawling.models.services import Call, Fault, Provider, Service, Usage
 from organizations.hashing import digest
 from organizations.models import KeyFingerprint, Organization
+from organizations.models.organization import is_active
 
 logger = logging.getLogger(__name__)
 
@@ -109,7 +110,7 @@ def _admit(name: str, organization: Organization, body: dict[str, Any]) -> tuple
     ours = Service.objects.select_for_update().get_or_create(name=name)[0]
     if reason := obstacle(ours):
         raise Unavailable(reason)
-    if not Organization.objects.active().filter(pk=organization.pk).exists():
+    if not is_active(organization.pk):
         raise Unavailable(_("Someone has objected, or the record is restricted."))
     Usage.objects.get_or_create(service=name, day=timezone.localdate())
     _today(ours).update(calls=F("calls") + 1)

@@ -10,6 +10,7 @@ from crawling.models.services import Provider
 from crawling.services.results import account_url
 from organizations import contacts, objections, timeline
 from organizations.models import Event, Organization
+from organizations.models.organization import is_active
 from organizations.values.social import is_social, profile
 from organizations.values.websites import in_scope
 
@@ -71,7 +72,7 @@ def set_website(organization: Organization, url: str, user: User | None = None) 
 
 def _decide(candidate: Candidate, state: Candidate.State, user: User) -> Organization:
     organization = Organization.objects.select_for_update().get(pk=candidate.organization_id)
-    if not Organization.objects.active().filter(pk=organization.pk).exists():
+    if not is_active(organization.pk):
         raise Undecidable(_("Someone has objected, or the record is restricted."))
     unchanged = Candidate.objects.filter(pk=candidate.pk, state=candidate.state).exclude(state=state)
     if candidate.state == State.DOUBTFUL:

@@ -13,11 +13,12 @@ from crawling.extract.findings import read_page
 from crawling.models import Page
 from crawling.models.services import Call, Lookup, Provider
 from crawling.services import calls, lookups, permission
-from crawling.services.outgoing import REMOVED, prepare, without_streets
+from crawling.services.outgoing import prepare, without_streets
 from organizations.contacts import subject_of
 from organizations.hashing import digest
 from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
+from organizations.values.blanks import BLANK
 from organizations.values.text import words
 from organizations.values.websites import in_scope
 
@@ -58,7 +59,7 @@ def text_to_send(organization: Organization, pages: list[Page]) -> str:
     parts = ["\n".join(_new_lines(page, seen)) for page in chosen[:MAX_PAGES]]
     subject = subject_of(organization)
     text = prepare(without_streets("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
-    return "\n".join(line for line in text.splitlines() if line != REMOVED)
+    return "\n".join(line for line in text.splitlines() if line != BLANK)
 
 
 def _describe(organization: Organization, lookup: Lookup) -> None:

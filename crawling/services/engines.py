@@ -10,10 +10,11 @@ from betfrika import policy
 from crawling.models.services import Fault, Lookup, Provider, Service
 from crawling.services import calls, lookups
 from crawling.services.calls import Response
-from crawling.services.outgoing import REMOVED, prepare, to_keep
+from crawling.services.outgoing import prepare, to_keep
 from crawling.services.search_words import kind_word, language_of
 from organizations.contacts import subject_of
 from organizations.models import Organization
+from organizations.values.blanks import BLANK
 from organizations.values.websites import clean_url
 
 TIMEOUT_SECONDS = 20
@@ -36,7 +37,7 @@ def result_urls(organization: Organization) -> list[str]:
 def query(organization: Organization) -> str:
     """The name, the town and one word for the kind."""
     city = "" if f" {organization.city} " in f" {organization.name} " else organization.city
-    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(REMOVED, " ")
+    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(BLANK, " ")
     # Quotation marks, a colon or a leading minus would be taken for search operators.
     plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
     return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))

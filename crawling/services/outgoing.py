@@ -6,10 +6,9 @@ import unicodedata
 from crawling.extract.spans import SPELLED_DOT, mailbox_spans
 from crawling.services.names import name_spans
 from organizations.phrases import forgotten_phrases, phrase_spans
+from organizations.values.blanks import BLANK, blank_spans
 from organizations.values.places.spans import address_spans
 from organizations.values.types import Subject
-
-REMOVED = "[…]"
 
 # Beyond the mailboxes that extraction recognizes: half of one, or one that is spelled too oddly to be used.
 AT_SIGN = r"[\[({<] ?(?:@|at|ät|aet|arobase|chez|apenstaart(?:je)?|klammeraffe) ?[\])}>]|@"
@@ -28,40 +27,35 @@ DETAIL = re.compile("|".join([*MAILBOX_LIKE, LINK]), re.IGNORECASE)
 HOST = re.compile(rf"(?<![\w.-])[\w.-]{{1,100}}\.{ENDING}")  # often named after a person
 DIGITS = re.compile(r"[+(]{0,2}\d(?:[ ()./·•_‐-―−-]{0,4}\d){5,}+")
 YEARS = re.compile(r"\(?(?:1[5-9]|20)\d\d ?[/‐-―-] ?(?:1[5-9]|20)\d\d")
-SEVERAL_REMOVED = re.compile(rf"{re.escape(REMOVED)}(?:[ .-]{{0,2}}{re.escape(REMOVED)})+")
+SEVERAL_REMOVED = re.compile(rf"{re.escape(BLANK)}(?:[ .-]{{0,2}}{re.escape(BLANK)})+")
 
 
 def prepare(text: str, subject: Subject) -> str:
     """Text as it may leave: without mailboxes, numbers, links and, as far as we can tell them, people's names."""
     own = f"{subject.name} {subject.city}"
-    text = HOST.sub(lambda host: host[0] if host[0].lower() in own.lower() else REMOVED, without_details(text))
-    text = _remove(text, name_spans(text, own))
-    return SEVERAL_REMOVED.sub(REMOVED, text)
+    text = HOST.sub(lambda host: host[0] if host[0].lower() in own.lower() else BLANK, without_details(text))
+    text = blank_spans(text, name_spans(text, own))
+    return SEVERAL_REMOVED.sub(BLANK, text)
 
 
 def without_details(text: str) -> str:
-    text = DETAIL.sub(REMOVED, _visible(text))
-    text = _remove(text, [(start, end) for start, end, _ in mailbox_spans(text)])
-    return DIGITS.sub(lambda digits: digits[0] if YEARS.fullmatch(digits[0]) else REMOVED, text)
+    text = DETAIL.sub(BLANK, _visible(text))
+    text = blank_spans(text, [(start, end) for start, end, _ in mailbox_spans(text)])
+    return DIGITS.sub(lambda digits: digits[0] if YEARS.fullmatch(digits[0]) else BLANK, text)
 
 
 def to_keep(text: str) -> str:
     """What a search says of other people's pages, without mailboxes, numbers and the names that we have erased."""
     text = without_details(text[:1000])
-    return _remove(text, sorted(set(phrase_spans(text, forgotten_phrases()))))[:300]
+    return blank_spans(text, sorted(set(phrase_spans(text, forgotten_phrases()))))[:300]
 
 
 def without_streets(text: str, subject: Subject) -> str:
     """One may be a person's home, and no description needs any."""
-    return _remove(text, [(start, end) for start, end, _ in address_spans(text, subject.country, subject.city)])
-
-
-def _remove(text: str, spans: list[tuple[int, int]]) -> str:
-    starts, ends = [0, *(end for _, end in spans)], [*(start for start, _ in spans), len(text)]
-    return REMOVED.join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    return blank_spans(text, [(start, end) for start, end, _ in address_spans(text, subject.country, subject.city)])
 
 
 def _visible(text: str) -> str:
     """Without the invisible characters and look-alikes that would hide a value from the patterns."""
     lines = (" ".join(line.split()) for line in unicodedata.normalize("NFKC", text).splitlines())
-    return "\n".join("".join(filter(str.isprintable, line)) for line in lines).replace("[...]", REMOVED)
+    return "\n".join("".join(filter(str.isprintable, line)) for line in lines).replace("[...]", BLANK)

@@ -23,6 +23,7 @@ from organizations.admin.list_filters import language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
 from organizations.admin.record_values import best_ways, details_of
 from organizations.models import KeyMismatch, Organization, WebsiteStatus
+from organizations.models.organization import is_active
 
 TIMELINE_LENGTH, FULL_TIMELINE_LENGTH = 12, 2000
 TONES: dict[str, str] = {WebsiteStatus.READ: "good", WebsiteStatus.REFUSED: "bad", WebsiteStatus.UNREACHABLE: "warn"}
@@ -39,7 +40,7 @@ def unstorable_message() -> str:
 class RecordPages(PagesAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         organization = self.readable_or_404(request, object_id)
-        active = Organization.objects.active().filter(pk=organization.pk).exists()
+        active = is_active(organization.pk)
         mask = Mask(organization, closed=not active)
         details = details_of(organization, mask) if active else []
         most = FULL_TIMELINE_LENGTH if "timeline" in request.GET else TIMELINE_LENGTH
@@ -113,7 +114,7 @@ class RecordPages(PagesAdmin):
     @view("<int:pk>/progress/", "organizations.view_organization")
     def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = get_object_or_404(Organization, pk=pk)
-        active = Organization.objects.active().filter(pk=pk).exists()
+        active = is_active(pk)
         context = {"organization": organization, "polled": True, **(_progress(organization) if active else {})}
         return TemplateResponse(request, "workbench/record_progress.html", context)
 

@@ -10,6 +10,7 @@ from organizations.hashing import digest
 from organizations.lists import columns, vocabulary
 from organizations.models.lists import Import, ImportRow
 from organizations.values.addresses import address
+from organizations.values.blanks import BLANK
 from organizations.values.names import name_key
 from organizations.values.normalize import classify, normalize
 from organizations.values.social import is_social
@@ -29,7 +30,6 @@ PROBLEMS = {
     "differs": _("Differs from our record, which stays as it is: %(column)s."),
     "shared_site": _("Another organization has the same website. Look under possible duplicates afterwards."),
 }
-BLANK = "[…]"
 LENGTHS = {
     "name": 300, "city": 120, "legal_form": 100, "denomination": 100, "origin": 100, "description": 5000,
     "no_advertising": 5000,

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from organizations.lists.bulk import insert
-from organizations.lists.entries import BLANK
 from organizations.lists.screening import details_in
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
 from organizations.outreach import door
+from organizations.values.blanks import BLANK
 
 CHUNK = 1000
 Record = dict[str, Any]

@@ -8,10 +8,11 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from organizations.hashing import digest
-from organizations.lists.entries import BLANK, TWO_NUMBERS, Entry, understand
+from organizations.lists.entries import TWO_NUMBERS, Entry, understand
 from organizations.models import Block, Forgotten, Objection, Organization
 from organizations.models.lists import Import, ImportRow
 from organizations.phrases import forgotten_phrases, phrase_spans
+from organizations.values.blanks import BLANK, blank_spellings
 from organizations.values.emails import is_free_mail
 from organizations.values.normalize import classify, normalize
 from organizations.values.types import Value
@@ -149,13 +150,8 @@ def _erase(entry: Entry, banned: set[str], names: set[str]) -> None:
     details = [pair for cell in entry.row.cells for pair in _details(cell, entry)]
     spellings = names | {text for text, one in details if banned & {digest(one.kind, one.key), *_mail_domains([one])}}
 
-    def blanked(text: str) -> str:
-        for spelling in sorted(spellings, key=len, reverse=True):
-            text = text.replace(spelling, BLANK)
-        return text
-
     row, free = entry.row, _not_identity(entry)
-    row.cells = [blanked(cell) if cell in free else cell for cell in row.cells]
+    row.cells = [blank_spellings(cell, spellings) if cell in free else cell for cell in row.cells]
     # A street, or a number that a spreadsheet has mangled, is known only by its column.
     values = understand(row, row.upload).values.items()
     left = {value.kind for one, value in values if banned & {one, *_mail_domains([value])}}

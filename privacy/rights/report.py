@@ -22,6 +22,7 @@ from organizations.hashing import digest
 from organizations.lists.exporting import exports_of
 from organizations.models import Block, Contact, Event, Organization, Sighting
 from organizations.models.outreach import Consent, Outgoing, PartnerContact
+from organizations.values.blanks import blank_spans
 from organizations.values.types import Value
 from privacy import inventory, search, spellings
 from privacy.models.rights import RightsRequest
@@ -76,7 +77,7 @@ def notes(organization: Organization, until: datetime) -> list[Entry]:
 
     def hide(text: str) -> str:
         text = mask(text)
-        return known.blank(spellings.blank_spans(text, name_spans(text, organization.name)))
+        return known.blank(blank_spans(text, name_spans(text, organization.name)))
 
     events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
     return [{"date": _day(event.at), "kind": event.get_kind_display(), "text": hide(event.text)} for event in events]
