@@ -38,7 +38,9 @@ def timed(step: str) -> Iterator[None]:
 
 def main(count: int) -> None:
     from organizations import objections
-    from organizations.lists import duplicates, exporting, formats, importing, reading, undoing
+    from organizations.duplicates import suggesting
+    from organizations.exports import exporting, formats
+    from organizations.imports import importing, reading, undoing
     from organizations.models import Organization
 
     call_command("migrate", verbosity=0)
@@ -55,7 +57,7 @@ def main(count: int) -> None:
     if Organization.objects.count() != count:
         raise SystemExit(f"Not every row became a record: {upload.counts}")
     with timed("search for duplicates"):
-        duplicates.refresh()
+        suggesting.refresh()
     with timed("export as CSV"):
         sum(map(len, formats.as_csv(exporting.records(exporting.begin("csv"), Organization.objects.all()))))
     with timed("export as XLSX"), tempfile.TemporaryFile() as file:

@@ -48,16 +48,17 @@ def fill(count: int) -> None:
 def measure(count: int) -> None:
     from django.conf import settings
 
-    from crawling.blanking import blank_pages
     from crawling.models import Page
+    from crawling.visits.storing import redact_pages
+    from organizations.values import spellings
     from organizations.values.types import Value
-    from privacy import erasure, retention, search, spellings
+    from privacy.erasure import erasing, retention, search
 
     def blank_a_hundred_visits(when: str) -> None:
         pages = list(Page.objects.exclude(packed_html=None)[: 100 * PAGES])
         with timed(f"100 visits, {when}"):
             for first in range(0, len(pages), PAGES):
-                blank_pages(pages[first : first + PAGES], "DE")
+                redact_pages(pages[first : first + PAGES], "DE")
 
     with timed("purge, nothing due"):
         retention.purge()
@@ -65,9 +66,9 @@ def measure(count: int) -> None:
         list(search.everywhere(spellings.Finder([spellings.for_words("Erika Beispiel")])))
     blank_a_hundred_visits("nothing erased")
     with timed("erase one mailbox"):
-        erasure.erase_value(Value("email", mailbox(1), mailbox(1)))
+        erasing.erase_value(Value("email", mailbox(1), mailbox(1)))
     blank_a_hundred_visits("a value erased")
-    erasure.erase_name("Erika Beispiel")
+    erasing.erase_name("Erika Beispiel")
     blank_a_hundred_visits("a name erased")
     settings.RETENTION_DAYS = 80
     with timed(f"purge {count // EXPIRING} personal values"):

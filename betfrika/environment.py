@@ -1,7 +1,12 @@
 """Reading settings from the environment. A value that makes no sense stops the program with one line."""
 
+import contextlib
+import os
+import secrets
 import sys
+import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 from zoneinfo import ZoneInfo
 
@@ -58,3 +63,13 @@ def mail_server(url: str) -> dict[str, Any]:
     if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://", "smtps://")):
         raise ValueError
     return env.email_url_config(url)
+
+
+def stored_secret(path: Path) -> str:
+    """The secret in this file, which is made on first use and readable by its owner alone."""
+    if not path.exists():
+        with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft, contextlib.suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.link(draft.name, path)  # of two processes that start together, one wins
+    return path.read_text().strip()

@@ -11,3 +11,14 @@ class Job(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Allowance(models.Model):
+    """How often one client or mailbox has lately used a public form. It is known by a keyed hash only."""
+
+    digest = models.CharField(max_length=32, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    expires_at = models.DateTimeField(db_index=True)
+
+    def __str__(self) -> str:
+        return self.digest

@@ -13,7 +13,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
 from betfrika.celery import app
-from crawling import workers
+from crawling.queue import workers
 
 WEB_THREADS = 8
 MAX_UPLOAD_BYTES = 60_000_000

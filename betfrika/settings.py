@@ -8,16 +8,16 @@ import django_stubs_ext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import environment as env
-from betfrika.secrets import stored_secret
 from betfrika.theme import UNFOLD  # noqa: F401
 
 django_stubs_ext.monkeypatch()
 
+CHECKOUT = Path(__file__).parent.parent
 DATA_DIR = Path(env.text("BETFRIKA_DATA_DIR", "~/.local/share/betfrika")).expanduser().resolve()
 DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-SECRET_KEY = env.text("SECRET_KEY") or stored_secret(DATA_DIR / "secret_key")
+SECRET_KEY = env.text("SECRET_KEY") or env.stored_secret(DATA_DIR / "secret_key")
 # Objections are stored as hashes under this key. Unlike SECRET_KEY, it can never be changed.
-HASH_KEY = env.text("HASH_KEY") or stored_secret(DATA_DIR / "hash_key")
+HASH_KEY = env.text("HASH_KEY") or env.stored_secret(DATA_DIR / "hash_key")
 
 # The policy: what /bot and the privacy policy state
 
@@ -89,14 +89,7 @@ CELERY_TASK_ACKS_LATE = not EMBEDDED  # so that a full worker leaves messages to
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
-CELERY_IMPORTS = [
-    "crawling.tasks",
-    "crawling.directories.tasks",
-    "crawling.services.tasks",
-    "organizations.lists.tasks",
-    "organizations.outreach.tasks",
-    "privacy.tasks",
-]
+CELERY_IMPORTS = ["crawling.tasks", "organizations.tasks", "privacy.tasks"]
 CELERY_BEAT_SCHEDULER = "django_celery_beat.schedulers:DatabaseScheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expire_seconds": max(seconds, 10)}}
@@ -165,6 +158,8 @@ ROOT_URLCONF = "betfrika.urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
+        # The installed package has this folder inside the app `betfrika`: see pyproject.toml.
+        "DIRS": [CHECKOUT / "templates"] if (CHECKOUT / "manage.py").exists() else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -172,7 +167,7 @@ TEMPLATES = [
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "privacy.context.controller",
+                "privacy.views.controller",
             ]
         },
     }
@@ -189,7 +184,7 @@ LOGIN_URL = "admin:login"
 LOGIN_REDIRECT_URL = "admin:index"
 LOGOUT_REDIRECT_URL = "admin:login"
 PASSWORD_RESET_TIMEOUT = 3600
-CSRF_FAILURE_VIEW = "betfrika.errors.stale_form"
+CSRF_FAILURE_VIEW = "betfrika.views.stale_form"
 OTP_TOTP_ISSUER = "Betfrika"
 # By the pair, so that neither a stranger nor a colleague in the same office can lock someone out.
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]

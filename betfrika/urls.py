@@ -1,20 +1,21 @@
 from django.contrib import admin
-from django.urls import include, path
+from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from betfrika.health import health
+from betfrika.views import health
+from organizations.outreach.views import unsubscribe
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("health", health),
     path("i18n/", include("django.conf.urls.i18n")),
     path("", include("privacy.urls")),
-    path("privacy/", include("privacy.rights.urls")),
-    path("", include("organizations.outreach.urls")),
+    path("u/<slug:token>", unsubscribe, name="unsubscribe"),
+    re_path(r"^[uU]/(?P<token>[A-Za-z0-9]+)[/.]?$", unsubscribe),  # as it may be typed from a letter
     path("admin/", include("betfrika.accounts.urls")),
     path("admin/", admin.site.urls),
 ]
 
-handler403 = "betfrika.errors.forbidden"
-handler404 = "betfrika.errors.not_found"
-handler500 = "betfrika.errors.server_error"
+handler403 = "betfrika.views.forbidden"
+handler404 = "betfrika.views.not_found"
+handler500 = "betfrika.views.server_error"

@@ -1,11 +1,29 @@
+"""Beat stores each task's name in the database, so a name stays when its code moves."""
+
+import time
+
+from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 from betfrika.celery import app
-from crawling import runner, workers
-from crawling.dispatch import claim
+from betfrika.lib import jobs
+from crawling.directories import searches
 from crawling.models import Dispatcher
+from crawling.models.services import Fault, Service
+from crawling.queue import runner, services, workers
+from crawling.queue.dispatch import claim
+from crawling.services import calls
+from privacy import notices
 
 MOST_AT_ONCE = 100  # in one round, so that a long list starts gently
+WORK_SECONDS = 60
+SUBJECT = _("%(service)s is paused")
+BODY = _(
+    "The outreach CRM has stopped using %(service)s. %(reason)s\n\n"
+    "Nothing is lost, and websites are still being read. When the cause is mended, choose “Try again” here:\n%(link)s"
+)
 
 
 @app.task
@@ -18,3 +36,30 @@ def dispatch() -> None:
 @app.task
 def run_visit(visit_id: int, claim: str, by_staff: bool) -> None:
     runner.run(visit_id, claim, by_staff)
+
+
+@app.task(name="crawling.directories.tasks.run_due")
+def search_directories() -> None:
+    with jobs.alone("directories") as ours:
+        if ours:
+            searches.run_waiting()
+
+
+@app.task(name="crawling.services.tasks.run_due")
+def call_services() -> None:
+    with jobs.alone(call_services.name) as ours:
+        if ours:
+            until = time.monotonic() + WORK_SECONDS
+            while services.run_due() and time.monotonic() < until:
+                pass
+            _tell_of_pauses()
+
+
+@transaction.atomic
+def _tell_of_pauses() -> None:
+    untold = Service.objects.filter(staff_told=False)
+    for service in filter(calls.is_paused, untold):
+        link = notices.absolute(reverse("admin:crawling_service_changelist"))
+        untold.filter(pk=service.pk).update(staff_told=True)
+        values = {"service": service, "reason": Fault(service.paused_for).label, "link": link}
+        notices.tell_administrators(SUBJECT, BODY, values)

@@ -1,7 +1,7 @@
 """The visits are put in line here, and made by the worker within a minute of the demo's start."""
 
 from crawling.directories import searches
-from crawling.models.inspection import DirectorySearch
+from crawling.models.checks import DirectorySearch
 from crawling.visits import check, sources
 from demo import inspection
 from organizations.models import Organization

@@ -2,7 +2,9 @@
 
 from django.contrib.auth.models import User
 
-from organizations.lists import duplicates, exporting, importing, reading
+from organizations.duplicates import suggesting
+from organizations.exports import exporting
+from organizations.imports import importing, reading
 from organizations.models import Organization
 
 BOOK_FAIR = """Name;Art;Ort;Land;Telefon
@@ -24,6 +26,6 @@ def fill() -> None:
     upload = importing.draft(reading.read(BOOK_FAIR), "Buchmesse.csv", user=user)
     importing.start(upload, user)
     importing.run(upload)
-    duplicates.refresh()
+    suggesting.refresh()
     importing.draft(reading.read(DIRECTORY), "Salon du livre.csv", user=user)
     list(exporting.records(exporting.begin("xlsx", user, "admin"), Organization.objects.filter(kind="church")))

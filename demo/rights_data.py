@@ -7,8 +7,8 @@ from django.utils import timezone
 from betfrika import policy
 from organizations.models import Organization
 from organizations.outreach.door import usable_contacts
-from privacy import mail
-from privacy.models.rights import Correction, RightsRequest
+from privacy import notices
+from privacy.models import Correction, RightsRequest
 from privacy.rights import cases
 
 Kind = RightsRequest.Kind
@@ -24,7 +24,7 @@ def fill() -> None:
         cases.receive(Kind.RECTIFICATION, office.key, "", "en"),
         cases.receive(Kind.ERASURE, "maelle@post.example", "Please erase my name too: Maëlle Tessandier.", "fr"),
     ]
-    mail.send_due()
+    notices.send_due()
     cases.confirm(requests[0])
     cases.confirm(requests[1], proposed=[correction])
     cases.confirm(requests[2])

@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from betfrika import sql
-from organizations.hashing import digest
+from betfrika.lib import sql
+from betfrika.lib.hashing import digest
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail

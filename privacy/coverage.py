@@ -2,7 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
-from organizations.lists.exporting import exports_concerning
+from organizations.exports.exporting import exports_concerning
 from organizations.models import Block, Contact, Objection, Organization
 from organizations.models.lists import Export
 

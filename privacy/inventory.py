@@ -14,9 +14,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from betfrika.policy import html_retention, retention
-from organizations.lists.importing import ROWS_KEPT
+from organizations.imports.importing import ROWS_KEPT
 from organizations.models.contact import PERSONAL
-from privacy.models.rights import LINK_LIFETIME
+from privacy.models import LINK_LIFETIME
 
 DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
 
@@ -185,7 +185,7 @@ TABLE: dict[str, Rule] = {
         (Expiry("created_at"),),
         searched=Q(is_answer=False),
     ),
-    "privacy.Allowance": Rule(A_DAY, expiries=(Expiry("expires_at", AT_ONCE),)),
+    "betfrika.Allowance": Rule(A_DAY, expiries=(Expiry("expires_at", AT_ONCE),)),
     # Staff
     "admin.LogEntry": Rule(_("a year"), BLANK, (Expiry("action_time", days(365)),), skip=("object_id",)),
     "sessions.Session": Rule(

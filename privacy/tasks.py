@@ -1,11 +1,12 @@
 from betfrika.celery import app
-from privacy import mail, retention
+from privacy import notices
+from privacy.erasure import retention
 from privacy.rights import cases
 
 
 @app.task
 def send_mail() -> None:
-    mail.send_due()
+    notices.send_due()
 
 
 @app.task

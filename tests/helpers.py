@@ -1,6 +1,6 @@
 """Invented organizations, and visits made on the test's own thread."""
 
-from crawling import dispatch, runner
+from crawling.queue import dispatch, runner
 from organizations.contacts import new_contact
 from organizations.models import Organization
 from organizations.values.normalize import normalize

@@ -18,8 +18,8 @@ from django.views.generic.base import ContextMixin
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from betfrika.accounts import two_factor
-from betfrika.workbench.pages import StaffRequest
-from privacy import throttle
+from betfrika.lib import throttle
+from betfrika.lib.admin import StaffRequest
 
 RESET_MAILS_AN_HOUR = 3
 

@@ -1,1 +1,1 @@
-from crawling.admin import directories, inspection, requests, services, visits  # noqa: F401
+from crawling.admin import checks, directories, requests, services, visits  # noqa: F401

@@ -4,17 +4,22 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from betfrika.celery import wake
-from betfrika.workbench.pages import StaffRequest, view
-from crawling.admin.inspection import ResultsAdmin
-from crawling.directories import searches, tasks
-from crawling.models.inspection import DirectorySearch
+from betfrika.lib.admin import StaffRequest
+from crawling import tasks
+from crawling.admin.checks import ResultsAdmin
+from crawling.directories import searches
+from crawling.models.checks import DirectorySearch
 from organizations.countries import country_choices, country_name
 from organizations.models import Organization
 from organizations.values.text import words
@@ -64,40 +69,53 @@ class MemberListForm(forms.Form):
 
 @admin.register(DirectorySearch)
 class DirectorySearchAdmin(ResultsAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("map/", view(self.map), name="crawling_directorysearch_map"),
+            path("members/", view(self.members), name="crawling_directorysearch_members"),
+            path("<int:pk>/choose/", view(self.choose), name="crawling_directorysearch_choose"),
+            *super().get_urls(),
+        ]
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         return self._overview(request)
 
-    @view("map/", "crawling.add_directorysearch", methods=["POST"])
+    @method_decorator([permission_required("crawling.add_directorysearch", raise_exception=True), require_POST])
     def map(self, request: StaffRequest) -> HttpResponse:
         if not (form := MapForm(request.POST)).is_valid():
             return self._overview(request, map_form=form)
         search = DirectorySearch.objects.create(user=request.user, **form.cleaned_data)
-        wake(tasks.run_due)
+        wake(tasks.search_directories)
         return redirect("admin:crawling_directorysearch_change", search.pk)
 
-    @view("members/", "crawling.add_directorysearch", methods=["POST"])
+    @method_decorator([permission_required("crawling.add_directorysearch", raise_exception=True), require_POST])
     def members(self, request: StaffRequest) -> HttpResponse:
         if not (form := MemberListForm(request.POST)).is_valid():
             return self._overview(request, list_form=form)
         search = searches.request_member_list(user=request.user, **form.cleaned_data)
         return redirect("admin:crawling_directorysearch_change", search.pk)
 
-    @view("<int:pk>/choose/", "crawling.add_directorysearch", methods=["POST"])
+    @method_decorator([permission_required("crawling.add_directorysearch", raise_exception=True), require_POST])
     def choose(self, request: StaffRequest, pk: int) -> HttpResponse:
         searches.choose(get_object_or_404(DirectorySearch, pk=pk), request.POST.get("area", ""))
-        wake(tasks.run_due)
+        wake(tasks.search_directories)
         return redirect("admin:crawling_directorysearch_change", pk)
 
     def result_page(self, request: HttpRequest, row: DirectorySearch) -> HttpResponse:
         described = _described(row)
-        return self.render(request, "directories/search.html", described["question"], original=row, **described)
+        return self.render(
+            request, "crawling/directories/search.html", described["question"], original=row, **described
+        )
 
     def _overview(self, request: HttpRequest, **bound: forms.Form) -> HttpResponse:
         latest = DirectorySearch.objects.select_related("visit").order_by("-pk")[:20]
         context = {"map_form": MapForm(), "list_form": MemberListForm(), "latest": list(map(_described, latest))}
-        return self.render(request, "directories/overview.html", _("Public directories"), opts=None, **context | bound)
+        return self.render(
+            request, "crawling/directories/overview.html", _("Public directories"), opts=None, **context | bound
+        )
 
 
 def _described(search: DirectorySearch) -> dict[str, Any]:

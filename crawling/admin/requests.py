@@ -5,13 +5,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET
 
 from betfrika import policy
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest
 from crawling import complaints
 from crawling.models import Request
 from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website
@@ -51,23 +55,21 @@ class ComplaintForm(forms.Form):
 
 
 @admin.register(Request)
-class RequestAdmin(PagesAdmin):
+class RequestAdmin(ReadOnlyAdmin):
     list_display = ["started", "url", "outcome", "size"]
     list_display_links = None
-    list_before_template = "complaints/explanation.html"
+    list_before_template = "crawling/complaints/explanation.html"
     search_fields = ["host"]
-    ordering = ["-pk"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("complaint/", view(self.complaint), name="crawling_request_complaint"),
+            *super().get_urls(),
+        ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Request]:
         return complaints.request_log().order_by("-pk")
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Request | None = None) -> bool:
-        return False
-
-    has_delete_permission = has_change_permission
 
     @admin.display(description=_("started"), ordering="pk")
     def started(self, request: Request) -> str:
@@ -77,11 +79,13 @@ class RequestAdmin(PagesAdmin):
     def outcome(self, request: Request) -> str:
         return f"{request.status or ''} {request.get_reason_display() or responses.get(request.status or 0, '')}"
 
-    @view("complaint/", "crawling.view_request")
+    @method_decorator([permission_required("crawling.view_request", raise_exception=True), require_GET])
     def complaint(self, request: StaffRequest) -> HttpResponse:
         form = ComplaintForm(request.GET or None)
         found = _findings(form.cleaned_data["host"], form.cleaned_data["time"]) if form.is_valid() else {}
-        return self.render(request, "complaints/complaint.html", _("Look into a complaint"), form=form, **found)
+        return self.render(
+            request, "crawling/complaints/complaint.html", _("Look into a complaint"), form=form, **found
+        )
 
 
 def _findings(url: str, time: datetime | None) -> dict[str, Any]:

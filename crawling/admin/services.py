@@ -4,21 +4,27 @@ from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import User
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
 from betfrika import policy
-from betfrika.workbench.pages import ReadOnlyAdmin, StaffRequest, view
+from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest
+from crawling.describe import describing
 from crawling.models import Candidate
 from crawling.models.services import Call, Service
-from crawling.services import calls, decisions, describing, finding, overview
+from crawling.search import decisions, searching
+from crawling.services import calls, overview
 from organizations.admin.list_filters import closed
 from organizations.models import Contact, Organization
 
@@ -28,28 +34,37 @@ REVIEWS_PER_PAGE = 20
 
 @admin.register(Service)
 class ServiceAdmin(ReadOnlyAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<slug:name>/resume/", view(self.resume), name="crawling_service_resume"),
+            path("search/<int:pk>/", view(self.search_again), name="crawling_service_search_again"),
+            path("describe/<int:pk>/", view(self.describe_again), name="crawling_service_describe_again"),
+            *super().get_urls(),
+        ]
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
         context = {"standings": overview.standings(), "days": overview.PERIOD_DAYS}
-        return self.render(request, "services/overview.html", _("Outside services"), **context)
+        return self.render(request, "crawling/services/overview.html", _("Outside services"), **context)
 
     def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect("admin:crawling_service_changelist")
 
-    @view("<slug:name>/resume/", "crawling.change_service", methods=["POST"])
+    @method_decorator([permission_required("crawling.change_service", raise_exception=True), require_POST])
     def resume(self, request: StaffRequest, name: str) -> HttpResponse:
         calls.resume(get_object_or_404(Service, name=name).name)
         messages.success(request, gettext("The service will be tried again in a moment."))
         return redirect("admin:crawling_service_changelist")
 
-    @view("search/<int:pk>/", "organizations.change_organization", methods=["POST"])
+    @method_decorator([permission_required("organizations.change_organization", raise_exception=True), require_POST])
     def search_again(self, request: StaffRequest, pk: int) -> HttpResponse:
-        finding.search_again(get_object_or_404(Organization.objects.active(), pk=pk))
+        searching.search_again(get_object_or_404(Organization.objects.active(), pk=pk))
         messages.success(request, gettext("A new search is in line."))
         return redirect(RECORD, pk)
 
-    @view("describe/<int:pk>/", "organizations.change_organization", methods=["POST"])
+    @method_decorator([permission_required("organizations.change_organization", raise_exception=True), require_POST])
     def describe_again(self, request: StaffRequest, pk: int) -> HttpResponse:
         describing.describe_again(get_object_or_404(Organization.objects.active(), pk=pk))
         messages.success(request, gettext("A new description is in line."))
@@ -69,7 +84,7 @@ class CallAdmin(ReadOnlyAdmin):
         call = self.readable_or_404(request, object_id)
         return self.render(
             request,
-            "services/call.html",
+            "crawling/services/call.html",
             gettext("What was sent to %(service)s") % {"service": call.get_service_display()},
             original=call,
             call=call,
@@ -87,6 +102,14 @@ class CallAdmin(ReadOnlyAdmin):
 
 @admin.register(Candidate)
 class CandidateAdmin(ReadOnlyAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/accept/", view(self.accept), name="crawling_candidate_accept"),
+            path("<int:pk>/reject/", view(self.reject), name="crawling_candidate_reject"),
+            *super().get_urls(),
+        ]
+
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
@@ -96,16 +119,16 @@ class CandidateAdmin(ReadOnlyAdmin):
             Prefetch("candidates", doubtful, to_attr="doubtful"), Prefetch("contacts", known, to_attr="known")
         )
         page = Paginator(organizations.order_by("pk"), REVIEWS_PER_PAGE).get_page(request.GET.get("page"))
-        return self.render(request, "services/review.html", _("Websites to review"), page=page, opts=None)
+        return self.render(request, "crawling/services/review.html", _("Websites to review"), page=page, opts=None)
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         return redirect(RECORD, self.readable_or_404(request, object_id).organization_id)
 
-    @view("<int:pk>/accept/", "crawling.change_candidate", methods=["POST"])
+    @method_decorator([permission_required("crawling.change_candidate", raise_exception=True), require_POST])
     def accept(self, request: StaffRequest, pk: int) -> HttpResponse:
         return self._decide(request, pk, decisions.accept, gettext("Accepted for %(name)s."))
 
-    @view("<int:pk>/reject/", "crawling.change_candidate", methods=["POST"])
+    @method_decorator([permission_required("crawling.change_candidate", raise_exception=True), require_POST])
     def reject(self, request: StaffRequest, pk: int) -> HttpResponse:
         return self._decide(request, pk, decisions.reject, gettext("Rejected for %(name)s."))
 

@@ -9,12 +9,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from betfrika.workbench.pages import ReadOnlyAdmin
-from crawling.masking import Mask
+from betfrika.lib.admin import ReadOnlyAdmin
 from crawling.models import Page, Visit
-from organizations.admin.list_filters import closed
-from organizations.admin.record import TONES
+from organizations.admin.list_filters import WEBSITE_TONES, closed
 from organizations.models import Sighting
+from organizations.redacting import Mask
 
 
 def readable_pages() -> QuerySet[Page]:
@@ -34,11 +33,11 @@ class VisitAdmin(ReadOnlyAdmin):
         mask = Mask(visit.organization)  # a site check opens accounts that may turn out to be a person's
         return self.render(
             request,
-            "workbench/visit.html",
+            "crawling/visits/visit.html",
             visit.get_kind_display(),
             original=visit,
             visit=visit,
-            tone=TONES.get(visit.status, ""),
+            tone=WEBSITE_TONES.get(visit.status, ""),
             requests=[(one, mask.note(one.url)) for one in visit.requests.order_by("pk")],
             pages=readable_pages().filter(visit=visit).order_by("pk").defer("text", "packed_html"),
         )
@@ -52,7 +51,7 @@ class VisitAdmin(ReadOnlyAdmin):
     def outcome(self, visit: Visit) -> str:
         markup = '<div><span class="bf-badge {}">{}</span><div class="bf-muted bf-small">{}</div></div>'
         label = visit.get_status_display() or visit.get_state_display()
-        return format_html(markup, TONES.get(visit.status, ""), label, visit.get_reason_display())
+        return format_html(markup, WEBSITE_TONES.get(visit.status, ""), label, visit.get_reason_display())
 
 
 @admin.register(Page)
@@ -76,7 +75,7 @@ class PageAdmin(ReadOnlyAdmin):
         source = "html" in request.GET and not withheld
         return self.render(
             request,
-            "workbench/stored_page.html",
+            "crawling/visits/stored_page.html",
             mask(page.title) or gettext("Stored page"),
             original=page.organization,
             page=page,

@@ -1,4 +1,4 @@
-"""The entries of a federation's member list: a table, a list, a row of cards, or plain lines."""
+"""The members in a federation's list: a table, a list, a row of cards, or plain lines."""
 
 import re
 from collections import Counter, defaultdict
@@ -9,9 +9,8 @@ from urllib.parse import urlsplit
 
 from lxml import etree
 
-from crawling.directories.entries import Entry
 from crawling.extract.layout import lay_out
-from crawling.inspection.text import main_lines, without_menus
+from crawling.extract.main_text import main_lines, without_menus
 from organizations.values.names import KIND_WORDS, LEGAL_FORMS
 from organizations.values.social import is_social
 from organizations.values.tables import phrases, table
@@ -39,8 +38,21 @@ POSTAL_TOWN = re.compile(
 )
 LABELLED_TOWN = re.compile(r"([^:]{2,20}?) ?: ?(.+)")
 SEPARATOR = re.compile(r", |; | [–—|·-] | \(|\)|: |\t")
-MAX_NAME_WORDS, MAX_ENTRY_LINES, MAX_LINE_LENGTH, MAX_CUTS = 14, 25, 300, 12
+MAX_NAME_WORDS, MAX_MEMBER_LINES, MAX_LINE_LENGTH, MAX_CUTS = 14, 25, 300, 12
 SHORTEST_LIST, LONG_LIST = 3, 8
+
+
+class Member(NamedTuple):
+    """An organization as a directory lists it. The fields are named as the import's columns."""
+
+    name: str
+    city: str = ""
+    website: str = ""
+    street: str = ""
+    house_number: str = ""
+    postcode: str = ""
+    email: str = ""
+    phone: str = ""
 
 
 class Row(NamedTuple):
@@ -48,18 +60,18 @@ class Row(NamedTuple):
 
     text: str
     heading: int = 0
-    joint: int = 0
+    shared_depth: int = 0
     websites: tuple[str, ...] = ()
 
 
-def in_html(html: str, url: str) -> list[Entry]:
+def in_html(html: str, url: str) -> list[Member]:
     root = without_menus(html)
     innermost = [one for one in root.iter("table") if next(one.iterdescendants("table"), None) is None]
-    tabled = [entry for one in innermost for entry in _from_table(one, url)]
+    tabled = [member for one in innermost for member in _from_table(one, url)]
     return list(dict.fromkeys(tabled or _best_reading(_rows(root, url))))
 
 
-def in_text(text: str, url: str) -> list[Entry]:
+def in_text(text: str, url: str) -> list[Member]:
     rows = []
     for paragraph in re.split(r"\n[ \t\r]*\n", text):
         lines = filter(None, (line.strip(" \r*•-")[:MAX_LINE_LENGTH] for line in paragraph.split("\n")))
@@ -73,7 +85,9 @@ def _rows(element: etree._Element, url: str) -> list[Row]:
     for href, _, number, _ in anchors:
         links[min(number, len(lines) - 1)].append(href)
     texts = {number: lines[number].text[:MAX_LINE_LENGTH] for number in main_lines(lines)}
-    return [Row(text, lines[n].heading, lines[n].joint, _websites(text, links[n], url)) for n, text in texts.items()]
+    return [
+        Row(text, lines[n].heading, lines[n].shared_depth, _websites(text, links[n], url)) for n, text in texts.items()
+    ]
 
 
 def _websites(text: str, links: list[str], url: str) -> tuple[str, ...]:
@@ -90,7 +104,7 @@ def _websites(text: str, links: list[str], url: str) -> tuple[str, ...]:
     )
 
 
-def _from_table(element: etree._Element, url: str) -> Iterator[Entry]:
+def _from_table(element: etree._Element, url: str) -> Iterator[Member]:
     """Of a table whose first row says which column holds the name."""
     rows = (list(row) for row in element.iter("tr"))
     titles = [fold("".join(map(str, cell.itertext()))).strip() for cell in next(rows, [])[:30]]
@@ -106,54 +120,63 @@ def _from_table(element: etree._Element, url: str) -> Iterator[Entry]:
             website = next(
                 (site for row in whole for site in row.websites), normalize_website(given.get("website", ""))
             )
-            yield Entry(given["name"], town, "" if is_social(website) else website)
+            yield Member(given["name"], town, "" if is_social(website) else website)
 
 
-def _best_reading(rows: list[Row]) -> list[Entry]:
-    """Try each way of cutting the lines into entries, and take the one that yields the most names, towns and sites."""
-    joints = sorted(joint for joint, _ in Counter(row.joint for row in rows).most_common(MAX_CUTS))
+def _best_reading(rows: list[Row]) -> list[Member]:
+    """Try each way of cutting the lines into members, and take the one that yields the most names, towns and sites."""
+    shared_depths = sorted(
+        shared_depth for shared_depth, _ in Counter(row.shared_depth for row in rows).most_common(MAX_CUTS)
+    )
     levels = sorted({row.heading for row in rows} - {0})
     cuttings = [
         *([[bool(row.heading) and row.heading <= level for row in rows], [False] * len(rows)] for level in levels),
-        *([[row.joint <= joint for row in rows], [row.joint < joint for row in rows]] for joint in joints),
+        *(
+            [[row.shared_depth <= shared_depth for row in rows], [row.shared_depth < shared_depth for row in rows]]
+            for shared_depth in shared_depths
+        ),
     ]
     readings = [_reading(rows, *cutting) for cutting in cuttings]
-    return max(readings, key=lambda entries: sum(map(_evidence, entries)), default=[])
+    return max(readings, key=lambda members: sum(map(_evidence, members)), default=[])
 
 
-def _reading(rows: list[Row], starts: list[bool], breaks: list[bool]) -> list[Entry]:
-    """`starts` marks the first line of each entry, and `breaks` that of each list."""
-    pieces: list[tuple[int, list[Row]]] = []
+def _reading(rows: list[Row], starts: list[bool], breaks: list[bool]) -> list[Member]:
+    """`starts` marks the first line of each member, and `breaks` that of each list."""
+    passages: list[tuple[int, list[Row]]] = []
     for row, start, new_list in zip(rows, starts, breaks, strict=True):
-        if start or not pieces:
-            pieces.append(((pieces[-1][0] if pieces else 0) + new_list, []))
-        pieces[-1][1].append(row)
-    read = [(number, piece[0].heading, _entry(piece)) for number, piece in pieces if len(piece) <= MAX_ENTRY_LINES]
+        if start or not passages:
+            passages.append(((passages[-1][0] if passages else 0) + new_list, []))
+        passages[-1][1].append(row)
+    read = [
+        (number, passage[0].heading, _member(passage))
+        for number, passage in passages
+        if len(passage) <= MAX_MEMBER_LINES
+    ]
     # Entries look alike, and the page's own headings look different.
-    looks = Counter(heading for _, heading, entry in read if entry.name for _ in range(_evidence(entry)))
+    looks = Counter(heading for _, heading, member in read if member.name for _ in range(_evidence(member)))
     usual = max(looks, key=looks.__getitem__, default=0)
     found = []
     for _, group in groupby(read, key=lambda one: one[0]):
-        entries = [entry for _, heading, entry in group if entry.name and heading == usual]
-        telling = [entry for entry in entries if _evidence(entry)]
-        # Among many entries with a town or a site, one with neither is an entry too.
-        found += entries if len(telling) * 4 >= len(entries) * 3 else telling
+        members = [member for _, heading, member in group if member.name and heading == usual]
+        telling = [member for member in members if _evidence(member)]
+        # Among many members with a town or a site, one with neither is an member too.
+        found += members if len(telling) * 4 >= len(members) * 3 else telling
     found = list(dict.fromkeys(found))
     return found if _is_a_list(found) else []
 
 
-def _is_a_list(entries: list[Entry]) -> bool:
+def _is_a_list(members: list[Member]) -> bool:
     """Any page has a few lines that read like a name and a town, so a short list needs sites or telling names."""
-    plain = sum(bool(entry.website) or _has_telling_name(entry) for entry in entries)
-    placed = sum(bool(entry.city) for entry in entries)
-    return (len(entries) >= SHORTEST_LIST and plain * 3 >= len(entries) * 2) or placed >= LONG_LIST
+    plain = sum(bool(member.website) or _has_telling_name(member) for member in members)
+    placed = sum(bool(member.city) for member in members)
+    return (len(members) >= SHORTEST_LIST and plain * 3 >= len(members) * 2) or placed >= LONG_LIST
 
 
-def _entry(rows: list[Row]) -> Entry:
+def _member(rows: list[Row]) -> Member:
     head = WRITTEN_WEBSITE.sub("", rows[0].text)
     name, *rest = [part.strip(" .,;:–-") if n else part.strip(" ,;:–-") for n, part in enumerate(SEPARATOR.split(head))]
     if not _is_name(name) or (len(words(head)) > MAX_NAME_WORDS and not rows[0].heading and head.endswith(".")):
-        return Entry("")
+        return Member("")
     labelled = (LABELLED_TOWN.fullmatch(row.text) for row in rows[1:])
     towns = [
         _postal_town(rows),
@@ -163,7 +186,7 @@ def _entry(rows: list[Row]) -> Entry:
     town = next(filter(None, towns), "")
     if rest and rest[0] != town and set(words(rest[0].replace(".", ""))) & LEGAL_FORMS:
         name = head[: head.index(rest[0]) + len(rest[0])]
-    return Entry(name, town, next((site for row in rows for site in row.websites), ""))
+    return Member(name, town, next((site for row in rows for site in row.websites), ""))
 
 
 def _is_name(text: str) -> bool:
@@ -195,9 +218,9 @@ def _names_a_kind(text: str) -> bool:
     return bool(set(words(text.replace(".", ""))) & (KIND_WORDS | LEGAL_FORMS) - {"st"})
 
 
-def _evidence(entry: Entry) -> int:
-    return 2 * bool(entry.website) + bool(entry.city) + _has_telling_name(entry)
+def _evidence(member: Member) -> int:
+    return 2 * bool(member.website) + bool(member.city) + _has_telling_name(member)
 
 
-def _has_telling_name(entry: Entry) -> bool:
-    return _names_a_kind(entry.name) and 1 < len(words(entry.name)) <= 8
+def _has_telling_name(member: Member) -> bool:
+    return _names_a_kind(member.name) and 1 < len(words(member.name)) <= 8

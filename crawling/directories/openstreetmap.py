@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import TypedDict
 
-from crawling.directories.entries import Entry
+from crawling.directories.members import Member
 from crawling.services import overpass
 from organizations.values.names import name_key
 from organizations.values.tables import table
@@ -12,7 +12,7 @@ from organizations.values.text import words
 
 CREDIT = "© OpenStreetMap contributors (ODbL)"
 MAP = "https://www.openstreetmap.org"
-MAX_ENTRIES, MAX_AREAS = 4000, 30
+MAX_MEMBERS, MAX_AREAS = 4000, 30
 TAGS = {
     "church": '["amenity"="place_of_worship"]["religion"="christian"]',
     "association": '["office"~"^(association|ngo|charity)$"]',
@@ -51,21 +51,21 @@ def find_areas(place: str, country: str) -> list[Area]:
     return [_area(element) for element in sorted(found, key=likelihood)[:MAX_AREAS]]
 
 
-def find_entries(kind: str, country: str, area: Area | None) -> list[Entry]:
+def find_members(kind: str, country: str, area: Area | None) -> list[Member]:
     place = f"area({AREA_OF_RELATION + area['id']})->.place;" if area else ""
     # A search for boundaries in a country also finds those that merely touch its border.
     within = "(area.place)(area.country)" if area else "(area.country)"
-    found = overpass.ask(f'{_country(country)}{place}nwr{TAGS[kind]}["name"]{within};out tags {MAX_ENTRIES + 1};')
-    if len(found) > MAX_ENTRIES:
+    found = overpass.ask(f'{_country(country)}{place}nwr{TAGS[kind]}["name"]{within};out tags {MAX_MEMBERS + 1};')
+    if len(found) > MAX_MEMBERS:
         raise overpass.NoAnswer(overpass.Fault.TOO_LARGE)
     town = area["name"] if area and area["is_town"] else ""
-    return [_entry(element, town) for element in found]
+    return [_member(element, town) for element in found]
 
 
-def distinguishable(entries: list[Entry]) -> list[Entry]:
+def distinguishable(members: list[Member]) -> list[Member]:
     """Without namesakes that lack a town, a postcode and a website: the import would make one record of them all."""
-    names = Counter(name_key(entry.name, "") for entry in entries)
-    return [one for one in entries if one.city or one.postcode or one.website or names[name_key(one.name, "")] == 1]
+    names = Counter(name_key(member.name, "") for member in members)
+    return [one for one in members if one.city or one.postcode or one.website or names[name_key(one.name, "")] == 1]
 
 
 def _country(code: str) -> str:
@@ -96,13 +96,13 @@ def _area(element: overpass.Element) -> Area:
     return Area(id=int(element["id"]), name=name[:120], level=level, is_town=is_town, hint=hint[:120])
 
 
-def _entry(element: overpass.Element, town: str) -> Entry:
+def _member(element: overpass.Element, town: str) -> Member:
     tags = element["tags"]
 
     def first(*names: str) -> str:
         return next((tags[name].partition(";")[0].strip() for name in names if tags.get(name)), "")
 
-    return Entry(
+    return Member(
         name=first("name"),
         city=first("addr:city", "contact:city") or town,
         website=first("website", "contact:website", "url"),

@@ -7,15 +7,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from crawling import dispatch
 from crawling.directories import openstreetmap
-from crawling.directories.entries import Entry
+from crawling.directories.members import Member
 from crawling.models import Visit
-from crawling.models.inspection import DirectorySearch
+from crawling.models.checks import DirectorySearch
+from crawling.queue import dispatch
 from crawling.reasons import Reason
 from crawling.services.overpass import Fault, NoAnswer
 from organizations.countries import country_name
-from organizations.lists.importing import draft_from_rows
+from organizations.imports.importing import draft_from_rows
 
 State = DirectorySearch.State
 MAX_ATTEMPTS = 4
@@ -57,8 +57,8 @@ def run_waiting() -> None:
                 return
 
 
-def offer(search: DirectorySearch, entries: list[Entry], label: str, url: str, left_out: int = 0) -> None:
-    rows = [{column: text for column, text in entry._asdict().items() if text} for entry in entries]
+def offer(search: DirectorySearch, members: list[Member], label: str, url: str, left_out: int = 0) -> None:
+    rows = [{column: text for column, text in member._asdict().items() if text} for member in members]
     upload = draft_from_rows(
         rows, label=label, url=url, user=search.user, default_kind=search.kind, default_country=search.country
     )
@@ -83,12 +83,12 @@ def _advance(search: DirectorySearch) -> None:
             return fail(search, "no_such_place")
         return _note(search, areas=areas, reason="", state=State.CHOOSING if len(areas) > 1 else State.WAITING)
     area = search.areas[0] if search.areas else None
-    found = openstreetmap.find_entries(search.kind, search.country, area)
-    entries = openstreetmap.distinguishable(found)
-    if not entries:
+    found = openstreetmap.find_members(search.kind, search.country, area)
+    members = openstreetmap.distinguishable(found)
+    if not members:
         return fail(search, "nothing_there")
     label = f"{area['name'] if area else country_name(search.country)}, {openstreetmap.CREDIT}"
-    offer(search, entries, label, f"{openstreetmap.MAP}/copyright", len(found) - len(entries))
+    offer(search, members, label, f"{openstreetmap.MAP}/copyright", len(found) - len(members))
 
 
 def _note(search: DirectorySearch, **fields: object) -> None:

@@ -24,7 +24,7 @@ IDENTIFIER = phrases(
 # "Write to us at lesehaus.org" names no mailbox "us".
 BEFORE_AT = table("us me him her them online website site found available look more out or is are visit follow meet")
 
-# The organization's own desk: decisive even below a person's name.
+# The organization's own office: decisive even below a person's name.
 OFFICE = phrases(
     """parish office, church office, head office, main office, registered office, registered address, headquarters
     hq, general enquir*, general inquir*, reception, switchboard, presbytery, our office*, call center, call centre

@@ -1,4 +1,4 @@
-"""What one piece of text says about whose details follow it."""
+"""What one passage of text says about whose details follow it."""
 
 import re
 from enum import Flag, auto
@@ -74,7 +74,7 @@ PHRASES = [
 
 
 class CueReader:
-    """Reads pieces of one page, and collects the names of the people that it meets."""
+    """Reads passages of one page, and collects the names of the people that it meets."""
 
     def __init__(self, text: str, subject: Subject) -> None:
         self.text, self.subject = text, subject
@@ -95,24 +95,24 @@ class CueReader:
     def familiar_or_own(self) -> set[str]:
         return self.familiar | self.own_words | set(fold(self.subject.name).split())
 
-    def read(self, piece: str) -> Cue:
-        if piece not in self.known:
-            self.known[piece] = self._read(piece) if re.search(r"[^\W\d]{2}|c/o", piece) else Cue.NONE
-        return self.known[piece]
+    def read(self, passage: str) -> Cue:
+        if passage not in self.known:
+            self.known[passage] = self._read(passage) if re.search(r"[^\W\d]{2}|c/o", passage) else Cue.NONE
+        return self.known[passage]
 
-    def read_last_sentence(self, piece: str) -> Cue:
+    def read_last_sentence(self, passage: str) -> Cue:
         """The last one that says anything."""
         found = Cue.NONE
-        for sentence in SENTENCE_END.split(piece)[::-1][:2]:
+        for sentence in SENTENCE_END.split(passage)[::-1][:2]:
             found |= self.read(sentence)
             if found & DECISIVE:
                 break
         return found
 
-    def may_name_somebody(self, piece: str) -> bool:
+    def may_name_somebody(self, passage: str) -> bool:
         """Whether a short label is no role, office or place that we know, but a word that may be a name."""
-        is_unknown = self.read(piece) & UNKNOWN and not self.read(piece) & DECISIVE
-        return bool(is_unknown) and lone_name(piece, self.familiar_or_own)
+        is_unknown = self.read(passage) & UNKNOWN and not self.read(passage) & DECISIVE
+        return bool(is_unknown) and lone_name(passage, self.familiar_or_own)
 
     def is_topic(self, word: str) -> bool:
         """Whether the page uses a word as a noun: in lower case or, in German, after an article."""
@@ -133,8 +133,8 @@ class CueReader:
             return any(set(name_words(name)) <= set(found) for name in self.own_names)
         return any(bears_name(text, name, self.subject.city) for name in self.own_names)
 
-    def _read(self, piece: str) -> Cue:
-        folded = rest = fold(piece)
+    def _read(self, passage: str) -> Cue:
+        folded = rest = fold(passage)
         found = Cue.NONE
         for cue, pattern in PHRASES:
             for phrase in pattern.findall(rest):
@@ -142,33 +142,33 @@ class CueReader:
                     found, rest = found | cue, rest.replace(phrase, ",")
         title = " ".join(word for word in words(folded.partition(":")[0]) if not word.isdigit())
         lists_others = (
-            title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(piece) <= SHORT
+            title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(passage) <= SHORT
         )
         if (lists_others and not found & Cue.WE) or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
             found |= Cue.SUPPLIER
         if title.count(" ") < MAX_TITLE_WORDS and (heading := cue_words.PEOPLE_HEADING.search(title)):
             is_office = heading[0] == "bureau" and self.has_desks  # elsewhere it is a club's board
             found |= Cue.CONTACT if is_office or heading[0] not in rest else Cue.PEOPLE
-        if self.is_own_name(piece):
+        if self.is_own_name(passage):
             found |= Cue.ORGANIZATION
-        elif OTHER_BODY.search(piece):
+        elif OTHER_BODY.search(passage):
             found |= Cue.OTHER_BODY
-        names = self._names(piece, found)
+        names = self._names(passage, found)
         if found & Cue.PRIVATE and not names & Cue.NAME and cue_words.PUBLIC_PLACE.search(folded):
             return found & ~Cue.PRIVATE | Cue.CONTACT
         return found | names
 
-    def _names(self, piece: str, found: Cue) -> Cue:
+    def _names(self, passage: str, found: Cue) -> Cue:
         familiar = self.familiar_or_own if found & Cue.ORGANIZATION else self.familiar
-        people, strangers, has_title = names_in(piece, familiar)
+        people, strangers, has_title = names_in(passage, familiar)
         self.people.update(people)
         if people or (strangers > 1 and found & (Cue.ROLE | Cue.REPRESENTATIVE | Cue.PEOPLE | Cue.PRIVATE)):
-            is_list = sum(len(names_in(entry, familiar).people) > 1 for entry in AND.split(piece)[:4]) > 1
+            is_list = sum(len(names_in(entry, familiar).people) > 1 for entry in AND.split(passage)[:4]) > 1
             is_namesake = self.subject.kind == "business" and not self.telling.isdisjoint(people[-1:])
             return Cue.NAME | (Cue.NAMES if is_list else Cue.NONE) | (Cue.ORGANIZATION if is_namesake else Cue.NONE)
         # In a club or a parish, an activity's details are those of whoever runs it.
         strangers = strangers or (has_title and not self.has_desks and not found & (Cue.CONTACT | OURS))
-        if len(piece) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
+        if len(passage) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER
 

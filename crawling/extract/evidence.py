@@ -1,4 +1,4 @@
-"""What one page shows of one value: where it stands, beside whom, and under which label."""
+"""What one page shows of one value, and gathering that from several pages, however each spells it."""
 
 import re
 from collections.abc import Iterator
@@ -10,9 +10,9 @@ from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday, is_label
-from organizations.values.dictionary import is_word
+from organizations.values.addresses import street_key
 from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
-from organizations.values.people import VIRTUES, is_plain_word, surnames
+from organizations.values.people import VIRTUES, is_plain_word, is_word, surnames
 from organizations.values.places.by_town import is_exact
 from organizations.values.places.words import BEGIN_PLACES
 from organizations.values.tables import table
@@ -28,6 +28,7 @@ PHONE_AND_FAX = re.compile(
 FAX_NOTE = re.compile(r" ?\([^)]*\)?| fax$")
 FAX_LETTER = re.compile(r"(?:^|[ |,])f ?[:.]? ?$")
 EVENT_DATE = re.compile(r"\b[0-3]?\d(?:\. ?[01]?\d\. ?|/[01]?\d/|(?:\.|th|st|nd|rd|er)? [^\W\d]{3,9} )20\d\d\b")
+MAX_COMPARED = 60  # addresses; beyond that, only equal keys meet
 
 
 class Seen(NamedTuple):
@@ -102,7 +103,7 @@ def _is_topic(mailbox: str, label: str, context: Context) -> bool:
     if not judge_mailbox(mailbox, subject).doubtful:
         return False
     whole = [word for word in words(mailbox.partition("@")[0]) if not word.isdigit()]
-    return any(pieces and all(_is_plain(word, label, context) for word in pieces) for pieces in (unknown, whole))
+    return any(passages and all(_is_plain(word, label, context) for word in passages) for passages in (unknown, whole))
 
 
 def _is_plain(word: str, label: str, context: Context) -> bool:
@@ -115,11 +116,11 @@ def _is_plain(word: str, label: str, context: Context) -> bool:
 
 def _label(mention: Mention, context: Context) -> str:
     """The words before the value in its line, or else the short line above."""
-    pieces = context.around.before(mention.start)
-    first = next(pieces)
+    passages = context.around.before(mention.start)
+    first = next(passages)
     if first.text or first.follows:
         return first.text
-    above = next(pieces, None)
+    above = next(passages, None)
     return above.text if above and above.is_whole and len(above.text) <= MAX_LABEL else ""
 
 
@@ -179,3 +180,47 @@ def _neighbour(index: int, mailboxes: dict[int, str], context: Context) -> str:
             if is_next or context.around.in_one_block(first, last):
                 return mailboxes[other]
     return ""
+
+
+def grouped(evidence: list[Evidence]) -> list[tuple[Value, list[Evidence]]]:
+    groups: dict[tuple[str, str], list[Evidence]] = {}
+    for item in evidence:
+        groups.setdefault((item.value.kind, item.value.key), []).append(item)
+    places = sorted(
+        (key for key in groups if key[0] == "address"), key=lambda key: _fullness(groups[key][0].value), reverse=True
+    )
+    kept: list[tuple[str, str]] = []
+    for key in places[:MAX_COMPARED]:
+        if same := next((other for other in kept if _same_place(groups[other][0].value, groups[key][0].value)), None):
+            groups[same] += groups.pop(key)
+        else:
+            kept.append(key)
+    return [(_fullest(seen), seen) for seen in groups.values()]
+
+
+def _fullness(place: Value) -> tuple[bool, bool]:
+    return bool(place.parts["postcode"]), bool(re.search(r"\d", place.parts["street"]))
+
+
+def _same_place(full: Value, other: Value) -> bool:
+    """One may lack the postcode, the house number or the building's name."""
+    codes = full.parts["postcode"], other.parts["postcode"]
+    if codes[0] != codes[1] if all(codes) else words(full.parts["city"])[:1] != words(other.parts["city"])[:1]:
+        return False
+    keys = [street_key(value.parts["street"]) for value in (full, other)]
+    names = [key.rstrip("0123456789-") for key in keys]
+    numbers = [key.removeprefix(name) for key, name in zip(keys, names, strict=True)]
+    return (names[0] in names[1] or names[1] in names[0]) and (numbers[0] == numbers[1] or not all(numbers))
+
+
+def _fullest(seen: list[Evidence]) -> Value:
+    """The first spelling, or a registration's longest, with all that the others add."""
+    values = [item.value for item in seen]
+    value = max(values, key=lambda value: len(value.text)) if values[0].kind == "registration" else values[0]
+    parts = {name: part for other in values for name, part in other.parts.items() if part} | value.parts
+    if value.kind == "address":
+        uses = {
+            item.value.parts.get("use", "mail" if item.place in ("legal", "footer", "data") else "") for item in seen
+        }
+        parts["use"] = "meeting" if "meeting" in uses and "mail" not in uses else "mail"
+    return replace(value, parts=parts)

@@ -9,11 +9,10 @@ from crawling.extract import statements
 from crawling.extract.accounts import judge_account, linked_accounts, resembles
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
-from crawling.extract.evidence import Evidence, Seen, evidence_of
+from crawling.extract.evidence import Evidence, Seen, evidence_of, grouped
 from crawling.extract.languages import Languages, languages_of, site_languages
 from crawling.extract.legal_forms import form_votes, legal_form, publisher
 from crawling.extract.mentions import Sheet, mentions_in
-from crawling.extract.merging import grouped
 from crawling.extract.owners import Context, Owner
 from crawling.extract.purpose import purpose_of
 from crawling.extract.structured import declared

@@ -3,9 +3,9 @@
 import re
 
 from crawling.extract.cues import OURS
+from crawling.extract.lead_ins import LeadIn, LeadInReader
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Surroundings
-from crawling.extract.trails import Tracker, Trail
 from organizations.values.places.words import UNITS
 from organizations.values.tables import table
 from organizations.values.text import words
@@ -25,25 +25,25 @@ ADDRESSEE = re.compile(
 )
 
 
-def is_beside_lone_name(mention: Mention, trail: Trail, tracker: Tracker) -> bool:
+def is_beside_lone_name(mention: Mention, lead_in: LeadIn, tracker: LeadInReader) -> bool:
     around, reader, line = tracker.around, tracker.reader, tracker.sheet.line_at(mention.start)
-    is_claimed = trail.is_close and trail.cues & OURS
-    beside = [piece.text for piece in trail.labels if around.in_one_row(piece.line, line)]
-    titles = [] if is_claimed else _titles(line, trail, around)
-    note, _ = tracker.note_text(mention, trail)
+    is_claimed = lead_in.is_close and lead_in.cues & OURS
+    beside = [passage.text for passage in lead_in.labels if around.in_one_row(passage.line, line)]
+    titles = [] if is_claimed else _titles(line, lead_in, around)
+    note, _ = tracker.note_text(mention, lead_in)
     if mention.value.kind == "address":
         # Elsewhere it is the name of a building or a neighbourhood; after a comma, that of a county.
         may_be_home = not is_claimed and not reader.has_desks
         labels = _addressees([*beside, *titles, "" if note.startswith(",") else note], mention) if may_be_home else []
     else:
-        if trail.past_address:
+        if lead_in.past_address:
             titles = [] if reader.has_desks else _addressees(titles, mention)
         labels = [*beside, *titles, note, next(around.before(mention.start)).text]
     return any(reader.may_name_somebody(" ".join(label.split()[-MAX_LABEL_WORDS:])) for label in labels)
 
 
-def _titles(line: int, trail: Trail, around: Surroundings) -> list[str]:
-    found = [(piece.line, piece.text) for piece in trail.labels]
+def _titles(line: int, lead_in: LeadIn, around: Surroundings) -> list[str]:
+    found = [(passage.line, passage.text) for passage in lead_in.labels]
     found += [(index, around.lines[index].text) for index in around.headings[line] if around.lines[index].heading > 1]
     return [text for index, text in found if _opens_card(index, line, around)]
 
@@ -55,7 +55,7 @@ def _opens_card(above: int, line: int, around: Surroundings) -> bool:
         return False
     if lines[above].tag == lines[line].tag == "td":
         return around.column(above) == around.column(line)
-    return lines[above].joint <= min(other.joint for other in lines[above + 1 : line + 1])
+    return lines[above].shared_depth <= min(other.shared_depth for other in lines[above + 1 : line + 1])
 
 
 def _addressees(labels: list[str], mention: Mention) -> list[str]:

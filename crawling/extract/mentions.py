@@ -8,10 +8,9 @@ from itertools import accumulate
 from urllib.parse import unquote
 
 from crawling.extract.document import Document
-from crawling.extract.spans import BLANK, blanked, mailbox_spans, phone_spans
 from organizations.values.emails import email, is_placeholder
+from organizations.values.finding import FILLER, address_spans, filled, mailbox_spans, phone_spans
 from organizations.values.phones import AFRICA, phone
-from organizations.values.places.spans import address_spans
 from organizations.values.registers import register_spans
 from organizations.values.types import Subject, Value
 
@@ -62,15 +61,15 @@ def mentions_in(document: Document, sheet: Sheet, subject: Subject) -> list[Ment
     """In the page's order."""
     text = sheet.text
     if len(text) > 2 * MAX_END:
-        text = text[:MAX_END] + BLANK * (len(text) - 2 * MAX_END) + text[-MAX_END:]
+        text = text[:MAX_END] + FILLER * (len(text) - 2 * MAX_END) + text[-MAX_END:]
     spans = list(mailbox_spans(text))
     for offset, end in _passages(sheet, subject):
-        if not (passage := text[offset:end]).strip(BLANK):
+        if not (passage := text[offset:end]).strip(FILLER):
             continue
         found = register_spans(passage, subject.country)
-        rest = blanked(passage, [*found, *mailbox_spans(passage)])
+        rest = filled(passage, [*found, *mailbox_spans(passage)])
         places = address_spans(rest, subject.country, subject.city)
-        found += [*places, *phone_spans(blanked(rest, places), subject.country)]
+        found += [*places, *phone_spans(filled(rest, places), subject.country)]
         spans += [(offset + start, offset + stop, value) for start, stop, value in found]
     mentions = [Mention(value, start, end) for start, end, value in spans]
     mentions += _linked(document, sheet, subject.country)

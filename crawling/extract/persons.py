@@ -1,4 +1,4 @@
-"""People's names in a short piece of text."""
+"""People's names in a short passage of text."""
 
 import re
 from collections.abc import Set
@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from crawling.extract import cue_words, person_words
 from organizations.values import mailbox_words
-from organizations.values.dictionary import is_word
-from organizations.values.people import VIRTUES, first_names, is_plain_word, surnames
+from organizations.values.people import VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.places.words import COUNTRIES, TOWNS, UNITS
 from organizations.values.text import fold
 

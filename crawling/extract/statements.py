@@ -5,8 +5,7 @@ import re
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
-from crawling.extract.spans import detail_spans
-from organizations.values.places.spans import address_spans
+from organizations.values.finding import address_spans, detail_spans
 from organizations.values.tables import phrases
 from organizations.values.text import fold
 
@@ -36,7 +35,7 @@ ABOUT_VISITORS = phrases(
     vos, votre, bloctel, utilisateur*, uw
     ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, nutzer"""
 )
-# A quick test, which most pages fail: pieces of the words in ADVERTISING.
+# A quick test, which most pages fail: passages of the words in ADVERTISING.
 HINT = re.compile(
     r"erb[eu]|dvertis|olicit|arketing|ales [ce]|old.call|ublicit|rospect|marchage|eclame|cquisitie|ommer[cz]"
 )

@@ -11,8 +11,8 @@ from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import is_dummy
 from crawling.extract.owners import Owner
 from organizations.values.addresses import address
+from organizations.values.finding import address_spans
 from organizations.values.normalize import normalize
-from organizations.values.places.spans import address_spans
 from organizations.values.places.words import COUNTRY_BY_NAME
 from organizations.values.text import fold
 from organizations.values.types import Kind, Subject, Value

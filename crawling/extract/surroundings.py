@@ -18,7 +18,7 @@ MAX_HEADING = 140
 CARDS = ("div", "section", "article", "aside", "li", "tr", "table", "address", "figure", "hr", "footer")
 
 
-class Piece(NamedTuple):
+class Passage(NamedTuple):
     """Text between two values, or between a value and the end of its line."""
 
     text: str
@@ -38,7 +38,7 @@ class Surroundings:
             (mention.start for mention in in_body if mention.value.kind == "address"), len(sheet.text)
         )
 
-    def before(self, position: int) -> Iterator[Piece]:
+    def before(self, position: int) -> Iterator[Passage]:
         """The nearest first, within one zone of the page."""
         line = self.sheet.line_at(position)
         zone, first = self.lines[line].zone, max(0, line - MAX_LINES_BACK)
@@ -48,7 +48,7 @@ class Surroundings:
             previous = self.shown[index] if index >= 0 and self.shown[index].end > start else None
             text = self.sheet.text[max(previous.end if previous else start, position - MAX_PIECE) : position]
             is_whole = step > 0 and not previous and position == self.sheet.end_of(line)
-            yield Piece(text.strip(), line, previous, is_whole)
+            yield Passage(text.strip(), line, previous, is_whole)
             if previous:
                 position, index = previous.start, index - 1
                 line = self.sheet.line_at(position)
@@ -71,18 +71,18 @@ class Surroundings:
     def line_below(self, line: int, must_close: bool) -> str:
         """The next line or cell of the same block or card, if it holds no value. One that closes it is a signature."""
         below, *further = [*self.lines[line + 1 : line + 3], Line("")][:2]
-        is_last = all(other.joint < below.joint for other in further)
-        is_pair = is_last and self.lines[line].joint < below.joint and not below.heading
+        is_last = all(other.shared_depth < below.shared_depth for other in further)
+        is_pair = is_last and self.lines[line].shared_depth < below.shared_depth and not below.heading
         is_attached = is_pair or (below.opens in ("td", "br") and (is_last or not must_close))
         return below.text if below.text and is_attached and not self.has_values(line + 1, line + 2) else ""
 
     def card_top(self, prose: int, line: int) -> list[str]:
         """The few short lines that open the card in which a paragraph and a later line stand."""
-        depth = min(other.joint for other in self.lines[prose + 1 : line + 1])
+        depth = min(other.shared_depth for other in self.lines[prose + 1 : line + 1])
         for top in range(prose - 1, max(prose - MAX_CARD_TOP, 0), -1):
-            if self.lines[top + 1].joint < depth or self.has_values(top, top + 1):
+            if self.lines[top + 1].shared_depth < depth or self.has_values(top, top + 1):
                 break
-            if self.lines[top].joint < depth:
+            if self.lines[top].shared_depth < depth:
                 return [other.text for other in self.lines[top:prose]]
         return []
 
@@ -116,8 +116,8 @@ class Surroundings:
 
     def in_other_card(self, above: int, line: int) -> bool:
         """Whether a line above lies in a neighbouring card, row or column that has details of its own."""
-        border = min(range(above + 1, line + 1), key=lambda index: self.lines[index].joint)
-        is_enclosed = border - above > 1 and self.lines[above + 1].joint > self.lines[border].joint
+        border = min(range(above + 1, line + 1), key=lambda index: self.lines[index].shared_depth)
+        is_enclosed = border - above > 1 and self.lines[above + 1].shared_depth > self.lines[border].shared_depth
         return (
             (is_enclosed or (self.has_values(above, above + 1) and self._is_block(border)))
             and self.lines[border].opens in CARDS
@@ -141,7 +141,7 @@ class Surroundings:
             over = tuple(
                 heading
                 for heading in over
-                if line.joint >= floors[heading]
+                if line.shared_depth >= floors[heading]
                 and line.zone == self.lines[heading].zone
                 and not 0 < level <= self.lines[heading].heading
             )
@@ -154,4 +154,8 @@ class Surroundings:
         """The depth of the element that a heading is the heading of. It may be wrapped up with a subtitle."""
         below, *further = self.lines[heading + 1 : heading + 3]
         is_subtitle = self.lines[heading].heading < 3 and not re.search(r"[\d@]", below.text)
-        return further[0].joint if further and is_subtitle and below.joint - further[0].joint == 1 else below.joint
+        return (
+            further[0].shared_depth
+            if further and is_subtitle and below.shared_depth - further[0].shared_depth == 1
+            else below.shared_depth
+        )

@@ -1,5 +1,8 @@
+"""What comes back from the gate: an answer, or why there is none."""
+
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import cached_property
 from urllib.parse import urljoin
 
@@ -57,3 +60,31 @@ class Answer:
     def discard_body(self) -> None:
         """Hundreds of visits wait at once, so each lets go of what it has read."""
         self.body, self.text = b"", ""
+
+
+class NotRead(Exception):
+    """The gate did not get a page, and this is why."""
+
+    def __init__(self, reason: Reason, url: str, retry_at: datetime | None = None, *, silent: bool = False) -> None:
+        super().__init__(reason.value)
+        self.reason = reason
+        self.status = reason.status
+        self.url = url
+        self.retry_at = retry_at
+        self.silent = silent  # nothing at this origin has answered, not even for robots.txt
+
+
+class Interrupted(Exception):
+    """The visit cannot go on now, through no fault of the site. It is put back, and starts afresh later."""
+
+
+class NetworkDown(Interrupted):
+    pass
+
+
+class SlowSite(Interrupted):
+    """The site asks for long pauses, so the visit must wait for a place among the slow ones."""
+
+
+class ClaimLost(Interrupted):
+    pass

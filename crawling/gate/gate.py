@@ -7,13 +7,12 @@ from urllib.parse import urlsplit
 
 from django.utils import timezone
 
-from betfrika import policy, sql
-from crawling.gate import desks, network, pace, refusals
-from crawling.gate.addresses import is_public_url
-from crawling.gate.answer import HTML_TYPES, Answer
-from crawling.gate.errors import ClaimLost, NetworkDown, NotRead, SlowSite
+from betfrika import policy
+from betfrika.lib import sql
+from crawling.gate import connections, pace, refusals, transport
+from crawling.gate.answer import HTML_TYPES, Answer, ClaimLost, NetworkDown, NotRead, SlowSite
 from crawling.gate.robots import Rules, directives
-from crawling.gate.transport import Transport
+from crawling.gate.transport import Transport, is_public_url
 from crawling.models import RobotsFile, Visit
 from crawling.reasons import Reason
 from organizations import objections
@@ -155,14 +154,14 @@ class Gate:
     def _send(self, url: str, types: Collection[str] | None, pause: timedelta) -> Answer:
         domain = domain_of(url)
         if domain in self._last_end:  # no need to ask the database before our own pause is over
-            desks.sleep(self._last_end[domain] + pause.total_seconds() - time.monotonic())
+            connections.sleep(self._last_end[domain] + pause.total_seconds() - time.monotonic())
         with pace.turn(url, pause, self.visit, lambda: self._permit(url)) as logged:
-            with desks.away():
+            with connections.handed_back():
                 answer = self._transport.get(url, types)
                 logged.ended_at, self._last_end[domain] = timezone.now(), time.monotonic()
                 if answer.status:
-                    network.note_answer()
-                elif answer.failure in SILENCE and network.is_down():
+                    transport.note_answer()
+                elif answer.failure in SILENCE and transport.network_is_down():
                     raise NetworkDown
             refusal = refusals.refusal_in(answer)
             logged.status, logged.size = answer.status or None, len(answer.body)

@@ -6,9 +6,10 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from betfrika import policy, sql
-from crawling.gate import desks
-from crawling.gate.errors import NetworkDown, NotRead
+from betfrika import policy
+from betfrika.lib import sql
+from crawling.gate import connections
+from crawling.gate.answer import NetworkDown, NotRead
 from crawling.models import Domain, Request, Visit
 from crawling.reasons import Reason
 from organizations.values.websites import domain_of, host_of
@@ -54,7 +55,7 @@ def _take(request: Request, pause: timedelta, visit: Visit, permit: Callable[[],
     now, gap = timezone.now(), max(pause, timedelta(seconds=domain.pause))
     if domain.busy_until and now < domain.busy_until + gap:
         # A request under way may end at any moment, but the next can start no sooner than a pause from now.
-        desks.sleep(max(min(domain.busy_until + gap - now, gap).total_seconds(), SHORTEST_WAIT))
+        connections.sleep(max(min(domain.busy_until + gap - now, gap).total_seconds(), SHORTEST_WAIT))
         return None
     if domain.requests_today >= policy.MAX_DAILY_REQUESTS:
         raise NotRead(Reason.DAILY_LIMIT, request.url, now + DAY)

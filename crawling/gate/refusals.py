@@ -2,17 +2,20 @@
 
 import re
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.http import parse_http_date_safe
 
-from betfrika import policy, sql
+from betfrika import policy
+from betfrika.lib import sql
 from crawling.extract.document import parse
-from crawling.gate.answer import Answer
-from crawling.gate.errors import NotRead
+from crawling.gate.answer import Answer, NotRead
 from crawling.models import Refusal
 from crawling.reasons import Reason
+from organizations.values.tables import phrases
+from organizations.values.text import fold
 from organizations.values.websites import TENANT_STEPS, domain_of, enclosing_scopes, in_scope, scope_of
 
 BY_STATUS = {401: Reason.LOGIN, 403: Reason.FORBIDDEN, 429: Reason.TOO_MANY}
@@ -36,6 +39,11 @@ CHALLENGE_TITLE = re.compile(
 )
 LITTLE_TEXT = 500
 LONGEST_RETRY_AFTER = timedelta(days=10 * 365)
+LOGIN_PATH = re.compile(r"/(?:wp-)?(?:log-?in|sign-?in|sign-?up|authwall|checkpoint|challenge)(?:\.\w+)?(?:/|$)", re.I)
+LOGIN_WORDS = phrases(
+    """log in, log into, login, sign in, sign up, se connecter, connectez vous, connexion, s inscrire
+    anmelden, registrieren, melde dich an, aanmelden, inloggen"""
+)
 
 
 def refusal_in(answer: Answer) -> Reason | None:
@@ -84,3 +92,11 @@ def _retry_after(answer: Answer, now: datetime) -> timedelta:
     value = answer.headers.get("retry-after", "").strip()
     seconds = float(value) if re.fullmatch(r"[0-9]+", value) else (parse_http_date_safe(value) or 0) - now.timestamp()
     return timedelta(seconds=min(seconds, LONGEST_RETRY_AFTER.total_seconds()))
+
+
+def is_login_address(url: str) -> bool:
+    return bool(LOGIN_PATH.search(urlsplit(url).path))
+
+
+def is_login_title(title: str) -> bool:
+    return bool(LOGIN_WORDS.search(fold(title)))

@@ -1,13 +1,13 @@
 """Reading robots.txt. Protego matches the paths; groups and delays are chosen here, where it is too lenient."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import quote, urlsplit
 
 from protego import Protego
 
 from betfrika import policy
-from crawling.gate.signals import signal_forbids_ai
 
 DIRECTIVE = re.compile(
     r"\s*(user[- ]?agent|allow|diss?all?ow|crawl[- ]?delay|sitemap|content-signal|content-usage)\s*:(.*)", re.I
@@ -15,6 +15,7 @@ DIRECTIVE = re.compile(
 NUMBER = re.compile(r"\d+(?:[.,]\d+)?(?:e\d+)?|inf", re.I)
 OUR_TOKEN = policy.BOT_NAME.lower()
 OUR_OWNER = OUR_TOKEN.removesuffix("bot")
+NO_AI_INPUT = re.compile(r"\bai-(input|use)\s*=\s*\"?no?\b", re.I)
 
 
 @dataclass
@@ -90,3 +91,18 @@ def _matcher(groups: list[Group]) -> Protego:
             path += "*"  # or Protego would open the folder's own address too
         lines.append(f"{verb}: {quote(path, safe='/*$%?=&:;@+,~!()[]')}")
     return Protego.parse("\n".join(["User-agent: *", *lines]))
+
+
+def signal_forbids_ai(value: str) -> bool:
+    """Of a Content-Signal or Content-Usage line. A signal for any path counts for the whole site."""
+    return bool(NO_AI_INPUT.search(value))
+
+
+def fields_forbid_ai(fields: Mapping[str, str]) -> bool:
+    """Of a response's headers or a page's meta tags, by their lower-case names."""
+    robots = " ".join(fields.get(name, "") for name in ("x-robots-tag", "robots", "betfrikabot"))
+    return (
+        signal_forbids_ai(f"{fields.get('content-signal', '')} {fields.get('content-usage', '')}")
+        or "1" in fields.get("tdm-reservation", "")
+        or bool(re.search(r"\bnoai\b", robots, re.I))
+    )

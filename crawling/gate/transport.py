@@ -2,6 +2,7 @@
 
 import contextlib
 import http.client
+import ipaddress
 import socket
 import ssl
 import threading
@@ -9,6 +10,7 @@ import time
 from collections.abc import Collection
 from functools import cache
 from typing import Any
+from urllib.parse import urlsplit
 
 import requests
 import urllib3
@@ -17,15 +19,18 @@ from requests.adapters import HTTPAdapter
 from urllib3.connection import HTTPConnection, HTTPSConnection
 
 from betfrika import policy
-from crawling.gate.addresses import is_public_address
-from crawling.gate.answer import Answer
-from crawling.gate.errors import NetworkDown, NotRead
+from crawling.gate.answer import Answer, NetworkDown, NotRead
 from crawling.reasons import Reason
-from organizations.values.websites import origin_of
+from organizations.values.websites import host_of, origin_of
 
 HEADERS = {"User-Agent": policy.USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
 CHUNK = 64 * 1024
 _this_thread = threading.local()
+PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".localdomain", ".home.arpa", ".lan")
+AZURE_PLATFORM = ipaddress.ip_address("168.63.129.16")  # looks public, but is every Azure machine's own host
+GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
+RECENT_SECONDS = 5
+_last_answer = float("-inf")
 
 
 class Transport:
@@ -174,3 +179,45 @@ class _Adapter(HTTPAdapter):
 
     def proxy_headers(self, proxy: str) -> dict[str, str]:
         return {**super().proxy_headers(proxy), "User-Agent": policy.USER_AGENT}
+
+
+def is_public_url(url: str) -> bool:
+    """As far as can be told without looking the name up."""
+    parts = urlsplit(url)
+    host = parts.hostname or ""
+    if parts.scheme not in ("http", "https") or parts.port not in (None, 80, 443):
+        return False
+    if ":" in host:
+        return is_public_address(host)
+    try:
+        return is_public_address(socket.inet_ntoa(socket.inet_aton(host)))  # also 127.1 and 0x7f000001
+    except OSError:
+        return "." in host and not host.endswith(PRIVATE_ENDINGS) and not host.rpartition(".")[2].isdigit()
+
+
+def is_public_address(text: str) -> bool:
+    address = ipaddress.ip_address(text)
+    # IPv6 has several ways to wrap an IPv4 address, which may be a private one.
+    if address.version == 6 and (address not in GLOBAL_UNICAST or address.sixtofour or address.teredo):
+        return False
+    return address.is_global and not address.is_multicast and address != AZURE_PLATFORM
+
+
+def note_answer() -> None:
+    global _last_answer
+    _last_answer = time.monotonic()
+
+
+def network_is_down() -> bool:
+    """Asked when a site gave no answer. With a proxy, the transport has already told by reaching it or not."""
+    if settings.CRAWLER_PROXY or time.monotonic() - _last_answer < RECENT_SECONDS:
+        return False
+    try:
+        # Our own server, so that nobody else is bothered.
+        socket.create_connection((host_of(policy.BOT_PAGE), 443), RECENT_SECONDS).close()
+    except ConnectionRefusedError:
+        pass
+    except OSError:
+        return True
+    note_answer()
+    return False

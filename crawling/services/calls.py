@@ -13,8 +13,8 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.lib.hashing import digest
 from crawling.models.services import Call, Fault, Provider, Service, Usage
-from organizations.hashing import digest
 from organizations.models import KeyFingerprint, Organization
 from organizations.models.organization import is_active
 

@@ -5,21 +5,42 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import requests
+from babel.languages import get_official_languages
 
 from betfrika import policy
 from crawling.models.services import Fault, Lookup, Provider, Service
 from crawling.services import calls, lookups
 from crawling.services.calls import Response
 from crawling.services.outgoing import prepare, to_keep
-from crawling.services.search_words import kind_word, language_of
 from organizations.contacts import subject_of
 from organizations.models import Organization
-from organizations.values.blanks import BLANK
+from organizations.values.redacting import REDACTED
+from organizations.values.tables import table
+from organizations.values.text import words
 from organizations.values.websites import clean_url
 
 TIMEOUT_SECONDS = 20
 MAX_RESULTS = 10
 MAX_PLACES = 3
+KIND_WORDS = {
+    "en": {"church": "church", "association": "association", "reuse_center": "reuse", "business": "company"},
+    "fr": {"church": "église", "association": "association", "reuse_center": "ressourcerie", "business": "entreprise"},
+    "de": {"church": "Kirche", "association": "Verein", "reuse_center": "Secondhand", "business": "Firma"},
+    "nl": {"church": "kerk", "association": "vereniging", "reuse_center": "kringloop", "business": "bedrijf"},
+    "pt": {"church": "igreja", "association": "associação", "reuse_center": "reutilização", "business": "empresa"},
+    "es": {"church": "iglesia", "association": "asociación", "reuse_center": "reutilización", "business": "empresa"},
+    "it": {"church": "chiesa", "association": "associazione", "reuse_center": "riuso", "business": "azienda"},
+}
+# Where a country has several languages, these words of a name tell which is the organization's.
+TELLING_WORDS = {
+    "fr": table(
+        "asbl aisbl sprl srl eglise paroisse communaute fondation amis maison saint sainte du des la le les et"
+    ),
+    "nl": table("vzw ivzw bv kerk parochie vereniging stichting kringloop kringwinkel vrienden sint het van voor een"),
+    "de": table("verein kirche gemeinde pfarrei stiftung freunde sankt gmbh und fur der die das"),
+    "en": table("church ministry ministries parish foundation friends ltd the of and for"),
+}
+USUAL_LANGUAGE = {"BE": "fr"}  # where the most spoken one is not that of most of our lists
 
 
 class Result(NamedTuple):
@@ -37,7 +58,7 @@ def result_urls(organization: Organization) -> list[str]:
 def query(organization: Organization) -> str:
     """The name, the town and one word for the kind."""
     city = "" if f" {organization.city} " in f" {organization.name} " else organization.city
-    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(BLANK, " ")
+    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(REDACTED, " ")
     # Quotation marks, a colon or a leading minus would be taken for search operators.
     plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
     return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))
@@ -112,3 +133,16 @@ def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], An
         return Response(status, calls.as_json(keep(answer.json())))
     except (ValueError, LookupError, TypeError, AttributeError):
         return Response(status, fault=Fault.GARBLED)
+
+
+def language_of(country: str, name: str) -> str:
+    spoken = [code for code in get_official_languages(country, de_facto=True) if code in KIND_WORDS]
+    told = set(words(name))
+    telling = [code for code in spoken if told & TELLING_WORDS.get(code, frozenset())]
+    return next(filter(None, [*telling, USUAL_LANGUAGE.get(country), *spoken, "en"]))
+
+
+def kind_word(kind: str, country: str, name: str) -> str:
+    """Empty where the kind is unknown, or the name has the word already."""
+    word = KIND_WORDS[language_of(country, name)].get(kind, "")
+    return "" if set(words(word)) <= set(words(name)) else word

@@ -12,10 +12,10 @@ from django.utils.translation import get_language_info
 from crawling.models.services import Fault, Lookup, Service
 from crawling.services import calls
 from crawling.services.calls import Response
-from crawling.services.names import name_spans
 from crawling.services.outgoing import without_details
 from organizations.models import Organization
-from organizations.values.blanks import BLANK
+from organizations.values.person_names import name_spans
+from organizations.values.redacting import REDACTED
 from organizations.values.text import words
 
 TIMEOUT_SECONDS = 60
@@ -65,7 +65,7 @@ def request_body(organization: Organization, text: str) -> dict[str, Any]:
     return {
         "model": settings.ANTHROPIC_MODEL,
         "max_tokens": MAX_TOKENS,
-        "system": INSTRUCTIONS.format(language=language, removed=BLANK),
+        "system": INSTRUCTIONS.format(language=language, removed=REDACTED),
         "messages": [{"role": "user", "content": text}],
         "thinking": {"type": "disabled"},
         "output_config": {"effort": "low", "format": {"type": "json_schema", "schema": schema}},
@@ -154,7 +154,7 @@ def _label(written: str, organization: Organization) -> str:
 
 def _is_impersonal(text: str, organization: Organization) -> bool:
     own = f"{organization.name} {organization.city}"
-    return BLANK not in without_details(text) and not name_spans(text, own, sure_only=True)
+    return REDACTED not in without_details(text) and not name_spans(text, own, sure_only=True)
 
 
 def _is_quoted(quotation: str, text: str) -> bool:

@@ -13,8 +13,9 @@ from django.db.models import Count, Max, Sum
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from betfrika import jobs, policy
-from crawling.models.inspection import OverpassQuery
+from betfrika import policy
+from betfrika.lib import jobs
+from crawling.models.checks import OverpassQuery
 
 DAY = timedelta(days=1)
 DAILY_QUERIES, DAILY_BYTES = 100, 10_000_000

@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from crawling.models.services import Call, Lookup, Provider, Service, Usage
-from crawling.services import calls, work
+from crawling.queue import services
+from crawling.services import calls
 from organizations.values.websites import host_of
 
 PERIOD_DAYS = 30
@@ -83,6 +84,6 @@ def _standing(service: Service) -> Standing:
         period=usage.aggregate(
             count=Sum("calls", default=0), sent=Sum("input_tokens", default=0), received=Sum("output_tokens", default=0)
         ),
-        waiting=work.waiting(service.name).count(),
+        waiting=services.waiting(service.name).count(),
         failed=failed.count(),
     )

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from betfrika import policy
 from crawling.models import Request, Visit
-from crawling.models.inspection import SiteCheck, Source
+from crawling.models.checks import SiteCheck, Source
 from crawling.visits.check import results_of
 from organizations.models import Organization
 

@@ -1,7 +1,7 @@
 from django import template
 
-from crawling.masking import HIDDEN, Mask
 from organizations.models import Contact, Organization
+from organizations.redacting import HIDDEN, Mask
 
 register = template.Library()
 

@@ -2,10 +2,12 @@ from typing import Any
 
 from django import template
 
+from crawling.describe import describing
 from crawling.models import Candidate
 from crawling.models.services import Lookup, Provider
-from crawling.services import calls, describing, finding, overview
-from crawling.services.results import account_url
+from crawling.search import searching
+from crawling.search.results import account_url
+from crawling.services import calls, overview
 from organizations.models import Organization
 
 register = template.Library()
@@ -20,14 +22,14 @@ def website_search(organization: Organization) -> dict[str, Any]:
         "doubtful": list(organization.candidates.to_review().order_by("pk")),
         "links": [one for one in candidates if one.state == State.LINK and account_url(one.url)],
         "accepted": [one for one in candidates if one.state == State.ACCEPTED and one.url == organization.website],
-        "call": organization.calls.unexpired().filter(service__in=list(finding.ENGINES)).only("pk").last(),
+        "call": organization.calls.unexpired().filter(service__in=list(searching.ENGINES)).only("pk").last(),
     }
     if organization.website:
         return found
-    engines = [service for service in map(calls.service, finding.ENGINES) if service.key]
+    engines = [service for service in map(calls.service, searching.ENGINES) if service.key]
     return found | {
         "set_aside": [one for one in candidates if one.state in (State.DISMISSED, State.REJECTED)],
-        "none_found": Organization.objects.filter(finding.none_found(), pk=organization.pk).exists(),
+        "none_found": Organization.objects.filter(searching.none_found(), pk=organization.pk).exists(),
         "has_key": bool(engines),
         "obstacle": calls.obstacle(engines[0]) if engines else "",
     }

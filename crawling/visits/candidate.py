@@ -2,23 +2,22 @@
 
 from dataclasses import dataclass, replace
 
-from crawling import claims
 from crawling.extract.document import Document, parse
-from crawling.gate.errors import NotRead
+from crawling.gate.answer import NotRead
 from crawling.gate.gate import Gate
 from crawling.models import Candidate, Visit
+from crawling.queue import claims
 from crawling.reasons import Reason
-from crawling.services import matching
-from crawling.services.decisions import set_website
-from crawling.services.listings import is_listing
+from crawling.search import matching
+from crawling.search.decisions import set_website
+from crawling.search.results import account_url, is_listing, site_key
 from crawling.services.outgoing import to_keep
-from crawling.services.results import account_url, site_key
 from crawling.visits.home import as_page
 from crawling.visits.reading import SiteReading, read_site
 from crawling.visits.storing import store
-from organizations.adding import listed_at
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
+from organizations.records import listed_at
 from organizations.values.social import is_social
 from organizations.values.websites import TENANT_STEPS, host_of, origin_of
 

@@ -6,16 +6,16 @@ from dataclasses import asdict
 from django.contrib.auth.models import User
 from django.db import transaction
 
-from crawling import claims, dispatch
-from crawling.gate.errors import NotRead
+from crawling.checks import profiles
+from crawling.checks.full_review import full_review
+from crawling.checks.profiles import check_profiles
+from crawling.checks.results import Result
+from crawling.checks.site import Site, quick_check
+from crawling.gate.answer import NotRead
 from crawling.gate.gate import Gate
-from crawling.inspection import accounts
-from crawling.inspection.profiles import check_profiles
-from crawling.inspection.results import Result
-from crawling.inspection.review import full_review
-from crawling.inspection.site import Site, quick_check
 from crawling.models import Visit
-from crawling.models.inspection import SiteCheck
+from crawling.models.checks import SiteCheck
+from crawling.queue import claims, dispatch
 from organizations.contacts import subject_of
 from organizations.models import Organization
 from organizations.values.types import Subject
@@ -44,7 +44,7 @@ def visit(visit: Visit, gate: Gate) -> None:
         SiteCheck.objects.filter(pk=check.pk).update(results=[asdict(result) for result in results])
         # Under a name that somebody typed, or on another site, the verdicts say nothing about our record.
         if (organization := visit.organization) and subject == subject_of(organization) and not site.moved:
-            accounts.note_verdicts(organization, results, site.home.url)
+            profiles.note_verdicts(organization, results, site.home.url)
 
 
 def results_of(check: SiteCheck) -> list[Result]:
@@ -53,7 +53,7 @@ def results_of(check: SiteCheck) -> list[Result]:
 
 def _examine(gate: Gate, site: Site, subject: Subject, check: SiteCheck) -> Iterator[Result]:
     yield from quick_check(site)
-    yield from check_profiles(gate, accounts.checkable(site.home, check.visit.organization, subject), subject)
+    yield from check_profiles(gate, profiles.checkable(site.home, check.visit.organization, subject), subject)
     if check.full:
         yield from full_review(site, subject)
 

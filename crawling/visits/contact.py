@@ -1,16 +1,18 @@
 """The contact visit: read the few pages that hold an organization's details, and store what they say."""
 
-from crawling import claims
-from crawling.gate.errors import NotRead
+from crawling.gate.answer import NotRead
 from crawling.gate.gate import Gate
-from crawling.models import Candidate, Visit
+from crawling.models import Candidate, Page, Visit
+from crawling.queue import claims
 from crawling.reasons import Reason
-from crawling.visits import identity
-from crawling.visits.reading import read_site
+from crawling.visits.reading import SiteReading, accepted_by_staff, read_site
 from crawling.visits.storing import store
 from organizations import timeline
 from organizations.contacts import subject_of
 from organizations.models import Event, Organization
+from organizations.values.names import bears_name
+
+HEADING_LENGTH = 300
 
 
 def visit(visit: Visit, gate: Gate) -> None:
@@ -19,7 +21,7 @@ def visit(visit: Visit, gate: Gate) -> None:
         return
     try:
         site = read_site(gate, visit.url, subject_of(organization))
-        identity.confirm(site, organization)
+        _confirm_identity(site, organization)
     except NotRead as error:
         if error.reason in (Reason.ELSEWHERE, Reason.PARKED):
             _ask_staff(organization, error)
@@ -37,3 +39,34 @@ def visit(visit: Visit, gate: Gate) -> None:
 def _ask_staff(organization: Organization, error: NotRead) -> None:
     question = {"origin": Candidate.Origin.MOVED, "state": Candidate.State.DOUBTFUL, "reason": error.reason}
     Candidate.objects.get_or_create(organization=organization, url=error.url, defaults=question)
+
+
+def _confirm_identity(site: SiteReading, organization: Organization) -> None:
+    """Raise unless the site's details may be taken for the organization's."""
+    if site.scope == organization.scope or site.scope.partition("/")[0].endswith(f".{organization.scope}"):
+        doubtful = organization.confirmed_at is not None and _changed_hands(site, organization)
+    else:
+        doubtful = not _moved(site, organization)
+    if doubtful and not accepted_by_staff(organization.pk, site.url):
+        raise NotRead(Reason.ELSEWHERE, site.url)
+
+
+def _moved(site: SiteReading, organization: Organization) -> bool:
+    if "/" in site.scope and site.scope.partition("/")[0] != organization.scope.partition("/")[0]:
+        return False  # a page on someone else's site
+    # A diocese's home page may list the parish, but does not have it in its heading or its legal notice.
+    heading = f"{site.pages[0].title} {site.pages[0].text[:HEADING_LENGTH]}"
+    notices = [page.text for page in site.pages if page.purpose == Page.Purpose.LEGAL]
+    return any(bears_name(text, organization.name, organization.city) for text in [heading, *notices])
+
+
+def _changed_hands(site: SiteReading, organization: Organization) -> bool:
+    """The site bore the name last time, and now has neither the name nor any detail that we know."""
+
+    def named_in(pages: list[Page]) -> bool:
+        return any(bears_name(f"{page.title} {page.text}", organization.name, organization.city) for page in pages)
+
+    keys = [finding.value.key for finding in site.findings.contacts if finding.value.kind != "form"]
+    if organization.contacts.filter(key__in=keys).exists() or named_in(site.pages):
+        return False
+    return named_in(list(organization.pages.exclude(purpose=Page.Purpose.SOURCE).defer("packed_html")))

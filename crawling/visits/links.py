@@ -1,10 +1,17 @@
-"""Choosing the few pages of a site that are worth a request."""
+"""Choosing the few pages of a site that are worth a request, from its links and its sitemap."""
 
+import html
 import re
+import zlib
+from collections.abc import Iterator
 from urllib.parse import urlsplit, urlunsplit
 
+from betfrika import policy
 from crawling.extract.purpose import WHOLE, purpose_of
-from organizations.values.websites import clean_url, in_scope
+from crawling.gate.answer import Answer, NotRead
+from crawling.gate.gate import Gate
+from organizations.models import WebsiteStatus
+from organizations.values.websites import clean_url, enclosing_scopes, in_scope, origin_of
 
 NOT_A_PAGE = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",
@@ -12,6 +19,8 @@ NOT_A_PAGE = re.compile(
 )
 MENU_FRAME = re.compile(r"nav|men[uü]|links|left|inhalt|sommaire|toc", re.I)
 DECORATIVE_FRAME = re.compile(r"banner|count|z[aä]e?hler|leer|blank|empty|logo|oben|top|head", re.I)
+# No XML parser: a sitemap is often ill-formed or cut off, and its entities are not to be trusted.
+LOCATION = re.compile(r"<loc>\s{0,99}(?:<!\[CDATA\[)?([^<>\s\]]{1,1000})")
 
 
 def page_key(url: str) -> str:
@@ -77,3 +86,37 @@ class Shortlist:
 
 def _dullness(frame: str) -> int:
     return bool(DECORATIVE_FRAME.search(frame)) - bool(MENU_FRAME.search(frame))
+
+
+def sitemap_pages(gate: Gate, home: str) -> Iterator[str]:
+    host = enclosing_scopes(home)[0]
+
+    def own(url: str) -> bool:
+        return in_scope(clean_url(url), host)
+
+    files = list(filter(own, gate.robots(home).sitemaps)) or [f"{origin_of(home)}/sitemap.xml"]
+    for _ in range(policy.MAX_SITEMAP_FILES):
+        if not files:
+            return
+        try:
+            text = _unpacked(gate.get(files.pop(0), types=None, follow=own))
+        except NotRead as error:
+            if error.status == WebsiteStatus.REFUSED:
+                raise
+            continue
+        urls = list(filter(own, map(html.unescape, LOCATION.findall(text))))
+        if "<sitemapindex" in text:
+            files = sorted(urls, key=lambda url: "page" not in url) + files  # rather than posts or products
+        else:
+            yield from urls
+
+
+def _unpacked(answer: Answer) -> str:
+    body = answer.body if answer.ok else b""
+    answer.discard_body()
+    if body.startswith(b"\x1f\x8b"):
+        try:
+            body = zlib.decompressobj(31).decompress(body, policy.MAX_BYTES)
+        except zlib.error:
+            return ""
+    return body.decode(errors="replace")

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from betfrika import policy
 from crawling.extract.document import Document, parse
 from crawling.extract.findings import Findings, PageReading, conclude, read_page
-from crawling.gate.answer import Answer
-from crawling.gate.errors import NotRead
+from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
-from crawling.gate.signals import fields_forbid_ai
+from crawling.gate.robots import fields_forbid_ai
 from crawling.models import Candidate, Page
 from crawling.reasons import Reason
-from crawling.visits import placeholders, sitemap
-from crawling.visits.home import as_page, open_home
+from crawling.visits import links
+from crawling.visits.home import as_page, is_maintenance, is_parked, is_suspended, open_home
 from crawling.visits.links import Shortlist
 from organizations import objections
 from organizations.models import WebsiteStatus
@@ -55,7 +54,7 @@ def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
     try:
         reader.follow_links()
         if not (reader.shortlist.served | reader.missed) & WITH_DETAILS and reader.requests_left:
-            for listed in sitemap.listed_pages(gate, home.url):
+            for listed in links.sitemap_pages(gate, home.url):
                 reader.shortlist.offer(listed)
             reader.follow_links()
     except NotRead as error:
@@ -80,9 +79,9 @@ def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
             raise NotRead(Reason.ELSEWHERE, target)
         home = open_home(gate, target, target)
         document, requests = parse(home.text, home.url), requests + 1
-    if placeholders.is_parked(document) and not accepted_by_staff(gate.visit.organization_id, home.url):
+    if is_parked(document) and not accepted_by_staff(gate.visit.organization_id, home.url):
         raise NotRead(Reason.PARKED, home.url)
-    if placeholders.is_suspended(document):
+    if is_suspended(document):
         raise NotRead(Reason.MAINTENANCE, home.url)
     return home, document, requests
 
@@ -152,7 +151,7 @@ class _Reader:
         repeated = any(earlier.text == page.text for earlier in self.pages)  # a site that answers all with one page
         self.pages.append(page)
         self.shortlist.served.add(purpose)
-        maintenance = placeholders.is_maintenance(document)
+        maintenance = is_maintenance(document)
         self.under_maintenance |= maintenance
         if page.text.strip() and not (answer.truncated or page.crashed or maintenance or repeated):
             self.read_in_full.add(page.url)

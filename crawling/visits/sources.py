@@ -2,29 +2,32 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
-from crawling import claims, dispatch
-from crawling.blanking import blank_pages
 from crawling.extract.document import Document, parse
-from crawling.gate.answer import HTML_TYPES, Answer
-from crawling.gate.errors import NotRead
+from crawling.extract.main_text import main_text, passages, plain_text
+from crawling.gate.answer import HTML_TYPES, Answer, NotRead
 from crawling.gate.gate import Gate
-from crawling.inspection.logins import is_login_address
-from crawling.inspection.text import main_text, plain_text
+from crawling.gate.refusals import is_login_address
 from crawling.models import Page, Visit
-from crawling.models.inspection import Source
+from crawling.models.checks import Source
+from crawling.queue import claims, dispatch
 from crawling.reasons import Reason
 from crawling.visits.home import as_page
 from crawling.visits.links import NOT_A_PAGE
 from crawling.visits.reading import page_from
+from crawling.visits.storing import redact_pages
 from organizations import objections
 from organizations.models import Organization, WebsiteStatus
+from organizations.redacting import Mask
 
 READ, SKIPPED, PAYWALL, PLAIN = "read", "skipped", "paywall", "text/plain"
 # Where the gate's reasons do not fit: the status, and the words for staff.
@@ -50,7 +53,7 @@ def visit(visit: Visit, gate: Gate) -> None:
     found = {url: _read(gate, url, pages) for url in wanted[: policy.MAX_SOURCE_PAGES]}
     with claims.finishing(visit):
         kept = [page for page in pages.values() if not objections.forbids_reading(page.url)]
-        blank_pages(kept, visit.organization.country if visit.organization else "")
+        redact_pages(kept, visit.organization.country if visit.organization else "")
         for page in kept:
             page.organization, page.visit = visit.organization, visit
             page.save()
@@ -106,3 +109,24 @@ def _is_paywalled(document: Document) -> bool:
 
 def _is_file(url: str) -> bool:
     return bool(NOT_A_PAGE.search(urlsplit(url).path))
+
+
+@dataclass
+class ShownSource:
+    source: Source
+    status: str
+    reason: str
+    title: str = ""
+    text: str = ""
+    passages: list[str] = field(default_factory=list)
+
+
+def show(source: Source, mask: Mask, name: str, city: str = "", *, with_text: bool = True) -> ShownSource:
+    """Of a finished reading."""
+    shown, page = ShownSource(source, *outcome_of(source)), source.page
+    if page and page.fetched_at > timezone.now() - policy.retention():
+        shown.title, shown.text = mask(page.title), mask(page.text) if with_text else ""
+        shown.passages = [mask(passage) for passage in passages(page.text, name, city)]
+    elif shown.status == READ:
+        shown.reason = gettext("Its text is no longer kept.")
+    return shown

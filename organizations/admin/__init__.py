@@ -1,10 +1,1 @@
-from organizations.admin import (  # noqa: F401
-    contacts,
-    duplicates,
-    exports,
-    imports,
-    mailings,
-    organizations,
-    recipients,
-    relationship,
-)
+from organizations.admin import duplicates, exports, imports, mailings, organizations, relationship, review  # noqa: F401

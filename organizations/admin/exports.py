@@ -4,18 +4,22 @@ from itertools import chain
 from typing import cast
 
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404
+from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET
 
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
-from organizations.lists import exporting, formats
+from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest
+from organizations.exports import exporting, formats
 from organizations.models import Organization
 from organizations.models.lists import Export
 from organizations.outreach import door
@@ -49,7 +53,9 @@ def export_csv(
     )
 
 
-def _records(request: HttpRequest, selection: QuerySet[Organization], format: str) -> Iterator[exporting.Record] | None:
+def _records(
+    request: HttpRequest, selection: QuerySet[Organization], format: str
+) -> Iterator[exporting.ExportedRecord] | None:
     if not door.open_organizations().filter(pk__in=selection.values("pk")).exists():
         messages.warning(request, gettext("Nothing to export: these organizations have objected or are restricted."))
         return None
@@ -61,29 +67,26 @@ def _filename(format: str) -> str:
 
 
 @admin.register(Export)
-class ExportAdmin(PagesAdmin):
+class ExportAdmin(ReadOnlyAdmin):
     list_display = ["created_at", "taken_by", "count", "format"]
-    ordering = ["-pk"]
     search_fields = ["taken_by"]
     actions = None
-    list_before_template = "lists/exports_lead.html"
+    list_before_template = "organizations/exports/lead.html"
 
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/change/", view(self.change), name="organizations_export_change"),
+            *super().get_urls(),
+        ]
 
-    def has_change_permission(self, request: HttpRequest, obj: Export | None = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Export | None = None) -> bool:
-        return False
-
-    @view("<int:pk>/change/", "organizations.view_export")
+    @method_decorator([permission_required("organizations.view_export", raise_exception=True), require_GET])
     def change(self, request: StaffRequest, pk: int) -> HttpResponse:
         export = get_object_or_404(Export, pk=pk)
         entries = export.entries.select_related("organization").order_by("pk")
         return self.render(
             request,
-            "lists/export.html",
+            "organizations/exports/export.html",
             export,
             original=export,
             export=export,

@@ -2,18 +2,23 @@ import io
 
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
-from crawling import workers
-from organizations.lists import importing, preview, reading, tasks, undoing
-from organizations.lists.forms import SettingsForm, UploadForm
+from betfrika.lib.admin import PagesAdmin, StaffRequest
+from crawling.queue import workers
+from organizations import tasks
+from organizations.imports import importing, preview, reading, undoing
+from organizations.imports.forms import SettingsForm, UploadForm
 from organizations.models.lists import Import
 
 MAY_SEE, MAY_IMPORT = "organizations.view_import", "organizations.add_import"
@@ -28,7 +33,20 @@ class ImportAdmin(PagesAdmin):
     ordering = ["-pk"]
     search_fields = ["label"]
     actions = None
-    list_before_template = "lists/imports_lead.html"
+    list_before_template = "organizations/imports/lead.html"
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("add/", view(self.add), name="organizations_import_add"),
+            path("<int:pk>/change/", view(self.change), name="organizations_import_change"),
+            path("<int:pk>/progress/", view(self.progress), name="organizations_import_progress"),
+            path("<int:pk>/confirm/", view(self.confirm), name="organizations_import_confirm"),
+            path("<int:pk>/discard/", view(self.discard), name="organizations_import_discard"),
+            path("<int:pk>/undo/", view(self.undo), name="organizations_import_undo"),
+            path("<int:pk>/mend/", view(self.mend), name="organizations_import_mend"),
+            *super().get_urls(),
+        ]
 
     @admin.display(description=_("new organizations"))
     def added(self, upload: Import) -> int | None:
@@ -40,7 +58,7 @@ class ImportAdmin(PagesAdmin):
     def has_delete_permission(self, request: HttpRequest, obj: Import | None = None) -> bool:
         return False
 
-    @view("add/", MAY_IMPORT, methods=["GET", "POST"])
+    @method_decorator(permission_required(MAY_IMPORT, raise_exception=True))
     def add(self, request: StaffRequest) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
         if form.is_valid():
@@ -52,22 +70,22 @@ class ImportAdmin(PagesAdmin):
             "pasted": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
             "too_large": reading.too_large(),
         }
-        return self.render(request, "lists/upload.html", _("Import a list"), form=form, limits=limits)
+        return self.render(request, "organizations/imports/upload.html", _("Import a list"), form=form, limits=limits)
 
-    @view("<int:pk>/change/", MAY_SEE)
+    @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def change(self, request: StaffRequest, pk: int) -> HttpResponse:
         upload = get_object_or_404(Import, pk=pk)
         return self.show(request, upload, SettingsForm(upload))
 
-    @view("<int:pk>/progress/", MAY_SEE)
+    @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
         upload = Import.objects.filter(pk=pk, state__in=Import.BUSY).first()
         if not upload:
             return HttpResponse(headers={"HX-Refresh": "true"})
         no_worker = not upload.position and not workers.alive().exists()
-        return self.render(request, "lists/progress.html", "", upload=upload, no_worker=no_worker)
+        return self.render(request, "organizations/imports/progress.html", "", upload=upload, no_worker=no_worker)
 
-    @view("<int:pk>/confirm/", MAY_IMPORT, methods=["POST"])
+    @method_decorator([permission_required(MAY_IMPORT, raise_exception=True), require_POST])
     def confirm(self, request: StaffRequest, pk: int) -> HttpResponse:
         """Only what was previewed is imported: after any change, the preview comes first."""
         upload = get_object_or_404(Import, pk=pk)
@@ -82,21 +100,23 @@ class ImportAdmin(PagesAdmin):
             importing.start(upload, request.user)
         return _on_to(upload)
 
-    @view("<int:pk>/discard/", MAY_IMPORT, methods=["POST"])
+    @method_decorator([permission_required(MAY_IMPORT, raise_exception=True), require_POST])
     def discard(self, request: StaffRequest, pk: int) -> HttpResponse:
         if Import.objects.filter(pk=pk, started_at=None).delete()[0]:
             messages.success(request, gettext("The list was discarded. Nothing was imported."))
         return redirect("admin:organizations_import_changelist")
 
-    @view("<int:pk>/undo/", MAY_IMPORT, methods=["GET", "POST"])
+    @method_decorator(permission_required(MAY_IMPORT, raise_exception=True))
     def undo(self, request: StaffRequest, pk: int) -> HttpResponse:
         upload = get_object_or_404(Import, pk=pk)
         if request.method == "POST":
             undoing.start(upload)
             return _on_to(upload)
-        return self.render(request, "lists/undo.html", _("Undo this import"), original=upload, upload=upload)
+        return self.render(
+            request, "organizations/imports/undo.html", _("Undo this import"), original=upload, upload=upload
+        )
 
-    @view("<int:pk>/mend/", MAY_SEE)
+    @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def mend(self, request: StaffRequest, pk: int) -> FileResponse:
         upload = get_object_or_404(Import, pk=pk)
         if not _may_download(request, upload):
@@ -109,7 +129,7 @@ class ImportAdmin(PagesAdmin):
     def show(self, request: StaffRequest, upload: Import, form: SettingsForm) -> HttpResponse:
         context = {"original": upload, "upload": upload, "days": importing.ROWS_KEPT.days}
         if upload.state in Import.BUSY:
-            return self.render(request, "lists/busy.html", upload.label, **context)
+            return self.render(request, "organizations/imports/busy.html", upload.label, **context)
         shown = request.GET.get("show", "")
         page = Paginator(preview.rows(upload, shown), ROWS_PER_PAGE).get_page(request.GET.get("page"))
         context |= {
@@ -120,9 +140,11 @@ class ImportAdmin(PagesAdmin):
             "download": _may_download(request, upload) and preview.to_mend(upload).exists(),
         }
         if upload.state != State.DRAFT:
-            return self.render(request, "lists/result.html", upload.label, **context)
+            return self.render(request, "organizations/imports/result.html", upload.label, **context)
         columns = list(zip(form.columns, preview.samples(upload), strict=True))
-        return self.render(request, "lists/preview.html", upload.label, form=form, columns=columns, **context)
+        return self.render(
+            request, "organizations/imports/preview.html", upload.label, form=form, columns=columns, **context
+        )
 
 
 def _on_to(upload: Import) -> HttpResponse:

@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
-from betfrika.workbench.pages import PagesAdmin, StaffRequest
-from crawling import dispatch
-from organizations import editing
+from betfrika.lib.admin import PagesAdmin, StaffRequest
+from crawling.queue import dispatch
+from organizations import records
 from organizations.admin.record_forms import AssignForm, TagForm, UntagForm
 from organizations.models import Organization, Tag
 
@@ -41,7 +41,7 @@ def add_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection
         return _ask(model_admin, request, selection, gettext("Add a tag"), form, tags=Tag.objects.all())
     name = form.cleaned_data["name"]
     tag = Tag.objects.filter(name__iexact=name).first() or Tag.objects.get_or_create(name=name)[0]
-    _report(request, editing.tag(selection, tag))
+    _report(request, records.tag(selection, tag))
     return None
 
 
@@ -50,7 +50,7 @@ def remove_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Select
     form = UntagForm(_answer(request))
     if not form.is_valid():
         return _ask(model_admin, request, selection, gettext("Remove a tag"), form)
-    _report(request, editing.untag(selection, form.cleaned_data["tag"]))
+    _report(request, records.untag(selection, form.cleaned_data["tag"]))
     return None
 
 
@@ -59,7 +59,7 @@ def assign(model_admin: PagesAdmin, request: StaffRequest, selection: Selection)
     form = AssignForm(_answer(request), initial={"owner": request.user})
     if not form.is_valid():
         return _ask(model_admin, request, selection, gettext("Assign to a colleague"), form)
-    _report(request, editing.assign(selection, form.cleaned_data["owner"]))
+    _report(request, records.assign(selection, form.cleaned_data["owner"]))
     return None
 
 
@@ -73,7 +73,7 @@ def _ask(
     """A page that posts the same selection back to the list, with the answer."""
     carried = ["action", "select_across", "_selected_action"]
     context["carried"] = [(name, value) for name in carried for value in request.POST.getlist(name)]
-    return model_admin.render(request, "workbench/bulk.html", title, form=form, count=selection.count(), **context)
+    return model_admin.render(request, "organizations/bulk.html", title, form=form, count=selection.count(), **context)
 
 
 def _report(request: StaffRequest, count: int) -> None:

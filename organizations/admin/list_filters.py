@@ -12,13 +12,14 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
-from crawling.services.finding import none_found
+from crawling.search.searching import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
 from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
+WEBSITE_TONES = {"read": "good", "refused": "bad", "unreachable": "warn"}
 FEW = 2000
 NOT_SET = (NONE, _("not set"))
 WAYS = [Contact.Kind.EMAIL, Contact.Kind.PHONE, Contact.Kind.ADDRESS, Contact.Kind.FORM, Contact.Kind.SOCIAL]

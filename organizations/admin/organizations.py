@@ -3,25 +3,27 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
 from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
-from django.urls import reverse
+from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET
 from unfold.admin import ModelAdmin
 from unfold.views import ChangeList
 
-from betfrika.workbench.pages import view
+from betfrika.dashboard.charts import charts
 from organizations import search
 from organizations.admin import list_actions
-from organizations.admin.coverage import charts
 from organizations.admin.duplicates import compare_two
 from organizations.admin.exports import export_csv, export_xlsx
-from organizations.admin.list_filters import FILTERS, WAYS, looked_up
+from organizations.admin.list_filters import FILTERS, WAYS, WEBSITE_TONES, looked_up
 from organizations.admin.mailings import start_mailing
-from organizations.admin.record import TONES, RecordPages
+from organizations.admin.record import RecordPages
 from organizations.admin.record_values import readable
 from organizations.admin.relationship import RelationshipPages
 from organizations.countries import country_name
@@ -65,7 +67,7 @@ class OrganizationList(ChangeList):
 
 @admin.register(Organization)
 class OrganizationAdmin(RecordPages, RelationshipPages):
-    change_list_template = "workbench/list.html"
+    change_list_template = "organizations/list.html"
     list_display = ["who", "what", "reach", "site", "relationship"]
     list_display_links = None
     list_filter = FILTERS
@@ -84,6 +86,13 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
         list_actions.visit_now,
         compare_two,
     ]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("coverage/", view(self.coverage), name="organizations_organization_coverage"),
+            *super().get_urls(),
+        ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Organization | None = None) -> bool:
         return False  # deleting is an erasure, which also remembers not to take the organization in again
@@ -112,10 +121,10 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
         few = looked_up(Organization.objects.filter(condition).values_list("pk", flat=True))
         return queryset.filter(condition) if few is None else queryset.filter(pk__in=few), False
 
-    @view("coverage/", "organizations.view_organization")
+    @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def coverage(self, request: HttpRequest) -> HttpResponse:
         """The home page fetches its charts once it is shown, as they look at every contact."""
-        return TemplateResponse(request, "workbench/coverage.html", {"charts": charts()})
+        return TemplateResponse(request, "admin/coverage.html", {"charts": charts()})
 
     @admin.display(description=_("name"), ordering="sort_name")
     def who(self, row: Organization) -> str:
@@ -145,7 +154,7 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
             return "–"
         status = row.get_website_status_display() or _("not visited yet")
         markup = '<div class="bf-clip">{}<div class="bf-status bf-small {}">{}</div></div>'
-        return format_html(markup, row.scope, TONES.get(row.website_status, ""), status)
+        return format_html(markup, row.scope, WEBSITE_TONES.get(row.website_status, ""), status)
 
     @admin.display(description=_("stage"), ordering="stage")
     def relationship(self, row: Organization) -> str:

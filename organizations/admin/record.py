@@ -3,30 +3,33 @@
 from typing import Any
 
 from django.contrib import messages
+from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
+from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_GET, require_POST
 
 from betfrika import policy
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
-from betfrika.workbench.troubles import key_is_wrong, troubles
-from crawling import dispatch
-from crawling.masking import Mask
+from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.models import Visit
+from crawling.queue import dispatch
+from crawling.queue.workers import troubles
 from crawling.reasons import Reason
-from organizations import contacts, editing
+from organizations import contacts, records
 from organizations.admin import record_timeline
-from organizations.admin.list_filters import language_name
+from organizations.admin.list_filters import WEBSITE_TONES, language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
 from organizations.admin.record_values import best_ways, details_of
-from organizations.models import KeyMismatch, Organization, WebsiteStatus
+from organizations.models import KeyFingerprint, KeyMismatch, Organization, WebsiteStatus
 from organizations.models.organization import is_active
+from organizations.redacting import Mask
 
 TIMELINE_LENGTH, FULL_TIMELINE_LENGTH = 12, 2000
-TONES: dict[str, str] = {WebsiteStatus.READ: "good", WebsiteStatus.REFUSED: "bad", WebsiteStatus.UNREACHABLE: "warn"}
 
 
 def to_record(pk: int) -> HttpResponse:
@@ -38,6 +41,16 @@ def unstorable_message() -> str:
 
 
 class RecordPages(PagesAdmin):
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/edit/", view(self.edit), name="organizations_organization_edit"),
+            path("<int:pk>/add-value/", view(self.add_value), name="organizations_organization_add_value"),
+            path("<int:pk>/visit/", view(self.visit), name="organizations_organization_visit"),
+            path("<int:pk>/progress/", view(self.progress), name="organizations_organization_progress"),
+            *super().get_urls(),
+        ]
+
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         organization = self.readable_or_404(request, object_id)
         active = is_active(organization.pk)
@@ -47,12 +60,12 @@ class RecordPages(PagesAdmin):
         timeline = record_timeline.entries(organization, details, mask, most + 1)
         return self.render(
             request,
-            "workbench/record.html",
+            "organizations/record.html",
             organization.name,
             original=organization,
             organization=organization,
             active=active,
-            stopped=troubles() if key_is_wrong() else [],
+            stopped=[] if KeyFingerprint.fits() else troubles(),
             objected=not active and Organization.objects.objected().filter(pk=organization.pk).exists(),
             description=mask(organization.description),
             no_advertising=mask(organization.no_advertising),
@@ -72,28 +85,30 @@ class RecordPages(PagesAdmin):
         if form.is_valid():
             tags = form.cleaned_data.get("tags", [])
             try:
-                editing.add(form.instance, tags, request.user, despite_duplicates="anyway" in request.POST)
-            except (editing.Refused, KeyMismatch) as refusal:
+                records.add(form.instance, tags, request.user, despite_duplicates="anyway" in request.POST)
+            except (records.Refused, KeyMismatch) as refusal:
                 form.add_error(None, str(refusal))
-            except editing.LikelyDuplicate as warning:
+            except records.LikelyDuplicate as warning:
                 duplicates = warning.others
             else:
                 dispatch.visit_now(Organization.objects.filter(pk=form.instance.pk), request.user)
                 return to_record(form.instance.pk)
-        return self.render(request, "workbench/edit.html", _("Add an organization"), form=form, duplicates=duplicates)
+        return self.render(
+            request, "organizations/edit.html", _("Add an organization"), form=form, duplicates=duplicates
+        )
 
-    @view("<int:pk>/edit/", "organizations.change_organization", methods=["GET", "POST"])
+    @method_decorator(permission_required("organizations.change_organization", raise_exception=True))
     def edit(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = _open_or_404(pk)
         form = EditForm(request.POST or None, instance=_open_or_404(pk))
         if not form.is_valid():
-            return self.render(request, "workbench/edit.html", _("Edit"), form=form, original=organization)
-        if editing.edit(pk, form.changes(), request.user).scope != organization.scope:
+            return self.render(request, "organizations/edit.html", _("Edit"), form=form, original=organization)
+        if records.edit(pk, form.changes(), request.user).scope != organization.scope:
             dispatch.visit_now(Organization.objects.filter(pk=pk), request.user)
         messages.success(request, _("Saved."))
         return to_record(pk)
 
-    @view("<int:pk>/add-value/", "organizations.add_contact", methods=["GET", "POST"])
+    @method_decorator(permission_required("organizations.add_contact", raise_exception=True))
     def add_value(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = _open_or_404(pk)
         form = ValueForm(organization, request.POST or None)
@@ -103,20 +118,22 @@ class RecordPages(PagesAdmin):
                 return to_record(pk)
             except contacts.Unstorable:
                 form.add_error("text", unstorable_message())
-        return self.render(request, "workbench/edit.html", _("Add a contact detail"), form=form, original=organization)
+        return self.render(
+            request, "organizations/edit.html", _("Add a contact detail"), form=form, original=organization
+        )
 
-    @view("<int:pk>/visit/", "organizations.change_organization", methods=["POST"])
+    @method_decorator([permission_required("organizations.change_organization", raise_exception=True), require_POST])
     def visit(self, request: StaffRequest, pk: int) -> HttpResponse:
         if not dispatch.visit_now(Organization.objects.filter(pk=_open_or_404(pk).pk), request.user):
             messages.warning(request, _("This organization has no website that we may visit."))
         return to_record(pk)
 
-    @view("<int:pk>/progress/", "organizations.view_organization")
+    @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = get_object_or_404(Organization, pk=pk)
         active = is_active(pk)
         context = {"organization": organization, "polled": True, **(_progress(organization) if active else {})}
-        return TemplateResponse(request, "workbench/record_progress.html", context)
+        return TemplateResponse(request, "organizations/record_progress.html", context)
 
 
 def _open_or_404(pk: int) -> Organization:
@@ -127,7 +144,7 @@ def _website(organization: Organization) -> dict[str, Any]:
     progress = _progress(organization)
     refused = organization.website_status == WebsiteStatus.REFUSED
     return progress | {
-        "status_tone": TONES.get(organization.website_status, ""),
+        "status_tone": WEBSITE_TONES.get(organization.website_status, ""),
         "website_reason": dict(Reason.choices).get(organization.website_reason),
         "may_visit": organization.scope and not refused,
         "pages": organization.pages.unexpired().order_by("pk").defer("text", "packed_html")[:30],

@@ -6,11 +6,11 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
-from crawling.masking import Mask
 from crawling.models import Visit
-from organizations import editing
+from organizations import records
 from organizations.admin.record_values import Detail
 from organizations.models import Contact, Event, Organization
+from organizations.redacting import Mask
 
 Kind = Event.Kind
 ICONS = {
@@ -30,16 +30,16 @@ ICONS = {
     Kind.REPLY: "reply",
 }
 TITLES = {
-    (Kind.EDITED, editing.ADDED): _("Added"),
+    (Kind.EDITED, records.ADDED): _("Added"),
     (Kind.DECIDED, Contact.Decision.GENERIC): _("Confirmed as the organization's"),
     (Kind.DECIDED, Contact.Decision.PERSONAL): _("Marked as a person's"),
     (Kind.DECIDED, Contact.Decision.REJECTED): _("Marked as wrong"),
-    (Kind.DECIDED, editing.BOUNCED): _("Marked as bounced"),
-    (Kind.DECIDED, editing.WORKS_AGAIN): _("Marked as working again"),
+    (Kind.DECIDED, records.BOUNCED): _("Marked as bounced"),
+    (Kind.DECIDED, records.WORKS_AGAIN): _("Marked as working again"),
 }
 
 
-class Entry(NamedTuple):
+class TimelineEntry(NamedTuple):
     at: datetime
     icon: str
     title: object
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
     visit_id: int | None = None
 
 
-def entries(organization: Organization, details: list[Detail], mask: Mask, most: int) -> list[Entry]:
+def entries(organization: Organization, details: list[Detail], mask: Mask, most: int) -> list[TimelineEntry]:
     """The latest first. A value is named as in `details`, or not at all."""
     values = {detail.contact.pk: detail for detail in details}
     events = organization.events.select_related("user").order_by("-at", "-pk")[:most]
@@ -58,13 +58,13 @@ def entries(organization: Organization, details: list[Detail], mask: Mask, most:
     return sorted(found, key=lambda entry: entry.at, reverse=True)[:most]
 
 
-def _of_event(event: Event, value: Detail | None, mask: Mask) -> Entry:
+def _of_event(event: Event, value: Detail | None, mask: Mask) -> TimelineEntry:
     kind = Kind(event.kind)
     title = TITLES.get((kind, event.code), kind.label)
     subject = _code_in_words(event)
     if value:
         subject = f"{value.contact.get_kind_display()} {value.text}" if value.masked else value.text
-    return Entry(event.at, ICONS.get(kind, "edit"), title, subject, mask.note(event.text), event.user)
+    return TimelineEntry(event.at, ICONS.get(kind, "edit"), title, subject, mask.note(event.text), event.user)
 
 
 def _code_in_words(event: Event) -> object:
@@ -77,8 +77,8 @@ def _code_in_words(event: Event) -> object:
     return ""
 
 
-def _of_visit(visit: Visit) -> Entry:
-    return Entry(
+def _of_visit(visit: Visit) -> TimelineEntry:
+    return TimelineEntry(
         visit.finished_at or visit.created_at,
         "travel_explore",
         visit.get_kind_display(),

@@ -8,10 +8,9 @@ import phonenumbers
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from crawling.masking import HIDDEN, Mask
-from organizations import reasons
-from organizations.contacts import unstorable
+from organizations.contacts import explain_reasons, unstorable
 from organizations.models import Contact, Organization, Sighting
+from organizations.redacting import HIDDEN, Mask
 
 ICONS = {"email": "mail", "phone": "call", "address": "location_on", "form": "edit_note", "social": "share"}
 
@@ -57,7 +56,7 @@ class Detail:
 
     @property
     def reason(self) -> str:
-        return reasons.explain(self.contact.reasons)
+        return explain_reasons(self.contact.reasons)
 
     @property
     def badge(self) -> tuple[Promise, str] | None:

@@ -3,13 +3,17 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.contrib.auth.decorators import permission_required
 from django.forms import Form, ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations.models import Event, Organization
 from organizations.models.outreach import Consent, CountryRule, PartnerContact, Step
 from organizations.outreach import relationship
@@ -21,7 +25,30 @@ CHANGE = "organizations.change_organization"
 class RelationshipPages(PagesAdmin):
     """A base class of the organizations' admin."""
 
-    @view("<int:pk>/log/", CHANGE, methods=["POST"])
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/log/", view(self.log_contact), name="organizations_organization_log_contact"),
+            path(
+                "<int:pk>/relationship/",
+                view(self.save_relationship),
+                name="organizations_organization_save_relationship",
+            ),
+            path(
+                "<int:pk>/partner-contact/",
+                view(self.partner_contact),
+                name="organizations_organization_partner_contact",
+            ),
+            path("<int:pk>/consent/", view(self.consent), name="organizations_organization_consent"),
+            path(
+                "<int:pk>/consent/withdraw/",
+                view(self.withdraw_consent),
+                name="organizations_organization_withdraw_consent",
+            ),
+            *super().get_urls(),
+        ]
+
+    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def log_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization, form = _active(pk), LogForm(request.POST)
         if not form.is_valid():
@@ -33,7 +60,7 @@ class RelationshipPages(PagesAdmin):
             return redirect("admin:organizations_organization_partner_contact", pk)
         return _back(pk)
 
-    @view("<int:pk>/relationship/", CHANGE, methods=["POST"])
+    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def save_relationship(self, request: StaffRequest, pk: int) -> HttpResponse:
         form = RelationshipForm(request.POST, instance=_active(pk))
         if form.is_valid():
@@ -41,7 +68,7 @@ class RelationshipPages(PagesAdmin):
             messages.success(request, _("Saved."))
         return _back(pk, request, form)
 
-    @view("<int:pk>/partner-contact/", CHANGE, methods=["GET", "POST"])
+    @method_decorator(permission_required(CHANGE, raise_exception=True))
     def partner_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = _active(pk)
         person = PartnerContact(organization=organization, recorded_by=request.user)
@@ -57,7 +84,7 @@ class RelationshipPages(PagesAdmin):
         lead = _("Only someone who gave us their details themselves. No mailing or export will include them.")
         return self._form_page(request, _("Partner contact"), lead, form)
 
-    @view("<int:pk>/consent/", CHANGE, methods=["GET", "POST"])
+    @method_decorator(permission_required(CHANGE, raise_exception=True))
     def consent(self, request: StaffRequest, pk: int) -> HttpResponse:
         form = ConsentForm(request.POST or None, instance=Consent(organization=_active(pk), step=Step.MAIL))
         if form.is_valid():
@@ -66,7 +93,7 @@ class RelationshipPages(PagesAdmin):
         lead = _("Only a clear yes from someone who speaks for the organization. We must be able to prove it.")
         return self._form_page(request, _("Record consent"), lead, form)
 
-    @view("<int:pk>/consent/withdraw/", CHANGE, methods=["POST"])
+    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
         relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=_id(request.POST.get("consent", ""))))
         messages.success(request, _("The consent is withdrawn."))
@@ -75,7 +102,7 @@ class RelationshipPages(PagesAdmin):
     def _form_page(self, request: HttpRequest, title: str, lead: str, form: ModelForm) -> HttpResponse:
         organization = form.instance.organization
         return self.render(
-            request, "outreach/relationship_form.html", title, original=organization, lead=lead, form=form
+            request, "organizations/outreach/relationship_form.html", title, original=organization, lead=lead, form=form
         )
 
 
@@ -97,7 +124,7 @@ def _back(pk: int, request: HttpRequest | None = None, form: Form | ModelForm | 
 @admin.register(CountryRule)
 class CountryRuleAdmin(ModelAdmin):
     list_display = ["country", "mail", "call", "basis"]
-    list_before_template = "outreach/country_rules.html"
+    list_before_template = "organizations/outreach/country_rules.html"
     fields = ["country", "mail", "call", "basis"]
     radio_fields = {"mail": admin.HORIZONTAL, "call": admin.HORIZONTAL}
 

@@ -79,7 +79,7 @@ class ImportRow(models.Model):
     line = models.PositiveIntegerField()  # as a spreadsheet numbers it
     cells = models.JSONField(default=list)
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
-    problems = models.JSONField(default=list)  # of [a key of `entries.PROBLEMS`, a key of `columns.LABELS`]
+    problems = models.JSONField(default=list)  # of [a key of `imports.rows.PROBLEMS`, a key of `columns.LABELS`]
     # The record that the row belongs to. A mere number, since the row is short-lived.
     match = models.BigIntegerField(null=True)
 

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from organizations.hashing import digest
+from betfrika.lib.hashing import digest
 
 
 class Objection(models.Model):
@@ -89,10 +89,14 @@ class KeyFingerprint(models.Model):
         return self.digest
 
     @classmethod
+    def fits(cls) -> bool:
+        ours = digest("key", "fingerprint")
+        return cls.objects.get_or_create(pk=1, defaults={"digest": ours})[0].digest == ours
+
+    @classmethod
     def verify(cls) -> None:
         """Under another key no objection would be recognized, so nothing may be read, exported or sent."""
-        ours = digest("key", "fingerprint")
-        if cls.objects.get_or_create(pk=1, defaults={"digest": ours})[0].digest != ours:
+        if not cls.fits():
             raise KeyMismatch(
                 gettext(
                     "HASH_KEY is not the key that this database was made with, so objections would go unnoticed. "

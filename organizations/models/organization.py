@@ -10,9 +10,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from betfrika import sql
+from betfrika.lib import sql
+from betfrika.lib.hashing import digest
 from organizations.countries import country_choices
-from organizations.hashing import digest
 from organizations.models.objection import Block, Objection
 from organizations.values.names import name_key
 from organizations.values.text import fold

@@ -1,17 +1,19 @@
 """How an organization may be approached today. Preview, sending, printing and the call list all ask here."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 
+import phonenumbers
 from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
 from organizations.models import Contact, Organization, WebsiteStatus
 from organizations.models.outreach import Consent, CountryRule, Mailing, Outgoing, Reason, Step
 from organizations.outreach import door, pdf, wording
-from organizations.outreach.countries import countries_of, obstacle
+from organizations.values.phones import country_of
+from organizations.values.tables import table
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
@@ -30,6 +32,17 @@ BAR = Case(
     default=Value(""),
     output_field=CharField(),
 )
+# Country domains that are sold worldwide, and so say nothing about where their owner is.
+WORLDWIDE_DOMAINS = table("AI CC CO FM IO ME NU TK TO TV WS")
+REGIONAL_DOMAINS = {
+    "AT": table("TIROL WIEN"),
+    "BE": table("BRUSSELS GENT VLAANDEREN"),
+    "CH": table("SWISS ZUERICH"),
+    "DE": table("BAYERN BERLIN COLOGNE HAMBURG KOELN NRW RUHR SAARLAND"),
+    "FR": table("ALSACE BZH CORSICA PARIS"),
+    "GB": table("UK CYMRU LONDON SCOT WALES"),
+    "NL": table("AMSTERDAM FRL"),
+}
 
 
 @dataclass
@@ -119,9 +132,11 @@ def _apply_country_rules(approaches: dict[int, Approach]) -> None:
     table = list(CountryRule.objects.all())
     mail, calls = {rule.country: rule.mail for rule in table}, {rule.country: rule.call for rule in table}
     for pk, approach in approaches.items():
-        if Step.MAIL in approach.ways and (reason := obstacle(approach.countries, mail, (pk, Step.MAIL) in consents)):
+        if Step.MAIL in approach.ways and (
+            reason := _country_obstacle(approach.countries, mail, (pk, Step.MAIL) in consents)
+        ):
             approach.forgo_mail(reason)
-        if obstacle(approach.countries, calls, (pk, Step.CALL) in consents):
+        if _country_obstacle(approach.countries, calls, (pk, Step.CALL) in consents):
             approach.ways.pop(Step.CALL, None)
 
 
@@ -139,3 +154,38 @@ def _hold_back(approaches: list[Approach], mailing: Mailing | None) -> None:
 def _written(mailing: Mailing | None) -> QuerySet[Outgoing]:
     lately = Q(at__gt=timezone.now() - QUIET_TIME)
     return Outgoing.objects.filter((lately | Q(mailing=mailing)) if mailing else lately, failed=False)
+
+
+def countries_of(organization: Organization, contacts: Iterable[Contact]) -> set[str]:
+    """Every country that its record, addresses, phones or domains point to."""
+    places, mail_domains = {organization.country, _domain_country(organization.domain)}, set()
+    for contact in contacts:
+        if contact.kind == Contact.Kind.ADDRESS:
+            places.add(contact.parts.get("country", ""))
+        elif contact.kind == Contact.Kind.PHONE:
+            places.add(country_of(contact.key))
+        elif contact.kind == Contact.Kind.EMAIL:
+            mail_domains.add(_domain_country(contact.key))
+    # A mailbox at yahoo.fr can add a country's rule, but alone it does not place anyone in France.
+    return (places | mail_domains) - {""} if any(places) else set()
+
+
+def _country_obstacle(countries: set[str], rules: Mapping[str, str], consent: bool) -> str:
+    """What the strictest of the countries' rules holds against an approach; "" if nothing."""
+    applying = {rules.get(country) for country in countries}
+    if not applying:
+        return Reason.NO_COUNTRY
+    if CountryRule.Rule.NEVER in applying:
+        return Reason.FORBIDDEN
+    if None in applying:
+        return Reason.NO_RULE
+    if CountryRule.Rule.CONSENT in applying and not consent:
+        return Reason.NO_CONSENT
+    return ""
+
+
+def _domain_country(domain: str) -> str:
+    ending = domain.rpartition(".")[2].upper()
+    if ending in phonenumbers.SUPPORTED_REGIONS:
+        return "" if ending in WORLDWIDE_DOMAINS else ending
+    return next((country for country, endings in REGIONAL_DOMAINS.items() if ending in endings), "")

@@ -11,8 +11,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from organizations.countries import country_name
-from organizations.lists import exporting
-from organizations.lists.formats import write_sheet
+from organizations.exports import exporting
+from organizations.exports.formats import write_sheet
 from organizations.models.lists import Export
 from organizations.models.outreach import Mailing, Recipient, Step
 from organizations.outreach import mailings, outgoing, pdf, wording

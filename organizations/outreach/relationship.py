@@ -7,8 +7,8 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from betfrika.lib.hashing import digest
 from organizations import timeline
-from organizations.hashing import digest
 from organizations.models import Block, Event, Organization
 from organizations.models.outreach import Consent, PartnerContact
 

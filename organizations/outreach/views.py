@@ -22,4 +22,6 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         state = "done"
     else:
         state = "done" if outgoing.has_objected(sent) else "ask"
-    return render(request, "outreach/unsubscribe.html", {"state": state}, status=404 if state == "unknown" else 200)
+    return render(
+        request, "organizations/outreach/unsubscribe.html", {"state": state}, status=404 if state == "unknown" else 200
+    )

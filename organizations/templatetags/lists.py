@@ -1,7 +1,8 @@
 from django import template
 from django.db.models import Q, QuerySet
 
-from organizations.lists import duplicates, exporting
+from organizations.duplicates import suggesting
+from organizations.exports import exporting
 from organizations.models import Organization
 from organizations.models.lists import Duplicate, Export
 
@@ -11,7 +12,7 @@ SHOWN = 5
 
 @register.simple_tag
 def possible_duplicates(organization: Organization) -> list[tuple[Duplicate, Organization]]:
-    pairs = duplicates.suggested().filter(Q(first=organization) | Q(second=organization))
+    pairs = suggesting.suggested().filter(Q(first=organization) | Q(second=organization))
     return [
         (pair, pair.second if pair.first_id == organization.pk else pair.first)
         for pair in pairs.select_related("first", "second")[:SHOWN]

@@ -4,8 +4,8 @@ import re
 
 from organizations.values.addresses import address
 from organizations.values.emails import email, judge_mailbox
+from organizations.values.finding import address_spans
 from organizations.values.phones import AFRICA, is_private_mobile, phone
-from organizations.values.places.spans import address_spans
 from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
 from organizations.values.types import Kind, Subject, Value, Verdict

@@ -1,10 +1,14 @@
 """Common first names and surnames of Europe and Africa, and common words that are neither. All are folded."""
 
-from functools import cache
+from array import array
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from importlib import import_module
+from threading import Lock
 
 from organizations.values.tables import table
-from organizations.values.text import words
+from organizations.values.text import fold, words
 
 # Faker's lists, by its names for them.
 LOCALES = table(
@@ -44,6 +48,18 @@ VIRTUES = table(
     success miracle prince princess bright happy lucky sunny honey destiny justice goodness angel progress treasure
     divine blessed pretty beauty king queen junior"""
 )
+DICTIONARIES = ("en", "fr", "de", "nl")
+RARE, COMMON = 50, 5000  # the lists count each word's uses, and give 50 to those that they never saw
+ENGLISH_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("", "ed"), ("e", "ed"), ("", "ing"), ("e", "ing"), ("", "ly"))
+LINKING_LETTERS = ("", "s", "n", "en", "es", "e")  # between the parts of a German or Dutch compound
+SHORTEST_PART = 4
+# A compound that ends so is likelier a surname: "Achterberg".
+SURNAME_ENDINGS = (
+    "berg", "berger", "bach", "bacher", "beek", "brink", "broek", "dijk", "dorf", "feld", "veld", "field", "hoff",
+    "hofer", "horst", "kamp", "mann", "man", "meier", "meyer", "maier", "muller", "bauer", "huber", "stein", "wood",
+    "bottom", "smith", "worth",
+)  # fmt: skip
+LOADING = Lock()
 
 
 @cache
@@ -77,3 +93,51 @@ def _listed(attribute: str) -> frozenset[str]:
     text = " ".join(name for provider in providers for name in getattr(provider, attribute)).lower()
     spelled_out = text.replace("ä", "ae").replace("ö", "oe").replace("ü", "ue")
     return frozenset(name for name in words(f"{text} {spelled_out}") if len(name) > 2)
+
+
+@lru_cache(maxsize=4096)
+def is_word(word: str) -> bool:
+    """Whether a folded word is listed, or is made of some that are."""
+    if _is_listed(word):
+        return True
+    if not 10 <= len(word) <= 40 or word.endswith(SURNAME_ENDINGS):
+        return False
+    return any(
+        _begins_compound(word[:cut]) and is_word(word[cut:])
+        for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
+    )
+
+
+def _begins_compound(start: str) -> bool:
+    stems = {start.removesuffix(joint) for joint in LINKING_LETTERS} | {f"{start}en"}  # a verb's stem
+    return any(len(stem) >= SHORTEST_PART and _is_listed(stem) for stem in stems)
+
+
+def _is_listed(word: str) -> bool:
+    with LOADING:  # or each thread of a worker would load its own
+        hashes = _hashes()
+    position = bisect_left(hashes, hash(word))
+    return position < len(hashes) and hashes[position] == hash(word)
+
+
+@cache
+def _hashes() -> "array[int]":
+    """The words take 5 MB as sorted hashes, and ten times that as a set."""
+    from spellchecker import SpellChecker
+
+    hashes = array("q")
+    for language in DICTIONARIES:
+        words = _without_names(SpellChecker(language=language).word_frequency.dictionary, language)
+        hashes.extend(hash(fold(word)) for word in words)
+    return array("q", sorted(hashes))
+
+
+def _without_names(counts: Mapping[str, int], language: str) -> Iterator[str]:
+    """The Dutch list has thousands among its rare words. In the English one, a name is what takes no ending."""
+    for word, count in counts.items():
+        if language == "en" and count < COMMON:
+            forms = (word.removesuffix(cut) + ending for cut, ending in ENGLISH_ENDINGS if word.endswith(cut))
+            if inflected := [form for form in forms if form in counts]:
+                yield from (word, *inflected)
+        elif language != "nl" or count > RARE:
+            yield word

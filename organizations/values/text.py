@@ -1,4 +1,4 @@
-"""Comparing text regardless of case, accents and punctuation."""
+"""Comparing text regardless of case and accents, and keeping it from being run as a formula in a spreadsheet."""
 
 import re
 import unicodedata
@@ -6,6 +6,8 @@ import unicodedata
 UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 ACCENTS = re.compile("[\u0300-\u036f]")
 WORD = re.compile(r"[^\W_]+")
+# Also text that is guarded already, so that taking one apostrophe off always gives the original.
+FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 
 
 def fold(text: str) -> str:
@@ -17,3 +19,11 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     return WORD.findall(fold(text))
+
+
+def guard(text: str) -> str:
+    return f"'{text}" if FORMULA.match(text) else text
+
+
+def unguard(text: str) -> str:
+    return text[1:] if text.startswith("'") and FORMULA.match(text) else text

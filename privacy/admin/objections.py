@@ -2,20 +2,24 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
 from django.utils import timezone
+from django.utils.decorators import method_decorator
 from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_POST
 
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations import objections
 from organizations.models import Objection, Organization
 from privacy import coverage
-from privacy.objecting import ObjectionForm
+from privacy.forms import ObjectionForm
 
 Channel = Objection.Channel
 DECIDE = "organizations.change_objection"
@@ -54,10 +58,19 @@ class StateFilter(admin.SimpleListFilter):
 class ObjectionAdmin(PagesAdmin):
     list_display = ["__str__", "hint", "created_at", "channel", "state"]
     list_filter = [StateFilter, "channel"]
-    list_before_template = "objections/explanation.html"
+    list_before_template = "privacy/objections/explanation.html"
     search_fields = ["hint"]
     ordering = ["-pk"]
     actions = ["mark_seen"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("<int:pk>/seen/", view(self.seen), name="organizations_objection_seen"),
+            path("<int:pk>/lift/", view(self.lift), name="organizations_objection_lift"),
+            path("<int:pk>/tenants/", view(self.spare), name="organizations_objection_spare"),
+            *super().get_urls(),
+        ]
 
     def has_delete_permission(self, request: HttpRequest, obj: Objection | None = None) -> bool:
         return False
@@ -79,19 +92,16 @@ class ObjectionAdmin(PagesAdmin):
             raise PermissionDenied
         form = RecordForm(request.POST if request.method == "POST" else None)
         if not form.is_valid():
-            return self.render(request, "objections/record.html", _("Record an objection"), form=form)
+            return self.render(request, "privacy/objections/record.html", _("Record an objection"), form=form)
         objection = form.record(form.cleaned_data["channel"], request.user)
         return self._done(request, objection, gettext("The objection is in effect."))
 
     def change_view(self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None) -> HttpResponse:
-        if not self.has_view_permission(request):
-            raise PermissionDenied
-        if not (objection := self.get_object(request, object_id)):
-            raise Http404
+        objection = self.readable_or_404(request, object_id)
         covered = coverage.covered(objection).order_by("sort_name")
         return self.render(
             request,
-            "objections/objection.html",
+            "privacy/objections/objection.html",
             objection,
             original=objection,
             state=self.state(objection),
@@ -103,12 +113,12 @@ class ObjectionAdmin(PagesAdmin):
             may_lift=_can_be_lifted(objection),
         )
 
-    @view("<int:pk>/seen/", DECIDE, methods=["POST"])
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def seen(self, request: StaffRequest, pk: int) -> HttpResponse:
         self.mark_seen(request, Objection.objects.filter(pk=pk))
         return redirect("admin:organizations_objection_changelist")
 
-    @view("<int:pk>/lift/", DECIDE, methods=["POST"])
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def lift(self, request: StaffRequest, pk: int) -> HttpResponse:
         objection, reason = get_object_or_404(Objection, pk=pk), request.POST.get("reason", "").strip()
         if not _can_be_lifted(objection):
@@ -118,7 +128,7 @@ class ObjectionAdmin(PagesAdmin):
         objections.lift(objection, request.user, reason)
         return self._done(request, objection, gettext("The objection is lifted."))
 
-    @view("<int:pk>/tenants/", DECIDE, methods=["POST"])
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def spare(self, request: StaffRequest, pk: int) -> HttpResponse:
         objection = get_object_or_404(Objection, pk=pk)
         ticked = set(request.POST.getlist("spared"))

@@ -3,18 +3,23 @@
 from typing import Any
 
 from django.contrib import admin
+from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.urls import URLPattern, path
+from django.utils.decorators import method_decorator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.http import require_GET, require_POST
 
-from betfrika.workbench.pages import PagesAdmin, StaffRequest, view
+from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations.models import Organization
 from organizations.models.organization import OrganizationQuerySet
-from privacy import erasure, inventory, retention
-from privacy.admin.tools import DECIDE, ERASE
-from privacy.models.rights import DormantOrganization
+from privacy import inventory
+from privacy.admin.rights import DECIDE, ERASE
+from privacy.erasure import erasing, retention
+from privacy.models import DormantOrganization
 
 MOST_ERASED = 500  # at one click
 
@@ -22,9 +27,17 @@ MOST_ERASED = 500  # at one click
 @admin.register(DormantOrganization)
 class DormantAdmin(PagesAdmin):
     list_display = ["name", "city", "country", "stage", "confirmed_at", "created_at"]
-    list_before_template = "retention/explanation.html"
+    list_before_template = "privacy/retention/explanation.html"
     ordering = ["pk"]
     actions = ["keep", "erase"]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view
+        return [
+            path("retention/", view(self.retention), name="privacy_dormantorganization_retention"),
+            path("purge/", view(self.purge), name="privacy_dormantorganization_purge"),
+            *super().get_urls(),
+        ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
         return retention.dormant(DormantOrganization.objects.all())
@@ -58,12 +71,12 @@ class DormantAdmin(PagesAdmin):
         batch = list(chosen[:MOST_ERASED])
         if "sure" not in request.POST:
             context = {"organizations": batch, "total": chosen.count()}
-            return self.render(request, "retention/erase.html", _("Erase dormant organizations"), **context)
-        erasure.discard_organizations(Organization.objects.filter(pk__in=[one.pk for one in batch]))
+            return self.render(request, "privacy/retention/erase.html", _("Erase dormant organizations"), **context)
+        erasing.discard_organizations(Organization.objects.filter(pk__in=[one.pk for one in batch]))
         self.message_user(request, gettext("Organizations erased: %(count)s") % {"count": len(batch)})
         return None
 
-    @view("retention/", "privacy.view_rightsrequest")
+    @method_decorator([permission_required("privacy.view_rightsrequest", raise_exception=True), require_GET])
     def retention(self, request: StaffRequest) -> HttpResponse:
         rows = [
             (rule.name or model._meta.verbose_name_plural, inventory.how_long(rule), rule.erasure.label)
@@ -71,9 +84,9 @@ class DormantAdmin(PagesAdmin):
             if rule.erasure != inventory.Erasure.NOTHING
         ]
         context = {"rows": rows, "last": retention.last_purge(), "overdue": retention.is_overdue()}
-        return self.render(request, "retention/table.html", _("Retention"), opts=None, **context)
+        return self.render(request, "privacy/retention/table.html", _("Retention"), opts=None, **context)
 
-    @view("purge/", DECIDE, methods=["POST"])
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def purge(self, request: StaffRequest) -> HttpResponse:
         if retention.purge() is None:
             self.message_user(request, gettext("Another purge is under way."))

@@ -1,6 +1,6 @@
 import django.db.models.deletion
 import django.utils.timezone
-import privacy.models.rights
+import privacy.models
 import uuid
 from django.conf import settings
 from django.db import migrations, models
@@ -52,7 +52,7 @@ class Migration(migrations.Migration):
                 ('details', models.TextField(blank=True, verbose_name='message')),
                 ('export_ids', models.JSONField(default=list, editable=False)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now, verbose_name='received')),
-                ('due_on', models.DateField(default=privacy.models.rights.in_a_month, verbose_name='answer by')),
+                ('due_on', models.DateField(default=privacy.models.in_a_month, verbose_name='answer by')),
                 ('extended', models.BooleanField(default=False)),
                 ('confirmed_at', models.DateTimeField(null=True, verbose_name='confirmed')),
                 ('approved_at', models.DateTimeField(null=True)),

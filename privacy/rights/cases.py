@@ -9,14 +9,15 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
-from betfrika import jobs
 from betfrika.celery import app, wake
-from organizations.hashing import digest
-from organizations.lists.exporting import exports_of
+from betfrika.lib import jobs
+from betfrika.lib.hashing import digest
+from organizations.exports.exporting import exports_of
 from organizations.models import Contact, Organization
 from organizations.models.lists import Export
-from privacy import erasure, mail, traces
-from privacy.models.rights import DUE_SOON, Correction, RightsRequest
+from privacy import notices
+from privacy.erasure import erasing, files
+from privacy.models import DUE_SOON, Correction, RightsRequest
 from privacy.rights import corrections, letters, restriction, standing
 
 Kind, State = RightsRequest.Kind, RightsRequest.State
@@ -52,7 +53,7 @@ def confirm(
     if not _move(case, [State.UNCONFIRMED], State.OPEN, confirmed_at=timezone.now(), **chosen):
         return
     for notice in case.notices.filter(sent_at=None):  # the link has arrived, one way or another
-        mail.mark_sent_by_hand(notice)
+        notices.mark_sent_by_hand(notice)
     case.organizations.set([*organizations, *(correction.organization for correction in proposed)])
     case.corrections.add(*proposed, bulk=False)
     _note_exports(case)
@@ -132,8 +133,8 @@ def _start_erasing(case: RightsRequest) -> None:
 def _erase(case: RightsRequest) -> None:
     if case.approved_at:
         for organization in list(case.organizations.all()):
-            erasure.erase_organization(organization, case.decided_by)
-    left = erasure.erase_value(standing.mailbox(case.email), case.decided_by) if case.about_mailbox else []
+            erasing.erase_organization(organization, case.decided_by)
+    left = erasing.erase_value(standing.mailbox(case.email), case.decided_by) if case.about_mailbox else []
     with transaction.atomic():
         _move(case, [State.ERASING], State.OPEN, erased_at=timezone.now(), left_over=len(left))
         _conclude(case)
@@ -143,9 +144,9 @@ def _conclude(case: RightsRequest) -> None:
     """Close the request if nothing is left to decide."""
     if case.left_over or (not case.approved_at and (case.details or can_be_approved(case))):
         letters.report_decision_needed(case)
-        if mail.is_set_up() and not case.approved_at:
+        if notices.is_set_up() and not case.approved_at:
             letters.acknowledge(case)
-    elif case.approved_at or (mail.is_set_up() and case.kind != Kind.ACCESS):
+    elif case.approved_at or (notices.is_set_up() and case.kind != Kind.ACCESS):
         _close(case, State.DONE, letters.DONE[Kind(case.kind)])
     else:
         _close(case, State.DONE)  # the page before the requester's eyes is the answer
@@ -154,7 +155,7 @@ def _conclude(case: RightsRequest) -> None:
 def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message: str = "") -> None:
     """What stays proves that we answered: dates, the outcome, and the address's keyed hash."""
     for notice in case.notices.filter(is_answer=False, sent_at=None):
-        mail.withdraw(notice)
+        notices.withdraw(notice)
     if standard or message:
         letters.answer(case, standard, message)
     email = case.email if case.kind == Kind.ACCESS and case.confirmed_at else ""  # while its link works
@@ -162,7 +163,7 @@ def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message
     case.corrections.all().delete()
     undecided = RightsRequest.objects.filter(closed_at=None, kind__in=[Kind.ACCESS, Kind.ERASURE])
     case.organizations.exclude(rights_requests__in=undecided).update(suspended_at=None)
-    traces.flush_database()
+    files.flush_database()
 
 
 def _note_exports(case: RightsRequest) -> None:

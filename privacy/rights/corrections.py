@@ -4,12 +4,12 @@ from typing import cast
 
 from django.contrib.auth.models import User
 
-from crawling.masking import Mask
 from organizations import contacts, objections, timeline
 from organizations.models import Contact, Event, Organization, Sighting
+from organizations.redacting import Mask
 from organizations.values.normalize import normalize
 from organizations.values.types import Kind
-from privacy.models.rights import Correction
+from privacy.models import Correction
 
 FIELDS = ["name", "city", "website", "legal_form", "description", "denomination", "origin"]
 

@@ -10,7 +10,7 @@ from organizations.values.emails import email
 from organizations.values.normalize import normalize
 from organizations.values.types import Kind as ValueKind
 from organizations.values.websites import normalize_website
-from privacy.models.rights import Correction, RightsRequest
+from privacy.models import Correction, RightsRequest
 from privacy.rights import corrections, standing
 
 Kind = RightsRequest.Kind

@@ -9,8 +9,8 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from privacy import mail
-from privacy.models.rights import LINK_LIFETIME, RightsRequest
+from privacy import notices
+from privacy.models import LINK_LIFETIME, RightsRequest
 
 SIGNER_SALT = "rights request"
 
@@ -38,7 +38,7 @@ COMPLAINT = _("You may complain to a data protection authority, or go to court."
 
 def link(case: RightsRequest, site: str = "") -> str:
     path = reverse("rights_link", args=[signing.TimestampSigner(salt=SIGNER_SALT).sign(case.token.hex)])
-    return f"{site}{path}" if site else mail.absolute(path)
+    return f"{site}{path}" if site else notices.absolute(path)
 
 
 def with_fresh_link(case: RightsRequest, body: str) -> str:
@@ -96,14 +96,14 @@ def _write(
     if case.has_mailbox:
         with translation.override(case.language):
             shared = {"days": LINK_LIFETIME.days, "due": formats.date_format(case.due_on)}
-        mail.queue(
+        notices.queue(
             case.email, subject, body, shared | values, language=case.language, request=case, is_answer=is_answer
         )
 
 
 def _tell_officer(case: RightsRequest, subject: StrOrPromise, occasion: str) -> None:
     """Only a link: the officer's mailbox is out of erasure's reach."""
-    page = mail.absolute(reverse("admin:privacy_rightsrequest_change", args=[case.pk]))
+    page = notices.absolute(reverse("admin:privacy_rightsrequest_change", args=[case.pk]))
     values = {"number": case.pk, "due": case.due_on.isoformat(), "link": page}
     body = _("It must be answered by %(due)s:\n%(link)s")
-    mail.tell_officer(subject, body, values, once=f"request/{case.pk}/{occasion}")
+    notices.tell_officer(subject, body, values, once=f"request/{case.pk}/{occasion}")

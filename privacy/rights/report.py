@@ -14,25 +14,27 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika import policy
-from crawling.masking import Mask
+from betfrika.lib.hashing import digest
 from crawling.models import Page
 from crawling.models.services import Call, Provider
-from crawling.services.names import name_spans
-from organizations.hashing import digest
-from organizations.lists.exporting import exports_of
+from organizations.exports.exporting import exports_of
 from organizations.models import Block, Contact, Event, Organization, Sighting
 from organizations.models.outreach import Consent, Outgoing, PartnerContact
-from organizations.values.blanks import blank_spans
+from organizations.redacting import Mask
+from organizations.values import spellings
+from organizations.values.person_names import name_spans
+from organizations.values.redacting import redact
 from organizations.values.types import Value
-from privacy import inventory, search, spellings
-from privacy.models.rights import RightsRequest
+from privacy import inventory
+from privacy.erasure import search
+from privacy.models import RightsRequest
 from privacy.rights import corrections, restriction, standing
 
-Entry = dict[str, Any]
+Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
 
 
-def for_request(case: RightsRequest) -> Entry:
+def for_request(case: RightsRequest) -> Section:
     released = case.organizations.all() if case.approved_at else []
     return about(standing.mailbox(case.email), standing.speaks_for(case.email), released, case.approved_at)
 
@@ -42,7 +44,7 @@ def about(
     organizations: Iterable[Organization] = (),
     released: Iterable[Organization] = (),
     released_at: datetime | None = None,
-) -> Entry:
+) -> Section:
     hashed, organizations = digest(value.kind, value.key), list(organizations)
     contacts = list(Contact.objects.unexpired().filter(digest=hashed).select_related("organization"))
     partners = list(restriction.partners_with(value).select_related("organization"))
@@ -69,7 +71,7 @@ def about(
     }
 
 
-def notes(organization: Organization, until: datetime) -> list[Entry]:
+def notes(organization: Organization, until: datetime) -> list[Section]:
     """Staff's notes, without other people's mailboxes and numbers and, as far as we can tell them, names."""
     names = " ".join(organization.partner_contacts.values_list("name", flat=True))
     known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
@@ -77,13 +79,13 @@ def notes(organization: Organization, until: datetime) -> list[Entry]:
 
     def hide(text: str) -> str:
         text = mask(text)
-        return known.blank(blank_spans(text, name_spans(text, organization.name)))
+        return known.blank(redact(text, name_spans(text, organization.name)))
 
     events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
     return [{"date": _day(event.at), "kind": event.get_kind_display(), "text": hide(event.text)} for event in events]
 
 
-def _organization(organization: Organization, released_at: datetime | None) -> Entry:
+def _organization(organization: Organization, released_at: datetime | None) -> Section:
     facts = {
         str(Organization._meta.get_field(name).verbose_name): str(  # type: ignore[union-attr]
             getattr(organization, f"get_{name}_display")() if name in ("kind", "country") else text
@@ -103,7 +105,7 @@ def _organization(organization: Organization, released_at: datetime | None) -> E
     }
 
 
-def _value(contact: Contact) -> Entry:
+def _value(contact: Contact) -> Section:
     if contact.is_personal:
         kept = _("Marked as a person's: never used, and erased by %(day)s.")
     else:
@@ -119,12 +121,12 @@ def _value(contact: Contact) -> Entry:
     }
 
 
-def _source(sighting: Sighting) -> Entry:
+def _source(sighting: Sighting) -> Section:
     name = sighting.label if sighting.source == Sighting.Source.DIRECTORY else ""  # other labels can name staff
     return {"source": sighting.get_source_display(), "where": sighting.url or name, "date": _day(sighting.seen_at)}
 
 
-def _partner(partner: PartnerContact) -> Entry:
+def _partner(partner: PartnerContact) -> Section:
     return {
         "details": [text for text in (partner.name, partner.role, partner.email, partner.phone) if text],
         "organization": partner.organization.name,
@@ -133,7 +135,7 @@ def _partner(partner: PartnerContact) -> Entry:
     }
 
 
-def _mentions(value: Value, organizations: set[Organization]) -> list[Entry]:
+def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
     mentions, holders = [], {one.pk for one in organizations}
     # Elsewhere only the plain spelling is looked for, which the database does without handing over every page.
     for model, columns in ((Event, ["text"]), (Consent, ["given_by", "how"]), (Page, ["text"])):

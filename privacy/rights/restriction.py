@@ -5,8 +5,8 @@ from datetime import datetime
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
+from betfrika.lib.hashing import digest
 from organizations import objections
-from organizations.hashing import digest
 from organizations.models import Contact, Objection
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact

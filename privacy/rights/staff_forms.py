@@ -1,12 +1,25 @@
+"""What the privacy officer types: a request that came by post, an answer, a search of all stored text."""
+
+import re
+from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import Any
 
 from django import forms
 from django.conf import settings
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from privacy.models.rights import RightsRequest
+from organizations.countries import country_choices
+from organizations.redacting import PHRASE_LENGTHS, phrase_words
+from organizations.values import spellings
+from organizations.values.normalize import normalize
+from organizations.values.types import Value
+from privacy.models import RightsRequest
 from privacy.rights.forms import MAX_MESSAGE, MailboxField
+
+NUMBER = re.compile(r"[\d\s+()./\-–]+")
+POSTAL = re.compile(r".+\b\d{4,5}\b.*\D")
 
 
 class EntryForm(forms.ModelForm[RightsRequest]):
@@ -36,3 +49,48 @@ class AnswerForm(forms.Form):
     message = forms.CharField(
         label=_("Your message, in the requester's language"), max_length=20_000, widget=forms.Textarea({"rows": 5})
     )
+
+
+@dataclass(frozen=True)
+class Query:
+    text: str
+    value: Value | None  # None for a name, or any other words
+
+    @property
+    def finder(self) -> spellings.Finder:
+        return spellings.Finder([spellings.for_value(self.value) if self.value else spellings.for_words(self.text)])
+
+    @property
+    def can_be_erased(self) -> bool:
+        return bool(self.value) or len(phrase_words(self.text)) in PHRASE_LENGTHS
+
+
+class QueryForm(forms.Form):
+    text = forms.CharField(label=_("E-mail address, phone number, name or postal address"), max_length=200)
+    country = forms.ChoiceField(
+        label=_("Country, for a number without country code"),
+        choices=lambda: [("", ""), *country_choices()],
+        required=False,
+    )
+
+    def clean(self) -> dict[str, Any]:
+        if text := self.cleaned_data.get("text"):
+            self.query = Query(text, _value(text, self.cleaned_data.get("country", "")))
+        return self.cleaned_data
+
+
+def _value(text: str, country: str) -> Value | None:
+    if NUMBER.fullmatch(text):
+        # Without a country, "(0)30 …" would be read as a Greek number.
+        if (country or text.lstrip("( ").startswith(("+", "00"))) and (number := normalize("phone", text, country)):
+            return number
+        raise forms.ValidationError(_("Write the number with its country code, or choose the country."))
+    if found := normalize("email", text) or normalize("social", text):
+        return found
+    if "@" in text:
+        raise forms.ValidationError(_("This is not an e-mail address, such as name@example.org."))
+    if POSTAL.fullmatch(text) and (address := normalize("address", text, country)) and address.parts["street"]:
+        return address
+    if len("".join(words := phrase_words(text))) < 3 or len(words) > max(PHRASE_LENGTHS):
+        raise forms.ValidationError(_("Type at least three letters, and at most six words."))
+    return None

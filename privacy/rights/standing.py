@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from organizations.hashing import digest
+from betfrika.lib.hashing import digest
 from organizations.models import Contact, Organization
 from organizations.models.contact import ContactQuerySet
 from organizations.models.organization import OrganizationQuerySet

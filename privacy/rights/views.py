@@ -8,8 +8,9 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from privacy import mail, throttle
-from privacy.models.rights import LINK_LIFETIME, RightsRequest
+from betfrika.lib import throttle
+from privacy import notices
+from privacy.models import LINK_LIFETIME, RightsRequest
 from privacy.rights import cases, forms, letters, report
 
 Kind, State = RightsRequest.Kind, RightsRequest.State
@@ -22,7 +23,7 @@ ARRIVALS_AN_HOUR = 10  # reported to the privacy contact; the admin shows them a
 def ask(request: HttpRequest) -> HttpResponse:
     form = forms.RequestForm(request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "rights/ask.html", {"form": form})
+        return render(request, "privacy/rights/ask.html", {"form": form})
     if not throttle.allow_client(request, "rights"):
         return throttle.too_many(request)
     if throttle.allow("rights link", _inbox(form.cleaned_data["email"]), LINKS_A_DAY, timedelta(days=1)):
@@ -35,8 +36,8 @@ def ask(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def asked(request: HttpRequest) -> HttpResponse:
-    context = {"days": LINK_LIFETIME.days, "limit": LINKS_A_DAY, "by_hand": not mail.is_set_up()}
-    return render(request, "rights/asked.html", context)
+    context = {"days": LINK_LIFETIME.days, "limit": LINKS_A_DAY, "by_hand": not notices.is_set_up()}
+    return render(request, "privacy/rights/asked.html", context)
 
 
 @never_cache
@@ -44,14 +45,14 @@ def asked(request: HttpRequest) -> HttpResponse:
 def link(request: HttpRequest, signed: str) -> HttpResponse:
     case = letters.opened_by(signed)
     if not case or (case.state == State.UNCONFIRMED and not case.has_mailbox):
-        return render(request, "rights/expired.html", status=410)
+        return render(request, "privacy/rights/expired.html", status=410)
     if case.state != State.UNCONFIRMED:
         shown = report.for_request(case) if _opens_data(case) else None
-        return render(request, "rights/status.html", {"case": case, "report": shown, "signed": signed})
+        return render(request, "privacy/rights/status.html", {"case": case, "report": shown, "signed": signed})
     form_class = forms.CorrectionForm if case.kind == Kind.RECTIFICATION else forms.ExtentForm
     form = form_class(case, request.POST if request.method == "POST" else None)
     if not form.is_valid():
-        return render(request, "rights/confirm.html", {"case": case, "form": form})
+        return render(request, "privacy/rights/confirm.html", {"case": case, "form": form})
     cases.confirm(case, **form.choice())
     return redirect("rights_link", signed)
 
@@ -61,11 +62,11 @@ def link(request: HttpRequest, signed: str) -> HttpResponse:
 def download(request: HttpRequest, signed: str) -> HttpResponse:
     case = letters.opened_by(signed)
     if not case or not _opens_data(case):
-        return render(request, "rights/expired.html", status=410)
+        return render(request, "privacy/rights/expired.html", status=410)
     return as_file(report.for_request(case))
 
 
-def as_file(data: report.Entry) -> JsonResponse:
+def as_file(data: report.Section) -> JsonResponse:
     response = JsonResponse(data, json_dumps_params={"indent": 2, "ensure_ascii": False})
     response["Content-Disposition"] = 'attachment; filename="betfrika-data.json"'
     return response

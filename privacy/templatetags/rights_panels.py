@@ -5,11 +5,12 @@ from django import template
 from django.utils import timezone
 
 from organizations.models import Organization
-from privacy import mail, retention
-from privacy.models.rights import Notice, RightsRequest
+from privacy import notices
+from privacy.erasure import retention
+from privacy.models import Notice, RightsRequest
 
 register = template.Library()
-register.simple_tag(mail.is_set_up, name="mail_is_set_up")
+register.simple_tag(notices.is_set_up, name="mail_is_set_up")
 
 
 @register.simple_tag

@@ -6,7 +6,7 @@ from django.db import OperationalError
 from django.test import Client
 
 from betfrika.logs import Formatter
-from privacy.objecting import ObjectionForm
+from privacy.forms import ObjectionForm
 
 PERSONAL = ["Ada Berg", "ada.berg@post.example", "0661 480213"]
 logger = logging.getLogger("crawling")

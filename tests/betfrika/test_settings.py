@@ -7,8 +7,7 @@ from pathlib import Path
 import pytest
 from django.core.management import get_commands
 
-from betfrika import environment
-from privacy import checks
+from betfrika import checks, environment
 
 ROOT = Path(__file__).parents[2]
 PUBLIC = {

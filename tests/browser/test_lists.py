@@ -1,6 +1,7 @@
 import pytest
 
-from organizations.lists import reading, tasks
+from organizations import tasks
+from organizations.imports import reading
 from organizations.models.lists import Export
 
 pytestmark = [pytest.mark.browser, pytest.mark.django_db(transaction=True)]

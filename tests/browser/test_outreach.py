@@ -7,8 +7,8 @@ from django.core.management import call_command
 from django.utils import timezone
 from playwright.sync_api import expect
 
+from organizations import tasks
 from organizations.models.outreach import Outgoing
-from organizations.outreach import tasks
 from tests.helpers import visit
 from tests.organizations.outreach.helpers import club, recipients, set_up_outreach, unsubscribe_path
 from tests.pages import small_site
@@ -40,7 +40,7 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
     expect(page.get_by_role("row", name="needs consent")).to_contain_text("1")
     page.get_by_role("button", name="Send 2 e-mails").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    tasks.send_due()
+    tasks.send_mailings()
     expect(page.get_by_text("2 of 2 sent")).to_be_visible(timeout=10_000)
     assert recipients(smtp) == ["info@lire.example", "info@conte.example"]
 
@@ -56,7 +56,7 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
     expect(page.get_by_role("row", name="They objected")).to_contain_text("1")
     page.get_by_role("button", name="Send 1 e-mail").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
-    tasks.send_due()
+    tasks.send_mailings()
     assert recipients(smtp) == ["info@conte.example"]
 
     call_command("export_organizations", format="json", stdout=(export := io.StringIO()))

@@ -9,9 +9,10 @@ from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
-from betfrika import commands, processes
-from crawling import workers
-from privacy import retention
+from betfrika import processes
+from betfrika.lib import commands
+from crawling.queue import workers
+from privacy.erasure import retention
 
 PARTS = ["web", "worker", "beat"]
 FIRST_ACCOUNT = "admin"

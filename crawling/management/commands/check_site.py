@@ -6,12 +6,12 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from betfrika import commands
-from crawling import runner
-from crawling.inspection.results import Result
+from betfrika.lib import commands
+from crawling.checks.results import Result
+from crawling.queue import runner
 from crawling.reasons import Reason
 from crawling.visits import check
-from organizations.adding import listed_at
+from organizations.records import listed_at
 from organizations.values.websites import normalize_website
 
 

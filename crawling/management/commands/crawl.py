@@ -9,16 +9,16 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from betfrika import commands
-from crawling import dispatch
-from crawling.crawl import crawl
+from betfrika.lib import commands
 from crawling.models import Visit
+from crawling.queue import dispatch
+from crawling.queue.crawl import crawl
 from crawling.reasons import Reason
-from organizations.adding import add_website
 from organizations.models import KeyFingerprint, Organization, WebsiteStatus
 from organizations.outreach.door import usable_contacts
+from organizations.records import add_website
 from organizations.values.websites import normalize_website
-from privacy import retention
+from privacy.erasure import retention
 
 
 class Command(commands.Command):

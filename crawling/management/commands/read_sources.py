@@ -6,12 +6,12 @@ from django.core.management.base import CommandError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from betfrika import commands
-from crawling import runner
-from crawling.inspection.shown import ShownSource, show
-from crawling.masking import Mask
+from betfrika.lib import commands
+from crawling.queue import runner
 from crawling.visits import sources
+from crawling.visits.sources import ShownSource, show
 from organizations.models import Organization
+from organizations.redacting import Mask
 from organizations.values.text import fold
 from organizations.values.websites import normalize_website
 

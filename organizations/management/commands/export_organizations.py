@@ -5,8 +5,8 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
-from betfrika import commands
-from organizations.lists import exporting, formats
+from betfrika.lib import commands
+from organizations.exports import exporting, formats
 from organizations.models import Organization
 
 

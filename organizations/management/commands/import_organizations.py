@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from betfrika import commands, jobs
-from organizations.lists import columns, entries, importing, reading
+from betfrika.lib import commands, jobs
+from organizations.imports import columns, importing, reading, rows
 from organizations.models import Organization
 from organizations.models.lists import Import, ImportRow
 
@@ -54,7 +54,7 @@ class Command(commands.Command):
             self.say(f"Sheets left out, having no column for the name: {', '.join(upload.skipped_sheets)}")
         remarked = upload.rows.exclude(problems=[]).order_by("number")
         for row in remarked[:ROWS_LISTED]:
-            self.say(f"{row.sheet} row {row.line} ({row.outcome}): {' '.join(entries.explain(row.problems))}".strip())
+            self.say(f"{row.sheet} row {row.line} ({row.outcome}): {' '.join(rows.explain(row.problems))}".strip())
         if remarked.count() > ROWS_LISTED:
             self.say(f"... and {remarked.count() - ROWS_LISTED} more, listed in the admin under Imports.")
         outcomes = ImportRow.Outcome.choices

@@ -2,8 +2,8 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from betfrika import commands
-from privacy import retention
+from betfrika.lib import commands
+from privacy.erasure import retention
 
 
 class Command(commands.Command):

@@ -3,7 +3,7 @@ import pytest
 from crawling.directories import members, searches
 from demo.web import Reply, plain
 from organizations import objections
-from organizations.lists import importing
+from organizations.imports import importing
 from organizations.models import Organization
 from tests.helpers import make_organization, run_due_visits
 from tests.pages import html
@@ -103,6 +103,6 @@ def test_it_says_why_there_is_nothing_to_import(web, pages, words):
 
 @pytest.mark.django_db
 def test_a_list_past_the_limit_of_entries_is_refused_whole(web, monkeypatch):
-    monkeypatch.setattr("crawling.visits.directory.MAX_ENTRIES", len(MEMBERS) - 1)
+    monkeypatch.setattr("crawling.visits.member_list.MAX_MEMBERS", len(MEMBERS) - 1)
     search = read(web, {"/mitglieder": member_list("list")})
     assert (search.reason, search.upload) == ("too_long", None)

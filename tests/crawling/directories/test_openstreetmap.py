@@ -5,13 +5,15 @@ from urllib.parse import parse_qs
 import pytest
 from django.utils import timezone
 
-from betfrika import jobs, policy
-from crawling.directories import openstreetmap, searches, tasks
-from crawling.models.inspection import DirectorySearch, OverpassQuery
+from betfrika import policy
+from betfrika.lib import jobs
+from crawling import tasks
+from crawling.directories import openstreetmap, searches
+from crawling.models.checks import DirectorySearch, OverpassQuery
 from crawling.services import overpass
 from demo import inspection
 from demo.web import DIRECT, Reply, as_json
-from organizations.lists import importing
+from organizations.imports import importing
 from organizations.models import Sighting
 
 pytestmark = pytest.mark.django_db
@@ -32,7 +34,7 @@ def asked(place="", kind="church", country="BE"):
 
 
 def again(search):
-    tasks.run_due()
+    tasks.search_directories()
     search.refresh_from_db()
     return search
 
@@ -89,7 +91,7 @@ def test_namesakes_that_nothing_tells_apart_are_left_out(server):
         (Reply(status=406), "rejected"),
         (as_json({"elements": [CHURCH], "remark": 'runtime error: Query timed out in "query" at line 1'}), "too_large"),
         (as_json({"elements": [], "remark": "runtime error: Query run out of memory using about 512 MB"}), "too_large"),
-        (as_json({"elements": [CHURCH] * (openstreetmap.MAX_ENTRIES + 1)}), "too_large"),
+        (as_json({"elements": [CHURCH] * (openstreetmap.MAX_MEMBERS + 1)}), "too_large"),
         (Reply(b" " * (overpass.MAX_BYTES + 1)), "too_large"),
         (as_json({"elements": []}), "nothing_there"),
     ],

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from crawling.extract.document import parse
 from crawling.extract.findings import conclude, read_page
-from crawling.extract.spans import detail_spans
-from organizations.reasons import REASONS, explain
+from organizations.contacts import REASONS, explain_reasons
+from organizations.values.finding import detail_spans
 from organizations.values.types import Subject
 from tests.crawling.extract.labelled import comparable, found_in, sites, visit
 
@@ -53,7 +53,7 @@ def test_every_finding_can_be_explained_and_blanked_and_spills_nothing(site, fin
 
 def test_the_reason_reads_as_a_phrase():
     (found,) = findings_of("", "<p>info@buchnest.org</p>").contacts
-    assert explain(found.verdict.reasons) == "role mailbox on the site's own domain, in the legal notice"
+    assert explain_reasons(found.verdict.reasons) == "role mailbox on the site's own domain, in the legal notice"
 
 
 def test_a_mailbox_may_bear_the_name_that_the_legal_notice_gives():

@@ -1,9 +1,9 @@
 import pytest
 
-from crawling.dispatch import request_visit
-from crawling.gate.errors import NotRead
+from crawling.gate.answer import NotRead
 from crawling.gate.gate import Gate
-from crawling.runner import reserve
+from crawling.queue.dispatch import request_visit
+from crawling.queue.runner import reserve
 
 
 @pytest.fixture

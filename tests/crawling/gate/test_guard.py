@@ -4,9 +4,9 @@ import socket
 
 import pytest
 
-from crawling.gate import network
-from crawling.gate.addresses import is_public_address, is_public_url
-from crawling.gate.errors import NetworkDown
+from crawling.gate import transport
+from crawling.gate.answer import NetworkDown
+from crawling.gate.transport import is_public_address, is_public_url
 from demo.web import redirect
 
 PUBLIC = "93.184.215.14"
@@ -29,7 +29,7 @@ def direct(web, settings, monkeypatch):
 
     monkeypatch.setattr(socket, "getaddrinfo", resolve)
     monkeypatch.setattr(socket, "create_connection", connect)
-    monkeypatch.setattr(network, "_last_answer", float("-inf"))
+    monkeypatch.setattr(transport, "_last_answer", float("-inf"))
     return names, connections
 
 

@@ -1,7 +1,6 @@
 import pytest
 
-from crawling.gate.robots import Rules, directives
-from crawling.gate.signals import fields_forbid_ai
+from crawling.gate.robots import Rules, directives, fields_forbid_ai
 
 
 def rules(text):

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from crawling.services import work
+from crawling.queue import services
 from demo.services import model_answer, places_answer, serper_answer
 from demo.web import DIRECT
 from tests.helpers import run_due_visits
@@ -43,7 +43,7 @@ class Outside:
         """Do all that is due, as `crawl` does."""
         for _ in range(20):
             run_due_visits()
-            if not work.run_due():
+            if not services.run_due():
                 break
         else:
             pytest.fail("The work does not come to an end")

@@ -6,13 +6,15 @@ import time_machine
 from django.db import connection
 from django.utils import timezone
 
+from crawling import tasks
 from crawling.models.services import Call, Usage
-from crawling.services import calls, engines, tasks, work
+from crawling.queue import services
+from crawling.services import calls, engines
 from demo.services import serper_answer
 from demo.web import Reply, as_json, redirect
 from organizations import objections
 from organizations.models import KeyFingerprint, KeyMismatch
-from privacy.models.rights import Notice
+from privacy.models import Notice
 from tests.helpers import make_organization
 from tests.pages import small_site
 
@@ -86,7 +88,7 @@ def test_a_fault_that_needs_a_person_pauses_the_service(outside, web, service, r
         outside.work()
     assert len(web.hits("127.0.0.1")) == 1
     assert calls.service(service).paused_for == fault
-    assert work.waiting(service).count() == 2
+    assert services.waiting(service).count() == 2
 
 
 @pytest.mark.parametrize(("service", "reply", "fault"), FAILURES)
@@ -102,14 +104,14 @@ def test_any_other_failure_is_tried_again_after_an_hour(outside, web, service, r
     with later(minutes=61):
         outside.work()
     assert len(outside.hits(service)) == 2
-    assert not work.waiting(service).exists()
+    assert not services.waiting(service).exists()
 
 
 def test_staff_are_told_of_a_pause_once(outside, web, admin_user):
     outside.answer("serper", serper(400, "Not enough credits"))
     waiting_for("serper", web, 2)
-    tasks.run_due()
-    tasks.run_due()
+    tasks.call_services()
+    tasks.call_services()
     notice = Notice.objects.get()
     assert (notice.recipient, notice.subject) == (admin_user.email, "Serper is paused")
     assert "credit" in notice.body
@@ -165,7 +167,7 @@ def test_an_objection_counts_until_the_moment_of_sending(outside, web):
     outside.finds()
     [organization] = waiting_for("serper", web)
     objections.record("form", organizations=[organization])
-    assert work.run_due() == 0
+    assert services.run_due() == 0
     with pytest.raises(calls.Unavailable, match="objected"):
         engines.result_urls(organization)
     assert outside.hits("serper") == []
@@ -183,14 +185,14 @@ def test_nothing_is_sent_under_the_wrong_hash_key(outside, web, settings):
 
 def test_it_keeps_to_the_organizations_that_it_is_given(outside, web):
     outside.finds()
-    work.run_due([waiting_for("serper", web, 3)[1].pk])
+    services.run_due([waiting_for("serper", web, 3)[1].pk])
     assert [body["q"] for body in outside.got("serper")] == ["Oase 1 Fulda Verein"]
 
 
 @pytest.mark.django_db(transaction=True)
 def test_workers_side_by_side_make_no_call_twice_and_keep_the_cap(outside, web, settings):
     def worker():
-        while work.run_due():
+        while services.run_due():
             pass
         connection.close()
 

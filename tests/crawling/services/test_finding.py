@@ -2,11 +2,12 @@ import pytest
 
 from crawling.models import Candidate, Page
 from crawling.models.services import Call
-from crawling.services import decisions, finding, work
+from crawling.queue import services
+from crawling.search import decisions, searching
 from demo.web import Reply, plain, redirect
 from organizations import objections
 from organizations.models import Organization
-from privacy import erasure
+from privacy.erasure import erasing
 from tests.helpers import make_contact, make_organization, run_due_visits
 from tests.pages import html, small_site
 from tests.privacy.leftovers import places_holding
@@ -27,7 +28,7 @@ def verdicts(organization):
 
 
 def none_found():
-    return list(Organization.objects.filter(finding.none_found()))
+    return list(Organization.objects.filter(searching.none_found()))
 
 
 @pytest.fixture
@@ -225,7 +226,7 @@ def test_a_rejected_site_stays_rejected_under_any_address(outside, web, organiza
     outside.work()
     decisions.reject(organization.candidates.get(), admin_user)
     outside.finds(("Bücherkiste Fulda", url))
-    finding.search_again(organization)
+    searching.search_again(organization)
     outside.work(organization)
     assert len(outside.hits("serper")) == 2
     assert (organization.website, organization.languages, none_found()) == ("", "", [organization])
@@ -235,7 +236,7 @@ def test_a_rejected_site_stays_rejected_under_any_address(outside, web, organiza
 def test_a_website_that_staff_enter_meanwhile_stays(outside, web, organization):
     web.serve(HOST, small_site())
     outside.finds(HIT)
-    work.run_due()
+    services.run_due()
     organization.website = "https://typed.example/"
     organization.save()
     outside.work(organization)
@@ -279,7 +280,7 @@ def test_staff_decide_on_a_site_that_leads_elsewhere(outside, web, admin_user, t
 
 
 def test_a_search_does_not_bring_an_erased_name_back(outside, web):
-    erasure.erase_name("Tove Marklund")
+    erasing.erase_name("Tove Marklund")
     title = "Bücherkiste Fulda – Tove Marklund"
     web.serve(HOST, site(title, "Domweg 4<br>36037 Fulda"))
     organization = make_organization(website="")

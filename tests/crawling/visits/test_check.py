@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from betfrika import policy
 from crawling.models import Page, Refusal
-from crawling.models.inspection import SiteCheck
+from crawling.models.checks import SiteCheck
 from crawling.visits import check
 from demo.web import Reply, plain, redirect
 from organizations import contacts, objections

@@ -7,8 +7,8 @@ import pytest
 import time_machine
 from django.utils import timezone
 
-from crawling import dispatch
 from crawling.models import Request
+from crawling.queue import dispatch
 from crawling.visits import reading
 from demo.web import Reply, plain, redirect
 from organizations import objections

@@ -4,11 +4,11 @@ import pytest
 from django.core.management import call_command
 
 from betfrika import policy
+from betfrika.lib.hashing import digest
 from crawling.models import Page
 from crawling.visits import sources
 from demo.web import Reply, plain, redirect
 from organizations import objections
-from organizations.hashing import digest
 from organizations.models import Forgotten
 from tests.helpers import make_organization, run_due_visits
 from tests.pages import html

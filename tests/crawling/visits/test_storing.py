@@ -2,9 +2,9 @@
 
 import pytest
 
+from betfrika.lib.hashing import digest
 from demo.web import Reply, redirect
 from organizations import contacts
-from organizations.hashing import digest
 from organizations.models import Forgotten
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize

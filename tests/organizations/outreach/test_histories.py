@@ -12,12 +12,13 @@ import time_machine
 from django.utils import timezone
 
 from organizations import objections
-from organizations.lists import importing, merging
+from organizations.duplicates import merging
+from organizations.imports import importing
 from organizations.models import Contact, Organization
 from organizations.models.outreach import Outgoing
 from organizations.outreach import outgoing
 from organizations.values.emails import email
-from privacy import erasure
+from privacy.erasure import erasing
 from privacy.rights import restriction
 from tests.organizations.outreach.helpers import club, draft, send
 
@@ -103,12 +104,12 @@ class History:
     def erase_record(self):
         for record in self.records(1):
             own = self.mailboxes(organization=record)
-            erasure.erase_organization(record, self.user)
+            erasing.erase_organization(record, self.user)
             self.silenced |= own - self.mailboxes()  # one that another record shares is that record's too
 
     def erase_mailbox(self):
         self.silenced.add(mailbox := self.pick.choice(MAILBOXES))
-        erasure.erase_value(email(mailbox))
+        erasing.erase_value(email(mailbox))
 
     def wait(self):
         self.clock.shift(timedelta(days=self.pick.choice([10, 31])))

@@ -6,10 +6,10 @@ from django.contrib.auth.models import Permission, User
 from django.urls import reverse
 from django.utils import timezone
 
-from organizations import objections
+from organizations import objections, tasks
 from organizations.models import Contact, Event
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
-from organizations.outreach import mailings, tasks
+from organizations.outreach import mailings
 from organizations.values.emails import email
 from tests.helpers import make_contact
 from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of, recipients, send
@@ -26,7 +26,7 @@ def test_a_long_selection_is_checked_by_the_worker_before_it_can_be_sent(admin_c
     choice = {"action": "start_mailing", "select_across": 1, "index": 0, "_selected_action": first.pk}
     admin_client.post(admin_client.post(f"{reverse(ORGANIZATIONS)}?country=BE", choice).url, TEXT)
     assert "still checking" in admin_client.post(page_of(Mailing.objects.get(), "send"), follow=True).text
-    tasks.send_due()
+    tasks.send_mailings()
     assert (outcomes(Mailing.objects.get()), smtp.messages) == ([("waiting", "", "mail")] * 3, [])
 
 

@@ -7,10 +7,10 @@ from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
-from organizations import objections
+from organizations import objections, tasks
 from organizations.models import Contact, Objection, Organization
 from organizations.models.outreach import CountryRule, Outgoing
-from organizations.outreach import mailings, sending, tasks
+from organizations.outreach import mailings, sending
 from tests.conftest import free_port
 from tests.helpers import make_contact
 from tests.organizations.outreach.helpers import club, draft, outcomes, recipients, send, unsubscribe_path
@@ -115,7 +115,7 @@ def test_it_keeps_to_the_hourly_rate_over_all_mailings(smtp, settings):
     totals = []
     for minutes in (0, 0, 2, 30, 59, 61):
         with later(minutes=minutes):
-            tasks.send_due()
+            tasks.send_mailings()
         totals.append(len(smtp.messages))
     assert totals == [1, 1, 2, 2, 2, 3]
 

@@ -1,6 +1,6 @@
 import pytest
 
-from organizations.values.dictionary import is_word
+from organizations.values.people import is_word
 
 
 @pytest.mark.parametrize("word", ["vestry", "borrowed", "localisation", "anreise", "wegwijzer", "schiessabend"])

@@ -5,8 +5,8 @@ Never edit an expected value. Where a spelling must change, look the old key up 
 
 import pytest
 
-from organizations.hashing import digest
-from organizations.phrases import phrase_digest, phrase_words
+from betfrika.lib.hashing import digest
+from organizations.redacting import phrase_digest, phrase_words
 from organizations.values.names import name_key
 from organizations.values.normalize import normalize
 from organizations.values.websites import scope_of

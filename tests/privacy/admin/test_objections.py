@@ -3,7 +3,7 @@ from django.contrib.auth.models import Group, User
 from django.template.loader import render_to_string
 
 from organizations import objections
-from organizations.lists import exporting
+from organizations.exports import exporting
 from organizations.models import Objection, Organization
 from organizations.values.normalize import normalize
 from privacy import coverage
@@ -91,7 +91,7 @@ def test_the_panel_shows_an_organizations_own_objections(rf, admin_user, objecti
     request.user = admin_user
 
     def panel(organization):
-        return render_to_string("objections/organization_panel.html", {"organization": organization}, request)
+        return render_to_string("privacy/objections/organization_panel.html", {"organization": organization}, request)
 
     assert str(objection) in panel(Organization.objects.get())
     assert not panel(make_organization("Leseclub", "")).strip()

@@ -12,8 +12,9 @@ from organizations.models import Contact, Organization
 from organizations.models.lists import Export
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
-from privacy import erasure, mail, retention, tasks
-from privacy.models.rights import Notice, RightsRequest
+from privacy import notices, tasks
+from privacy.erasure import erasing, retention
+from privacy.models import Notice, RightsRequest
 from privacy.rights import restriction, standing
 from tests.helpers import make_contact, make_organization, visit
 from tests.pages import small_site
@@ -164,7 +165,7 @@ def test_an_accepted_correction_outlasts_the_next_visit(web, client, admin_clien
 
 
 def test_a_correction_cannot_bring_back_what_was_erased(client, admin_client, ask, organization):
-    erasure.erase_value(normalize("phone", "+49661990011"))
+    erasing.erase_value(normalize("phone", "+49661990011"))
     phone = organization.contacts.get(kind="phone")
     changes = {f"{organization.pk}-name": "New", f"{organization.pk}-{phone.pk}": "0661 990011"}
     client.post(ask("rectification", OFFICE), changes)
@@ -255,7 +256,7 @@ def test_a_closed_request_loses_its_address_when_its_link_expires(client, ask):
 
 def test_without_a_mail_server_staff_send_link_and_answer_by_hand(client, admin_client, organization):
     assert "by hand" in client.post(FORM, {"kind": "erasure", "email": PERSON, "details": "All"}, follow=True).text
-    mail.send_due()
+    notices.send_due()
     page = f"{ADMIN}/{RightsRequest.objects.awaiting_officer().get().pk}/change/"
     assert "No mail server" in admin_client.get(f"{ADMIN}/").text
     assert "Please send this mail yourself" in admin_client.get(page).text
@@ -263,7 +264,7 @@ def test_without_a_mail_server_staff_send_link_and_answer_by_hand(client, admin_
     client.post(link_in(Notice.objects.get(recipient=PERSON).body), {"about_mailbox": "on"})
     tasks.erase_due()
     decide(admin_client, "answer", message="Done")
-    mail.send_due()
+    notices.send_due()
     assert PERSON in admin_client.get(page).text
     admin_client.post(f"{ADMIN}/notice/{Notice.objects.for_a_person().get().pk}/")
     assert PERSON not in admin_client.get(page).text
@@ -273,7 +274,7 @@ def test_without_a_mail_server_staff_send_link_and_answer_by_hand(client, admin_
 
 def test_a_link_that_waited_for_staff_counts_its_days_from_the_sending(client, admin_client):
     client.post(FORM, {"kind": "access", "email": PERSON})
-    mail.send_due()
+    notices.send_due()
     with later(days=10):
         page = admin_client.get(f"{ADMIN}/{RightsRequest.objects.get().pk}/change/")
         assert client.get(link_in(page.context["notices"][0].body)).status_code == 200

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from organizations.models import Organization
 from organizations.outreach.door import usable_contacts
-from privacy.models.rights import RightsRequest
+from privacy.models import RightsRequest
 from tests.helpers import make_contact, make_organization
 
 pytestmark = pytest.mark.django_db

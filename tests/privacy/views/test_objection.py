@@ -2,7 +2,7 @@ import pytest
 
 from organizations.models import Objection, Organization
 from organizations.outreach.door import usable_contacts
-from privacy.models.rights import Notice
+from privacy.models import Notice
 from tests.helpers import make_contact, make_organization
 
 URL = "/privacy/object/"

@@ -1,0 +1,84 @@
+"""Every table as plain values, and back. SQLite and PostgreSQL give and take the same."""
+
+import base64
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import timedelta
+from itertools import islice
+from typing import Any
+
+from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
+from django.core.management.color import no_style
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
+from django.utils.duration import duration_iso_string
+
+BATCH = 200
+# Sessions, failed logins, signs of life, and a schedule that Beat writes anew from the settings.
+PASSING = ("sessions.", "axes.", "django_celery_beat.", "crawling.Worker", "betfrika.Allowance")
+HTML = ("crawling.Page", "packed_html")
+Batch = tuple[str, list[str], list[Sequence[Any]]]  # a model's label, its columns, some rows
+
+
+def schema() -> list[str]:
+    return sorted(".".join(migration) for migration in MigrationRecorder(connection).applied_migrations())
+
+
+@contextmanager
+def snapshot() -> Iterator[None]:
+    """Read all tables as of one moment. `atomic` would keep SQLite's writers waiting."""
+    begin = "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(begin)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
+
+
+def batches(with_html: bool) -> Iterator[Batch]:
+    for model in _models():
+        label = model._meta.label
+        if not label.startswith(PASSING):
+            columns = [field.attname for field in model._meta.concrete_fields]
+            columns = [column for column in columns if with_html or (label, column) != HTML]
+            rows = model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH)
+            while some := list(islice(rows, BATCH)):
+                yield label, columns, list(some)
+
+
+def as_text(value: object) -> str:
+    """For what JSON lacks. Django's own encoder would drop microseconds."""
+    if isinstance(value, bytes | memoryview):
+        return base64.b64encode(value).decode()
+    return duration_iso_string(value) if isinstance(value, timedelta) else str(value)
+
+
+def replace_all(content: Iterator[Batch]) -> None:
+    """Call it in a transaction."""
+    models = {model._meta.label: model for model in _models()}
+    names = [model._meta.db_table for model in models.values()]
+    connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names, reset_sequences=True))
+    for label, columns, rows in content:
+        _insert(models[label], columns, rows)
+    connection.ops.execute_sql_flush(connection.ops.sequence_reset_sql(no_style(), list(models.values())))
+    ContentType.objects.clear_cache()
+
+
+def _models() -> list[type[Model]]:
+    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+
+
+def _insert(model: type[Model], columns: list[str], rows: list[Sequence[Any]]) -> None:
+    """In SQL, since saving through the model would set dates and derived columns anew."""
+    by_name = {field.attname: field for field in model._meta.concrete_fields}
+    fields, quote = [by_name[column] for column in columns], connection.ops.quote_name
+    names, marks = ", ".join(quote(str(field.column)) for field in fields), ", ".join(["%s"] * len(fields))
+    values = [
+        [field.get_db_prep_save(field.to_python(value), connection) for field, value in zip(fields, row, strict=True)]
+        for row in rows
+    ]
+    with connection.cursor() as cursor:
+        cursor.executemany(f"INSERT INTO {quote(model._meta.db_table)} ({names}) VALUES ({marks})", values)

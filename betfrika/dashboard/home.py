@@ -1,0 +1,109 @@
+"""The home page: what needs a person today, and how the crawl is doing."""
+
+from collections.abc import Callable, Iterator
+from datetime import timedelta
+from typing import Any, NamedTuple
+
+from django.db.models import Count, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from crawling.admin.visits import readable_pages
+from crawling.models import Candidate, Visit
+from crawling.queue.workers import troubles
+from crawling.reasons import Reason
+from organizations.admin.list_filters import listed
+from organizations.admin.review import review_queue
+from organizations.duplicates import suggesting
+from organizations.models import Organization, WebsiteStatus
+from privacy import coverage
+from privacy.erasure import retention
+from privacy.models import RightsRequest
+
+LATELY = timedelta(days=14)
+
+
+class Figure(NamedTuple):
+    label: object
+    number: int
+    url: str
+    tone: str = ""
+
+
+class Task(NamedTuple):
+    """Rows that wait for whoever may do `action` to `model`, and the filter under which that model's list has them."""
+
+    label: str
+    rows: Callable[[], QuerySet[Any]]
+    model: str
+    action: str = "view"
+    query: dict[str, Any] | None = None
+    tone: str = ""
+    permission: str = ""  # where it is another model's
+
+
+def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+    context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
+    context["tasks"] = [
+        Figure(task.label, count, _list_url(task.model, task.query), task.tone)
+        for task in _tasks()
+        if request.user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
+        and (count := task.rows().count())
+    ]
+    if request.user.has_perm("organizations.view_organization") and not context["empty"]:
+        context["crawl"] = list(_crawl(request))
+    return context
+
+
+def _tasks() -> list[Task]:
+    """The most pressing first."""
+    failed = {"reason": Reason.OUR_ERROR, "finished_at__gte": (timezone.now() - LATELY).isoformat()}
+    awaiting, unseen = RightsRequest.objects.awaiting_officer, coverage.unseen
+    return [
+        Task(_("Rights requests to answer"), awaiting, "privacy.rightsrequest", "view", {"waiting": "yes"}, "warn"),
+        Task(_("New objections"), unseen, "organizations.objection", "change", {"state": "new"}, "warn"),
+        Task(_("Doubtful values"), review_queue, "organizations.contact", "change"),
+        Task(_("Websites to review"), Candidate.objects.to_review, "crawling.candidate", "change"),
+        Task(_("Possible duplicates"), suggesting.suggested, "organizations.duplicate"),
+        Task(
+            _("Dormant organizations to review"),
+            retention.dormant,
+            "privacy.dormantorganization",
+            permission="organizations.change_organization",
+        ),
+        Task(
+            _("Visits that ended in an error of ours"),
+            lambda: Visit.objects.filter(**failed),
+            "crawling.visit",
+            query=failed,
+            tone="bad",
+        ),
+        Task(
+            _("Pages that could not be analysed"),
+            lambda: readable_pages().filter(crashed=True),
+            "crawling.page",
+            query={"crashed": 1},
+            tone="bad",
+        ),
+    ]
+
+
+def _crawl(request: HttpRequest) -> Iterator[Figure]:
+    def websites(label: object, count: int, which: str) -> Figure:
+        return Figure(label, count, _list_url("organizations.organization", {"site": which}))
+
+    organizations = listed()
+    yield websites(_("visit due"), organizations.filter(next_visit_at__lte=timezone.now()).count(), "due")
+    if request.user.has_perm("crawling.view_visit"):
+        running = {"state__exact": Visit.State.RUNNING}
+        yield Figure(_("under way"), Visit.objects.filter(**running).count(), _list_url("crawling.visit", running))
+    counts = dict(organizations.values_list("website_status").annotate(Count("pk")))
+    for status, label in WebsiteStatus.choices:
+        yield websites(label, counts.get(status, 0), status)
+    yield websites(_("no website"), organizations.filter(scope="").count(), "none")
+
+
+def _list_url(model: str, query: dict[str, Any] | None) -> str:
+    return reverse(f"admin:{model.replace('.', '_')}_changelist", query=query)

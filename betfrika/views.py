@@ -1,0 +1,67 @@
+"""/health, and the error pages, which need no database and repeat nothing from the request."""
+
+import sys
+from datetime import datetime, timedelta
+
+from django.db import Error
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from betfrika import policy
+from betfrika.lib import jobs
+from crawling.models import Dispatcher
+from crawling.queue import workers
+from organizations.models.objection import KeyFingerprint, KeyMismatch
+
+BEAT_SILENCE = timedelta(minutes=2)
+
+
+@require_safe
+@never_cache
+def health(request: HttpRequest) -> JsonResponse:
+    try:
+        parts = {
+            "database": True,
+            "hash_key": KeyFingerprint.fits(),
+            "worker": workers.alive().exists(),
+            "beat": _within(Dispatcher.objects.values_list("woken_at", flat=True).first(), BEAT_SILENCE),
+            "purge": _within(jobs.last_finished("purge"), 2 * policy.PURGE_INTERVAL),
+        }
+    except Error:
+        parts = {"database": False}
+    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
+
+
+def _within(moment: datetime | None, age: timedelta) -> bool:
+    return moment is not None and timezone.now() - moment < age
+
+
+def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("If you need this for your work, ask your administrator for the permission.")
+    return _page(request, 403, _("You are not allowed to do this"), advice)
+
+
+def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
+    advice = _("Check the address. If it came in a message, the link may have been cut in two.")
+    return _page(request, 404, _("There is no page here"), advice)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    advice = _("Go back, reload the page and send it again. Your browser must accept cookies from this site.")
+    return _page(request, 403, _("The form was not accepted"), advice)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    advice = _("Please try again later, or write to the address below.")
+    if isinstance(error := sys.exception(), KeyMismatch) and request.path.startswith("/admin/"):
+        advice = str(error)
+    return _page(request, 500, _("Something went wrong on our side"), advice)
+
+
+def _page(request: HttpRequest, status: int, title: str, advice: str) -> HttpResponse:
+    context = {"title": title, "advice": advice, "for_staff": request.path.startswith("/admin/")}
+    return render(request, "privacy/public/error.html", context, status=status)

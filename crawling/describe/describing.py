@@ -1,0 +1,180 @@
+"""Describing an organization: whose turn it is, which text goes, and what is stored."""
+
+from collections.abc import Iterator, Sequence
+from datetime import timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import OuterRef
+from django.utils import timezone
+
+from betfrika import policy
+from betfrika.lib.hashing import digest
+from crawling.extract.document import parse
+from crawling.extract.findings import read_page
+from crawling.gate.robots import Rules
+from crawling.models import Page, RobotsFile, Visit
+from crawling.models.services import Call, Lookup, Provider
+from crawling.queue import dispatch
+from crawling.services import calls, lookups
+from crawling.services.calls import Unavailable
+from crawling.services.outgoing import prepare, without_streets
+from organizations import objections
+from organizations.contacts import subject_of
+from organizations.models import Organization, WebsiteStatus
+from organizations.models.organization import OrganizationQuerySet
+from organizations.values.redacting import REDACTED
+from organizations.values.text import words
+from organizations.values.websites import in_scope, origin_of
+
+Outcome = Lookup.Outcome
+SERVICE = Provider.ANTHROPIC
+MAX_PAGES = 3
+PAGE_LENGTH = 5000  # characters
+FEWEST_WORDS = 8
+JUST_NOW = timedelta(minutes=50)  # less than the shortest wait after a failure
+
+
+def waiting() -> OrganizationQuerySet:
+    """Those whose site was read since we last considered describing it."""
+    considered = lookups.has_lookup(service=SERVICE, read_at__gte=OuterRef("confirmed_at"))
+    read = Organization.objects.active().filter(website_status=WebsiteStatus.READ)
+    return read.filter(~considered, confirmed_at__gt=timezone.now() - policy.retention())
+
+
+def describe(organization: Organization) -> None:
+    with lookups.turn(organization, SERVICE) as lookup:
+        current = waiting().filter(pk=organization.pk).first()
+        if not current:  # another process was quicker
+            return
+        if _has_open_fields(current):
+            _describe(current, lookup)
+        lookups.note(lookup, read_at=current.confirmed_at)
+
+
+def describe_again(organization: Organization) -> None:
+    """Send the text even if it is unchanged."""
+    organization.lookups.filter(service=SERVICE).update(asked="", read_at=None, outcome="")
+
+
+def text_to_send(organization: Organization, pages: list[Page]) -> str:
+    """The home page and the about pages of the latest visit. A line that they share, such as a menu's, goes once."""
+    latest = [page for page in pages if page.visit_id == pages[0].visit_id]
+    chosen = [page for purpose in (Page.Purpose.HOME, Page.Purpose.ABOUT) for page in latest if page.purpose == purpose]
+    seen: set[str] = set()
+    parts = ["\n".join(_new_lines(page, seen)) for page in chosen[:MAX_PAGES]]
+    subject = subject_of(organization)
+    text = prepare(without_streets("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
+    return "\n".join(line for line in text.splitlines() if line != REDACTED)
+
+
+def _describe(organization: Organization, lookup: Lookup) -> None:
+    pages = _own_pages(organization)
+    text = text_to_send(organization, pages)
+    asked = digest("text", f"{settings.LANGUAGE_CODE} {organization.kind} {text}")
+    obstacle = ai_obstacle(organization, pages)
+    if obstacle == Outcome.FORBIDDEN:
+        _store(organization, lookup, {})
+        lookups.note(lookup, outcome=obstacle, asked="")
+    elif asked == lookup.asked:
+        pass
+    elif obstacle:  # unlike a site's no, a robots.txt that did not answer is worth another look
+        lookups.note(lookup, outcome=obstacle, asked="")
+        raise calls.Failed(str(obstacle.label))
+    elif len(words(text)) - len(words(organization.name)) < FEWEST_WORDS:
+        lookups.note(lookup, outcome=Outcome.NO_TEXT, asked=asked)
+    else:
+        _ask(organization, lookup, text, asked)
+
+
+def _ask(organization: Organization, lookup: Lookup, text: str, asked: str) -> None:
+    from crawling.services import model  # the client takes a second to import
+
+    call = calls.make(SERVICE, organization, model.request_body(organization, text), model.send)
+    answer = model.read_answer(call.response, text, organization)
+    with transaction.atomic():
+        Call.objects.filter(pk=call.pk).update(quotations=answer.quotations)
+        if answer.fields:
+            _store(organization, lookup, answer.fields)
+        lookups.note(lookup, outcome=answer.outcome, asked=asked)
+
+
+@transaction.atomic
+def _store(asked_about: Organization, lookup: Lookup, said: dict[str, str]) -> None:
+    """Put what the model said in place of what it said before. What a person or a list gave stays."""
+    same = Organization.objects.filter(pk=asked_about.pk, scope=asked_about.scope)
+    organization = same.select_for_update().first()
+    if not organization or not same.active().exists():
+        return
+    ours = [name for name in ("denomination", "origin") if name in lookup.filled or not getattr(organization, name)]
+    fields = {name: said.get(name, "") for name in ours}
+    if "description" in said or organization.description_by_model:
+        fields["description"] = said.get("description") or _own_summary(organization)
+    changed = organization.learn(**fields)
+    filled = [name for name in fields if name in said and name not in organization.settled_fields]
+    organization.description_by_model = "description" in filled
+    organization.save(update_fields=[*changed, "description_by_model"])
+    lookups.note(lookup, filled=filled)
+
+
+def _own_summary(organization: Organization) -> str:
+    """What the site says of itself. Where the markup is no longer kept, the next visit brings it."""
+    home = organization.pages.filter(purpose=Page.Purpose.HOME).order_by("fetched_at").last()
+    return read_page(parse(home.html, home.url), subject_of(organization)).summary if home and home.html else ""
+
+
+def _own_pages(organization: Organization) -> list[Page]:
+    """The newest first."""
+    pages = organization.pages.unexpired().exclude(purpose=Page.Purpose.SOURCE).defer("packed_html")
+    return [page for page in pages.order_by("-fetched_at", "pk") if in_scope(page.url, organization.scope)]
+
+
+def _has_open_fields(organization: Organization) -> bool:
+    is_church = organization.kind == Organization.Kind.CHURCH
+    fields = {"description", "denomination", "origin"} if is_church else {"description"}
+    return not fields <= set(organization.settled_fields)
+
+
+def _new_lines(page: Page, seen: set[str]) -> Iterator[str]:
+    room = PAGE_LENGTH
+    for line in [page.title, *page.text.splitlines()]:
+        if len(line) > room:
+            # By whole sentences, since half a number or half a name might pass for harmless.
+            yield line[:room].rpartition(". ")[0]
+            return
+        if line and line not in seen:
+            seen.add(line)
+            room -= len(line) + 1
+            yield line
+
+
+class RobotsTooOld(Unavailable):
+    """A fresh look at robots.txt is in line."""
+
+
+def ai_obstacle(organization: Organization, pages: Sequence[Page]) -> Lookup.Outcome | None:
+    """None if the text may go. `pages` are all that we hold of the site, since one page's no counts for them all."""
+    if any(page.forbids_ai or objections.forbids_reading(page.url) for page in pages):
+        return Lookup.Outcome.FORBIDDEN
+    since = timezone.now() - policy.ROBOTS_MAX_AGE
+    latest = [page for page in pages if page.visit_id == pages[0].visit_id]
+    for origin in dict.fromkeys(origin_of(page.url) for page in latest):
+        copy = RobotsFile.objects.filter(origin=origin, fetched_at__gt=since).order_by("fetched_at").last()
+        if not copy or copy.failure:
+            return _look_again(organization, origin)
+        rules = Rules(copy.text)
+        closed = not all(rules.allows(page.url) for page in latest if origin_of(page.url) == origin)
+        if rules.forbids_ai or closed or rules.delay > policy.MAX_CRAWL_DELAY.total_seconds():
+            return Lookup.Outcome.FORBIDDEN
+    return None
+
+
+def _look_again(organization: Organization, origin: str) -> Lookup.Outcome:
+    """A look that has just brought no usable copy lets nothing go."""
+    url = f"{origin}/{organization.scope.partition('/')[2]}"  # a tenant's own refusal spares it even this request
+    looks = organization.visits.filter(kind=Visit.Kind.ROBOTS, url=url)
+    if looks.filter(finished_at__gt=timezone.now() - JUST_NOW).exists():
+        return Lookup.Outcome.NO_ROBOTS
+    if not looks.filter(finished_at=None).exists():
+        dispatch.request_visit(Visit.Kind.ROBOTS, url, organization, by_staff=False)
+    raise RobotsTooOld

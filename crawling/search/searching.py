@@ -1,0 +1,91 @@
+"""Finding a website: who is searched for, and checking the results one after the other."""
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
+
+from crawling.models import Candidate, Visit
+from crawling.models.services import Lookup, Provider
+from crawling.queue import dispatch
+from crawling.search import results
+from crawling.services import calls, engines, lookups
+from crawling.services.lookups import has_lookup
+from organizations.models import Organization
+from organizations.models.organization import OrganizationQuerySet
+
+ENGINES = {Provider.SERPER: engines.ask_serper, Provider.PLACES: engines.ask_places}
+Outcome, State = Lookup.Outcome, Candidate.State
+
+
+def none_found() -> Q:
+    """Filters for the organizations that were searched for in vain."""
+    return Q(scope="") & _searched(*ENGINES) & ~_undecided()
+
+
+def waiting(service: str) -> OrganizationQuerySet:
+    """Those without a website that this service is yet to be asked about, under their present name."""
+    organizations = Organization.objects.active().filter(~_searched(service), ~_undecided(), scope="")
+    first_choice = calls.service(Provider.SERPER)
+    if service == Provider.PLACES and first_choice.key and not calls.is_paused(first_choice):
+        return organizations.filter(_searched(Provider.SERPER))
+    return organizations
+
+
+def search(organization: Organization, service: Provider) -> None:
+    with lookups.turn(organization, service) as lookup:
+        if not waiting(service).filter(pk=organization.pk, name_digest=organization.name_digest).exists():
+            return  # another process or a colleague was quicker
+        found = ENGINES[service](organization, lookup)
+        with transaction.atomic():
+            if _lock(organization):
+                # What did not match an earlier spelling of the name or the town may match this one.
+                organization.candidates.filter(origin=service, state=State.DISMISSED).delete()
+                Candidate.objects.bulk_create(results.candidates(organization, found, service), ignore_conflicts=True)
+            lookups.note(lookup, asked=organization.name_digest, outcome=Outcome.CHECKING)
+            check_next(organization)
+
+
+def between_visits() -> OrganizationQuerySet:
+    return Organization.objects.active().filter(_checking(), ~lookups.being_visited())
+
+
+@transaction.atomic
+def check_next(organization: Organization) -> None:
+    """Have the best remaining result visited, or end the search."""
+    current = _lock(organization)
+    if not current or not between_visits().filter(pk=current.pk).exists():
+        return
+    unchecked = current.candidates.filter(state=State.WAITING)
+    if not current.website:  # a visit that left its candidate waiting has broken off
+        unchecked.exclude(visit=None).update(state=State.DOUBTFUL, reason=Candidate.Reason.NOT_READ)
+    if not current.website and (candidate := unchecked.order_by("pk").first()):
+        candidate.visit = dispatch.request_visit(Visit.Kind.CANDIDATE, candidate.url, current, by_staff=False)
+        candidate.save(update_fields=["visit"])
+        return
+    unchecked.delete()
+    current.candidates.filter(origin=Candidate.Origin.PLACES, state=State.DISMISSED).delete()  # Google's terms
+    current.lookups.filter(outcome=Outcome.CHECKING).update(outcome=Outcome.SEARCHED)
+
+
+@transaction.atomic
+def search_again(organization: Organization) -> None:
+    """Forget the searches and what the crawler made of them. What staff rejected stays rejected."""
+    organization.lookups.filter(service__in=list(ENGINES)).delete()
+    unsettled = organization.candidates.filter(state__in=[State.WAITING, State.DISMISSED, State.DOUBTFUL])
+    unsettled.exclude(origin=Candidate.Origin.MOVED).delete()
+
+
+def _lock(organization: Organization) -> Organization | None:
+    return Organization.objects.select_for_update().filter(pk=organization.pk).first()
+
+
+def _searched(*services: str) -> Exists:
+    return has_lookup(service__in=services, asked=OuterRef("name_digest"))
+
+
+def _undecided() -> Q:
+    doubtful = Candidate.objects.filter(state=State.DOUBTFUL).exclude(origin=Candidate.Origin.MOVED)
+    return Q(pk__in=doubtful.values("organization")) | _checking()
+
+
+def _checking() -> Q:
+    return Q(pk__in=Lookup.objects.filter(outcome=Outcome.CHECKING).values("organization"))

@@ -1,0 +1,128 @@
+"""Recognizing columns, kinds, countries and languages by their names."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cache, lru_cache
+
+from babel import Locale
+from babel.core import get_global
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from organizations.countries import country_choices
+from organizations.imports import vocabulary
+from organizations.models import Organization
+from organizations.values.text import words
+
+LABELS = {
+    "name": _("name"),
+    "kind": _("kind"),
+    "street": _("street"),
+    "house_number": _("house number"),
+    "postcode": _("postcode"),
+    "city": _("town"),
+    "country": _("country"),
+    "website": _("website"),
+    "email": _("e-mail address"),
+    "phone": _("phone number"),
+    "form": _("contact form"),
+    "social": _("social account"),
+    "registration": _("registration number"),
+    "vat": _("VAT number"),
+    "legal_form": _("legal form"),
+    "description": _("description"),
+    "denomination": _("denomination"),
+    "origin": _("origin of the community"),
+    "languages": _("languages"),
+    "no_advertising": _("notice against advertising"),
+    "postal_town": _("town of the postal address"),
+    "other_addresses": _("other addresses"),
+    "note": _("note"),
+}
+REPEATABLE = frozenset({"email", "phone", "social", "form", "registration", "vat", "other_addresses", "note"})
+
+
+def key(text: str) -> str:
+    """Equal for "E-Mail" and "email", "Straße" and "Strasse", "Österreich" and "Oesterreich"."""
+    letters = "".join(words(text[:200].replace("°", "o")))
+    return re.sub(r"(?<=[aou])e", "", letters) if len(letters) > 3 else letters  # a code such as "AE" stays whole
+
+
+def keys(listed: str) -> list[str]:
+    return [key(name) for name in listed.split(",")]
+
+
+def guess_mapping(headers: Sequence[str]) -> list[str]:
+    """The column that each header stands for, or ""."""
+    names = [_header_key(header) for header in headers]
+    if set(names) & set(keys(vocabulary.FIRST_NAME_HEADERS)):
+        names = ["" if name in keys(vocabulary.BARE_NAME_HEADERS) else name for name in names]
+    mapping = [""] * len(names)
+    meanings = [(name, [column]) for name, column in _headers().items() if name not in vocabulary.AMBIGUOUS_HEADERS]
+    for name, columns in [*meanings, *vocabulary.AMBIGUOUS_HEADERS.items()]:
+        for place in (place for place, found in enumerate(names) if found == name):
+            mapping[place] = next((one for one in columns if one in REPEATABLE or one not in mapping), "")
+    for place, name in enumerate(names[1:], 1):
+        if mapping[place - 1] == "street" and name in keys(vocabulary.NUMBER_HEADERS) and "house_number" not in mapping:
+            mapping[place] = "house_number"
+    return mapping
+
+
+@lru_cache(maxsize=1024)
+def kind_named(text: str) -> str:
+    return _kinds().get(key(text), "")
+
+
+@lru_cache(maxsize=1024)
+def country_named(text: str) -> str:
+    return _countries().get(key(text), "")
+
+
+@lru_cache(maxsize=1024)
+def language_named(text: str) -> str:
+    return _languages().get(key(text), "")
+
+
+def _header_key(header: str) -> str:
+    """Without its number or aside: "Phone 2" and "Phone (office)" are phones."""
+    if set(words(header)) & set(words(vocabulary.FOREIGN_WORDS)) and key(header) not in _headers():
+        return ""
+    whole = key(header)
+    return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header[:200]))
+
+
+def _spellings(listed: Mapping[str, str], labels: Mapping[str, StrOrPromise]) -> dict[str, str]:
+    found = {name: code for code, names in listed.items() for name in keys(names)}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            for code, label in labels.items():
+                found.setdefault(key(str(label)), code)
+    return found
+
+
+@cache
+def _headers() -> dict[str, str]:
+    return _spellings(vocabulary.HEADERS, LABELS)
+
+
+@cache
+def _kinds() -> dict[str, str]:
+    return _spellings(vocabulary.KINDS, dict(Organization.Kind.choices))
+
+
+@cache
+def _countries() -> dict[str, str]:
+    codes = dict(country_choices())
+    aliases = get_global("territory_aliases").items()
+    found = {key(alias): to[0] for alias, to in aliases if len(alias) == 3 and alias.isalpha() and to[0] in codes}
+    for language, _name in settings.LANGUAGES:
+        found |= {key(name): code for code, name in Locale(language).territories.items() if code in codes}
+    return found | _spellings(vocabulary.COUNTRIES, {}) | {code.lower(): code for code in codes}
+
+
+@cache
+def _languages() -> dict[str, str]:
+    names = [pair for language, _name in settings.LANGUAGES for pair in Locale(language).languages.items()]
+    return {key(name): code for code, name in names if "_" not in code} | {c: c for c, _name in names if "_" not in c}

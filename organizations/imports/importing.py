@@ -1,0 +1,191 @@
+"""An import from its draft to its end. Each batch commits together with the position that it reached."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+
+from betfrika.lib.sql import fewer_collections, insert
+from organizations.imports import reading
+from organizations.imports.columns import guess_mapping
+from organizations.imports.matching import Known, plan
+from organizations.imports.rows import understand
+from organizations.imports.screening import screen
+from organizations.imports.storing import store
+from organizations.models import KeyFingerprint, Sighting
+from organizations.models.lists import Import, ImportRow
+
+JOB = "imports"
+BATCH = 500
+ROWS_KEPT = timedelta(days=7)  # after the upload
+CHECKED_AT_ONCE = 2 * BATCH  # a longer list is checked by a worker
+State, Outcome = Import.State, ImportRow.Outcome
+
+
+def new_import(table: reading.Table, label: str, **settings: Any) -> Import:
+    """Not yet saved."""
+    KeyFingerprint.verify()
+    return Import(
+        label=label[:300],
+        headers=[header[:200] for header in table.headers],
+        mapping=guess_mapping(table.headers),
+        skipped_sheets=table.skipped_sheets,
+        total=len(table.lines),
+        state=State.CHECKING,
+        **settings,
+    )
+
+
+def draft(table: reading.Table, label: str, **settings: Any) -> Import:
+    """Store a list for its preview. A long one is left in the state CHECKING, for `work`."""
+    upload = new_import(table, label, **settings)
+    upload.state = State.STOPPED  # until every row is there
+    upload.save()
+    for rows in _batches(upload, table):
+        if upload.total <= CHECKED_AT_ONCE:  # a longer list is screened by the worker, moments later
+            screen([understand(row, upload) for row in rows])
+        insert(rows)
+    check_again(upload, since=[State.STOPPED])
+    return upload
+
+
+def draft_from_rows(
+    rows: Iterable[Mapping[str, object]],
+    *,
+    label: str,
+    url: str = "",
+    source: str = Sighting.Source.DIRECTORY,
+    user: User | None = None,
+    default_kind: str = "",
+    default_country: str = "",
+) -> Import:
+    """A preview of rows whose keys are those of `columns.LABELS`. Its page is at `get_absolute_url()`."""
+    rows = list(rows)
+    headers = list(dict.fromkeys(["name", *(column for row in rows for column in row)]))
+    reading.check_size(len(rows), len(headers))
+    cells = ([reading.cell_text(row.get(column)) for column in headers] for row in rows)
+    table = reading.Table(headers, [reading.Line("", number, one) for number, one in enumerate(cells, 1)])
+    return draft(
+        table, label, url=url, source=source, user=user, default_kind=default_kind, default_country=default_country
+    )
+
+
+def check_again(upload: Import, since: Sequence[str] = Import.UNSTARTED, **settings: Any) -> None:
+    """Work out the preview under these settings."""
+    if begin(upload, State.CHECKING, since, counts={}, **settings) and upload.total <= CHECKED_AT_ONCE:
+        check(upload)
+
+
+def start(upload: Import, user: User | None) -> bool:
+    """Hand a previewed list to the worker."""
+    if "name" not in upload.mapping:
+        return False
+    return begin(upload, State.RUNNING, [State.DRAFT], counts={}, user=user, started_at=timezone.now())
+
+
+def begin(upload: Import, state: str, since: Sequence[str], **fields: Any) -> bool:
+    """Go over to a new round of work, if the import is in one of the states `since`."""
+    ours = Import.objects.filter(pk=upload.pk, state__in=since)
+    begun = ours.update(state=state, round=F("round") + 1, position=0, **fields)
+    upload.refresh_from_db()
+    return bool(begun)
+
+
+def unchanged(upload: Import) -> QuerySet[Import]:
+    """The import, unless somebody else has moved it on."""
+    return Import.objects.filter(pk=upload.pk, round=upload.round, position=upload.position)
+
+
+@fewer_collections()
+def check(upload: Import) -> None:
+    """Note in each row what importing would do with it. After a killed worker, it begins at the top again."""
+    if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
+        return
+    known, began = Known(), timezone.now()
+    while rows := _next_rows(upload):
+        batch = [understand(row, upload) for row in _data(upload, rows)]
+        screen(batch)
+        plan(batch, known)
+        with transaction.atomic():
+            if not _advance(upload, rows):
+                return
+            _replace(upload, rows, rows)
+    unchanged(upload).update(state=State.DRAFT, screened_at=began)
+    upload.state = State.DRAFT
+
+
+@fewer_collections()
+def run(upload: Import) -> None:
+    """Import the stored rows, or those that an earlier worker did not get to."""
+    while rows := _next_rows(upload):
+        if not _import(upload, rows):
+            return
+    _finish(upload)
+
+
+@fewer_collections()
+def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int], object]) -> None:
+    """Import without a preview, so that no row is stored but those with something to say about them."""
+    upload.state, upload.started_at = State.RUNNING, timezone.now()
+    upload.save()
+    for rows in _batches(upload, table):
+        if not _import(upload, rows):
+            return
+        advanced(len(rows))
+    _finish(upload)
+
+
+def _import(upload: Import, rows: list[ImportRow]) -> bool:
+    KeyFingerprint.verify()
+    batch = [understand(row, upload).judge() for row in _data(upload, rows)]  # meanwhile, others may write
+    with transaction.atomic():
+        if not unchanged(upload).select_for_update().first():
+            return False
+        screen(batch)
+        store(upload, plan(batch, Known()))
+        for row in rows:
+            row.cells = row.cells if row.problems else []
+        _replace(upload, rows, [row for row in rows if row.problems or row.outcome in ("objected", "restricted")])
+        return _advance(upload, rows)
+
+
+def _finish(upload: Import) -> None:
+    upload.state = State.DONE if upload.position == upload.total else State.STOPPED
+    unchanged(upload).update(state=upload.state)
+
+
+def _batches(upload: Import, table: reading.Table) -> Iterator[list[ImportRow]]:
+    for first in range(0, len(table.lines), BATCH):
+        yield [
+            ImportRow(upload=upload, number=number, sheet=line.sheet, line=line.number, cells=line.cells)
+            for number, line in enumerate(table.lines[first : first + BATCH], first + 1)
+        ]
+
+
+def _next_rows(upload: Import) -> list[ImportRow]:
+    return list(upload.rows.filter(number__gt=upload.position).order_by("number")[:BATCH])
+
+
+def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:
+    if upload.skip_first_row and rows[0].number == 1:
+        rows[0].outcome, rows[0].problems = "", []
+        return rows[1:]
+    return rows
+
+
+def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> None:
+    upload.rows.filter(number__range=(rows[0].number, rows[-1].number)).delete()
+    insert(kept)
+
+
+def _advance(upload: Import, rows: list[ImportRow]) -> bool:
+    counts = Counter(upload.counts) + Counter(str(row.outcome) for row in rows if row.outcome)
+    counts += Counter(remarks=sum(bool(row.problems) and row.outcome != Outcome.FAULTY for row in rows))
+    ours = unchanged(upload).update(position=rows[-1].number, counts=counts)
+    upload.position, upload.counts = rows[-1].number, dict(counts)
+    return bool(ours)

@@ -1,0 +1,232 @@
+"""Which record a row belongs to, and what it would add. Nothing is written here."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from organizations.imports.rows import LENGTHS, ListedOrganization
+from organizations.imports.screening import FREE_TEXT, shut_out, without_personal_details
+from organizations.models import Contact, Event, Organization
+from organizations.models.lists import Imported, ImportRow
+from organizations.values.names import name_key, name_words
+from organizations.values.websites import scope_of
+
+FIELDS = (*LENGTHS, "kind", "country", "website", "languages")
+# So many records of one name or site are compared with a row. Among more, a shared value must pick the one.
+CROWD = 20
+Outcome = ImportRow.Outcome
+
+
+@dataclass(eq=False, slots=True)
+class Record:
+    """An organization, stored or yet to be, as far as matching needs to know it."""
+
+    pk: int | None = None
+    fields: dict[str, str] = field(default_factory=dict)  # none is empty
+    scope: str = ""
+    settled: Sequence[str] = ()
+    closed: str = ""  # the outcome of every row that belongs to it
+    values: dict[str, str] = field(default_factory=dict)  # the kind of each digest
+    postcodes: set[str] = field(default_factory=set)
+    notes: set[str] = field(default_factory=set)
+    rejected_scopes: Sequence[str] = ()  # of websites that staff have said are not this organization's
+
+
+class Known:
+    def __init__(self) -> None:
+        self.stored: dict[int, Record] = {}
+        self.by_scope: dict[str, Record] = {}
+        self.index: dict[tuple[str, str], list[Record]] = defaultdict(list)
+
+    def candidates(self, listed: ListedOrganization) -> list[Record]:
+        """Those of the same name and town, and those of the same name and site where one side names no town."""
+        found = list(self.index.get((listed.name_digest, ""), ()))
+        if len(found) == CROWD:
+            for clue in filter(None, [listed.scope, *listed.values]):
+                found += self.index.get((listed.name_digest, clue), ())
+        if listed.scope in self.by_scope:
+            for name in (_bare_name(listed.fields), ""):
+                on_site = self.index.get((name, listed.scope), ())
+                found += [one for one in on_site if "city" not in listed.fields or "city" not in one.fields]
+        return found
+
+    def add(self, record: Record, name_digest: str, values: Iterable[str]) -> None:
+        keys = [(name_digest, "")]
+        if len(self.index[name_digest, ""]) == CROWD:
+            keys += [(name_digest, clue) for clue in (record.scope, *values) if clue]
+        if record.scope:
+            if record.scope not in self.by_scope or record.closed == ImportRow.Outcome.RESTRICTED:
+                self.by_scope[record.scope] = record
+            keys.append((_bare_name(record.fields), record.scope))
+        for records in (self.index[key] for key in keys):
+            if len(records) < CROWD and record not in records:
+                records.append(record)
+
+    def load(self, batch: Sequence[ListedOrganization]) -> None:
+        """Fetch every stored record that one of these rows could belong to."""
+        names, scopes = {listed.name_digest for listed in batch}, {listed.scope for listed in batch} - {""}
+        named = _first_few(Organization.objects.all(), "name_digest", names, "pk")
+        earlier = _first_few(Imported.objects.all(), "name_digest", names, "organization")
+        related = named + earlier + _first_few(Organization.objects.all(), "scope", scopes, "pk")
+        if crowded := {name for name, count in Counter(name for _pk, name in named).items() if count == CROWD}:
+            values = {one for listed in batch if listed.name_digest in crowded for one in listed.values}
+            related += _first_few(Contact.objects.all(), "digest", values, "organization")
+        for record, name in _records({pk for pk, _key in related} - self.stored.keys()):
+            self.stored[record.pk or 0] = record
+            self.add(record, name, record.values)
+        for pk, name in earlier:
+            if pk in self.stored:
+                self.add(self.stored[pk], name, self.stored[pk].values)
+
+
+def postcode_in(address_key: str) -> set[str]:
+    place = address_key.partition("/")[0]
+    return set() if place.isalpha() else {place.lstrip("0")}
+
+
+def _first_few(rows: QuerySet[Any], column: str, wanted: Collection[str], owner: str) -> list[tuple[int, str]]:
+    numbered = rows.filter(**{f"{column}__in": wanted}).alias(
+        place=Window(RowNumber(), partition_by=column, order_by="pk")
+    )
+    return list(numbered.filter(place__lte=CROWD).values_list(owner, column))
+
+
+def _records(pks: set[int]) -> list[tuple[Record, str]]:
+    """Each with the digest of its name."""
+    if not pks:
+        return []
+    organizations, records, names = Organization.objects.filter(pk__in=pks), {}, []
+    columns = ("pk", "scope", "name_digest", "settled_fields", "restricted_at", "suspended_at", *FIELDS)
+    for found in organizations.order_by("pk").values(*columns):
+        fields = {name: found[name] for name in FIELDS if found[name]}
+        if found["name"] == found["scope"]:  # added by its address alone, so its name is still open
+            fields.pop("name", "")
+        closed = ImportRow.Outcome.RESTRICTED if found["restricted_at"] or found["suspended_at"] else ""
+        records[found["pk"]] = Record(found["pk"], fields, found["scope"], found["settled_fields"], closed)
+        names.append(found["name_digest"])
+    _add_details(records)
+    return list(zip(records.values(), names, strict=True))
+
+
+def _add_details(records: dict[int, Record]) -> None:
+    organizations = Organization.objects.filter(pk__in=records)
+    for pk in organizations.objected().values_list("pk", flat=True):
+        records[pk].closed = ImportRow.Outcome.OBJECTED
+    for pk, url in organizations.filter(website="", candidates__state="rejected").values_list("pk", "candidates__url"):
+        records[pk].rejected_scopes = [*records[pk].rejected_scopes, scope_of(url)]
+    contacts = Contact.objects.filter(organization__in=records).values_list("organization", "digest", "kind", "key")
+    for pk, one, kind, key in contacts:
+        records[pk].values[one] = kind
+        if kind == "address":
+            records[pk].postcodes |= postcode_in(key)
+    notes = Event.objects.filter(organization__in=records, kind=Event.Kind.NOTE)
+    for pk, text in notes.values_list("organization", "text"):
+        records[pk].notes.add(text)
+
+
+def _bare_name(fields: dict[str, str]) -> str:
+    return name_key(fields["name"], "") if "name" in fields else ""
+
+
+@dataclass
+class RowChange:
+    """What one row does to its record."""
+
+    listed: ListedOrganization
+    record: Record
+    created: bool
+    filled: dict[str, str]
+    agreed: list[str]
+    note: str
+
+
+def plan(batch: Sequence[ListedOrganization], known: Known) -> list[RowChange]:
+    """Set the outcome of each row, and give the changes of those to be stored. `known` learns what they would add."""
+    batch = [listed for listed in batch if listed.row.outcome != Outcome.OBJECTED]
+    known.load(batch)
+    changes = []
+    for listed in batch:
+        row, record = listed.row, _best(listed, known.candidates(listed))
+        on_site = known.by_scope.get(listed.scope)
+        if on_site and on_site.closed == Outcome.RESTRICTED and not (record and record.closed):
+            record = on_site  # under another name, its website would be read again
+        row.problems, row.match = listed.problems, record.pk if record else None
+        if record and record.closed == Outcome.OBJECTED:
+            shut_out(row)
+        elif listed.faulty:
+            row.outcome = Outcome.FAULTY
+        elif record and record.closed:
+            row.outcome, row.problems = record.closed, []
+        else:
+            if not record and listed.scope in known.by_scope:
+                listed.remark("shared_site")
+            changes.append(_change(listed, record))
+            known.add(changes[-1].record, listed.name_digest, listed.values)
+    return changes
+
+
+def _best(listed: ListedOrganization, candidates: list[Record]) -> Record | None:
+    def likeness(record: Record) -> tuple[bool, int, bool]:
+        return bool(record.closed), sum(one in record.values for one in listed.values), listed.scope == record.scope
+
+    return max((record for record in candidates if not _contradicts(listed, record)), key=likeness, default=None)
+
+
+def _contradicts(listed: ListedOrganization, record: Record) -> bool:
+    """Whether two of one name are two organizations: there is a St Mary's in many a part of town."""
+    if len({listed.fields.get("country"), record.fields.get("country")} - {None}) > 1:
+        return True
+    shared = {record.values[one] for one in listed.values if one in record.values}
+    if "address" in shared:
+        return False
+    if record.postcodes and (postcodes := _postcodes(listed)):
+        return postcodes.isdisjoint(record.postcodes)
+    if "phone" in shared:
+        return False
+    unrelated = bool(listed.values and record.values) and not shared
+    if not (listed.scope and record.scope):
+        return unrelated and "city" not in listed.fields
+    if listed.scope == record.scope or "website" in record.settled:
+        return False
+    (host, _, path), (other_host, _, other_path) = listed.scope.partition("/"), record.scope.partition("/")
+    return unrelated or "city" not in listed.fields or (host == other_host and bool(path and other_path))
+
+
+def _postcodes(listed: ListedOrganization) -> set[str]:
+    return {code for value in listed.values.values() if value.kind == "address" for code in postcode_in(value.key)}
+
+
+def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
+    record = found or Record()
+    for name in FREE_TEXT & listed.fields.keys():
+        listed.fields[name] = without_personal_details(listed.fields[name], listed)
+    filled, agreed = _compare(listed, record)
+    note = without_personal_details(listed.note, listed)
+    note = "" if note in record.notes else note
+    adds = filled or note or any(one not in record.values for one in listed.values)
+    listed.row.outcome = Outcome.NEW if not found else Outcome.FILLS if adds else Outcome.KNOWN
+
+    record.fields |= filled
+    record.scope = listed.scope if "website" in filled else record.scope
+    record.values |= {one: value.kind for one, value in listed.values.items()}
+    record.postcodes |= _postcodes(listed)
+    record.notes |= {note} - {""}
+    return RowChange(listed, record, not found, filled, agreed, note)
+
+
+def _compare(listed: ListedOrganization, record: Record) -> tuple[dict[str, str], list[str]]:
+    """The blanks that the row fills, and the fields on which it agrees with the record."""
+    filled, agreed = {}, []
+    for name, text in listed.fields.items():
+        ours, is_website = record.fields.get(name, ""), name == "website"
+        if not (ours or name in record.settled or (is_website and listed.scope in record.rejected_scopes)):
+            filled[name] = text
+        elif (listed.scope == record.scope) if is_website else (name_words(text) == name_words(ours)):
+            agreed.append(name)
+        else:
+            listed.remark("differs", name)
+    return filled, agreed

@@ -1,0 +1,86 @@
+"""An import's stored rows, as its page and its download show them."""
+
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from organizations.countries import country_name
+from organizations.exports import formats
+from organizations.imports.rows import explain, understand
+from organizations.imports.screening import without_personal_details
+from organizations.models import Organization
+from organizations.models.lists import Import, ImportRow
+
+Outcome = ImportRow.Outcome
+REMARKS = "remarks"
+TONES = {"new": "good", "fills": "info", "objected": "warn", "restricted": "warn", "faulty": "bad", REMARKS: "warn"}
+SAMPLE_ROWS, SAMPLES = 30, 3
+
+
+def figures(upload: Import) -> list[dict[str, Any]]:
+    """Once a list is imported, only some rows are still there to be listed."""
+    labels = {**dict(Outcome.choices), REMARKS: _("with a remark")}
+    return [
+        {
+            "code": code,
+            "label": label,
+            "count": upload.counts[code],
+            "tone": TONES.get(code, ""),
+            "listed": not upload.started_at or code not in (Outcome.NEW, Outcome.FILLS, Outcome.KNOWN),
+        }
+        for code, label in labels.items()
+        if upload.counts.get(code)
+    ]
+
+
+def rows(upload: Import, shown: str) -> QuerySet[ImportRow]:
+    stored = upload.rows.exclude(outcome="").order_by("number")
+    if shown == REMARKS:
+        return stored.exclude(problems=[]).exclude(outcome=Outcome.FAULTY)
+    return stored.filter(outcome=shown) if shown in Outcome.values else stored
+
+
+def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, Any]]:
+    page = list(page)
+    matches = Organization.objects.only("name").in_bulk({row.match for row in page} - {None})
+    for row in page:
+        listed = understand(row, upload).judge()
+        kind, country = listed.fields.get("kind", ""), country_name(listed.fields.get("country", ""))
+        facts = (Organization.Kind(kind).label if kind else "", listed.fields.get("city"), country)
+        yield {
+            "row": row,
+            "tone": TONES.get(row.outcome, ""),
+            "name": listed.fields.get("name", ""),
+            "facts": [fact for fact in facts if fact] if row.cells else [],
+            "website": listed.scope,
+            "values": ["" if listed.verdicts[one].personal else value.text for one, value in listed.values.items()],
+            "problems": explain(row.problems),
+            "match": matches.get(row.match),
+        }
+
+
+def samples(upload: Import) -> list[list[str]]:
+    """A few cells of each column."""
+    found: list[dict[str, None]] = [{} for _header in upload.headers]
+    for row in upload.rows.order_by("number")[:SAMPLE_ROWS]:
+        listed = understand(row, upload)
+        for cells, cell in zip(found, row.cells, strict=False):
+            if cell and len(cells) < SAMPLES:
+                cells[without_personal_details(cell, listed)] = None
+    return [list(cells) for cells in found]
+
+
+def to_mend(upload: Import) -> QuerySet[ImportRow]:
+    return upload.rows.exclude(problems=[]).order_by("number")
+
+
+def write_rows_to_mend(upload: Import, file: IO[bytes]) -> None:
+    """Under the list's own headers, so that the mended file can be imported in its turn."""
+    headers = [_("Row"), _("Problem"), *upload.headers]
+    lines = (
+        [f"{row.sheet} {row.line}".strip(), " ".join(explain(row.problems)), *row.cells]
+        for row in to_mend(upload).iterator()
+    )
+    formats.write_sheet(headers, lines, file, [8, 50, *[22] * len(upload.headers)])

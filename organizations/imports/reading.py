@@ -1,0 +1,182 @@
+"""From a file, however it was saved, to headers and rows of text."""
+
+import csv
+import html
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any, NamedTuple
+
+import chardet
+import clevercsv
+from django.utils.translation import gettext as _
+
+from organizations.imports import workbooks
+from organizations.imports.columns import guess_mapping
+from organizations.values.text import unguard
+
+MAX_MEGABYTES = 30
+MAX_BYTES = MAX_MEGABYTES * 1_000_000
+MAX_ROWS = 100_000
+MAX_COLUMNS = 100
+ROWS_ABOVE_HEADER = 30
+# What spreadsheets write in our languages. Given all to choose from, a detector turns Liège into Ličge.
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman", "cp850")
+SEPARATORS = "\t;,|"  # the tab first, so that a single column is split nowhere
+NO_LIST = ("%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<!doctype", "<html")
+KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some programs keep a spreadsheet from dropping a leading zero
+ENTITY = re.compile(r"&#?\w{2,8};")  # in lists that were taken from a website
+INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_")
+
+
+class Unusable(Exception):
+    """Why a list cannot be read, in one line for the person who brought it."""
+
+
+class Line(NamedTuple):
+    sheet: str
+    number: int
+    cells: list[str]
+
+
+@dataclass
+class Table:
+    headers: list[str]  # all empty where the list has none that we know
+    lines: list[Line]
+    skipped_sheets: list[str] = field(default_factory=list)
+
+
+def read(content: bytes | str) -> Table:
+    """A workbook, a CSV file, or rows pasted from a spreadsheet."""
+    if len(content) > MAX_BYTES:
+        raise too_large()
+    if isinstance(content, bytes) and workbooks.is_workbook(content):
+        table = _workbook(content)
+    else:
+        table = _table(_csv_rows(content if isinstance(content, str) else _decoded(content)))
+    if not table.lines:
+        raise Unusable(_("The list has no rows."))
+    check_size(len(table.lines), len(table.headers))
+    return table
+
+
+def too_large() -> Unusable:
+    return Unusable(_("The file is larger than %(size)s MB. Split it into several.") % {"size": MAX_MEGABYTES})
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MAX_ROWS:
+        raise Unusable(_("The list has more than %(count)s rows. Split it into several.") % {"count": MAX_ROWS})
+    if columns > MAX_COLUMNS:
+        raise Unusable(_("The list has more than %(count)s columns. Delete some.") % {"count": MAX_COLUMNS})
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    text = ENTITY.sub(lambda entity: html.unescape(entity[0]), "" if cell is None else str(cell))
+    text = INVISIBLE.sub("", text)
+    text = unicodedata.normalize("NFC", text).strip()
+    return wrapped[1] if (wrapped := KEPT_AS_TEXT.fullmatch(text)) else unguard(text).strip()
+
+
+def _unreadable() -> Unusable:
+    return Unusable(_("This file cannot be read as a list. Save it as XLSX, ODS or CSV, without a password."))
+
+
+def _decoded(content: bytes) -> str:
+    encoding = chardet.detect(content, max_bytes=len(content) or 1, include_encodings=ENCODINGS)["encoding"]
+    try:
+        return content.decode(encoding or "utf-8")
+    except (UnicodeError, LookupError):
+        raise _unreadable() from None
+
+
+def _csv_rows(text: str) -> Iterator[list[str]]:
+    if text.count("\x00") > 1 + len(text) // 100 or text.startswith(NO_LIST):
+        raise _unreadable()
+    lines = io.StringIO(text, newline=None).readlines()
+    style: dict[str, Any] = {"delimiter": _separator(lines), "skipinitialspace": True}
+    reader, number, first = csv.reader(lines, **style), 0, 0
+    try:
+        for row in reader:
+            if reader.line_num > first + 1:  # a cell of several lines, or a quotation mark that swallows other rows
+                list(csv.reader((line.rstrip(" \n") for line in lines[first : reader.line_num]), strict=True, **style))
+            number, first = number + 1, reader.line_num
+            yield row
+    except csv.Error:
+        message = _("Row %(number)s has a quotation mark that is not closed, or a cell that is far too long.")
+        raise Unusable(message % {"number": number + 1}) from None
+
+
+def _separator(lines: list[str]) -> str:
+    """The one under which a header appears. Only a list without one is left to statistics."""
+    top = [line[:5000] for line in islice(filter(str.strip, lines), ROWS_ABOVE_HEADER)]
+    scores = {one: max((_header_score(line.split(one)) for line in top), default=0) for one in SEPARATORS}
+    if any(scores.values()):
+        return max(scores, key=scores.__getitem__)
+    dialect = clevercsv.Sniffer().sniff("".join(top)[:5000], delimiters=list(SEPARATORS))
+    return (dialect and dialect.delimiter) or "\t"
+
+
+def _workbook(content: bytes) -> Table:
+    sheets = {}
+    try:
+        for name, rows in workbooks.sheets(content):
+            sheets[name] = _table(rows)
+    except workbooks.Damaged:
+        raise _unreadable() from None
+    except workbooks.TooLarge:
+        raise too_large() from None
+    except workbooks.StrayCell:
+        raise Unusable(_("A cell is filled far outside the list. Copy the list alone into a new file.")) from None
+    return _joined(sheets)
+
+
+def _table(rows: Iterable[list]) -> Table:
+    lines = []
+    for number, row in enumerate(rows, 1):
+        cells = [cell_text(cell) if cell != "" else "" for cell in row]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            lines.append(Line("", number, cells))
+            check_size(len(lines) - ROWS_ABOVE_HEADER, len(cells))
+    header = max(lines[:ROWS_ABOVE_HEADER], key=lambda line: _header_score(line.cells), default=None)
+    if not header or not _header_score(header.cells):
+        return Table([""] * max((len(line.cells) for line in lines), default=0), lines)
+    # A list that was printed on several pages, or put together from several, repeats its header.
+    return Table(header.cells, [line for line in lines if line.number > header.number and line.cells != header.cells])
+
+
+def _header_score(cells: list[str]) -> int:
+    """One known word among several cells is no header: "association" may as well be a row's kind."""
+    mapping = guess_mapping(cells[:MAX_COLUMNS])
+    known = len(set(mapping) - {""})
+    is_header = known > 1 or (known and (len(cells) == 1 or mapping[0] == "name"))
+    return 2 * known + ("name" in mapping) + (len(cells) > 1) if is_header else 0
+
+
+def _joined(sheets: dict[str, Table]) -> Table:
+    """Every sheet that is a list of organizations, with equal headers in one column."""
+    filled = {name: table for name, table in sheets.items() if table.lines}
+    lists = {name: table for name, table in filled.items() if "name" in guess_mapping(table.headers)}
+    lists = lists or dict(sorted(filled.items(), key=lambda sheet: -len(sheet[1].lines))[:1])
+    places: dict[tuple[str, int], int] = {}
+    lines = []
+    for name, table in lists.items():
+        seen: Counter[str] = Counter()
+        own = []
+        for header in table.headers + [""] * (max(len(line.cells) for line in table.lines) - len(table.headers)):
+            seen[header] += 1
+            own.append(places.setdefault((header, seen[header]), len(places)))
+        for line in table.lines:
+            cells = [""] * len(places)
+            for place, cell in zip(own, line.cells, strict=False):
+                cells[place] = cell
+            lines.append(Line(name[:100] if len(lists) > 1 else "", line.number, cells))
+    return Table([header for header, _count in places], lines, [name for name in filled if name not in lists])

@@ -1,0 +1,215 @@
+"""What one row of a list says about an organization."""
+
+import re
+from dataclasses import dataclass, field
+from typing import cast
+
+from django.utils.translation import gettext_lazy as _
+
+from betfrika.lib.hashing import digest
+from organizations.imports import columns, vocabulary
+from organizations.models.lists import Import, ImportRow
+from organizations.values.addresses import address
+from organizations.values.names import name_key
+from organizations.values.normalize import classify, normalize
+from organizations.values.redacting import REDACTED
+from organizations.values.social import is_social
+from organizations.values.types import Kind, Subject, Value, Verdict
+from organizations.values.websites import normalize_website, scope_of
+
+PROBLEMS = {
+    "no_name": _("The name is missing."),
+    "shifted": _("The row has more cells than the list has columns. A separator in a name may have shifted them."),
+    "unknown_country": _("The country is not one that we know."),
+    "too_long": _("Too long: %(column)s."),
+    "invalid": _("Not understood, so left out: %(column)s."),
+    "no_country": _("Left out: a phone number that cannot be read without its country."),
+    "rounded": _("Left out: a number that the spreadsheet has rounded (%(column)s)."),
+    "fax": _("Left out: a fax number."),
+    "erased": _("Left out: a detail that was erased or objected to."),
+    "differs": _("Differs from our record, which stays as it is: %(column)s."),
+    "shared_site": _("Another organization has the same website. Look under possible duplicates afterwards."),
+}
+LENGTHS = {
+    "name": 300, "city": 120, "legal_form": 100, "denomination": 100, "origin": 100, "description": 5000,
+    "no_advertising": 5000,
+}  # fmt: skip
+MAX_VALUES_IN_CELL = 200
+NOTHING = frozenset(columns.keys(vocabulary.NOTHING)) | {"", "0"}
+SEPARATORS: dict[str, re.Pattern[str]] = {
+    "email": re.compile(r"[;,|/<>()\s]"),
+    "phone": re.compile(
+        r"[;,|\n]|\s(?:or|ou|oder|of|and|et|und|en|&)\s|(?<=\d)[ (/-]{1,3}(?=\+|fax|t[eé]l|gsm|mob)", re.IGNORECASE
+    ),
+    "social": re.compile(r"[;,|]?\s+|[;|]"),
+    "form": re.compile(r"[;,|]?\s+"),
+    "registration": re.compile(r"[;|\n]"),
+    "vat": re.compile(r"[;,|\n]"),
+}
+NUMERIC = ("phone", "postcode", "registration")  # which a spreadsheet may have taken for amounts
+AMOUNT = re.compile(r"'?([1-9]\d{0,2}(?:[,.'’]\d{3})+|\d+)(?:[.,]00?)?")
+POWER_OF_TEN = re.compile(r"(\d)[.,](\d+)E\+?(\d{1,2})", re.IGNORECASE)
+AT_SIGN = re.compile(r" ?(?:[(\[]at[)\]]|@) ?", re.IGNORECASE)
+TWO_NUMBERS = re.compile(r"((?:\D{0,3}\d){8,15}) [/-] (?=(?:\D{0,3}\d){8})")
+POSTCODE_AND_TOWN = re.compile(r"((?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})?) (\D+)")
+
+
+@dataclass
+class ListedOrganization:
+    row: ImportRow
+    fields: dict[str, str] = field(default_factory=dict)  # of the organization; none is empty
+    values: dict[str, Value] = field(default_factory=dict)  # by their digest
+    verdicts: dict[str, Verdict] = field(default_factory=dict)  # likewise, once `judge` has been called
+    note: str = ""
+    problems: list[list[str]] = field(default_factory=list)
+    faulty: bool = False
+    scope: str = ""
+    name_digest: str = ""
+
+    def remark(self, code: str, column: str = "", *, faulty: bool = False) -> None:
+        self.faulty |= faulty
+        if [code, column] not in self.problems:
+            self.problems.append([code, column])
+
+    def add(self, value: Value | None, column: str) -> None:
+        if value:
+            self.values.setdefault(digest(value.kind, value.key), value)
+        else:
+            self.remark("invalid", column)
+
+    def judge(self) -> "ListedOrganization":
+        subject = self.subject
+        self.verdicts = {one: classify(value, subject) for one, value in self.values.items()}
+        return self
+
+    @property
+    def subject(self) -> Subject:
+        name, city, country, kind = (self.fields.get(one, "") for one in ("name", "city", "country", "kind"))
+        return Subject(name, city, country, kind, self.scope)
+
+
+def explain(problems: list[list[str]]) -> list[str]:
+    return [PROBLEMS[code] % {"column": columns.LABELS.get(column, "")} for code, column in problems]
+
+
+def understand(row: ImportRow, upload: Import) -> ListedOrganization:
+    listed = ListedOrganization(row)
+    if len(row.cells) > len(upload.headers):
+        listed.remark("shifted", faulty=True)
+    cells = _cells(listed, upload)
+    _read_facts(listed, cells, upload)
+    _read_addresses(listed, cells)
+    _read_website(listed, cells.get("website", ""))
+    for kind in SEPARATORS:
+        if kind in cells:
+            _read_values(listed, cast(Kind, kind), cells[kind])
+    listed.fields = {name: text for name, text in listed.fields.items() if text}
+    name, city = listed.fields.get("name", ""), listed.fields.get("city", "")
+    listed.scope = scope_of(listed.fields["website"], name, city) if "website" in listed.fields else ""
+    listed.name_digest = digest("name", name_key(name, city))
+    listed.note = cells.get("note", "")
+    return listed
+
+
+def _cells(listed: ListedOrganization, upload: Import) -> dict[str, str]:
+    """The row's text by column. Columns that may repeat are joined, a line for each."""
+    cells: dict[str, str] = {}
+    for header, column, cell in zip(upload.headers, upload.mapping, listed.row.cells, strict=False):
+        if column and REDACTED in cell and column != "note":
+            listed.remark("erased")
+            cell = cell if column in LENGTHS else cell.replace(REDACTED, "")
+        if column in NUMERIC:
+            cell = _digits(listed, cell, column)
+        if column and not _is_nothing(cell, column):
+            text = f"{header}: {cell}" if column == "note" and header else cell
+            cells[column] = f"{cells[column]}\n{text}" if column in cells else text
+    return cells
+
+
+def _digits(listed: ListedOrganization, cell: str, column: str) -> str:
+    if power := POWER_OF_TEN.fullmatch(cell):
+        if len(power[2]) >= int(power[3]):
+            return power[1] + power[2][: int(power[3])]
+        listed.remark("rounded", column)
+        return ""
+    return re.sub(r"\D", "", amount[1]) if (amount := AMOUNT.fullmatch(cell)) else cell
+
+
+def _is_nothing(cell: str, column: str) -> bool:
+    if len(cell) > 10 or (column == "country" and cell == "NA") or (column == "name" and cell.isalpha()):
+        return False
+    return columns.key(cell) in NOTHING
+
+
+def _read_facts(listed: ListedOrganization, cells: dict[str, str], upload: Import) -> None:
+    for column, length in LENGTHS.items():
+        if text := cells.get(column):
+            text = text if length > 1000 else " ".join(text.split())
+            if len(text) > length:
+                listed.remark("too_long", column, faulty=True)
+            listed.fields[column] = text[:length]
+    if "name" not in cells:
+        listed.remark("no_name", faulty=True)
+
+    listed.fields["country"] = columns.country_named(cells["country"]) if "country" in cells else upload.default_country
+    if "country" in cells and not listed.fields["country"]:
+        listed.remark("unknown_country", faulty=True)
+    listed.fields["kind"] = columns.kind_named(cells["kind"]) if "kind" in cells else upload.default_kind
+    if "kind" in cells and not listed.fields["kind"]:
+        listed.remark("invalid", "kind")
+    if "languages" in cells:
+        codes = [columns.language_named(word) for word in re.findall(r"[^\s,;/|]+", cells["languages"])[:20]]
+        listed.fields["languages"] = " ".join(dict.fromkeys(filter(None, codes)))
+        if not all(codes):
+            listed.remark("invalid", "languages")
+
+
+def _read_addresses(listed: ListedOrganization, cells: dict[str, str]) -> None:
+    country, postcode = listed.fields["country"], cells.get("postcode", "")
+    street = ", ".join(cells.get("street", "").splitlines())
+    if street and (number := cells.get("house_number")):
+        street = f"{number} {street}" if country in vocabulary.NUMBER_BEFORE_STREET else f"{street} {number}"
+    if both := POSTCODE_AND_TOWN.fullmatch(listed.fields.get("city", "")):
+        postcode, listed.fields["city"] = postcode or both[1], both[2]
+    town = cells.get("postal_town") or listed.fields.get("city", "")
+    whole = normalize("address", street, country) if street and not postcode else None
+    if whole and (whole.parts["postcode"] or not town):
+        listed.add(whole, "street")
+        listed.fields.setdefault("city", whole.parts["city"][: LENGTHS["city"]])
+    elif street or postcode:
+        listed.add(address(street, postcode, town, country), "street")
+    for line in cells.get("other_addresses", "").splitlines()[:MAX_VALUES_IN_CELL]:
+        parts = line.split("|")
+        other = address(parts[0], parts[1], parts[2], country) if len(parts) == 3 else None
+        listed.add(other or normalize("address", line, country), "other_addresses")
+
+
+def _read_website(listed: ListedOrganization, cell: str) -> None:
+    parts = list(filter(None, SEPARATORS["social"].split(cell, MAX_VALUES_IN_CELL)))
+    for typed in [part for part in parts if "." in part.strip(".")] or parts:  # "see www.example.org"
+        if is_social(typed):
+            listed.add(normalize("social", typed), "social")
+        elif "@" in typed and "/" not in typed:
+            listed.add(normalize("email", typed), "website")
+        elif "website" not in listed.fields and (url := normalize_website(typed)):
+            listed.fields["website"] = url
+        else:
+            listed.remark("invalid", "website")
+
+
+def _read_values(listed: ListedOrganization, kind: Kind, cell: str) -> None:
+    country = listed.fields["country"]
+    if kind == "phone":
+        cell = TWO_NUMBERS.sub(r"\1;", cell)
+    elif kind == "email":
+        cell = AT_SIGN.sub("@", cell)
+    parts = [part for part in SEPARATORS[kind].split(cell, MAX_VALUES_IN_CELL) if part.strip()]
+    if kind == "email" and "@" in cell:  # the rest is a name or a word between two addresses
+        parts = [part for part in parts if "@" in part]
+    for part in parts:
+        if kind == "phone" and "fax" in part.lower() and not re.search("t[eé]l|phone", part.lower()):
+            listed.remark("fax")
+        elif kind == "phone" and not country and not re.match(r"[^\d+]*(\+|00)", part):
+            listed.remark("no_country")
+        else:
+            listed.add(normalize(kind, part, country), kind)

@@ -1,0 +1,164 @@
+"""Keeping what was objected to or erased out of an import, and out of its stored rows."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from betfrika.lib.hashing import digest
+from organizations.imports.rows import TWO_NUMBERS, ListedOrganization, understand
+from organizations.models import Block, Forgotten, Objection, Organization
+from organizations.models.lists import Import, ImportRow
+from organizations.redacting import forgotten_phrases, phrase_spans
+from organizations.values.emails import is_free_mail
+from organizations.values.normalize import classify, normalize
+from organizations.values.redacting import REDACTED, redact_spellings
+from organizations.values.types import Value
+from organizations.values.websites import enclosing_scopes
+
+DETAIL = re.compile(
+    r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}"  # a mailbox
+    r"|(?<![\w+])\(?\+?\d[\d ()./-]{5,22}\d"  # a number
+    r"|(?<![\w./-])(?:https?://)?[\w.-]{3,100}/\S{1,300}"  # an account
+)
+NATIONAL_NUMBER = re.compile(r"(?<![\w+])\(?0[1-9](?:[ ()./-]{0,3}\d){7,11}")
+READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
+KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
+BATCH = 500
+UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
+FREE_TEXT = ("description", "no_advertising")
+
+
+def screen(batch: Sequence[ListedOrganization]) -> None:
+    """Empty the rows of those who objected, and take single erased values out of the others."""
+    if not (Block.objects.exists() or Forgotten.objects.exists()):
+        return
+    held = [_held(listed) for listed in batch]
+    identities = [_identity(listed) for listed in batch]
+    asked = set().union(*held, *identities)
+    blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
+    covering = {one for one, reach in blocks if reach in (Block.Reach.NAMED, Block.Reach.DERIVED)}
+    mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
+    named = {one for one, reach in blocks if reach == Block.Reach.NAMED}
+    own_details = {one for one, reach in blocks if reach == Block.Reach.VALUE}
+    banned = covering | own_details | set(Forgotten.objects.filter(digest__in=asked).values_list("digest", flat=True))
+    phrases = forgotten_phrases()
+
+    for listed, values, identity in zip(batch, held, identities, strict=True):
+        if _is_objected(listed, (identity & covering) - (_shareable(listed) - named), mail_domains):
+            shut_out(listed.row)
+            continue
+        cells = _not_identity(listed) if phrases else ()
+        names = {cell[start:end] for cell in cells for start, end in phrase_spans(cell, phrases)}
+        if names or values & banned:
+            _erase(listed, banned, names)
+
+
+def rescreen() -> None:
+    """Apply the objections and erasures that came after an upload to its stored rows."""
+    for upload in Import.objects.filter(Exists(ImportRow.objects.filter(upload=OuterRef("pk")))):
+        began, since = timezone.now(), upload.screened_at - UNCOMMITTED
+        news = Objection.objects.filter(created_at__gt=since), Forgotten.objects.filter(created_at__gt=since)
+        if any(rows.exists() for rows in news):
+            for first in range(0, upload.total, BATCH):
+                _screen_stored(upload, first)
+            Import.objects.filter(pk=upload.pk).update(screened_at=began)
+
+
+def _screen_stored(upload: Import, first: int) -> None:
+    rows = upload.rows.filter(number__range=(first + 1, first + BATCH))
+    before = {row.pk: row.cells for row in rows}
+    screen([understand(row, upload) for row in rows if row.cells])
+    for row in rows:
+        if row.cells != before[row.pk]:
+            upload.rows.filter(number=row.number).update(cells=row.cells, outcome=row.outcome, problems=row.problems)
+
+
+def shut_out(row: ImportRow) -> None:
+    row.outcome, row.cells, row.problems = ImportRow.Outcome.OBJECTED, [], []
+
+
+def without_personal_details(text: str, listed: ListedOrganization) -> str:
+    """In free text, a person's mailbox or number would neither be masked nor expire."""
+    for written, value in _details(text, listed):
+        if classify(value, listed.subject).personal:
+            text = text.replace(written, REDACTED)
+    return text if "country" in listed.fields else NATIONAL_NUMBER.sub(REDACTED, text)  # in doubt, a person's
+
+
+def _held(listed: ListedOrganization) -> set[str]:
+    """The digests of every value in the row, and of its mail domains."""
+    cells = listed.row.cells
+    if not listed.problems:  # then a column with one meaning holds nothing but what was read from it
+        cells = [
+            cell for cell, column in zip(cells, listed.row.upload.mapping, strict=False) if column not in READ_IN_FULL
+        ]
+    loose = [value for cell in cells for _text, value in _details(cell, listed)]
+    digests = {*listed.values, *(digest(value.kind, value.key) for value in loose)}
+    return digests | _mail_domains([*listed.values.values(), *loose])
+
+
+def _details(text: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
+    return details_in(text, listed.fields.get("country", ""))
+
+
+def details_in(text: str, country: str) -> Iterator[tuple[str, Value]]:
+    for written in DETAIL.findall(TWO_NUMBERS.sub(r"\1;", text)):
+        if "@" in written and "/" not in written:
+            value = normalize("email", written)
+        else:
+            value = normalize("social" if re.search("[a-z]", written) else "phone", written, country)
+        if value:
+            yield written, value
+
+
+def _identity(listed: ListedOrganization) -> set[str]:
+    """The hashes by which an objection covers the whole row."""
+    scopes = enclosing_scopes(listed.fields["website"]) if listed.scope else []
+    places = {digest("scope", scope) for scope in scopes} if scopes else _mail_domains(listed.values.values())
+    return {listed.name_digest, *listed.values, *places}
+
+
+def _shareable(listed: ListedOrganization) -> set[str]:
+    """Parishes share an office: a number that merely was an objector's says nothing of one with another website."""
+    return {one for one, value in listed.values.items() if value.kind == "phone"} if listed.scope else set()
+
+
+def _not_identity(listed: ListedOrganization) -> list[str]:
+    """An erased person may share a name with an organization or a town, which stay as they are."""
+    return [cell for cell in listed.row.cells if cell not in (listed.fields.get("name"), listed.fields.get("city"))]
+
+
+def _mail_domains(values: Iterable[Value]) -> set[str]:
+    domains = {value.key.rpartition("@")[2] for value in values if value.kind == "email"}
+    return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
+
+
+def _is_objected(listed: ListedOrganization, blocked: set[str], mail_domains: set[str]) -> bool:
+    if not (blocked or mail_domains):
+        return False
+    scope = digest("scope", listed.scope)
+    if blocked == {digest("scope", listed.scope.partition("/")[0])}:
+        # Only its host objected, and the privacy officer may have spared this tenant.
+        return not Organization.objects.active().filter(scope_digest=scope).exists()
+    return bool(blocked) or scope in mail_domains
+
+
+def _erase(listed: ListedOrganization, banned: set[str], names: set[str]) -> None:
+    details = [pair for cell in listed.row.cells for pair in _details(cell, listed)]
+    spellings = names | {text for text, one in details if banned & {digest(one.kind, one.key), *_mail_domains([one])}}
+
+    row, free = listed.row, _not_identity(listed)
+    row.cells = [redact_spellings(cell, spellings) if cell in free else cell for cell in row.cells]
+    # A street, or a number that a spreadsheet has mangled, is known only by its column.
+    values = understand(row, row.upload).values.items()
+    left = {value.kind for one, value in values if banned & {one, *_mail_domains([value])}}
+    for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
+        if row.cells[place] and KINDS_OF_COLUMN.get(column, column) in left:
+            row.cells[place] = REDACTED
+    cleaned = understand(row, row.upload)
+    listed.fields, listed.note, listed.scope = cleaned.fields, cleaned.note, cleaned.scope
+    listed.values = {one: value for one, value in cleaned.values.items() if one not in banned}
+    listed.judge().remark("erased")

@@ -1,0 +1,101 @@
+"""Recognizing an erased name or street in text, by its keyed hash alone."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+
+from betfrika.lib.hashing import digest
+from organizations.contacts import unstorable
+from organizations.models import Contact, Forgotten, Organization, Sighting
+from organizations.values.finding import detail_spans
+from organizations.values.names import SPELLED_UMLAUT
+from organizations.values.text import fold
+
+PHRASE_LENGTHS = range(2, 7)  # in words; one alone is too many people's name to be erased everywhere
+PHRASE_MARK = "w"  # sorts after every hexadecimal digest
+ANCHOR_LENGTH = 8
+PHRASE_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
+HIDDEN = "•••••"
+# Also the halves of a mailbox that the end of a snippet cut through.
+MAILBOX_LIKE = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w.-]{0,253}\w)?")
+
+
+def phrase_words(phrase: str) -> list[str]:
+    """The words of a name or a street, spelled one way."""
+    return [_plain(word) for word in PHRASE_WORD.findall(phrase)]
+
+
+def phrase_digest(words: Sequence[str]) -> str:
+    """What is kept of an erased name. It begins with a short hash of the longest word, which is quick to look for."""
+    ordered = sorted(words)
+    return (_anchor(max(ordered, key=len)) + digest("words", " ".join(ordered)))[:32]
+
+
+def forgotten_phrases() -> set[str]:
+    return set(Forgotten.objects.filter(digest__gte=PHRASE_MARK).values_list("digest", flat=True))
+
+
+def phrase_spans(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
+    """Where the words of one of these `phrase_digest`s stand together, in any order."""
+    anchors = {phrase[:ANCHOR_LENGTH] for phrase in phrases}
+    anchored = anchors and {word for word in set(PHRASE_WORD.findall(text)) if _anchor(_plain(word)) in anchors}
+    if not anchored:
+        return
+    found = list(PHRASE_WORD.finditer(text))
+    for position in (position for position, word in enumerate(found) if word[0] in anchored):
+        for length in PHRASE_LENGTHS:
+            for first in range(max(position - length + 1, 0), position + 1):
+                run = found[first : first + length]
+                if phrase_digest([_plain(word[0]) for word in run]) in phrases:
+                    yield run[0].start(), run[-1].end()
+
+
+def _plain(word: str) -> str:
+    return SPELLED_UMLAUT.sub("", fold(word))
+
+
+def _anchor(word: str) -> str:
+    return (PHRASE_MARK + digest("word", word))[:ANCHOR_LENGTH]
+
+
+class Mask:
+    """Hides an organization's personal, restricted and erased values, or all its values if its record is `closed`."""
+
+    def __init__(
+        self, organization: Organization | None = None, reviewing: Collection[Contact] = (), closed: bool = False
+    ) -> None:
+        self.country = organization.country if organization else ""
+        contacts = list(organization.contacts.all()) if organization else []
+        barred = unstorable(contact.digest for contact in contacts)
+        self.hidden = {
+            one
+            for one in contacts
+            if closed or one.restricted_at or one.digest in barred or (one.is_personal and one not in reviewing)
+        }
+        self.shown = {contact.key for contact in contacts if contact not in self.hidden}
+        self.spellings = _spellings(self.hidden)
+
+    def __call__(self, text: str) -> str:
+        """In a page's text, a mailbox or number that is not known as the organization's counts as personal."""
+        spans = [(start, end) for start, end, value in detail_spans(text, self.country) if value.key not in self.shown]
+        spans += [match.span() for match in MAILBOX_LIKE.finditer(text) if match[0].lower() not in self.shown]
+        return self._hide(text, spans)
+
+    def note(self, text: str) -> str:
+        """What staff wrote loses only the values that are known to be hidden."""
+        keys = {contact.key for contact in self.hidden}
+        return self._hide(text, [(a, b) for a, b, value in detail_spans(text, self.country) if value.key in keys])
+
+    def _hide(self, text: str, spans: list[tuple[int, int]]) -> str:
+        pieces, position = [], 0
+        for start, end in sorted([*spans, *(match.span() for match in self.spellings.finditer(text))]):
+            if start >= position:
+                pieces += [text[position:start], HIDDEN]
+            position = max(position, end)
+        return "".join([*pieces, text[position:]])
+
+
+def _spellings(contacts: Collection[Contact]) -> re.Pattern[str]:
+    spellings = {spelling for contact in contacts for spelling in (contact.text, contact.parts.get("street", ""))}
+    spellings.update(Sighting.objects.filter(contact__in=contacts).values_list("spelling", flat=True))
+    patterns = [r"\s+".join(map(re.escape, one.split())) for one in sorted(spellings, key=len, reverse=True)]
+    return re.compile("|".join(filter(None, patterns)) or "(?!)", re.IGNORECASE)

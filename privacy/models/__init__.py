@@ -1,1 +1,0 @@
-from privacy.models import rights, throttle  # noqa: F401

@@ -1,0 +1,152 @@
+"""Mail to requesters and staff: a queue of rows, each of which is sent at most once."""
+
+import contextlib
+import smtplib
+from collections.abc import Mapping
+from datetime import timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.contrib.auth.models import User
+from django.core.mail import EmailMessage, get_connection
+from django.utils import timezone, translation
+from django_stubs_ext import StrOrPromise
+
+from betfrika.celery import app, wake
+from privacy.erasure import files
+from privacy.models import Notice, RightsRequest
+
+State = Notice.State
+Values = Mapping[str, object]
+
+RETRY_WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 1440)]
+LONGEST_SENDING = timedelta(minutes=10)
+
+
+def is_set_up() -> bool:
+    return bool(settings.EMAIL_URL)
+
+
+def queue(
+    recipient: str,
+    subject: StrOrPromise,
+    body: StrOrPromise,
+    values: Values | None = None,
+    *,
+    language: str = "",
+    once: str | None = None,
+    request: RightsRequest | None = None,
+    is_answer: bool = False,
+) -> None:
+    """`subject` and `body` are lazy texts with named placeholders. Of notices with the same `once`, the first counts.
+
+    The subject stays on record, so it must hold no personal value.
+    """
+    with translation.override(language or settings.LANGUAGE_CODE):
+        subject, body = (str(text) % (values or {}) for text in (subject, body))
+    subject = " ".join(subject.split())[:200]
+    notice = Notice(recipient=recipient, subject=subject, body=body, once=once, request=request, is_answer=is_answer)
+    Notice.objects.bulk_create([notice], ignore_conflicts=True)
+    wake(app.signature("privacy.tasks.send_mail"))
+
+
+def tell_officer(
+    subject: StrOrPromise, body: StrOrPromise, values: Values | None = None, once: str | None = None
+) -> None:
+    queue(settings.PRIVACY_CONTACT_EMAIL, subject, body, values, once=once)
+
+
+def tell_administrators(
+    subject: StrOrPromise, body: StrOrPromise, values: Values | None = None, once: str | None = None
+) -> None:
+    """The privacy contact stands in where no administrator has an address."""
+    staff = User.objects.filter(is_active=True).exclude(email="")
+    chosen = (staff.filter(is_superuser=True) | staff.filter(groups__name__iexact="administrator")).distinct()
+    for user in chosen:
+        queue(user.email, subject, body, values, once=once and f"{once}/{user.pk}")
+    if not chosen:
+        tell_officer(subject, body, values, once)
+
+
+def absolute(path: str) -> str:
+    """A link for a mail that is written outside a web request."""
+    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
+
+
+def send_due() -> None:
+    now = timezone.now()
+    # A worker died while sending these. They may have gone out, so only a person may send them again.
+    Notice.objects.filter(state=State.SENDING, try_at__lte=now - LONGEST_SENDING).update(state=State.FAILED)
+    due = Notice.objects.filter(state=State.WAITING, try_at__lte=now)
+    while notice := due.order_by("pk").first():
+        if due.filter(pk=notice.pk).update(state=State.SENDING, try_at=timezone.now()):
+            _record(notice, _send(notice) if is_set_up() else _write_file(notice))
+
+
+def send_again(notice: Notice, body: str) -> None:
+    unsent = Notice.objects.filter(pk=notice.pk, state__in=[State.FAILED, State.NO_SERVER])
+    unsent.update(state=State.WAITING, body=body, attempts=0, try_at=timezone.now())
+    wake(app.signature("privacy.tasks.send_mail"))
+
+
+def mark_sent_by_hand(notice: Notice) -> None:
+    _record(notice, State.BY_HAND)
+
+
+def withdraw(notice: Notice) -> None:
+    _file(notice).unlink(missing_ok=True)
+    notice.delete()
+
+
+def _send(notice: Notice) -> str:
+    connection = get_connection()
+    try:
+        connection.open()
+    except OSError:
+        return State.WAITING
+    try:
+        connection.send_messages([_message(notice)])
+    except smtplib.SMTPRecipientsRefused as refusal:
+        return State.WAITING if all(code < 500 for code, _ in refusal.recipients.values()) else State.FAILED
+    except smtplib.SMTPResponseException as refusal:
+        return State.WAITING if refusal.smtp_code < 500 else State.FAILED
+    except (OSError, ValueError):  # cut off midway, the server may have taken it
+        return State.FAILED
+    finally:
+        with contextlib.suppress(OSError):
+            connection.close()
+    return State.SENT
+
+
+def _write_file(notice: Notice) -> str:
+    with contextlib.suppress(OSError, ValueError):  # the admin shows the text in any case
+        files.mail_folder().mkdir(exist_ok=True)
+        _file(notice).write_bytes(_message(notice).message().as_bytes())
+    return State.NO_SERVER
+
+
+def _record(notice: Notice, state: str) -> None:
+    row, now = Notice.objects.filter(pk=notice.pk), timezone.now()
+    if state in (State.SENT, State.BY_HAND):
+        row.update(state=state, sent_at=now, recipient="", body="")
+        _file(notice).unlink(missing_ok=True)
+        if notice.is_answer:
+            files.flush_database()
+    elif state == State.WAITING and notice.attempts < len(RETRY_WAITS):
+        row.update(state=state, attempts=notice.attempts + 1, try_at=now + RETRY_WAITS[notice.attempts])
+    else:
+        row.update(state=State.FAILED if state == State.WAITING else state)
+
+
+def _message(notice: Notice) -> EmailMessage:
+    return EmailMessage(
+        notice.subject,
+        notice.body,
+        to=[notice.recipient],
+        reply_to=[settings.PRIVACY_CONTACT_EMAIL],
+        headers={"Auto-Submitted": "auto-generated"},
+    )
+
+
+def _file(notice: Notice) -> Path:
+    return files.mail_folder() / f"notice-{notice.pk}.eml"

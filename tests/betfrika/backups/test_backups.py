@@ -1,0 +1,118 @@
+import gzip
+import json
+from datetime import timedelta
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from betfrika.backups import tables
+from crawling.models import Page, Refusal, Worker
+from organizations import objections
+from organizations.models import Contact, Objection, Organization
+from organizations.models.outreach import Mailing, Outgoing
+from organizations.values.normalize import normalize
+from privacy.erasure import erasing
+from tests.helpers import make_contact, make_organization, visit
+from tests.pages import small_site
+
+pytestmark = pytest.mark.django_db(transaction=True)
+PERSONAL = "ada.berg@post.example"
+
+
+@pytest.fixture
+def file(tmp_path):
+    return tmp_path / "backup.gz"
+
+
+@pytest.fixture
+def crawled(web):
+    web.serve("buecherkiste.example", small_site(notice=f"<p>Kasse: Ada Berg, {PERSONAL}</p>"))
+    return visit(make_organization())
+
+
+def everything():
+    return json.dumps([batch for batch in tables.batches(True) if batch[0] != "betfrika.Job"], default=tables.as_text)
+
+
+def test_a_restore_gives_back_every_row(crawled, admin_user, file):
+    objections.record("form", website="https://other.example/")
+    before = everything()
+    call_command("backup", file, with_html=True)
+    crawled.delete()
+    make_organization("Later", "")
+    call_command("restore", file, replace=True)
+    assert everything() == before
+    assert make_organization("New", "").pk > Organization.objects.earliest("pk").pk
+    assert file.stat().st_mode & 0o077 == 0
+
+
+def test_html_stays_out_unless_asked_for(crawled, file):
+    call_command("backup", file)
+    call_command("restore", file, replace=True)
+    assert {(bool(page.text), page.packed_html) for page in Page.objects.all()} == {(True, None)}
+
+
+@pytest.mark.parametrize("database_lost", [False, True])
+def test_what_people_asked_for_since_the_backup_still_holds(crawled, admin_user, file, tmp_path, database_lost):
+    objector, erased, restricted, cleared = (make_organization(name, f"https://{name}.example/") for name in "abcd")
+    contact = make_contact(cleared, "email", "info@d.example")
+    false = objections.record("form", website=cleared.website)
+    mailing = Mailing.objects.create(name="Spring", state="sending")
+    call_command("backup", file)
+
+    objections.record("phone", organizations=[objector])
+    objections.lift(false, admin_user, "Not theirs")
+    erasing.erase_organization(erased, admin_user)
+    erasing.erase_value(normalize("email", PERSONAL))
+    Organization.objects.filter(pk=restricted.pk).update(restricted_at=timezone.now())
+    Contact.objects.filter(pk=contact.pk).update(restricted_at=timezone.now())
+    Refusal.objects.create(place="e.example", reason="forbidden", until=timezone.now() + timedelta(days=9))
+    Outgoing.objects.create(token="k3y", step="mail", address_digest="0", fingerprints=["1"], mailing=mailing)
+    if database_lost:
+        call_command("backup", tmp_path / "objections.gz", objections_only=True)
+        assert b"berg" not in gzip.decompress((tmp_path / "objections.gz").read_bytes())
+        call_command("flush", interactive=False)
+        call_command("restore", file)
+        assert PERSONAL in everything()
+        for _ in range(2):
+            call_command("replay_objections", tmp_path / "objections.gz")
+    else:
+        call_command("restore", file, replace=True)
+
+    assert set(Organization.objects.active()) == {crawled, cleared}
+    assert set(Organization.objects.all()) == {crawled, cleared, objector, restricted}
+    assert PERSONAL not in everything()
+    assert Contact.objects.get(pk=contact.pk).restricted_at
+    assert (Objection.objects.count(), Refusal.objects.count()) == (4, 1)
+    assert Outgoing.objects.get(token="k3y").mailing.state == "paused"
+
+
+def test_a_restore_that_cannot_be_right_changes_nothing(crawled, file, tmp_path, settings):
+    call_command("backup", file)
+    call_command("backup", tmp_path / "objections.gz", objections_only=True)
+    (tmp_path / "cut.gz").write_bytes(file.read_bytes()[:-40])
+    (tmp_path / "list.csv").write_text("name\n")
+    before = everything()
+
+    def refused(path, message, replace=True):
+        with pytest.raises(CommandError, match=message):
+            call_command("restore", path, replace=replace)
+        assert everything() == before
+
+    refused(file, "--replace", replace=False)
+    refused(tmp_path / "cut.gz", "damaged")
+    refused(tmp_path / "list.csv", "no backup")
+    refused(tmp_path / "missing", "No such file")
+    refused(tmp_path / "objections.gz", "objections only")
+    settings.HASH_KEY = "another"
+    refused(file, "another HASH_KEY")
+    Worker.objects.create(name="one", threads=1, seen_at=timezone.now())
+    refused(file, "is running")
+
+
+def test_a_backup_replaces_only_one_of_its_kind(file):
+    call_command("backup", file)
+    call_command("backup", file)
+    with pytest.raises(CommandError, match="something else"):
+        call_command("backup", file, objections_only=True)

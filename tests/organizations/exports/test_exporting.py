@@ -1,0 +1,120 @@
+import csv
+import io
+import json
+import zipfile
+
+import pytest
+from django.core.management import call_command
+from django.utils import timezone, translation
+from hypothesis import given
+from hypothesis import strategies as st
+
+from organizations import objections
+from organizations.exports import exporting, formats
+from organizations.models import Organization
+from organizations.models.lists import Export
+from organizations.values.normalize import normalize
+from organizations.values.text import guard, unguard
+from tests.helpers import make_contact, make_organization
+
+
+def exported(format="json"):
+    out = io.StringIO()
+    call_command("export_organizations", "--format", format, "--recipient", "Print shop", stdout=out)
+    return json.loads(out.getvalue()) if format == "json" else out.getvalue()
+
+
+def workbook():
+    file = io.BytesIO()
+    formats.write_xlsx(exporting.records(exporting.begin("xlsx"), Organization.objects.all()), file)
+    return file.getvalue()
+
+
+@pytest.fixture
+def full(db):
+    organization = make_organization(
+        '=Bücher; "Kiste", Fulda',
+        legal_form="e.V.",
+        description="- Books,\nand more",
+        denomination="Baptist",
+        origin="Ghana",
+        languages="de en",
+        no_advertising="Keine Werbung.",
+    )
+    for kind, text in [
+        ("email", "info@buecherkiste.example"),
+        ("email", "vorstand@buecherkiste.example"),
+        ("phone", "0661 480213"),
+        ("phone", "+32 4 222 33 44"),
+        ("address", "Elbweg 4, 01067 Dresden"),
+        ("address", "Domweg 4, 36037 Fulda"),
+        ("form", "https://buecherkiste.example/kontakt"),
+        ("social", "facebook.com/buecherkiste"),
+        ("registration", "VR 1234"),
+        ("vat", "DE136695976"),
+    ]:
+        make_contact(organization, kind, text)
+    return organization
+
+
+def test_only_what_outreach_may_use_is_exported(db):
+    organization = make_organization()
+    make_contact(organization, "email", "info@buecherkiste.example")
+    make_contact(organization, "email", "petra@buecherkiste.example", personal=True)
+    make_contact(organization, "email", "alt@buecherkiste.example", decision="rejected")
+    make_organization("Restricted", "", restricted_at=timezone.now())
+    objections.record("form", organizations=[make_organization("Objected", "")])
+    assert [(one["name"], one["emails"]) for one in exported()] == [(organization.name, ["info@buecherkiste.example"])]
+    assert Export.objects.get(taken_by="Print shop", count=1).entries.get().organization == organization
+
+
+@pytest.mark.parametrize("language", ["csv", "en", "fr", "de", "nl"])
+def test_a_csv_file_or_a_workbook_in_any_language_imports_back_the_same(full, load, language):
+    with translation.override("en" if language == "csv" else language):
+        before, content = exported(), exported("csv").encode() if language == "csv" else workbook()
+    assert all(value for name, value in before[0].items() if name != "website_status")
+    full.delete()
+    assert load(content).counts == {"new": 1}
+    assert exported() == before
+
+
+def test_no_cell_is_a_formula(full):
+    cells = [cell for row in csv.reader(io.StringIO(exported("csv"))) for cell in row]
+    assert '\'=Bücher; "Kiste", Fulda' in cells
+    assert not [cell for cell in cells if cell.startswith(("=", "+", "-", "@"))]
+    assert b"<f>" not in zipfile.ZipFile(io.BytesIO(workbook())).read("xl/worksheets/sheet1.xml")
+
+
+@given(st.text("'=+-@ \ta1", max_size=6))
+def test_guarding_can_always_be_taken_back(text):
+    assert unguard(guard(text)) == text
+
+
+def test_an_objection_stops_an_export_under_way(db, monkeypatch):
+    monkeypatch.setattr(exporting, "CHUNK", 1)
+    first, second = make_organization("A", ""), make_organization("B", "")
+    records = exporting.records(exporting.begin("csv"), Organization.objects.all())
+    assert next(records)["name"] == "A"
+    assert exporting.exports_of([first]).count() == 1
+    objections.record("form", organizations=[second])
+    assert list(records) == []
+    assert not exporting.exports_of([second])
+
+
+def test_who_took_an_organization_is_known_after_its_erasure(full):
+    other = objections.record("form", website="https://other.example/")
+    exported()
+    objection = objections.record("form", values=[normalize("phone", "+49661480213")])
+    full.delete()
+    assert [export.taken_by for export in exporting.exports_concerning(objection)] == ["Print shop"]
+    assert not exporting.exports_concerning(other)
+
+
+def test_a_description_takes_no_value_past_the_door(db):
+    text = "Since 1987-2003. Write to info@kiste.example or tove.marklund@gmail.com, or call 0661 480213."
+    organization = make_organization(description=text)
+    make_contact(organization, "email", "info@kiste.example")
+    make_contact(organization, "email", "tove.marklund@gmail.com", personal=True)
+    make_contact(organization, "phone", "0661 480213")
+    objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
+    assert exported()[0]["description"] == "Since 1987-2003. Write to info@kiste.example or […], or call […]."
