@@ -11,8 +11,8 @@ from betfrika.lib.hashing import digest
 from organizations import objections, timeline
 from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting
 from organizations.values.emails import is_free_mail
+from organizations.values.keys import in_scope
 from organizations.values.types import Subject, Value, Verdict
-from organizations.values.websites import in_scope
 
 REASONS = {
     "entered_by_staff": _("entered by staff"),

@@ -12,9 +12,9 @@ from betfrika.lib.hashing import digest
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail
+from organizations.values.keys import TENANT_STEPS, enclosing_scopes, scope_of
 from organizations.values.social import profile
 from organizations.values.types import Value
-from organizations.values.websites import TENANT_STEPS, enclosing_scopes, scope_of
 
 Reach = Block.Reach
 

@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 from organizations import contacts, objections, timeline
 from organizations.models import Contact, Event, KeyFingerprint, Organization, Tag
 from organizations.models.organization import is_active
+from organizations.values.keys import enclosing_scopes, scope_of
 from organizations.values.types import Value
-from organizations.values.websites import enclosing_scopes, scope_of
 
 ADDED, BOUNCED, WORKS_AGAIN = "added", "bounced", "works_again"  # codes of timeline entries
 

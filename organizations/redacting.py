@@ -7,21 +7,15 @@ from betfrika.lib.hashing import digest
 from organizations.contacts import unstorable
 from organizations.models import Contact, Forgotten, Organization, Sighting
 from organizations.values.finding import detail_spans
-from organizations.values.names import SPELLED_UMLAUT
+from organizations.values.keys import PHRASE_WORD, plain
 from organizations.values.text import fold
 
 PHRASE_LENGTHS = range(2, 7)  # in words; one alone is too many people's name to be erased everywhere
 PHRASE_MARK = "w"  # sorts after every hexadecimal digest
 ANCHOR_LENGTH = 8
-PHRASE_WORD = re.compile(r"[^\W_](?:[^\W_]|[\u0300-\u036f])*")
 HIDDEN = "•••••"
 # Also the halves of a mailbox that the end of a snippet cut through.
 MAILBOX_LIKE = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w.-]{0,253}\w)?")
-
-
-def phrase_words(phrase: str) -> list[str]:
-    """The words of a name or a street, spelled one way."""
-    return [_plain(word) for word in PHRASE_WORD.findall(phrase)]
 
 
 def phrase_digest(words: Sequence[str]) -> str:
@@ -50,7 +44,7 @@ def phrase_spans(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int
 
 
 def _plain(word: str) -> str:
-    return SPELLED_UMLAUT.sub("", fold(word))
+    return plain(fold(word))
 
 
 def _anchor(word: str) -> str:

@@ -5,13 +5,13 @@ import re
 from django.db.models import Q
 
 from organizations.models import Block, Contact, Organization
+from organizations.values.keys import SPELLED_UMLAUT
 from organizations.values.text import fold, words
 
 MAX_WORDS = 12
 URL_START = re.compile(r"^(?:https?://)?(?:www\.)?")
 URL = re.compile(r"^https?://([^/?#\s]+)\S*$")
 NUMBER = re.compile(r"[(+]*(?:[\s()./-]*\d){6,}")
-SPELLED_UMLAUT = re.compile(r"(?<=[aou])e")
 
 
 def matching(typed: str) -> Q:

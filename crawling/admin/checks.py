@@ -27,8 +27,9 @@ from crawling.visits import check, sources
 from crawling.visits.sources import show
 from organizations.models import Contact, Organization
 from organizations.redacting import Mask
+from organizations.values.keys import in_scope
 from organizations.values.social import is_social, profile
-from organizations.values.websites import in_scope, normalize_website
+from organizations.values.websites import normalize_website
 
 SOURCES_SHOWN = 2 * policy.MAX_SOURCE_PAGES
 

@@ -20,20 +20,13 @@ from organizations import contacts
 from organizations.models import Contact, Organization, Sighting, WebsiteStatus
 from organizations.values.names import bears_name, distinctive_words, name_words
 from organizations.values.social import profile
-from organizations.values.tables import phrases
 from organizations.values.text import fold
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import domain_of
+from organizations.values.words import phrases
 
 LINKEDIN_REFUSAL = 999
-# What networks put around a name in a title, or in its place.
-NETWORK_WORDS = phrases(
-    """facebook, instagram, on instagram, instagram photos and videos, instagram fotos und videos, youtube, linkedin
-    on x, x, twitter, tiktok, on tiktok, make your day, threads, on threads, say more, bluesky, bluesky social
-    telegram, telegram contact, telegram view, telegram messenger, pinterest, mastodon, profile, error, redirecting
-    before you continue*, page not found, content not found, this content isn t available*, unsupported browser
-    update your browser, it s what s happening"""
-)
+NETWORK_WORDS = phrases("social.network_words")
 HANDLE = re.compile(r"@[\w.@-]+")
 # Instagram's embed page has the name only in its data, which may be a string within a string.
 EMBEDDED_NAME = re.compile(r'"full_name(\\?)":\s*\\?"(.{0,600}?)\\?"[,}]')

@@ -15,18 +15,15 @@ from crawling.visits import home
 from crawling.visits.home import as_page, open_home
 from crawling.visits.links import on_site, page_key
 from organizations.models import WebsiteStatus
-from organizations.values.tables import phrases
+from organizations.values.keys import enclosing_scopes, in_scope, scope_of
 from organizations.values.text import fold
 from organizations.values.types import Subject
-from organizations.values.websites import clean_url, enclosing_scopes, in_scope, origin_of, scope_of
+from organizations.values.websites import clean_url, origin_of
+from organizations.values.words import phrases
 
 PICTURE_TAGS = ("og:image", "og:image:secure_url", "og:image:url", "twitter:image")
 SITEMAP_ROOT = re.compile(rb"<(\w+:)?(urlset|sitemapindex)\b")
-PAGE_NAMES = phrases(
-    """reviews, our reviews, customer reviews, ratings, testimonials, avis, avis clients, vos avis, nos avis
-    temoignages, livre d or, bewertungen, kundenbewertungen, rezensionen, kundenstimmen, erfahrungen
-    beoordelingen, klantbeoordelingen, recensies, ervaringen"""
-)
+PAGE_NAMES = phrases("pages.reviews")
 REVIEWS = r"reviews?|ratings?|avis|evaluations?|\w{0,9}bewertung(?:en)?|rezension(?:en)?|\w{0,9}beoordelingen|recensies"
 STARS = r"stars?|etoiles?|sternen?|sterne|sterren"
 ABOUT_REVIEWS = re.compile(rf"\b(?:{REVIEWS}|{STARS}|rated|bewertet|note moyenne)\b|[★⭐]")

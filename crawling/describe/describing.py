@@ -23,9 +23,10 @@ from organizations import objections
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
+from organizations.values.keys import in_scope
 from organizations.values.redacting import REDACTED
 from organizations.values.text import words
-from organizations.values.websites import in_scope, origin_of
+from organizations.values.websites import origin_of
 
 Outcome = Lookup.Outcome
 SERVICE = Provider.ANTHROPIC

@@ -11,26 +11,16 @@ from lxml import etree
 
 from crawling.extract.layout import lay_out
 from crawling.extract.main_text import main_lines, without_menus
+from organizations.values.keys import enclosing_scopes
 from organizations.values.names import KIND_WORDS, LEGAL_FORMS
 from organizations.values.social import is_social
-from organizations.values.tables import phrases, table
 from organizations.values.text import fold, words
-from organizations.values.websites import enclosing_scopes, normalize_website
+from organizations.values.websites import normalize_website
+from organizations.values.words import phrases, table
 
-COLUMNS = {
-    "website": phrases("website*, web, site, homepage, internet*, webseite, url, link, lien"),
-    "city": phrases("town, city, place, location, ville, localite, commune, lieu, ort, stadt, standort, plaats, stad"),
-    "name": phrases(
-        """name, member*, organi*, church*, nom, membre*, association*, eglise*, paroisse*, mitglied*, verein*
-        gemeinde*, einrichtung*, naam, lid, leden, kerk*, vereniging*"""
-    ),
-}
-NO_TOWN = phrases(
-    """website*, web, site, homepage, webseite, more, details, contact*, kontakt*, mehr, weiter*, plus, voir, meer
-    e mail, email, mail, tel*, info*, route, map, karte, carte, facebook, instagram"""
-)
-# A town's name of several words has one of these; a person's name mostly has none.
-TOWN_WORDS = table("am an im in ob bei bad sankt st saint sainte sint sur en la le les den aan op upon on new")
+COLUMNS = {column: phrases(f"member_columns.{column}") for column in ("website", "city", "name")}
+NO_TOWN = phrases("member_lists.no_town")
+TOWN_WORDS = table("member_lists.town_words")
 MAPS = re.compile(r"(^|\.)(google\.[\w.]+/maps|maps\.[\w.]+|goo\.gl|openstreetmap\.org|osm\.org|wikipedia\.org)(/|$)")
 WRITTEN_WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[^\s,;|()<>]{3,300}", re.I)
 POSTAL_TOWN = re.compile(

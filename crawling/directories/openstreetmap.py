@@ -6,8 +6,7 @@ from typing import TypedDict
 
 from crawling.directories.members import Member
 from crawling.services import overpass
-from organizations.values.names import name_key
-from organizations.values.tables import table
+from organizations.values.keys import name_key
 from organizations.values.text import words
 
 CREDIT = "© OpenStreetMap contributors (ODbL)"
@@ -19,14 +18,14 @@ TAGS = {
     "reuse_center": '["shop"~"^(charity|second_hand)$"]',
     "business": '["shop"="books"]',
 }
-NAME_TAGS = table("name name:en name:fr name:de name:nl short_name alt_name")
+NAME_TAGS = frozenset(["name", "name:en", "name:fr", "name:de", "name:nl", "short_name", "alt_name"])
 # People type a place with or without its accents, and write "ue" for "ü".
 SPELLINGS = {
     "a": "aàáâãäåÀÁÂÄÅ", "c": "cçÇ", "e": "eèéêëÈÉÊ", "i": "iìíîïÍÎ", "n": "nñ", "o": "oòóôõöøÓÔÖØ", "u": "uùúûüÚÜ",
     "y": "yýÿ", "ae": "äÄæ", "oe": "öÖœŒ", "ue": "üÜ", "ss": "ß",
 }  # fmt: skip
 TOWN_LEVEL = 8  # in most countries; a city that is its own district or state says so in one of TOWN_TAGS
-TOWN_TAGS = table("place de:place border_type linked_place")
+TOWN_TAGS = frozenset(["place", "de:place", "border_type", "linked_place"])
 AREA_OF_RELATION = 3_600_000_000  # Overpass numbers a boundary's area from here
 
 

@@ -9,19 +9,17 @@ from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import MAX_MENTIONS, Mention
 from crawling.extract.owners import Context, Owner
 from organizations.values.emails import is_named_after, judge_mailbox
-from organizations.values.mailbox_words import KINDS, ROLES
+from organizations.values.people import ROLES
 from organizations.values.social import NETWORKS, profile
-from organizations.values.tables import phrases
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
+from organizations.values.words import phrases, table
+
+KINDS = table("mailboxes.kinds")
 
 NETWORK = re.compile("|".join(re.escape(domain) for domain in [*NETWORKS, "/@"]))
 WRITTEN_OUT = re.compile(r"\b(?:facebook|instagram|twitter|youtube|tiktok|linkedin)\.com/[\w@./-]{2,100}(?<![.])")
-INVITATION = phrases(
-    """facebook*, fb, insta*, twitter, x, youtube*, you tube, linkedin, tiktok, tik tok, vimeo, flickr, telegram
-    threads, bluesky, mastodon, pinterest, soundcloud, follow*, like us, subscribe, our channel, our page, live*
-    social*, watch, suivez*, suivre, notre page, notre chaine, reseaux, folge*, kanal, volg*, kanaal"""
-)
+INVITATION = phrases("social.invitation")
 
 
 def linked_accounts(document: Document, context: Context, page: str) -> Iterator[Evidence]:

@@ -4,13 +4,19 @@ import re
 from enum import Flag, auto
 from functools import cached_property
 
-from crawling.extract import cue_words
 from crawling.extract.persons import lone_name, names_in
-from organizations.values.mailbox_words import KINDS
+from organizations.values.countries import AFRICA
 from organizations.values.names import bears_name, distinctive_words, name_words
-from organizations.values.phones import AFRICA
 from organizations.values.text import fold, words
 from organizations.values.types import Subject
+from organizations.values.words import phrases, table
+
+FURTHER = table("cues.further")
+BODIES = phrases("cues.bodies")
+THIRD_PARTY_TITLE = phrases("cues.third_party_title")
+PUBLIC_PLACE = phrases("cues.public_place")
+PEOPLE_HEADING = phrases("cues.people_heading")
+KINDS = table("mailboxes.kinds")
 
 OTHER_BODY = re.compile(
     r"[\w)],? (?:g?GmbH|AG|KG|UG|SE|GbR|e\. ?V\b|KdöR|Ltd|LTD|Limited|LLC|LLP|Inc|PLC|plc|S\.?A\.?S\.?U?"
@@ -58,18 +64,18 @@ UNKNOWN = Cue.STRANGER | Cue.STRANGERS
 DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
 # A phrase uses up its words: "responsable du traitement" holds no role.
 PHRASES = [
-    (Cue.NONE, cue_words.NEUTRAL),
-    (Cue.SUPPLIER, cue_words.SUPPLIER),
-    (Cue.AUTHORITY, cue_words.AUTHORITY),
-    (Cue.INSTITUTION, cue_words.INSTITUTION),
-    (Cue.WE, cue_words.WE),
-    (Cue.REPRESENTATIVE | Cue.EDITOR, cue_words.EDITOR),
-    (Cue.REPRESENTATIVE, cue_words.REPRESENTATIVE),
-    (Cue.OFFICE | Cue.HOME_OFFICE, cue_words.HOME_OFFICE),
-    (Cue.OFFICE, cue_words.OFFICE),
-    (Cue.ROLE, cue_words.ROLE),
-    (Cue.PRIVATE, cue_words.PRIVATE),
-    (Cue.CONTACT, cue_words.CONTACT),
+    (Cue.NONE, phrases("cues.neutral")),
+    (Cue.SUPPLIER, phrases("cues.supplier")),
+    (Cue.AUTHORITY, phrases("cues.authority")),
+    (Cue.INSTITUTION, phrases("cues.institution")),
+    (Cue.WE, phrases("cues.we")),
+    (Cue.REPRESENTATIVE | Cue.EDITOR, phrases("cues.editor")),
+    (Cue.REPRESENTATIVE, phrases("cues.representative")),
+    (Cue.OFFICE | Cue.HOME_OFFICE, phrases("cues.home_office")),
+    (Cue.OFFICE, phrases("cues.office")),
+    (Cue.ROLE, phrases("cues.role")),
+    (Cue.PRIVATE, phrases("cues.private")),
+    (Cue.CONTACT, phrases("cues.contact")),
 ]
 
 
@@ -141,12 +147,10 @@ class CueReader:
                 if not self.own_words.issuperset(words(phrase)):
                     found, rest = found | cue, rest.replace(phrase, ",")
         title = " ".join(word for word in words(folded.partition(":")[0]) if not word.isdigit())
-        lists_others = (
-            title.partition(" ")[0] in cue_words.FURTHER and cue_words.BODIES.search(title) and len(passage) <= SHORT
-        )
-        if (lists_others and not found & Cue.WE) or cue_words.THIRD_PARTY_TITLE.fullmatch(title):
+        lists_others = title.partition(" ")[0] in FURTHER and BODIES.search(title) and len(passage) <= SHORT
+        if (lists_others and not found & Cue.WE) or THIRD_PARTY_TITLE.fullmatch(title):
             found |= Cue.SUPPLIER
-        if title.count(" ") < MAX_TITLE_WORDS and (heading := cue_words.PEOPLE_HEADING.search(title)):
+        if title.count(" ") < MAX_TITLE_WORDS and (heading := PEOPLE_HEADING.search(title)):
             is_office = heading[0] == "bureau" and self.has_desks  # elsewhere it is a club's board
             found |= Cue.CONTACT if is_office or heading[0] not in rest else Cue.PEOPLE
         if self.is_own_name(passage):
@@ -154,7 +158,7 @@ class CueReader:
         elif OTHER_BODY.search(passage):
             found |= Cue.OTHER_BODY
         names = self._names(passage, found)
-        if found & Cue.PRIVATE and not names & Cue.NAME and cue_words.PUBLIC_PLACE.search(folded):
+        if found & Cue.PRIVATE and not names & Cue.NAME and PUBLIC_PLACE.search(folded):
             return found & ~Cue.PRIVATE | Cue.CONTACT
         return found | names
 

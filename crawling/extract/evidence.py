@@ -5,21 +5,25 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from crawling.extract import cue_words
 from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday, is_label
-from organizations.values.addresses import street_key
 from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
+from organizations.values.keys import street_key
 from organizations.values.people import VIRTUES, is_plain_word, is_word, surnames
 from organizations.values.places.by_town import is_exact
-from organizations.values.places.words import BEGIN_PLACES
-from organizations.values.tables import table
 from organizations.values.text import fold, words
 from organizations.values.types import Value
+from organizations.values.words import phrases, table
 
-ALTERNATIVE = table("/ , - oder or ou of und and et en")
+BEGIN_PLACES = table("addresses.begin_places")
+MAIL = phrases("cues.mail")
+MEETING = phrases("cues.meeting")
+PHONE = phrases("cues.phone")
+FAX = phrases("cues.fax")
+
+ALTERNATIVE = frozenset(["/", ",", "-", "oder", "or", "ou", "of", "und", "and", "et", "en"])
 MAX_LABEL = 45
 SHORTEST_TOPIC = 6
 PHONE_AND_FAX = re.compile(
@@ -142,8 +146,8 @@ def _is_fax(mention: Mention, label: str, context: Context) -> bool:
     note = found[0] if (found := FAX_NOTE.match(fold(context.around.after(mention)[0]))) else ""
     if PHONE_AND_FAX.search(f"{label[-30:]} {note}"):
         return False
-    last_label = [match[0] for match in cue_words.PHONE.finditer(label[-30:])][-1:]
-    says_fax = any(cue_words.FAX.search(text) for text in (*last_label, note)) or FAX_LETTER.search(label)
+    last_label = [match[0] for match in PHONE.finditer(label[-30:])][-1:]
+    says_fax = any(FAX.search(text) for text in (*last_label, note)) or FAX_LETTER.search(label)
     return bool(says_fax) or "📠" in label or has_icon
 
 
@@ -151,9 +155,9 @@ def _with_parts(value: Value, label: str, nearby: str) -> Value:
     if value.kind == "phone" and "whatsapp" in label[-30:]:
         return replace(value, parts={"whatsapp": "yes"})
     if value.kind == "address":
-        if cue_words.MAIL.search(f"{label} {fold(value.text)}"):
+        if MAIL.search(f"{label} {fold(value.text)}"):
             return replace(value, parts=value.parts | {"use": "mail"})
-        if cue_words.MEETING.search(nearby) and not cue_words.MAIL.search(nearby):
+        if MEETING.search(nearby) and not MAIL.search(nearby):
             return replace(value, parts=value.parts | {"use": "meeting"})
     return value
 

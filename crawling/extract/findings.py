@@ -18,8 +18,8 @@ from crawling.extract.purpose import purpose_of
 from crawling.extract.structured import declared
 from crawling.extract.surroundings import Surroundings
 from crawling.extract.verdicts import FRAME, PREMISES, judge
+from organizations.values.keys import TENANT_STEPS
 from organizations.values.types import Subject, Value, Verdict
-from organizations.values.websites import TENANT_STEPS
 
 __all__ = ["Finding", "Findings", "PageReading", "Seen", "conclude", "read_page"]
 

@@ -5,10 +5,32 @@ from collections import Counter
 from typing import NamedTuple
 
 from crawling.extract.document import Document
-from crawling.extract.language_words import LANGUAGE_BY_NAME, LANGUAGES_OF_WORD, SCRIPT_SIBLINGS, SCRIPTS
 from organizations.values.text import words
 from organizations.values.websites import domain_of
+from organizations.values.words import tables_in
 
+COMMON_WORDS = tables_in("language_common_words")
+# A word that several languages share counts for each of them, and so decides nothing.
+LANGUAGES_OF_WORD = {
+    word: [language for language in COMMON_WORDS if word in COMMON_WORDS[language]]
+    for common in COMMON_WORDS.values()
+    for word in common
+}
+LANGUAGE_BY_NAME = {name: language for language, names in tables_in("language_names").items() for name in names}
+SCRIPTS = {
+    "am": "\u1200-\u137f",
+    "ar": "\u0600-\u06ff",
+    "el": "\u0370-\u03ff",
+    "he": "\u0590-\u05ff",
+    "hy": "\u0530-\u058f",
+    "ka": "\u10a0-\u10ff",
+    "ko": "\uac00-\ud7af",
+    "ml": "\u0d00-\u0d7f",
+    "ta": "\u0b80-\u0bff",
+    "zh": "\u4e00-\u9fff",
+}
+# Languages that share a script with one above, and the letters or words that give them away.
+SCRIPT_SIBLINGS = {"am": ("ti", "[ቐ-ቝ]|ኣብ|ናይ|እዩ"), "ar": ("fa", "[پچژگ]"), "zh": ("ja", "[\u3040-\u30ff]")}
 SCRIPT_PATTERNS = {language: re.compile(f"[{letters}]+") for language, letters in SCRIPTS.items()}
 OTHER_SCRIPT = re.compile(f"[{''.join(SCRIPTS.values())}]")
 MAX_WORDS = 1500  # of one page

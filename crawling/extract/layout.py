@@ -6,18 +6,77 @@ from functools import lru_cache
 
 from lxml import etree
 
-from organizations.values.tables import table
-
-UNSEEN = table("script style template svg select datalist textarea iframe object canvas video audio title noframes")
-BLOCKS = table(
-    """address article aside blockquote body button caption center dd details dialog div dl dt fieldset figcaption
-    figure footer form h1 h2 h3 h4 h5 h6 header hr label legend li main nav ol p pre section summary table
-    tbody td tfoot th thead tr ul"""
+UNSEEN = frozenset(
+    [
+        "script",
+        "style",
+        "template",
+        "svg",
+        "select",
+        "datalist",
+        "textarea",
+        "iframe",
+        "object",
+        "canvas",
+        "video",
+        "audio",
+        "title",
+        "noframes",
+    ]
+)
+BLOCKS = frozenset(
+    [
+        "address",
+        "article",
+        "aside",
+        "blockquote",
+        "body",
+        "button",
+        "caption",
+        "center",
+        "dd",
+        "details",
+        "dialog",
+        "div",
+        "dl",
+        "dt",
+        "fieldset",
+        "figcaption",
+        "figure",
+        "footer",
+        "form",
+        "h1",
+        "h2",
+        "h3",
+        "h4",
+        "h5",
+        "h6",
+        "header",
+        "hr",
+        "label",
+        "legend",
+        "li",
+        "main",
+        "nav",
+        "ol",
+        "p",
+        "pre",
+        "section",
+        "summary",
+        "table",
+        "tbody",
+        "td",
+        "tfoot",
+        "th",
+        "thead",
+        "tr",
+        "ul",
+    ]
 )
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
 BOLD_LINE = 7  # the level of a line that is emphasized from end to end
 MAX_HEADER = 300  # characters
-EMPHASIS = table("b strong u dt th")
+EMPHASIS = frozenset(["b", "strong", "u", "dt", "th"])
 ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
 ZONE_NAMES = re.compile(
     r"(?:^|\s)(?:(?:site|page|main|global|top)[-_]?)?(?:(?P<footer>footer|colophon|fusszeile|pied)"

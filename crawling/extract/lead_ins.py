@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import reduce
 from operator import or_
 
-from crawling.extract import cue_words
 from crawling.extract.cues import DECISIVE, OURS, PERSON, SHORT, UNKNOWN, Cue, CueReader
 from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
@@ -15,6 +14,10 @@ from organizations.values.people import is_plain_word
 from organizations.values.phones import is_mobile, is_private_mobile
 from organizations.values.text import fold, words
 from organizations.values.types import Value
+from organizations.values.words import phrases
+
+PHONE = phrases("cues.phone")
+POSTAL_LABEL = phrases("cues.postal_label")
 
 BRACKETS = re.compile(r" ?\(([^()]{2,60})\)")
 MAX_NOTE = 45
@@ -75,7 +78,7 @@ class LeadInReader:
             cues = self.reader.read(self.lines[index].text)
             if self.lines[index].heading == BOLD_LINE and not self.around.in_one_block(index, line):
                 cues &= ~(PERSON | UNKNOWN | Cue.THIRD_PARTY | Cue.OTHER_BODY)
-            if self.around.is_heading(index) and cue_words.PHONE.fullmatch(fold(self.lines[index].text).strip(" :")):
+            if self.around.is_heading(index) and PHONE.fullmatch(fold(self.lines[index].text).strip(" :")):
                 cues |= Cue.CONTACT
             if index != self.around.headings[line][0] or line - index > MAX_OWN_LINES:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)  # the name atop a page does not claim all that is on it
@@ -144,7 +147,7 @@ class LeadInReader:
 
     def _sets_off(self, passage: Passage) -> bool:
         begins_block = not passage.follows and self.lines[passage.line].opens not in ("br", "td")
-        return begins_block and bool(cue_words.POSTAL_LABEL.fullmatch(fold(passage.text).strip(" :")))
+        return begins_block and bool(POSTAL_LABEL.fullmatch(fold(passage.text).strip(" :")))
 
     def _is_institution(self, passage: Passage, line: int, cues: Cue, lead_in: LeadIn) -> bool:
         is_next = passage.line == line or (

@@ -9,88 +9,13 @@ from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from organizations.values.names import name_words
-from organizations.values.tables import phrases
 from organizations.values.text import fold
 from organizations.values.types import Value
+from organizations.values.words import phrases, tables_in
 
-# Each form as we store it: a pattern for its abbreviations as they are written, and its folded words.
-FORMS = {
-    "e.V.": (
-        r"e\. ?V|eV|E\. ?V\.|e\.v\.",
-        "eingetragene* verein, eingetragene* gemeinnutzige* verein, vereinsregister eingetragen",
-    ),
-    "gGmbH": ("gGmbH", "gemeinnutzige gmbh"),
-    "GmbH & Co. KG": (r"GmbH & Co\.? KG", ""),
-    "GmbH": (r"GmbH|GMBH|Ges\.?m\.?b\.?H", "gesellschaft mit beschrankter haftung"),
-    "UG (haftungsbeschränkt)": ("g?UG", ""),
-    "GbR": ("GbR", ""),
-    "eG": (r"eG|e\.G", "eingetragene genossenschaft"),
-    "e.K.": (r"e\. ?K(?:fm|fr)?", ""),
-    "e.U.": (r"e\. ?U", ""),
-    "OHG": ("[Oo]HG", ""),
-    "AG": ("AG(?! [A-ZÄÖÜ])", "aktiengesellschaft"),
-    "Körperschaft des öffentlichen Rechts": (
-        r"K\.?d\.?ö\.?R",
-        "korperschaft des offentlichen rechts, korperschaft offentl* rechts, korperschaft d offentl* rechts",
-    ),
-    "Stiftung": ("", "stiftung"),
-    "Verein": ("", "verein"),
-    "Genossenschaft": ("", "genossenschaft"),
-    "Einzelunternehmen": ("", "einzelunternehme*"),
-    "Einzelfirma": ("", "einzelfirma"),
-    "KG": ("KG", "kommanditgesellschaft"),
-    "OG": ("(?<![\\d.] )OG", ""),  # "2. OG" is a floor
-    "association": ("", "association"),
-    "association de fait": ("", "association de fait"),
-    "feitelijke vereniging": ("", "feitelijke vereniging"),
-    "entreprise individuelle": ("EI", "entreprise individuelle, entrepreneur individuel"),
-    "GIE": ("GIE", "groupement d interet economique"),
-    "sole trader": ("", "sole trader, sole proprietor*"),
-    "LLP": ("LLP", ""),
-    "non-profit organization": ("", "non profit, nonprofit, not for profit, organisation a but non lucratif"),
-    "AISBL": ("(?i:aisbl)", ""),
-    "ASBL": (r"(?i:a\.?s\.?b\.?l)", "association sans but lucratif"),
-    "vzw": (r"(?i:v\.?z\.?w)", "vereniging zonder winstoogmerk"),
-    "association loi 1901": (
-        "",
-        """loi 1901, type 1901, association 1901, loi de 1901, loi du 1er juillet 1901, loi du 1 juillet 1901
-        loi du 01 07 1901""",
-    ),
-    "association loi 1905": ("", "loi 1905, loi de 1905, loi du 9 decembre 1905"),
-    "SARL": (r"(?i:s\.?[aà]\.? ?r\.?l)", "societe a responsabilite limitee"),
-    "SARLU": ("(?i:sarlu)", ""),
-    "SUARL": ("(?i:suarl)", ""),
-    "SASU": ("(?i:sasu)", ""),
-    "SAS": (r"S\.?A\.?S", "societe par actions simplifiee"),
-    "EURL": (r"(?i:e\.?u\.?r\.?l)", ""),
-    "SCIC": ("SCIC", ""),
-    "SCOP": ("SCOP", ""),
-    "SRL": ("(?i:srl)", ""),
-    "SPRL": ("(?i:sprl)", ""),
-    "SA": (r"S\.?A", "societe anonyme"),
-    "micro-entreprise": ("", "micro entreprise, micro entrepreneur, auto entrepreneur"),
-    "BV": (r"B\.?V|bvba|BVBA", "besloten vennootschap"),
-    "VOF": (r"(?i:v\.?o\.?f)", ""),
-    "eenmanszaak": ("", "eenmanszaak"),
-    "stichting": ("", "stichting"),
-    "vereniging": ("", "vereniging"),
-    "SCIO": ("SCIO", "scottish charitable incorporated organisation"),
-    "CIO": ("CIO", "charitable incorporated organi*"),
-    "CIC": (r"C\.?I\.?C", "community interest company"),
-    "company limited by guarantee": ("CLG", "limited by guarantee"),
-    "registered charity": ("", "registered charity, charity registered, scottish charity, registered uk charity"),
-    "charity": ("", "charity"),
-    "community benefit society": ("", "community benefit society"),
-    "Ltd": ("Ltd|LTD|Limited(?! by)|LIMITED", ""),
-    "NPC": ("NPC", "non profit company"),
-    "NPO": ("NPO", ""),
-    "NGO": ("NGO", "non governmental, nongovernmental"),
-    "ONG": ("ONGD?", "organisation non gouvernementale"),
-    "CBO": ("CBO", "community based organi*"),
-}
-ABBREVIATIONS = {form: re.compile(short) for form, (short, _) in FORMS.items() if short}
-WORDS = {form: phrases(long) for form, (_, long) in FORMS.items() if long}
-ANY_ABBREVIATION = re.compile(rf"(?<![\w.])(?:{'|'.join(short for short, _ in FORMS.values() if short)})(?!\w)")
+ABBREVIATIONS = {form: re.compile("|".join(short)) for form, short in tables_in("legal_form_patterns").items()}
+WORDS = {form: phrases(f"legal_forms.{form}") for form in tables_in("legal_forms")}
+ANY_ABBREVIATION = re.compile(rf"(?<![\w.])(?:{'|'.join(short.pattern for short in ABBREVIATIONS.values())})(?!\w)")
 BEFORE_THE_NAME = {
     "stichting",
     "vereniging",
@@ -117,11 +42,8 @@ OWNERS_FORMS = {
 VAGUE = [
     "non-profit organization", "charity", "Stiftung", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO",
 ]  # fmt: skip
-ANY_WORDS = phrases(",".join(long for _, long in FORMS.values()))
-LABEL = phrases(
-    """legal form, legal status, forme juridique, statut*, rechtsform, unternehmensform, rechtsvorm, we are a, we are an
-    nous sommes une, wir sind ein, wij zijn een"""
-)
+ANY_WORDS = phrases(*(f"legal_forms.{form}" for form in WORDS))
+LABEL = phrases("statements.legal_form")
 # The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
 DESCRIBES = re.compile(
     r"(?:(?:^a|\b(?:is|are|as) an?|\b(?:(?:est|sommes) une?|(?:ist|sind) eine?|als|(?:is|zijn|door) een))"

@@ -6,20 +6,15 @@ from crawling.extract.cues import OURS
 from crawling.extract.lead_ins import LeadIn, LeadInReader
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Surroundings
-from organizations.values.places.words import UNITS
-from organizations.values.tables import table
 from organizations.values.text import words
+from organizations.values.words import entries, table
+
+UNITS = table("addresses.units")
 
 MAX_CARD = 4  # lines between a name and its details
 MAX_TITLE_WORDS = 3
 MAX_LABEL_WORDS = 6
-# A word that ends so names a house or its grounds.
-PLACE_ENDINGS = tuple(
-    table(
-        """bad hof hoeve garten tuin park ort haus huus huis heim halle hal saal zaal centrum zentrum platz plein kerk
-        kirche kapel kapelle schule school scheune muhle molen fabrik fabriek house hall farm lodge space works"""
-    )
-)
+PLACE_ENDINGS = tuple(entries("people.place_endings"))
 ADDRESSEE = re.compile(
     r"(?:^|[,:;(|–-] ?|\b(?:bei|bij|chez|an|aan|to|à|[Vv][ao]n|de[rn]?) )([^\W\d][\w'’-]{1,40})\W{0,4}$"
 )

@@ -2,14 +2,17 @@
 
 from enum import StrEnum
 
-from crawling.extract.cue_words import BOOKING, PHONE
 from crawling.extract.cues import DECISIVE, OURS, PERSON, UNKNOWN, Cue
 from crawling.extract.lead_ins import LeadIn, LeadInReader, relevant
 from crawling.extract.lone_names import is_beside_lone_name
 from crawling.extract.mentions import Mention
-from organizations.values.phones import AFRICA, is_private_mobile
-from organizations.values.places.words import POSTCODE_DIGITS
+from organizations.values.countries import AFRICA, POSTCODE_DIGITS
+from organizations.values.phones import is_private_mobile
 from organizations.values.text import fold
+from organizations.values.words import phrases
+
+BOOKING = phrases("cues.booking")
+PHONE = phrases("cues.phone")
 
 
 class Owner(StrEnum):

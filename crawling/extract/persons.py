@@ -5,24 +5,39 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
-from crawling.extract import cue_words, person_words
-from organizations.values import mailbox_words
-from organizations.values.people import VIRTUES, first_names, is_plain_word, is_word, surnames
-from organizations.values.places.words import COUNTRIES, TOWNS, UNITS
+from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.text import fold
+from organizations.values.words import entries, phrases, table
+
+PARTICLES = table("people.particles")
+AMBIGUOUS = table("people.ambiguous")
+COMMON_ENDINGS = tuple(entries("people.common_endings"))
+TITLES = table("people.titles")
+PATRONS = table("people.patrons")
+PLACES = table("people.places")
+ALSO_SURNAMES = table("people.also_surnames")
+ROLE = phrases("cues.role")
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
 SMALL_NAME = re.compile(r"(?:^|[:(–-] ?)([a-zà-ÿ]{3,20}) (?:van |de[nr]? )*([a-zà-ÿ]{3,20}) ?(?:$|[,:)A-Z])")
 ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 SURNAME_FIRST = re.compile(r"^\W*([^\W\d]+), (?=[^\W\d]+(?:$|[,:)]))")
-EVERYDAY = person_words.COMMON.union(
-    person_words.PLACES, mailbox_words.KINDS, mailbox_words.ROLES, TOWNS, COUNTRIES, UNITS
-)
 
 LABELS = [
-    cue_words.ROLE, cue_words.PHONE, cue_words.CONTACT, cue_words.OFFICE, cue_words.MEETING, cue_words.IDENTIFIER,
-    cue_words.REPRESENTATIVE, cue_words.HOME_OFFICE, cue_words.PEOPLE_HEADING, cue_words.PRIVATE,
-]  # fmt: skip
+    phrases(f"cues.{name}")
+    for name in (
+        "role",
+        "phone",
+        "contact",
+        "office",
+        "meeting",
+        "identifier",
+        "representative",
+        "home_office",
+        "people_heading",
+        "private",
+    )
+]
 
 
 class Names(NamedTuple):
@@ -36,9 +51,9 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
     people: list[str] = []
     strangers, has_title = 0, False
     for before, run, after in _runs(SURNAME_FIRST.sub(r"\1 ", text), familiar):
-        is_patron = before in person_words.PATRONS or after in person_words.PLACES
-        names = [word for word in run if len(word) > 1 and word not in person_words.PARTICLES]
-        if after in person_words.ALSO_SURNAMES and before not in person_words.PATRONS and run[-1] in first_names():
+        is_patron = before in PATRONS or after in PLACES
+        names = [word for word in run if len(word) > 1 and word not in PARTICLES]
+        if after in ALSO_SURNAMES and before not in PATRONS and run[-1] in first_names():
             strangers = max(strangers, 2)  # "Peter Hall" may be a man or a hall
         if is_patron or not names:
             continue
@@ -54,15 +69,15 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
 def lone_name(text: str, familiar: Set[str]) -> bool:
     """Whether a label holds a word with a capital that is a surname, or that no dictionary has: "Tel. Vosskamp"."""
     return any(
-        before not in person_words.PATRONS
-        and after not in person_words.PLACES
+        before not in PATRONS
+        and after not in PLACES
         and any(_may_be_name(part) for word in run if word not in familiar for part in re.split("['’-]", word))
         for before, run, after in _runs(ACRONYM.sub("", text), familiar)
     )
 
 
 def _may_be_name(word: str) -> bool:
-    if len(word) < 3 or not word.isascii() or word in person_words.PARTICLES or is_plain_word(word):
+    if len(word) < 3 or not word.isascii() or word in PARTICLES or is_plain_word(word):
         return False
     return (len(word) > 3 and word in surnames()) or word in VIRTUES or not is_word(word)
 
@@ -71,14 +86,14 @@ def _in_lower_case(text: str) -> list[str]:
     """A first name and a surname that make up a whole entry."""
     found = SMALL_NAME.search(text) if len(text) < 60 else None
     first, last = map(fold, found.groups()) if found else ("", "")
-    is_name = first in first_names() and first not in person_words.AMBIGUOUS and not is_plain_word(last)
+    is_name = first in first_names() and first not in AMBIGUOUS and not is_plain_word(last)
     return [first, last] if is_name and not is_everyday(last) else []
 
 
 def is_everyday(word: str) -> bool:
     if word in EVERYDAY:
         return True
-    return word.endswith(person_words.COMMON_ENDINGS) and word not in first_names() and word not in surnames()
+    return word.endswith(COMMON_ENDINGS) and word not in first_names() and word not in surnames()
 
 
 @lru_cache(maxsize=4096)
@@ -87,12 +102,12 @@ def is_label(word: str) -> bool:
 
 
 def _is_person(before: str, run: list[str], names: list[str]) -> bool:
-    if before in person_words.TITLES or cue_words.ROLE.fullmatch(before):
+    if before in TITLES or ROLE.fullmatch(before):
         return True
-    if len(run) == 1 and run[0] in person_words.AMBIGUOUS:
+    if len(run) == 1 and run[0] in AMBIGUOUS:
         return False
     has_first_name = any(part in first_names() for name in names for part in name.split("-"))
-    has_initial = len(run[0]) == 1 and run[0] not in person_words.PARTICLES
+    has_initial = len(run[0]) == 1 and run[0] not in PARTICLES
     return has_first_name or has_initial or (len(names) > 1 and (names[-1] in surnames() or names[0] in surnames()))
 
 
@@ -105,7 +120,7 @@ def _runs(text: str, familiar: Set[str]) -> list[tuple[str, list[str], str]]:
         word = fold(token).rstrip(".")
         is_initial = len(token) == 2 and token[0].isupper() and token[1] == "." and word not in "tef"
         is_name = token[:1].isupper() and len(word) > 1 and not _is_everyday(word, familiar, follows_name=bool(run))
-        if is_initial or is_name or (run and word in person_words.PARTICLES):
+        if is_initial or is_name or (run and word in PARTICLES):
             run.append(word)
             if is_initial or not token.endswith("."):
                 continue
@@ -114,18 +129,17 @@ def _runs(text: str, familiar: Set[str]) -> list[tuple[str, list[str], str]]:
             runs.append((before, run, word))
         run, before = (
             [],
-            word if token[:1].isupper() or word in person_words.PATRONS or word in person_words.TITLES else "",
+            word if token[:1].isupper() or word in PATRONS or word in TITLES else "",
         )
     return runs
 
 
 def _is_everyday(word: str, familiar: Set[str], follows_name: bool) -> bool:
     parts = re.split("['’-]", word)
-    if word in person_words.TITLES or word in person_words.PATRONS or parts[0] in person_words.PATRONS:
+    if word in TITLES or word in PATRONS or parts[0] in PATRONS:
         return True
     if word in EVERYDAY or (
-        len(parts) > 1
-        and any(part in EVERYDAY and len(part) > 1 and part not in person_words.PARTICLES for part in parts)
+        len(parts) > 1 and any(part in EVERYDAY and len(part) > 1 and part not in PARTICLES for part in parts)
     ):
         return True
     if is_label(word):

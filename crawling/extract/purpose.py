@@ -4,53 +4,12 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from organizations.values.tables import phrases
 from organizations.values.text import fold, words
+from organizations.values.words import phrases
 
 WHOLE, PART, WEAK_WHOLE, WEAK_PART = 8, 3, 2, 1
-NAMES = {
-    "legal": phrases(
-        """imprint, legal, legal notice*, legal information, legal info, site notice, company information
-        mentions legales, mention legale, mentionslegales, mentions, informations legales, infos legales, notice legale
-        impressum, impressum datenschutz*, impressum und datenschutz*, anbieterkennzeichnung, offenlegung, rechtliches
-        colofon, colophon, wettelijke vermeldingen, juridische informatie, bedrijfsgegevens, anbi, anbi gegevens"""
-    ),
-    "contact": phrases(
-        """contact, contacts, contact us, contactus, contact details, contact info*, get in touch, reach us
-        nous contacter, contactez nous, contactez, contacter, nous joindre, coordonnees, nos coordonnees, nous ecrire
-        kontakt, kontakte, kontaktdaten, kontaktieren sie uns, kontakt anfahrt, kontakt und anfahrt, kontakt impressum
-        so erreichen sie uns, geschaftsstelle, geschaeftsstelle, pfarrburo, pfarrbuero, gemeindeburo, gemeindebuero
-        contactgegevens, contacteer ons, neem contact op, contact opnemen, contacto, contactos, contato, contatti"""
-    ),
-    "about": phrases(
-        """about, about us, aboutus, who we are, our story, a propos, apropos, a propos de nous, qui sommes nous
-        quisommesnous, qui nous sommes, l association, notre association, presentation, uber uns, ueber uns
-        ueberuns, uberuns, wir uber uns, wir ueber uns, wer wir sind, wer sind wir, der verein, unser verein
-        unsere gemeinde, over ons, overons, wie zijn wij, wie zijn we, wie we zijn, de stichting, de vereniging
-        sobre nos, quem somos"""
-    ),
-}
-WEAK_NAMES = {
-    "legal": phrases(
-        """privacy, privacy policy, privacy notice, disclaimer, terms, confidentialite, politique de confidentialite
-        vie privee, cgu, cgv, datenschutz*, dsgvo, ds gvo, gdpr, rgpd
-        privacyverklaring, privacybeleid"""
-    ),
-    "contact": phrases(
-        """find us, how to find us, visit us, visit, location, directions, where we are, office, parish office
-        nous trouver, acces, plan d acces, infos pratiques, informations pratiques, secretariat, adresse, adresses
-        anfahrt, anschrift, adressen, ansprechpartner*, kontaktformular, standort, sekretariat, contactformulier
-        opening hours, opening times, service times, mass times, venue, horaires, permanences, lieux
-        offnungszeiten, oeffnungszeiten, trainingszeiten, gottesdienstzeiten, lageplan, openingstijden, openingsuren
-        adres, route, locatie, bereikbaarheid, praktisch, praktische info*, secretariaat"""
-    ),
-    "about": phrases(
-        """team, our team, board, committee, trustees, mission, our mission, our church, history, info
-        equipe, l equipe, comite, le bureau, association, le club, la paroisse, histoire, historique, statuts
-        laden, weltladen, praxis, la boutique, winkel, pfarrei, pfarre, parochie, parish
-        vorstand, verein, gemeinde, wir, satzung, geschichte, leitbild, bestuur, organisatie, over, stichting"""
-    ),
-}
+NAMES = {purpose: phrases(f"page_names.{purpose}") for purpose in ("legal", "contact", "about")}
+WEAK_NAMES = {purpose: phrases(f"weak_page_names.{purpose}") for purpose in NAMES}
 PURPOSES = [(NAMES, WHOLE, PART), (WEAK_NAMES, WEAK_WHOLE, WEAK_PART)]
 ANY_NAME = re.compile("|".join(pattern.pattern for names, _, _ in PURPOSES for pattern in names.values()))
 NO_PAGE = re.compile(r"\.(?:pdf|jpe?g|png|gif|webp|svg|zip|docx?|xlsx?|odt|vcf|ics|mp[34]|css|js|xml)$")

@@ -6,35 +6,13 @@ from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
 from organizations.values.finding import address_spans, detail_spans
-from organizations.values.tables import phrases
 from organizations.values.text import fold
+from organizations.values.words import phrases
 
-ADVERTISING = phrases(
-    """werbung, werbe*, spam*, advertis*, marketing, solicitation*, promotional, sales calls, cold call*, canvass*
-    publicit*, prospection, demarchage, sollicitation*, reclame*, acquisitie, commerciele
-    kommerzielle*, sales emails, sales e mails, commercial purposes"""
-)
-REFUSAL = phrases(
-    """widersprochen, widersprechen wir, wir widersprechen, widerspricht, untersagt, untersagen, nicht gestattet
-    verboten, nicht erwunscht, unerwunscht, verbitten, rechtliche schritte, keine werbe*, keine werbung
-    we object, hereby object*, objected, prohibit*, not permitted, not accept, not wish, not want, not welcome
-    forbid*, must not, may not, please do not, no unsolicited, no marketing, no sales, no cold, hereby reject*
-    interdit*, opposons, refusons, pas de demarchage, pas de publicite, ne souhaitons, merci de ne pas
-    niet op prijs, niet gewenst, niet toegestaan, geen acquisitie, geen reclame, niet gediend, verboden
-    niet te gebruiken, widersprechen hiermit, not to be used, do not use this, do not use these, aucun demarchage"""
-)
-OUR_DETAILS = phrases(
-    """kontaktdaten, impressum*, unverlangt*, nicht ausdrucklich angefordert*, unaufgefordert*, adressen
-    contact details, contact data, contact information, unsolicited, sales calls, cold call*, these details, addresses
-    coordonnees, demarchage, non sollicit*, contactgegevens, ongevraagd*, acquisitie, unserer daten, angaben
-    zusendung, ubersendung, e mail*, email*, werbemail*, werbeanruf*, telefon*, this address, adresse*, recevoir
-    deze gegevens, dit adres"""
-)
-ABOUT_VISITORS = phrases(
-    """cookie*, vacature, versenden, senden wir, we send, send you, your, members, users, forum
-    vos, votre, bloctel, utilisateur*, uw
-    ihre daten, ihrer daten, ihre personenbez*, ihrer personenbez*, nutzer"""
-)
+ADVERTISING = phrases("statements.advertising")
+REFUSAL = phrases("statements.refusal")
+OUR_DETAILS = phrases("statements.our_details")
+ABOUT_VISITORS = phrases("statements.about_visitors")
 # A quick test, which most pages fail: passages of the words in ADVERTISING.
 HINT = re.compile(
     r"erb[eu]|dvertis|olicit|arketing|ales [ce]|old.call|ublicit|rospect|marchage|eclame|cquisitie|ommer[cz]"
@@ -42,10 +20,7 @@ HINT = re.compile(
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400
-BOILERPLATE = phrases(
-    """cookie*, javascript, lorem ipsum, wordpress, joomla, browser, navigateur, copyright, rights reserved
-    datenschutz*, privacy, template, bootstrap, site description, web site created, under construction"""
-)
+BOILERPLATE = phrases("statements.boilerplate")
 
 
 def advertising_notice(document: Document) -> str:

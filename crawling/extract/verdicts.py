@@ -5,12 +5,16 @@ from dataclasses import replace
 
 from crawling.extract.evidence import Evidence
 from crawling.extract.owners import Owner
-from organizations.values import mailbox_words
+from organizations.values.countries import AFRICA
 from organizations.values.emails import brand_of, is_free_mail, is_own_domain, judge_mailbox
-from organizations.values.phones import AFRICA, country_of, is_mobile, is_private_mobile
+from organizations.values.people import ROLES
+from organizations.values.phones import country_of, is_mobile, is_private_mobile
 from organizations.values.places.by_town import is_exact
 from organizations.values.text import words
 from organizations.values.types import Subject, Verdict
+from organizations.values.words import table
+
+THIRD_PARTY_DOMAINS = table("mailboxes.third_party_domains")
 
 FRAME = ("header", "footer", "data")  # what stands here is published as the whole site's
 PLACES = {"legal": 0, "contact": 0, "footer": 1, "header": 1, "data": 2, "home": 3, "about": 4, "": 5}
@@ -104,7 +108,7 @@ def _mailbox(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdic
     is_own = is_own_domain(domain, subject)
     is_named = "named_after_organization" in verdict.reasons
     if not is_own and not is_named:
-        if owners <= FOREIGN or brand_of(domain) in mailbox_words.THIRD_PARTY_DOMAINS:
+        if owners <= FOREIGN or brand_of(domain) in THIRD_PARTY_DOMAINS:
             return None
         is_offered = any(_is_offered(item) and (item.owner != Owner.STRANGER or is_free_mail(domain)) for item in seen)
         is_in_notice = owners & {Owner.SHARED, Owner.AFTER_REPRESENTATIVE, Owner.STAFFED_OFFICE}
@@ -130,7 +134,7 @@ def _stands_for_a_subject(local: str, seen: list[Evidence], is_own: bool) -> boo
         return True
     if any(item.owner in NAMED for item in seen) or not any(_is_offered(item) for item in seen):
         return False
-    return any(word in mailbox_words.ROLES for word in words(local))
+    return any(word in ROLES for word in words(local))
 
 
 def _phone(seen: list[Evidence], subject: Subject) -> Verdict | None:

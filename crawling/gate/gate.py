@@ -17,8 +17,9 @@ from crawling.models import RobotsFile, Visit
 from crawling.reasons import Reason
 from organizations import objections
 from organizations.models.organization import is_active
+from organizations.values.keys import enclosing_scopes
 from organizations.values.social import is_social
-from organizations.values.websites import clean_url, domain_of, enclosing_scopes, origin_of
+from organizations.values.websites import clean_url, domain_of, origin_of
 
 SILENCE = (Reason.NO_SUCH_HOST, Reason.NO_ANSWER, Reason.CERTIFICATE, Reason.TIMEOUT)
 FAILED_ROBOTS_MAX_AGE = timedelta(minutes=30)

@@ -14,9 +14,10 @@ from crawling.extract.document import parse
 from crawling.gate.answer import Answer, NotRead
 from crawling.models import Refusal
 from crawling.reasons import Reason
-from organizations.values.tables import phrases
+from organizations.values.keys import TENANT_STEPS, enclosing_scopes, in_scope, scope_of
 from organizations.values.text import fold
-from organizations.values.websites import TENANT_STEPS, domain_of, enclosing_scopes, in_scope, scope_of
+from organizations.values.websites import domain_of
+from organizations.values.words import phrases
 
 BY_STATUS = {401: Reason.LOGIN, 403: Reason.FORBIDDEN, 429: Reason.TOO_MANY}
 CHALLENGE_HEADERS = {"cf-mitigated": "challenge", "x-amzn-waf-action": "challenge|captcha", "sg-captcha": "challenge"}
@@ -40,10 +41,7 @@ CHALLENGE_TITLE = re.compile(
 LITTLE_TEXT = 500
 LONGEST_RETRY_AFTER = timedelta(days=10 * 365)
 LOGIN_PATH = re.compile(r"/(?:wp-)?(?:log-?in|sign-?in|sign-?up|authwall|checkpoint|challenge)(?:\.\w+)?(?:/|$)", re.I)
-LOGIN_WORDS = phrases(
-    """log in, log into, login, sign in, sign up, se connecter, connectez vous, connexion, s inscrire
-    anmelden, registrieren, melde dich an, aanmelden, inloggen"""
-)
+LOGIN_WORDS = phrases("pages.login")
 
 
 def refusal_in(answer: Answer) -> Reason | None:

@@ -11,8 +11,8 @@ from crawling.search.results import account_url
 from organizations import contacts, objections, timeline
 from organizations.models import Event, Organization
 from organizations.models.organization import is_active
+from organizations.values.keys import in_scope
 from organizations.values.social import is_social, profile
-from organizations.values.websites import in_scope
 
 State = Candidate.State
 READ_FROM_SITE = {"description": "", "legal_form": "", "languages": "", "no_advertising": ""}

@@ -8,47 +8,19 @@ import phonenumbers
 from crawling.models import Candidate, Page
 from crawling.visits.reading import SiteReading
 from organizations.models import Organization
-from organizations.values.names import SMALL_WORDS, bears_name, distinctive_words, name_words
+from organizations.values.names import SMALL_WORDS, bears_name, distinctive_words, name_words, names_host
 from organizations.values.types import Value
 from organizations.values.websites import host_of
+from organizations.values.words import entries, tables_in
 
 Reason = Candidate.Reason
 HEADING_LENGTH = 300
 NOTICE_LENGTH = 1500  # further down, a legal notice names its web designer, insurer and host
 SECOND_NAME = re.compile(r"[()]| [-–/] ")
 SMALL = frozenset(name_words(" ".join(SMALL_WORDS)))
-CHURCH = frozenset(
-    name_words(
-        "church parish église paroisse kirche gemeinde kirchengemeinde kirchgemeinde pfarrei pfarre pfarrgemeinde "
-        "kerk parochie gemeente"
-    )
-)
-# A title with one of these, which the name lacks, is that of a body named after the organization.
-OFFSHOOTS = frozenset(
-    name_words(
-        "friends amis förderverein förderkreis freundeskreis freunde vrienden fanclub school école schule grundschule "
-        "basisschool kindergarten kita crèche nursery choir chorale chor koor scouts pfadfinder"
-    )
-)
-SAME_TOWNS = [
-    [name_words(town) for town in line.split(",")]
-    for line in """Bruxelles, Brussel, Brussels, Brüssel
-    Antwerpen, Anvers, Antwerp
-    Gent, Gand, Ghent
-    Liège, Luik, Lüttich
-    Leuven, Louvain
-    Brugge, Bruges
-    Namur, Namen
-    München, Munich
-    Köln, Cologne, Keulen
-    Aachen, Aix-la-Chapelle, Aken
-    Nürnberg, Nuremberg
-    Frankfurt, Francfort
-    Wien, Vienna
-    Genève, Geneva, Genf
-    Den Haag, 's-Gravenhage, The Hague, La Haye
-    London, Londres, Londen""".splitlines()
-]
+CHURCH = frozenset(name_words(" ".join(entries("organizations.church"))))
+OFFSHOOTS = frozenset(name_words(" ".join(entries("organizations.offshoots"))))
+SAME_TOWNS = [[name_words(name) for name in (town, *others)] for town, others in tables_in("same_towns").items()]
 
 
 def judge(site: SiteReading, organization: Organization) -> Reason:
@@ -91,9 +63,7 @@ def mentions_name(url: str, text: str, organization: Organization) -> bool:
 
 
 def host_bears_name(url: str, name: str, city: str) -> bool:
-    own = set(distinctive_words(name, city)) - set(name_words(city))
-    letters = "".join(name_words(host_of(url).rpartition(".")[0]))
-    return bool(own) and all(word in letters for word in own)
+    return names_host(host_of(url), name, city)
 
 
 def mentions_town(text: str, city: str) -> bool:

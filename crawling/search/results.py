@@ -10,41 +10,19 @@ from crawling.services.engines import Result
 from organizations import objections
 from organizations.contacts import unstorable
 from organizations.models import Block, Organization
+from organizations.values.keys import TENANT_STEPS, scope_of
 from organizations.values.social import is_social, profile
-from organizations.values.tables import table
-from organizations.values.websites import TENANT_STEPS, domain_of, host_of, origin_of, scope_of
+from organizations.values.websites import domain_of, host_of, origin_of
+from organizations.values.words import table
 
 MAX_VISITS = 3
 MAX_LINKS = 3
-# By the name before the ending, so that "yelp" covers yelp.de and yelp.co.uk.
-DIRECTORIES = table(
-    """google bing yahoo apple waze mapcarta mapquest openstreetmap mappy moovitapp wikipedia wikimedia wikidata
-    yelp tripadvisor foursquare trustpilot cylex cylex-belgie cybo infobel kompass europages hotfrog dnb opencorporates
-    crunchbase zoominfo rocketreach indeed glassdoor kununu xing eventbrite meetup linktr amazon ebay reddit whatsapp
-    spotify soundcloud vimeo flickr issuu scribd yumpu gofundme globalgiving findglocal worldplaces nearfinder
-    gelbeseiten dasoertliche dastelefonbuch 11880 golocal meinestadt northdata firmenwissen companyhouse wlw
-    unternehmensregister handelsregister online-handelsregister creditreform branchenbuch stadtbranchenbuch
-    oeffnungszeitenbuch vereinsverzeichnis vereinlist betterplace kleinanzeigen nebenan herold firmenabc moneyhouse
-    pagesjaunes societe pappers verif infogreffe manageo helloasso net1901 assoce gralon 118712 118000 hoodspot
-    messes egliseinfo clochers leboncoin petitfute pagesdor goldenpages goudengids companyweb bizzy openthebox
-    staatsbladmonitor trendstop guidesocial desocialekaart editus telefoonboek detelefoongids drimble oozo kvk
-    openingstijden allebiz reliwiki kerkdienstgemist marktplaats yell 192 thomsonlocal charitycommission
-    charitychoice justgiving achurchnearyou findachurch churchfinder joinmychurch yellowpages goafricaonline
-    businesslist businessghana ghanayello vconnect finelib ngobase"""
-)
-NEWS = table(
-    """bbc theguardian independent telegraph dailymail irishtimes rte reuters euronews allafrica africanews
-    spiegel zeit faz sueddeutsche welt bild taz tagesspiegel tagesschau merkur hna waz rp-online ksta ndr wdr swr mdr br
-    hessenschau presseportal lokalkompass wochenblatt meinbezirk orf derstandard krone nzz srf
-    lemonde lefigaro leparisien liberation la-croix ouest-france sudouest lavoixdunord ladepeche leprogres ledauphine
-    actu francebleu francetvinfo franceinfo rfi france24 jeuneafrique lesoir lalibre dhnet lavenir sudinfo rtbf rtl
-    bx1 bruzz vrt hln nieuwsblad standaard gva hbvl nos nu ad telegraaf volkskrant nrc trouw indebuurt
-    ghanaweb myjoyonline modernghana punchng vanguardngr radiookapi seneweb abidjan cameroon-tribune"""
-)
+DIRECTORIES = table("listings.directories")
+NEWS = table("listings.news")
 TELLTALE_HOST = re.compile(r"annuaire|branchenbuch|verzeichnis|directory|bedrijvengids|yellowpages|zeitung|nachrichten")
 ARTICLE = re.compile(r"/(19|20)\d\d/\d\d?/|/(news|nachrichten|artikel|articles?|actualites?|nieuws)/.|\.(pdf|docx?)$")
 # Builders whose customers' sites lie under a name that is listed above.
-OWN_SITES = table("sites.google.com")
+OWN_SITES = {"sites.google.com"}
 
 
 def candidates(organization: Organization, results: list[Result], origin: str) -> list[Candidate]:

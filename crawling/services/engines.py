@@ -15,32 +15,17 @@ from crawling.services.outgoing import prepare, to_keep
 from organizations.contacts import subject_of
 from organizations.models import Organization
 from organizations.values.redacting import REDACTED
-from organizations.values.tables import table
 from organizations.values.text import words
 from organizations.values.websites import clean_url
+from organizations.values.words import tables_in
 
 TIMEOUT_SECONDS = 20
 MAX_RESULTS = 10
 MAX_PLACES = 3
-KIND_WORDS = {
-    "en": {"church": "church", "association": "association", "reuse_center": "reuse", "business": "company"},
-    "fr": {"church": "église", "association": "association", "reuse_center": "ressourcerie", "business": "entreprise"},
-    "de": {"church": "Kirche", "association": "Verein", "reuse_center": "Secondhand", "business": "Firma"},
-    "nl": {"church": "kerk", "association": "vereniging", "reuse_center": "kringloop", "business": "bedrijf"},
-    "pt": {"church": "igreja", "association": "associação", "reuse_center": "reutilização", "business": "empresa"},
-    "es": {"church": "iglesia", "association": "asociación", "reuse_center": "reutilización", "business": "empresa"},
-    "it": {"church": "chiesa", "association": "associazione", "reuse_center": "riuso", "business": "azienda"},
-}
-# Where a country has several languages, these words of a name tell which is the organization's.
-TELLING_WORDS = {
-    "fr": table(
-        "asbl aisbl sprl srl eglise paroisse communaute fondation amis maison saint sainte du des la le les et"
-    ),
-    "nl": table("vzw ivzw bv kerk parochie vereniging stichting kringloop kringwinkel vrienden sint het van voor een"),
-    "de": table("verein kirche gemeinde pfarrei stiftung freunde sankt gmbh und fur der die das"),
-    "en": table("church ministry ministries parish foundation friends ltd the of and for"),
-}
-USUAL_LANGUAGE = {"BE": "fr"}  # where the most spoken one is not that of most of our lists
+KIND_WORDS = tables_in("search_words")  # by "<language>.<kind>"
+LANGUAGES = {name.partition(".")[0] for name in KIND_WORDS}
+TELLING_WORDS = tables_in("language_telling_words")
+USUAL_LANGUAGE = {country: language for country, (language,) in tables_in("usual_languages").items()}
 
 
 class Result(NamedTuple):
@@ -136,13 +121,13 @@ def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], An
 
 
 def language_of(country: str, name: str) -> str:
-    spoken = [code for code in get_official_languages(country, de_facto=True) if code in KIND_WORDS]
+    spoken = [code for code in get_official_languages(country, de_facto=True) if code in LANGUAGES]
     told = set(words(name))
-    telling = [code for code in spoken if told & TELLING_WORDS.get(code, frozenset())]
+    telling = [code for code in spoken if told.intersection(TELLING_WORDS.get(code, ()))]
     return next(filter(None, [*telling, USUAL_LANGUAGE.get(country), *spoken, "en"]))
 
 
 def kind_word(kind: str, country: str, name: str) -> str:
     """Empty where the kind is unknown, or the name has the word already."""
-    word = KIND_WORDS[language_of(country, name)].get(kind, "")
+    (word,) = KIND_WORDS.get(f"{language_of(country, name)}.{kind}", [""])
     return "" if set(words(word)) <= set(words(name)) else word

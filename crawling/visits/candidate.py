@@ -18,8 +18,9 @@ from crawling.visits.storing import store
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
 from organizations.records import listed_at
+from organizations.values.keys import TENANT_STEPS
 from organizations.values.social import is_social
-from organizations.values.websites import TENANT_STEPS, host_of, origin_of
+from organizations.values.websites import host_of, origin_of
 
 State, Why = Candidate.State, Candidate.Reason
 NO_SITE = (Reason.NO_SUCH_HOST, Reason.NOT_FOUND, Reason.NOT_A_PAGE, Reason.NOT_PUBLIC, Reason.PARKED, Reason.ELSEWHERE)

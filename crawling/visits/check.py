@@ -18,8 +18,8 @@ from crawling.models.checks import SiteCheck
 from crawling.queue import claims, dispatch
 from organizations.contacts import subject_of
 from organizations.models import Organization
+from organizations.values.keys import scope_of
 from organizations.values.types import Subject
-from organizations.values.websites import scope_of
 
 
 @transaction.atomic

@@ -10,33 +10,11 @@ from crawling.reasons import Reason
 from organizations.values.social import is_social
 from organizations.values.text import fold
 from organizations.values.websites import domain_of, host_of, origin_of
+from organizations.values.words import either
 
-PARKED = [
-    r"(?<!public )domain( name)?( \S+)? (is|may be|might be) (for sale|parked|available)",
-    r"(buy|purchase) this domain",
-    r"domain( name)? (has expired|for sale|parking)",
-    r"parked (free,? courtesy|domain)",
-    r"((ce|nom de) domaine( \S+)?|domaine? \S+\.\w+|^domaine) (est )?(peut.etre )?(a vendre|en vente|a expire|parque)",
-    r"achete[rz] ce (nom de )?domaine",
-    r"domain( \S+)? (steht|ist) (\w+ )?(zum verkauf|zu verkaufen|geparkt)",
-    r"diese domain (kaufen|erwerben|ist reserviert|wurde (bereits |soeben )?(registriert|geparkt))",
-    r"domein(naam)?( \S+)? (is|staat) (te koop|geparkeerd|gereserveerd)",
-]
-MAINTENANCE = [
-    r"(under|undergoing( scheduled)?|down for|for scheduled) (maintenance|construction)",
-    r"maintenance mode|temporarily unavailable|be (right )?back (soon|shortly)",
-    r"error establishing a database connection|site is coming soon",
-    r"en (maintenance|construction|cours de maintenance)|(temporairement|momentanement) indisponible",
-    r"wartungs(arbeiten|modus)|im aufbau|gerade uberarbeitet|vorubergehend nicht (erreichbar|verfugbar)",
-    r"in (onderhoud|aanbouw)|onderhoudsmodus|tijdelijk niet (bereikbaar|beschikbaar)",
-]
-SUSPENDED = [
-    r"(account|website|site) (has been |is )?suspended",
-    r"(compte|site|hebergement) (a ete |est )?suspendu",
-    r"(account|domain|webseite|website) (wurde |ist )?(vorubergehend )?gesperrt",
-    r"(account|website) is (opgeschort|geblokkeerd)",
-]
-IS_PARKED, IS_MAINTENANCE, IS_SUSPENDED = (re.compile("|".join(one)) for one in (PARKED, MAINTENANCE, SUSPENDED))
+IS_PARKED = re.compile(either("notice_patterns.parked"))
+IS_MAINTENANCE = re.compile(either("notice_patterns.maintenance"))
+IS_SUSPENDED = re.compile(either("notice_patterns.suspended"))
 PARKING_HOST = re.compile(r"ww\d+\.")  # where parking services send a lapsed domain; a script draws the page
 NOTICE_LENGTH = 600  # a longer page merely mentions such things
 

@@ -11,7 +11,8 @@ from crawling.extract.purpose import WHOLE, purpose_of
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
 from organizations.models import WebsiteStatus
-from organizations.values.websites import clean_url, enclosing_scopes, in_scope, origin_of
+from organizations.values.keys import enclosing_scopes, in_scope
+from organizations.values.websites import clean_url, origin_of
 
 NOT_A_PAGE = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",

@@ -17,10 +17,11 @@ from crawling.visits.home import as_page, is_maintenance, is_parked, is_suspende
 from crawling.visits.links import Shortlist
 from organizations import objections
 from organizations.models import WebsiteStatus
-from organizations.values.names import bears_name
+from organizations.values.keys import in_scope, scope_of
+from organizations.values.names import bears_name, names_host
 from organizations.values.social import is_social
 from organizations.values.types import Subject
-from organizations.values.websites import clean_url, in_scope, is_named_after, scope_of
+from organizations.values.websites import clean_url
 
 logger = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
 def _may_be_tenant(url: str, subject: Subject) -> bool:
     """Listed as a numbered page on a host not named after it, where no path tells its pages from the host's."""
     numbered = bool(NUMBERED_PAGE.search(url)) and "/" not in subject.scope
-    return numbered and not is_named_after(subject.scope, subject.name, subject.city)
+    return numbered and not names_host(subject.scope, subject.name, subject.city)
 
 
 def accepted_by_staff(organization_id: int | None, url: str) -> bool:

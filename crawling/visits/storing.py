@@ -21,8 +21,8 @@ from organizations.contacts import unstorable
 from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting, WebsiteStatus
 from organizations.redacting import forgotten_phrases, phrase_spans
 from organizations.values.finding import detail_spans
+from organizations.values.keys import in_scope
 from organizations.values.redacting import REDACTED, redact_spellings
-from organizations.values.websites import in_scope
 
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
 OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it

@@ -12,9 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from organizations.countries import country_choices
-from organizations.imports import vocabulary
 from organizations.models import Organization
 from organizations.values.text import words
+from organizations.values.words import entries, tables_in
 
 LABELS = {
     "name": _("name"),
@@ -41,6 +41,12 @@ LABELS = {
     "other_addresses": _("other addresses"),
     "note": _("note"),
 }
+# Headers with two meanings: the first of these columns that the list has no better header for.
+AMBIGUOUS_HEADERS = {
+    "gemeinde": ["name", "city"],
+    "gemeente": ["name", "city"],
+    "denomination": ["name", "denomination"],
+}
 REPEATABLE = frozenset({"email", "phone", "social", "form", "registration", "vat", "other_addresses", "note"})
 
 
@@ -50,22 +56,23 @@ def key(text: str) -> str:
     return re.sub(r"(?<=[aou])e", "", letters) if len(letters) > 3 else letters  # a code such as "AE" stays whole
 
 
-def keys(listed: str) -> list[str]:
-    return [key(name) for name in listed.split(",")]
+@cache
+def keys(table: str) -> frozenset[str]:
+    return frozenset(map(key, entries(table)))
 
 
 def guess_mapping(headers: Sequence[str]) -> list[str]:
     """The column that each header stands for, or ""."""
     names = [_header_key(header) for header in headers]
-    if set(names) & set(keys(vocabulary.FIRST_NAME_HEADERS)):
-        names = ["" if name in keys(vocabulary.BARE_NAME_HEADERS) else name for name in names]
+    if set(names) & set(keys("lists.first_name_headers")):
+        names = ["" if name in keys("lists.bare_name_headers") else name for name in names]
     mapping = [""] * len(names)
-    meanings = [(name, [column]) for name, column in _headers().items() if name not in vocabulary.AMBIGUOUS_HEADERS]
-    for name, columns in [*meanings, *vocabulary.AMBIGUOUS_HEADERS.items()]:
+    meanings = [(name, [column]) for name, column in _headers().items() if name not in AMBIGUOUS_HEADERS]
+    for name, columns in [*meanings, *AMBIGUOUS_HEADERS.items()]:
         for place in (place for place, found in enumerate(names) if found == name):
             mapping[place] = next((one for one in columns if one in REPEATABLE or one not in mapping), "")
     for place, name in enumerate(names[1:], 1):
-        if mapping[place - 1] == "street" and name in keys(vocabulary.NUMBER_HEADERS) and "house_number" not in mapping:
+        if mapping[place - 1] == "street" and name in keys("lists.number_headers") and "house_number" not in mapping:
             mapping[place] = "house_number"
     return mapping
 
@@ -87,14 +94,14 @@ def language_named(text: str) -> str:
 
 def _header_key(header: str) -> str:
     """Without its number or aside: "Phone 2" and "Phone (office)" are phones."""
-    if set(words(header)) & set(words(vocabulary.FOREIGN_WORDS)) and key(header) not in _headers():
+    if set(words(header)) & set(keys("lists.foreign_words")) and key(header) not in _headers():
         return ""
     whole = key(header)
     return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header[:200]))
 
 
-def _spellings(listed: Mapping[str, str], labels: Mapping[str, StrOrPromise]) -> dict[str, str]:
-    found = {name: code for code, names in listed.items() for name in keys(names)}
+def _spellings(sections: Sequence[str], labels: Mapping[str, StrOrPromise]) -> dict[str, str]:
+    found = {key(name): code for section in sections for code, names in tables_in(section).items() for name in names}
     for language, _name in settings.LANGUAGES:
         with translation.override(language):
             for code, label in labels.items():
@@ -104,12 +111,12 @@ def _spellings(listed: Mapping[str, str], labels: Mapping[str, StrOrPromise]) ->
 
 @cache
 def _headers() -> dict[str, str]:
-    return _spellings(vocabulary.HEADERS, LABELS)
+    return _spellings(["list_plainest_columns", "list_columns", "list_vague_columns"], LABELS)
 
 
 @cache
 def _kinds() -> dict[str, str]:
-    return _spellings(vocabulary.KINDS, dict(Organization.Kind.choices))
+    return _spellings(["list_kinds"], dict(Organization.Kind.choices))
 
 
 @cache
@@ -119,7 +126,7 @@ def _countries() -> dict[str, str]:
     found = {key(alias): to[0] for alias, to in aliases if len(alias) == 3 and alias.isalpha() and to[0] in codes}
     for language, _name in settings.LANGUAGES:
         found |= {key(name): code for code, name in Locale(language).territories.items() if code in codes}
-    return found | _spellings(vocabulary.COUNTRIES, {}) | {code.lower(): code for code in codes}
+    return found | _spellings(["country_names_in_lists"], {}) | {code.lower(): code for code in codes}
 
 
 @cache

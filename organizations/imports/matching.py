@@ -12,8 +12,8 @@ from organizations.imports.rows import LENGTHS, ListedOrganization
 from organizations.imports.screening import FREE_TEXT, shut_out, without_personal_details
 from organizations.models import Contact, Event, Organization
 from organizations.models.lists import Imported, ImportRow
-from organizations.values.names import name_key, name_words
-from organizations.values.websites import scope_of
+from organizations.values.keys import name_key, scope_of
+from organizations.values.names import name_words
 
 FIELDS = (*LENGTHS, "kind", "country", "website", "languages")
 # So many records of one name or site are compared with a row. Among more, a shared value must pick the one.

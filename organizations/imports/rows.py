@@ -7,15 +7,16 @@ from typing import cast
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
-from organizations.imports import columns, vocabulary
+from organizations.imports import columns
 from organizations.models.lists import Import, ImportRow
 from organizations.values.addresses import address
-from organizations.values.names import name_key
+from organizations.values.keys import name_key, scope_of
 from organizations.values.normalize import classify, normalize
 from organizations.values.redacting import REDACTED
 from organizations.values.social import is_social
 from organizations.values.types import Kind, Subject, Value, Verdict
-from organizations.values.websites import normalize_website, scope_of
+from organizations.values.websites import normalize_website
+from organizations.values.words import table
 
 PROBLEMS = {
     "no_name": _("The name is missing."),
@@ -35,7 +36,7 @@ LENGTHS = {
     "no_advertising": 5000,
 }  # fmt: skip
 MAX_VALUES_IN_CELL = 200
-NOTHING = frozenset(columns.keys(vocabulary.NOTHING)) | {"", "0"}
+NOTHING = columns.keys("lists.nothing") | {"", "0"}
 SEPARATORS: dict[str, re.Pattern[str]] = {
     "email": re.compile(r"[;,|/<>()\s]"),
     "phone": re.compile(
@@ -168,7 +169,7 @@ def _read_addresses(listed: ListedOrganization, cells: dict[str, str]) -> None:
     country, postcode = listed.fields["country"], cells.get("postcode", "")
     street = ", ".join(cells.get("street", "").splitlines())
     if street and (number := cells.get("house_number")):
-        street = f"{number} {street}" if country in vocabulary.NUMBER_BEFORE_STREET else f"{street} {number}"
+        street = f"{number} {street}" if country in table("countries.number_before_street") else f"{street} {number}"
     if both := POSTCODE_AND_TOWN.fullmatch(listed.fields.get("city", "")):
         postcode, listed.fields["city"] = postcode or both[1], both[2]
     town = cells.get("postal_town") or listed.fields.get("city", "")

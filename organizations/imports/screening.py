@@ -13,10 +13,10 @@ from organizations.models import Block, Forgotten, Objection, Organization
 from organizations.models.lists import Import, ImportRow
 from organizations.redacting import forgotten_phrases, phrase_spans
 from organizations.values.emails import is_free_mail
+from organizations.values.keys import enclosing_scopes
 from organizations.values.normalize import classify, normalize
 from organizations.values.redacting import REDACTED, redact_spellings
 from organizations.values.types import Value
-from organizations.values.websites import enclosing_scopes
 
 DETAIL = re.compile(
     r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}"  # a mailbox

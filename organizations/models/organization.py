@@ -14,9 +14,9 @@ from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.countries import country_choices
 from organizations.models.objection import Block, Objection
-from organizations.values.names import name_key
+from organizations.values.keys import name_key, scope_of
 from organizations.values.text import fold
-from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website, scope_of
+from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website
 
 
 class WebsiteStatus(models.TextChoices):

@@ -13,7 +13,7 @@ from organizations.models import Contact, Organization, WebsiteStatus
 from organizations.models.outreach import Consent, CountryRule, Mailing, Outgoing, Reason, Step
 from organizations.outreach import door, pdf, wording
 from organizations.values.phones import country_of
-from organizations.values.tables import table
+from organizations.values.words import table, tables_in
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
@@ -32,17 +32,8 @@ BAR = Case(
     default=Value(""),
     output_field=CharField(),
 )
-# Country domains that are sold worldwide, and so say nothing about where their owner is.
-WORLDWIDE_DOMAINS = table("AI CC CO FM IO ME NU TK TO TV WS")
-REGIONAL_DOMAINS = {
-    "AT": table("TIROL WIEN"),
-    "BE": table("BRUSSELS GENT VLAANDEREN"),
-    "CH": table("SWISS ZUERICH"),
-    "DE": table("BAYERN BERLIN COLOGNE HAMBURG KOELN NRW RUHR SAARLAND"),
-    "FR": table("ALSACE BZH CORSICA PARIS"),
-    "GB": table("UK CYMRU LONDON SCOT WALES"),
-    "NL": table("AMSTERDAM FRL"),
-}
+WORLDWIDE_DOMAINS = table("countries.worldwide_domains")
+REGIONAL_DOMAINS = tables_in("regional_domains")
 
 
 @dataclass

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Sighting
 from organizations.models.outreach import Mailing
-from organizations.values.addresses import TOWN_FIRST
+from organizations.values.countries import TOWN_FIRST
 from organizations.values.websites import host_of
 
 PLACEHOLDER = re.compile(r"\{+\s*([^{}]*?)\s*\}+")

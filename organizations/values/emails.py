@@ -6,13 +6,22 @@ from functools import lru_cache
 from itertools import combinations, pairwise
 from urllib.parse import unquote
 
-from organizations.values import mailbox_words as known
-from organizations.values.names import SPELLED_UMLAUT, distinctive_words, name_words
-from organizations.values.people import VIRTUES, first_names, is_plain_word, surnames
-from organizations.values.places.words import COUNTRIES
+from organizations.values.countries import COUNTRIES
+from organizations.values.keys import plain
+from organizations.values.names import distinctive_words, name_words
+from organizations.values.people import ROLES, VIRTUES, first_names, is_plain_word, surnames
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import SUFFIXES
+from organizations.values.words import table
+
+FREE_MAIL_DOMAINS = table("mailboxes.free_mail_domains")
+FREE_MAIL_BRANDS = table("mailboxes.free_mail_brands")
+PLACEHOLDER_NAMES = table("mailboxes.placeholder_names")
+NO_REPLY = table("mailboxes.no_reply")
+PLACEHOLDER_DOMAINS = table("mailboxes.placeholder_domains")
+FILE_ENDINGS = table("mailboxes.file_endings")
+SAINTS = table("mailboxes.saints")
 
 MAILBOX = re.compile(r"\w[\w.%+'&-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[a-z][a-z0-9-]{1,23}")
 SYLLABLES = re.compile(r"(?:[^aeiouy]{0,2}[aeiouy]){2,}[^aeiouy]?")  # what can be spoken may be a nickname
@@ -32,7 +41,7 @@ def email(raw: str) -> Value | None:
 def is_free_mail(domain: str) -> bool:
     """Whether anybody can have a mailbox there: free mail and internet providers."""
     domain = domain.lower()
-    return domain in known.FREE_MAIL_DOMAINS or brand_of(domain) in known.FREE_MAIL_BRANDS
+    return domain in FREE_MAIL_DOMAINS or brand_of(domain) in FREE_MAIL_BRANDS
 
 
 @lru_cache(maxsize=1024)
@@ -47,11 +56,11 @@ def is_placeholder(mailbox: str) -> bool:
     local, _, domain = mailbox.partition("@")
     letters = "".join(words(local))
     return (
-        letters in known.PLACEHOLDER_NAMES
-        or letters in known.NO_REPLY
-        or brand_of(domain) in known.PLACEHOLDER_DOMAINS
-        or (domain in ("email.com", "mail.com") and letters in known.ROLES)
-        or domain.rpartition(".")[2] in known.FILE_ENDINGS
+        letters in PLACEHOLDER_NAMES
+        or letters in NO_REPLY
+        or brand_of(domain) in PLACEHOLDER_DOMAINS
+        or (domain in ("email.com", "mail.com") and letters in ROLES)
+        or domain.rpartition(".")[2] in FILE_ENDINGS
     )
 
 
@@ -137,10 +146,10 @@ def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bo
     found = {what for _, what in parts}
     unknown = [piece for piece, what in parts if not what]
     pieces = [piece for piece, what in parts if what != "filler"]
-    people = {_plain(name) for name in people} | _owners_names(subject)
+    people = {plain(name) for name in people} | _owners_names(subject)
     if "title" in found and any(len(piece) > 2 for piece in unknown):
         return True
-    if any(piece in known.SAINTS for piece, _ in parts):
+    if any(piece in SAINTS for piece, _ in parts):
         return False
     if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown):
         return True
@@ -157,7 +166,7 @@ def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bo
 
 def _is_full_name(brand: str, people: Set[str]) -> bool:
     """Of a person's or a family's own domain."""
-    first, _, last = _plain(brand).partition("-")
+    first, _, last = plain(brand).partition("-")
     is_spelled_apart = first in ("familie", "famille", "fam") or (first in _first_names() and last not in _GENERAL)
     is_run_together = any(
         first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3)
@@ -188,7 +197,7 @@ def _is_name(piece: str, people: Set[str], first_names_only: bool) -> bool:
 
 def _parts(handle: str, subject: Subject) -> list[Part]:
     vocabulary = _vocabulary(subject)
-    pieces = re.findall(r"[a-z]+", _plain(fold(handle[:80])))
+    pieces = re.findall(r"[a-z]+", plain(fold(handle[:80])))
     return [part for piece in pieces for part in _split(piece, vocabulary)]
 
 
@@ -227,7 +236,7 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
     own = {word for word in distinctive_words(subject.name, subject.city) if len(word) > 1 and word not in _GENERAL}
     host, _, path = subject.scope.partition("/")
     site = path.rpartition("/")[2] if path else host.partition(".")[0]
-    site_words = [_plain(word) for word in re.findall("[a-z]+", fold(site))]
+    site_words = [plain(word) for word in re.findall("[a-z]+", fold(site))]
     own |= {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
     for name in re.split(r"[()–]| - ", subject.name):
         every = [word for word in name_words(name) if word.isalpha()]
@@ -245,27 +254,23 @@ def _same_brand(domain: str, host: str) -> bool:
     return brand_of(domain).replace("-", "") == host.partition(".")[0].replace("-", "")
 
 
-def _plain(word: str) -> str:
-    return SPELLED_UMLAUT.sub("", word)
-
-
 @lru_cache(maxsize=1)
 def _first_names() -> frozenset[str]:
-    return frozenset(_plain(" ".join(first_names() | VIRTUES)).split()) - _GENERAL.keys()
+    return frozenset(plain(" ".join(first_names() | VIRTUES)).split()) - _GENERAL.keys()
 
 
 @lru_cache(maxsize=1)
 def _surnames() -> frozenset[str]:
-    return frozenset(_plain(" ".join(surnames())).split()) - _GENERAL.keys()
+    return frozenset(plain(" ".join(surnames())).split()) - _GENERAL.keys()
 
 
-_ROLES = {_plain(word): rank for word, rank in known.ROLES.items()}
+_ROLES = {plain(word): rank for word, rank in ROLES.items()}
 _GENERAL = {
-    _plain(word): what
+    plain(word): what
     for what, table in [
-        ("filler", known.FILLERS | COUNTRIES),
-        ("kind", known.KINDS),
-        ("title", known.TITLES),
+        ("filler", table("mailboxes.fillers") | COUNTRIES),
+        ("kind", table("mailboxes.kinds")),
+        ("title", table("mailboxes.titles")),
         ("role", _ROLES),
     ]
     for word in table

@@ -3,16 +3,21 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from crawling.extract import cue_words
+from organizations.values.countries import AFRICA
 from organizations.values.emails import email
-from organizations.values.mailbox_words import FILE_ENDINGS
-from organizations.values.phones import AFRICA, dials_without_zero, e164
+from organizations.values.phones import dials_without_zero, e164
 from organizations.values.places.british import POSTCODES, british
 from organizations.values.places.by_town import boxes, by_label, by_town
 from organizations.values.places.continental import continental
 from organizations.values.text import fold
 from organizations.values.types import Value
 from organizations.values.websites import SUFFIXES
+from organizations.values.words import phrases, table
+
+FILE_ENDINGS = table("mailboxes.file_endings")
+BEFORE_AT = table("cues.before_at")
+IDENTIFIER = phrases("cues.identifier")
+PHONE = phrases("cues.phone")
 
 Span = tuple[int, int, Value]
 
@@ -107,14 +112,14 @@ def _is_meant_as_mailbox(text: str, start: int, at: re.Match[str], local: str, h
         return text[start - 1 : start] != "@" and "://" not in text[max(0, start - 100) : start].rpartition(" ")[2]
     if host.lower().startswith("www."):
         return False
-    if (at[0] == "@" and spaced_after and fold(local) not in cue_words.BEFORE_AT) or (
+    if (at[0] == "@" and spaced_after and fold(local) not in BEFORE_AT) or (
         at[0] not in ("@", "at", "At", "chez", "Chez")
     ):
         return True
     is_labelled = MAIL_LABEL.search(text[max(0, start - 20) : start])
     return bool(
         is_labelled
-        or (DOT.search(host) and fold(local) not in cue_words.BEFORE_AT)
+        or (DOT.search(host) and fold(local) not in BEFORE_AT)
         or re.search(r"\w\.\w", local)
         or local in ("info", "kontakt")
     )
@@ -146,7 +151,7 @@ def _label(before: str) -> str:
     before = "\n".join(before.split("\n")[-2 if not before.rpartition("\n")[2].strip() else -1 :])
     ends = {
         name: max((match.end() for match in pattern.finditer(before)), default=-1)
-        for name, pattern in [("identifier", cue_words.IDENTIFIER), ("phone", cue_words.PHONE)]
+        for name, pattern in [("identifier", IDENTIFIER), ("phone", PHONE)]
     }
     if max(ends.values()) >= 0:
         return max(ends, key=lambda name: ends[name])

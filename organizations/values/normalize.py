@@ -3,16 +3,18 @@
 import re
 
 from organizations.values.addresses import address
+from organizations.values.countries import AFRICA
 from organizations.values.emails import email, judge_mailbox
 from organizations.values.finding import address_spans
-from organizations.values.phones import AFRICA, is_private_mobile, phone
+from organizations.values.phones import is_private_mobile, phone
 from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
 from organizations.values.types import Kind, Subject, Value, Verdict
 from organizations.values.websites import normalize_website
+from organizations.values.words import tables_in
 
 POSTCODE_AND_TOWN = re.compile(r"(?:(.*?),? )?((?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})?) (\D+)")
-USUAL_REGISTERS = {"BE": "BCE", "FR": "SIREN", "NL": "KvK", "AT": "ZVR"}
+USUAL_REGISTERS = {country: register for country, (register,) in tables_in("usual_registers").items()}
 
 
 def normalize(kind: Kind, raw: str, country: str = "") -> Value | None:

@@ -7,58 +7,60 @@ from functools import cache, lru_cache
 from importlib import import_module
 from threading import Lock
 
-from organizations.values.tables import table
+from organizations.values.countries import COUNTRIES
 from organizations.values.text import fold, words
+from organizations.values.words import entries, table, tables_in
 
 # Faker's lists, by its names for them.
-LOCALES = table(
-    """de_DE de_AT de_CH fr_FR fr_BE fr_CH fr_DZ nl_NL nl_BE en_GB en_IE en_US en_KE en_NG sw yo_NG ig_NG ha_NG zu_ZA
-    tw_GH pl_PL it_IT pt_PT ro_RO"""
+LOCALES = frozenset(
+    [
+        "de_DE",
+        "de_AT",
+        "de_CH",
+        "fr_FR",
+        "fr_BE",
+        "fr_CH",
+        "fr_DZ",
+        "nl_NL",
+        "nl_BE",
+        "en_GB",
+        "en_IE",
+        "en_US",
+        "en_KE",
+        "en_NG",
+        "sw",
+        "yo_NG",
+        "ig_NG",
+        "ha_NG",
+        "zu_ZA",
+        "tw_GH",
+        "pl_PL",
+        "it_IT",
+        "pt_PT",
+        "ro_RO",
+    ]
 )
-WORD_LOCALES = table("en_US fr_FR de_DE nl_BE")
-ENDINGS = table("s es ed ing e er en 's ’s")
-MORE_FIRST_NAMES = table(
-    """abdou abdoulaye abebe adama aissatou alemu alioune almaz amadou aminata assane awa babacar bakary bintou
-    boubacar cheikh dawit dieudonne djibril fatou fatoumata getachew haile idrissa khady lamine mahamadou makeda
-    mamadou mariama mekonnen modou moussa mulugeta ndeye oumar ousmane papa salif sekou selam seydou souleymane
-    tesfaye tigist yohannes ahmet ali ayse fatma mehmet mustafa murat dmitri igor iryna natalia oksana oleg olena
-    sergej svetlana vladimir carlos javier jorge jose juan miguel pablo andy becky ben bev bill bob cathy chris dave
-    debbie ed geoff jen jenny jim jo jon kate ken liz matt meg mick mike nick pam pat pete phil rob ron sam steve
-    sue ted tom tony val gabi geli kathi michi moni sepp steffi susi uli ulli uschi"""
-)
-# In those lists, but far more often a word or a place.
-NO_NAMES = table(
-    """april mai may june juni juli july august avril mars summer winter autumn noel christ christi church bishop abbe
-    deacon pastor priest parish king prince lord santa saint grace hope faith joy mercy charity gift blessing glory
-    victory trinity destiny peace precious praise patience sunday monday friday angel comfort favour goodness justice
-    france paris lyon nancy florence london india kenya africa israel jordan chad mali sydney georgia virginia asia
-    holland berlin orlando victoria milan roman halle hall house green hill park wood west north south east love
-    will art arts can den der die das van von men mon ton son une les des elle pas sur the and for are all ans
-    ein eine uns man also wil wel een het ter ten tel fax mail post page main royal young best day one new
-    page ever else line lies dies diese lieu mine chance urban frei fest wolf kind haus bank
-    berg dorf feld stadt land markt schule kirch kirche weg ort rue place petit grand bon beau belle saal sale salle
-    marine marina aurore pays ville bois pont port fort centre center service market school home lane street road
-    music sport club team media web net info book books friend friends child children youth cook shop store read
-    bible gospel chapel temple cross abbey close way well field brook bridge mill town village city county"""
-)
+WORD_LOCALES = frozenset(["en_US", "fr_FR", "de_DE", "nl_BE"])
+ENDINGS = frozenset(["s", "es", "ed", "ing", "e", "er", "en", "'s", "’s"])
+MORE_FIRST_NAMES = table("people.first_names")
+NO_NAMES = table("people.no_names")
 
-# Common first names in Africa: in a mailbox they name a person, in a sentence hardly ever.
-VIRTUES = table(
-    """grace hope faith joy mercy gift blessing precious patience comfort favour peace praise glory wisdom promise
-    success miracle prince princess bright happy lucky sunny honey destiny justice goodness angel progress treasure
-    divine blessed pretty beauty king queen junior"""
+VIRTUES = table("people.virtues")
+ROLES = {word: int(rank) for rank, listed in tables_in("roles").items() for word in listed}
+EVERYDAY = table("people.common").union(
+    table("people.places"),
+    table("mailboxes.kinds"),
+    ROLES,
+    table("addresses.towns"),
+    COUNTRIES,
+    table("addresses.units"),
 )
 DICTIONARIES = ("en", "fr", "de", "nl")
 RARE, COMMON = 50, 5000  # the lists count each word's uses, and give 50 to those that they never saw
 ENGLISH_ENDINGS = (("", "s"), ("", "es"), ("y", "ies"), ("", "ed"), ("e", "ed"), ("", "ing"), ("e", "ing"), ("", "ly"))
 LINKING_LETTERS = ("", "s", "n", "en", "es", "e")  # between the parts of a German or Dutch compound
 SHORTEST_PART = 4
-# A compound that ends so is likelier a surname: "Achterberg".
-SURNAME_ENDINGS = (
-    "berg", "berger", "bach", "bacher", "beek", "brink", "broek", "dijk", "dorf", "feld", "veld", "field", "hoff",
-    "hofer", "horst", "kamp", "mann", "man", "meier", "meyer", "maier", "muller", "bauer", "huber", "stein", "wood",
-    "bottom", "smith", "worth",
-)  # fmt: skip
+SURNAME_ENDINGS = tuple(entries("people.surname_endings"))
 LOADING = Lock()
 
 

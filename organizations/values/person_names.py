@@ -12,36 +12,23 @@ from itertools import pairwise
 
 from babel import Locale
 
-from crawling.extract import cue_words, person_words
-from crawling.extract.persons import EVERYDAY
-from organizations.values.people import first_names, is_word, surnames
-from organizations.values.tables import table
+from organizations.values.people import EVERYDAY, first_names, is_word, surnames
 from organizations.values.text import fold, words
+from organizations.values.words import phrases, table
 
-TITLES = person_words.TITLES | table(
-    """wife husband late aunty auntie uncle mama papa deaconess prophetess ven kesis abba abune maman epouse epoux
-    feu apotre eheleute eheleuten ehepaar ehefrau ehemann echtpaar echtgenote echtgenoot broeder zuster"""
-)
-PARTICLES = person_words.PARTICLES | table("zur zum op")
+ROLE = phrases("cues.role")
+
+TITLES = table("people.titles") | table("people.more_titles")
+PARTICLES = table("people.particles") | table("people.more_particles")
 WORD = re.compile(r"(?<!\w)(?:[dl]['’])?([^\W\d_]+(?:['’-][^\W\d_]+)*)")
 WITHIN_NAME = re.compile(r" | ?[\"“„«(]| ?[\"”“»)] ")
 AFTER_TITLE = re.compile(r"\.? ?[:,–-]?\s?")
 AND = ("and", "et", "und", "en")
 LONGEST_ACRONYM = 4
 LANGUAGES = ["en", "fr", "de", "nl"]
-SAINT = table("st ste saint sainte saints sankt sint san santa sao hl heilige heiligen heiliger")
-# Folded. What a description is about, and a dictionary lacks or takes for a name.
-FAITH = table(
-    """god gott gottes dieu jesus jesu jezus christ christi christus christian christians lord seigneur notre dame
-    tewahedo tewahdo tewahido orthodox orthodoxe coptic copte maronite chaldean syriac adventist adventiste baptist
-    baptiste methodist methodiste lutheran anglican presbyterian pentecostal pentecotiste mennonite quaker kimbanguist
-    kimbanguiste aladura cherubim seraphim apostolic evangelical evangelique catholic catholique protestant bethel zion
-    sion shalom ebenezer caritas emmaus taize"""
-)
-PEOPLES = table(
-    """ivoirien ivoirienne ivoiriens ivorian burkinabe malgache malagasy swahili kiswahili amharic amharique tigrinya
-    habesha oromo igbo yoruba hausa akan ashanti twi lingala kikongo tshiluba bamileke wolof peul shona zulu tamil"""
-)
+SAINT = table("people.saint")
+FAITH = table("people.faith")
+PEOPLES = table("people.peoples")
 PEOPLE_ENDING = re.compile(r"(?:l?ais|ois|[ie]?en|i?an|l?ese|l?ees|aans|(?:an|es|ens|les)?isch)(?:ne|e[nrms]?)?s?$")
 
 
@@ -119,7 +106,7 @@ class _Finder:
             return False
         if before in TITLES and word.gap.strip(". ") == "":
             return True
-        has_role = before in TITLES or bool(cue_words.ROLE.fullmatch(before))
+        has_role = before in TITLES or bool(ROLE.fullmatch(before))
         return has_role and (self._is_suspect(word) or ("\n" not in word.gap and self._goes_on(index)))
 
     def _begins_full_name(self, index: int) -> bool:
@@ -193,7 +180,7 @@ class _Finder:
             return word.is_first_name and self._is_before_surname(index)
         if word.parts[0] in SAINT:
             return beside_name and len(word.parts) > 1 and self.words[index - 1].is_name
-        if word.folded in EVERYDAY or word.folded in PARTICLES or cue_words.ROLE.fullmatch(word.folded):
+        if word.folded in EVERYDAY or word.folded in PARTICLES or ROLE.fullmatch(word.folded):
             return beside_name and word.folded in surnames() and word.folded not in PARTICLES
         if all(part in self.own or part in FAITH or is_people(part) for part in word.parts):
             return word.is_listed

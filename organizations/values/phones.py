@@ -6,14 +6,9 @@ from functools import lru_cache
 import phonenumbers
 from phonenumbers import PhoneNumberType
 
-from organizations.values.tables import table
+from organizations.values.countries import AFRICA
 from organizations.values.types import Value
 
-# Here an office's number is commonly a mobile.
-AFRICA = table(
-    """AO BF BI BJ BW CD CF CG CI CM CV DJ DZ EG ER ET GA GH GM GN GQ GW KE KM LR LS LY MA MG ML MR MU MW MZ NA NE NG
-    RW SC SD SL SN SO SS ST SZ TD TG TN TZ UG ZA ZM ZW"""
-)
 # Dialled as national numbers, but with country codes of their own.
 OVERSEAS = {"FR": ("GP", "GF", "MQ", "RE")}
 TRUNK_ZERO = re.compile(r"^[(+\s]*(?:00\s?)?([1-9]\d{0,2})\)?[\s.-]*\(\s?0\s?\)")

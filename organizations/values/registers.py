@@ -12,7 +12,7 @@ from stdnum.ch import uid as swiss_uid
 from stdnum.eu import vat as european_vat
 from stdnum.gb import vat as british_vat
 
-from organizations.values.phones import AFRICA
+from organizations.values.countries import AFRICA
 from organizations.values.types import Value
 
 Span = tuple[int, int, Value]

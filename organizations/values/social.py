@@ -3,8 +3,8 @@
 import re
 from urllib.parse import parse_qs, unquote, urlsplit
 
-from organizations.values.tables import table
 from organizations.values.types import Value
+from organizations.values.words import table
 
 NETWORKS = {
     "facebook.com": "facebook", "fb.com": "facebook", "fb.me": "facebook", "facebook.de": "facebook",
@@ -41,19 +41,7 @@ ACCOUNTS = {
     "flickr": r"((?:photos|people|groups)/[\w@-]{2,60})(?:/albums)?",
     "soundcloud": rf"({HANDLE})",
 }
-# The networks' own pages, and the accounts that themes and site builders come with.
-NO_ACCOUNT = table(
-    """share sharer sharing dialog plugins intent home login signup search hashtag explore watch embed playlist results
-    feed shorts reel reels stories events groups pages people photo photos video videos tr legal help about policy
-    policies privacy terms tos settings ads business accounts direct channel user pin profile permalink story
-    marketplace gaming live redirect joinchat compose messages notes media developers account company page
-    facebook instagram twitter youtube linkedin tiktok pinterest google meta
-    wix wixstudio wixfrancais wix-com wixcom jimdo squarespace weebly wordpress wordpressdotcom wordpresscom webflow
-    shopify godaddy ionos strato webnode envato themeforest elementor elegantthemes colorlib bootstrapmade
-    creativetim mobirise templatemo w3layouts htmlcodex freehtml5 jouwweb hostinger
-    username yourusername yourpage yourprofile yourhandle yourchannel yourcompany yourname yourchurch example
-    votrepage votrecompte placeholder"""
-)
+NO_ACCOUNT = table("social.no_account")
 
 
 def is_social(url: str) -> bool:

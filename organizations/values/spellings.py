@@ -15,8 +15,9 @@ import phonenumbers
 
 from betfrika.lib.hashing import digest
 from organizations.models import Contact
-from organizations.redacting import PHRASE_WORD, phrase_spans, phrase_words
+from organizations.redacting import phrase_spans
 from organizations.values.finding import detail_spans
+from organizations.values.keys import PHRASE_WORD, phrase_words
 from organizations.values.redacting import redact
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value

@@ -1,4 +1,4 @@
-"""Web addresses, and the three things that "site" can mean: domain, origin and scope."""
+"""Web addresses, their domain and their origin. The third thing that "site" can mean, the scope, is in keys.py."""
 
 import ipaddress
 import re
@@ -9,23 +9,10 @@ import idna
 import tldextract
 from w3lib.url import safe_url_string
 
-from organizations.values.names import distinctive_words, name_words
-
 MAX_URL_LENGTH = 1000
 DEFAULT_PORTS = {"http": 80, "https": 443}
 SUFFIXES = tldextract.TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 HOST_NAME = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
-
-# Hosts known to serve many organizations, and how many steps of a path name one of them.
-TENANT_STEPS = {"sites.google.com": 2, "linktr.ee": 1, "facebook.com": 1, "instagram.com": 1, "helloasso.com": 2}
-# A step that names a page or a language of one site, rather than another organization on the host.
-ORDINARY_STEP = re.compile(
-    r"(index|default|main|home|homepage|start|startseite|accueil|welcome|welkom|willkommen|bienvenue"
-    r"|contacts?|contact-us|nous-contacter|contactez-nous|kontakt|impressum|imprint|mentions-legales|legal|colofon"
-    r"|about|about-us|a-propos|qui-sommes-nous|ueber-uns|uber-uns|über-uns|over-ons|datenschutz|privacy"
-    r"|[a-z]{2}([-_][a-z]{2})?)(\.\w{3,5})?"
-)
-INSTALLATION_FOLDERS = {"wp", "wordpress", "joomla", "cms", "site", "web", "www", "html"}
 
 
 def clean_url(url: str) -> str:
@@ -63,43 +50,6 @@ def origin_of(url: str) -> str:
 def domain_of(url: str) -> str:
     """The registrable domain: what the pause and a 429 belong to."""
     return _registrable(host_of(url))
-
-
-def scope_of(url: str, name: str = "", city: str = "") -> str:
-    """What belongs to one organization: the host without "www.", plus the path where the host may serve several.
-
-    A path is taken for a tenant's unless it is an ordinary page or the host is named after the organization.
-    """
-    host, *steps = _steps(url)
-    if host in TENANT_STEPS:
-        return "/".join([host, *steps[: TENANT_STEPS[host]]])
-    while steps and (ORDINARY_STEP.fullmatch(steps[-1]) or steps[-1] in INSTALLATION_FOLDERS):
-        steps.pop()
-    if steps and is_named_after(host, name, city):
-        return host
-    return "/".join([host, *steps])
-
-
-def enclosing_scopes(url: str) -> list[str]:
-    """Every scope that the URL could lie in, from the host inward."""
-    steps = _steps(url)
-    return ["/".join(steps[:length]) for length in range(1, len(steps) + 1)]
-
-
-def in_scope(url: str, scope: str) -> bool:
-    return scope in enclosing_scopes(url)
-
-
-def _steps(url: str) -> list[str]:
-    parts = urlsplit(url)
-    path = re.sub(r"\.(html?|php|aspx?)$", "", unquote(parts.path).lower())
-    return [(parts.hostname or "").removeprefix("www."), *filter(None, path.split("/"))]
-
-
-def is_named_after(host: str, name: str, city: str) -> bool:
-    own = set(distinctive_words(name, city)) - set(name_words(city))
-    letters = "".join(name_words(host.rpartition(".")[0]))
-    return bool(own) and all(word in letters for word in own)
 
 
 @lru_cache(maxsize=4096)

@@ -16,8 +16,9 @@ from crawling.models import Page
 from organizations import objections
 from organizations.imports import screening
 from organizations.models import Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
-from organizations.redacting import PHRASE_LENGTHS, forgotten_phrases, phrase_digest, phrase_words
+from organizations.redacting import PHRASE_LENGTHS, forgotten_phrases, phrase_digest
 from organizations.values import spellings
+from organizations.values.keys import phrase_words
 from organizations.values.redacting import REDACTED
 from organizations.values.spellings import Finder
 from organizations.values.types import Value

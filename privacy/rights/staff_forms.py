@@ -11,8 +11,9 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from organizations.countries import country_choices
-from organizations.redacting import PHRASE_LENGTHS, phrase_words
+from organizations.redacting import PHRASE_LENGTHS
 from organizations.values import spellings
+from organizations.values.keys import phrase_words
 from organizations.values.normalize import normalize
 from organizations.values.types import Value
 from privacy.models import RightsRequest

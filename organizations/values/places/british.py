@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from organizations.values.addresses import address
-from organizations.values.places import words as known
+from organizations.values.countries import COUNTRIES
 from organizations.values.places.streets import (
     CAPITAL,
     HOUSE,
@@ -17,6 +17,10 @@ from organizations.values.places.streets import (
     parts_before,
 )
 from organizations.values.text import fold, words
+from organizations.values.words import table
+
+UNITS = table("addresses.units")
+COUNTIES = table("addresses.counties")
 
 POSTCODES = {
     "GB": re.compile(r"\b[A-PR-UWYZ][A-HK-Y]?\d[A-Z\d]? ?\d[ABD-HJLNP-UW-Z]{2}\b"),
@@ -32,7 +36,7 @@ MAX_PARTS = 6
 def british(text: str, country: str, city: str) -> Iterator[Span]:
     for match in islice(POSTCODES[country].finditer(text), MAX_CANDIDATES):
         street, places = _street_and_places(parts_before(text, match.start())[:MAX_PARTS])
-        places = [place for place in places if (known.COUNTIES | known.COUNTRIES).isdisjoint(words(place))]
+        places = [place for place in places if (COUNTIES | COUNTRIES).isdisjoint(words(place))]
         town = next((place for place in places if fold(place) == fold(city)), places[-1] if places else city)
         if (
             street
@@ -74,7 +78,7 @@ def _with_unit(street: Part, part: Part, further: Part) -> Part:
 
 def _building(places: list[Part]) -> tuple[Part | None, list[str]]:
     """In the country, a house has a name and no street."""
-    houses = [i for i, place in enumerate(places) if place.text[0].isdigit() or known.UNITS & set(words(place.text))]
+    houses = [i for i, place in enumerate(places) if place.text[0].isdigit() or UNITS & set(words(place.text))]
     index = next((house for house in houses if house), min(len(places) - 1, 2))
     index = 0 if len(places) == 1 and places[0].text[0].isdigit() else index or -1
     return (places[index], [place.text for place in places[:index][::-1]]) if index >= 0 else (None, [])

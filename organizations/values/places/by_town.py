@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import islice, takewhile
 
 from organizations.values.addresses import address
-from organizations.values.phones import AFRICA
-from organizations.values.places import words as known
+from organizations.values.countries import AFRICA, AFRICAN_COUNTRIES, COUNTRIES, LATE_POSTCODES, POSTCODE_DIGITS
 from organizations.values.places.streets import (
     BOX,
     HOUSE,
@@ -23,6 +22,13 @@ from organizations.values.places.streets import (
     town_in,
 )
 from organizations.values.text import fold, words
+from organizations.values.words import table
+
+TOWNS = table("addresses.towns")
+LANDMARKS = table("addresses.landmarks")
+UNITS = table("addresses.units")
+REGIONS = table("addresses.regions")
+BEFORE_TOWN = table("addresses.before_town")
 
 BOX_AND_TOWN = re.compile(
     rf"(?P<box>{BOX})(?: ?[-–,] ?(?P<code>\d{{5}})\b)?(?:[\s,.–-]{{1,4}}(?:GPO,? )?(?P<town>{TOWN}))?"
@@ -44,7 +50,7 @@ PLUS_CODE = re.compile(r"[A-Z\d]{4}\+[A-Z\d]{2,3}\b")
 FRENCH_STREET = re.compile(rf"(?:(?:N[°o]\.? ?)?{HOUSE}(?:e|ème)?,? )?{LEADING} ")
 YEAR = re.compile(r"\b(?:19|20)[0-39]\d\b")
 COMMA = re.compile(r", ?| [-–—] ")
-AFTER_TOWN = known.AFTER_TOWN | known.COUNTRIES | known.TOWN_SUFFIXES
+AFTER_TOWN = table("addresses.after_town") | COUNTRIES | table("addresses.town_suffixes")
 MAX_PARTS, MAX_WORDS = 5, 12
 
 
@@ -55,9 +61,9 @@ def boxes(text: str, country: str, city: str) -> Iterator[Span]:
         town = city if city and fold(text[at : at + len(city)]) == fold(city) else town_in(match["town"] or "")
         is_town = town and ("\n" not in match[0] or _is_town(words(town)[0], city))
         town, end = (town, at + len(town)) if is_town else ("", max(match.end("box"), match.end("code")))
-        late = LATE_POSTCODE.match(text, end) if country in known.LATE_POSTCODES else None
+        late = LATE_POSTCODE.match(text, end) if country in LATE_POSTCODES else None
         street = _described_place(text, match.start(), city)
-        if not street or any(_is_town(word, city) or word in known.COUNTRIES for word in words(street.text)[-1:]):
+        if not street or any(_is_town(word, city) or word in COUNTRIES for word in words(street.text)[-1:]):
             street = Part(match.start(), "")
         line = ", ".join(filter(None, [street.text, match["box"]]))
         if value := address(line, match["code"] or (late[1] if late else ""), town or city, country):
@@ -74,10 +80,10 @@ def by_town(text: str, country: str, city: str) -> Iterator[Span]:
             street = _described_place(text, start, city) or _neighbourhood(text, start, end, city)
         else:
             street = _street_before(text, start, country)
-        if street and fold(text[start:end]) in known.AFRICAN_COUNTRIES:
+        if street and fold(text[start:end]) in AFRICAN_COUNTRIES:
             street, town = _with_own_town(street, city)
         late = LATE_POSTCODE.match(text, end)
-        postcode = late[1] if late and (len(late[1]) == known.POSTCODE_DIGITS.get(country) or country == "NG") else ""
+        postcode = late[1] if late and (len(late[1]) == POSTCODE_DIGITS.get(country) or country == "NG") else ""
         if street and (value := address(street.text, postcode, town, country)):
             yield street.start, late.end() if late and postcode else _end_of_areas(text, end, city), value
             continue
@@ -146,12 +152,12 @@ def _towns(text: str, city: str, is_loose: bool) -> Iterator[tuple[int, int, str
     own = "".join(words(city)[:1])
     for match in NAME.finditer(text):
         (start, end), name = match.span(), fold(match[0])
-        before = words(text[max(0, start - 40) : start].rpartition("\n")[2]) if name in known.AFRICAN_COUNTRIES else []
+        before = words(text[max(0, start - 40) : start].rpartition("\n")[2]) if name in AFRICAN_COUNTRIES else []
         is_own = name == own or (
             text[start - 2 : start] == ", " and before and not any(_is_town(word, city) for word in before)
         )
         is_county = text[max(0, start - 8) : start].endswith(("Co. ", "Co ", "County ", "West ", "Greater "))
-        if is_county or not (is_own or (is_loose and name in known.TOWNS)):
+        if is_county or not (is_own or (is_loose and name in TOWNS)):
             continue
         end = start + len(city) if is_own and fold(text[start : start + len(city)]) == fold(city) else end
         following = NEXT_WORD.match(text, end)
@@ -160,14 +166,14 @@ def _towns(text: str, city: str, is_loose: bool) -> Iterator[tuple[int, int, str
 
 
 def _is_town(word: str, city: str) -> bool:
-    return word in known.TOWNS or word in words(city)
+    return word in TOWNS or word in words(city)
 
 
 def _is_area(part: str, city: str) -> bool:
     """A town, a region or a country: too large to be an address."""
     found = [word for word in words(part) if len(word) > 2 or word == "co" or word.isdigit()]
-    is_region = not known.REGIONS.isdisjoint(found[:1] + found[-1:]) and not is_exact(part)
-    is_country = len(found) < 5 and not known.COUNTRIES.isdisjoint(found) and not english_street(Part(0, part))
+    is_region = not REGIONS.isdisjoint(found[:1] + found[-1:]) and not is_exact(part)
+    is_country = len(found) < 5 and not COUNTRIES.isdisjoint(found) and not english_street(Part(0, part))
     return is_region or is_country or all(_is_town(word, city) or word in AFTER_TOWN for word in found)
 
 
@@ -186,7 +192,7 @@ def _described_place(text: str, end: int, city: str) -> Part | None:
     for labelled in parts_before(text, end)[:MAX_PARTS]:
         part = labelled.without_label()
         found = words(part.text)
-        if found and known.BEFORE_TOWN.issuperset(found):
+        if found and BEFORE_TOWN.issuperset(found):
             continue
         if not 0 < len(found) <= MAX_WORDS or ADDRESS_LABEL.fullmatch(labelled.text) or NO_ADDRESS.search(part.text):
             break
@@ -221,10 +227,10 @@ def _reads_like_place(part: str) -> bool:
     found = words(part)
     if not found or sum(word.islower() and len(word) > 3 for word in part.split()) > 3:
         return False  # prose
-    is_unit = known.UNITS.intersection(found) and (
-        re.search(r"\d|[Ss]ub.?[Cc]ity", part) or found[0] in known.UNITS or found[-1] in known.UNITS
+    is_unit = UNITS.intersection(found) and (
+        re.search(r"\d|[Ss]ub.?[Cc]ity", part) or found[0] in UNITS or found[-1] in UNITS
     )
-    is_landmark = found[0] in known.LANDMARKS and len(found) > 1
+    is_landmark = found[0] in LANDMARKS and len(found) > 1
     return bool(
         is_unit
         or is_landmark

@@ -5,8 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from organizations.values.addresses import address
-from organizations.values.phones import AFRICA
-from organizations.values.places import words as known
+from organizations.values.countries import AFRICA, COUNTRY_BY_NAME, COUNTRY_BY_PREFIX, POSTCODE_DIGITS
 from organizations.values.places.streets import (
     BOX,
     CAPITAL,
@@ -20,13 +19,13 @@ from organizations.values.places.streets import (
     WORD,
     Part,
     Span,
-    either,
     may_be_street,
     numbered_street,
     parts_before,
     town_in,
 )
 from organizations.values.text import words
+from organizations.values.words import either
 
 POSTCODE_TOWN = re.compile(
     r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBAL]|DE|FR|BE|AT|CH|LU|NL) ?[-–]? ?)?"
@@ -48,7 +47,7 @@ ANY_NUMBERED = re.compile(
 )
 ANY_UNNUMBERED = re.compile(
     rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|^L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$"
-    rf"|\b{either(known.WITHOUT_STREET)}$"
+    rf"|\b{either('street_patterns.without_street')}$"
 )
 STREET_AFTER = re.compile(rf"(?:, |(?P<below>\n))(?P<street>{CAPITAL}(?: {WORD}){{0,3}} {HOUSE})(?![\w.:]\d)")
 YEAR = re.compile(r"(?:19|20)\d\d")
@@ -85,9 +84,7 @@ def _with_code_in_brackets(text: str, country: str) -> Iterator[Span]:
     """ "12 rue Haute à Angers (49000)"."""
     for code in islice(CODE_IN_BRACKETS.finditer(text), MAX_CANDIDATES):
         town = TOWN_AT_END.search(text, max(0, code.start() - 50), code.start())
-        street = (
-            town and len(code[1]) == known.POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
-        )
+        street = town and len(code[1]) == POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
         if town and street and (value := address(street.text, code[1], town[1], country)):
             yield street.start, code.end(), value
 
@@ -130,10 +127,10 @@ def _country(match: re.Match[str], after: str, street: Part, home: str) -> str |
     if not code.isdigit():
         return "NL"
     if match["prefix"]:
-        return known.COUNTRY_BY_PREFIX.get(match["prefix"], match["prefix"])
-    if named := known.COUNTRY_BY_NAME.get("".join(words(after)[:1])):
+        return COUNTRY_BY_PREFIX.get(match["prefix"], match["prefix"])
+    if named := COUNTRY_BY_NAME.get("".join(words(after)[:1])):
         return named
-    if known.POSTCODE_DIGITS.get(home) == len(code):
+    if POSTCODE_DIGITS.get(home) == len(code):
         return home
     if not numbered_street(street) and not BOX_AT_END.search(street.text):
         return None

@@ -3,16 +3,15 @@
 import re
 from typing import NamedTuple
 
-from organizations.values.places import words as known
+from organizations.values.countries import COUNTRIES
 from organizations.values.text import fold, words
 from organizations.values.types import Value
+from organizations.values.words import either, table
+
+NO_STREET = table("addresses.no_street")
+AFTER_TOWN = table("addresses.after_town")
 
 Span = tuple[int, int, Value]
-
-
-def either(listed: str) -> str:
-    """A pattern for any entry of a table of patterns, the longest first."""
-    return "(?:{})".format("|".join(sorted(re.split(r"(?<!\\)\s+", listed), key=len, reverse=True)))
 
 
 MAX_CANDIDATES = 400  # of one finder in one text
@@ -21,21 +20,24 @@ CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w'’.-]{0,40}"
 WORD = r"[^\W\d][\w'’.-]{0,40}"
 HOUSE = r"\d{1,4}(?: ?(?:bis|ter|[A-Za-z])\b)?(?: ?[-–/+] ?(?:bis|hs|(?:Top )?\d{0,4}[A-Za-z]?)\b){0,3}"
 FLAT = r"(?:,? ?\(?(?i:bte|bo[iî]te|bus|box|top|stiege|tür)\.? ?\w{1,4}\)?)?"
-BOX = rf"(?:\d\d )?\b(?i:{either(known.POST_BOXES)})[ :.]{{0,3}}(?:[A-Z]{{1,3}} ?)?\d{{1,6}}(?: \d{{2,3}}\b){{0,2}}"
-LEADING = rf"\b(?i:{either(known.LEADING)})(?!\w)"
-TRAILING = rf"(?i:{either(known.TRAILING)})(?!\w)"
+BOX_WORD = either("street_patterns.post_boxes")
+BOX = rf"(?:\d\d )?\b(?i:{BOX_WORD})[ :.]{{0,3}}(?:[A-Z]{{1,3}} ?)?\d{{1,6}}(?: \d{{2,3}}\b){{0,2}}"
+LEADING = rf"\b(?i:{either('street_patterns.leading')})(?!\w)"
+TRAILING = rf"(?i:{either('street_patterns.trailing')})(?!\w)"
 NAME = rf"(?: (?:{WORD}|\d{{1,2}}(?:er)?(?= [^\W\d])|1[89]\d\d)){{0,7}}?"
-ATTRIBUTE = rf"(?:[A-ZÄÖÜ]\w{{1,25}}(?:er|sche|se)|{either(known.ATTRIBUTES)}|(?<!\.)(?<!e\. )[A-Z]\w{{0,4}}\.|\de)"
-COMPOUND = rf"(?<![\w-])(?=[A-ZÄÖÜ])[\w'’.-]{{0,45}}?(?i:{either(known.ENDINGS)})"
+ATTRIBUTE = (
+    rf"(?:[A-ZÄÖÜ]\w{{1,25}}(?:er|sche|se)|{either('street_patterns.attributes')}|(?<!\.)(?<!e\. )[A-Z]\w{{0,4}}\.|\de)"
+)
+COMPOUND = rf"(?<![\w-])(?=[A-ZÄÖÜ])[\w'’.-]{{0,45}}?(?i:{either('street_patterns.endings')})"
 GERMANIC = (
-    rf"(?:\b{either(known.PREPOSITIONS)}(?: {WORD}){{1,3}}?"
+    rf"(?:\b{either('street_patterns.prepositions')}(?: {WORD}){{1,3}}?"
     rf"|\b(?:Stra(?:ß|ss)e|Str\.|Platz|Allee) de[rs](?: (?:{WORD}|\d\d?\.)){{1,3}}?"
     rf"|^(?:{CAPITAL} ){{1,3}}(?:Stra(?:ß|ss)e|Str\.|Weg|Platz|Allee|Gasse|Ring)"
     rf"|(?:\b{CAPITAL} (?:van|de|van de[nr]?) |(?:\b{ATTRIBUTE} ){{1,2}}(?:(?:van )?de[nr]? )?)?{COMPOUND})"
 )
 TOWN = (
     rf"(?:['’]s[- ])?(?:St\.[ -]?)?[A-ZÀ-ÖØ-Þ][^\W\d]{{0,30}}"
-    rf"(?:(?:[-'’/]| (?:{either(known.TOWN_LINKS)} )?(?=[A-ZÀ-ÖØ-Þ]))[^\W\d]{{1,30}}){{0,5}}"
+    rf"(?:(?:[-'’/]| (?:{either('street_patterns.town_links')} )?(?=[A-ZÀ-ÖØ-Þ]))[^\W\d]{{1,30}}){{0,5}}"
 )
 
 POST_BOX = re.compile(BOX)
@@ -53,7 +55,7 @@ ENGLISH = re.compile(
 SEPARATOR = re.compile(r" ?(?:\n|[|•·●▪;]|\s[-–—/]\s|,(?! ?(?:n[°o] ?)?\d{1,4}(?: ?[a-zA-Z])?\b(?! [^\W\d]{2})))\s*")
 LONE_NUMBER = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
 LABEL = re.compile(
-    rf"^.*(?::|📍|\b(?i:{either(known.INTRODUCTIONS)}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?"
+    rf"^.*(?::|📍|\b(?i:{either('street_patterns.introductions')}) )\W*|^\W*(?:(?:Ad{{1,2}}ress?e?|Venue|Location) )?"
 )
 
 
@@ -103,7 +105,7 @@ def english_street(part: Part) -> Part | None:
 
 
 def may_be_street(text: str) -> bool:
-    return known.NO_STREET.isdisjoint(words(text))
+    return NO_STREET.isdisjoint(words(text))
 
 
 def town_in(written: str) -> str:
@@ -111,9 +113,9 @@ def town_in(written: str) -> str:
     kept: list[str] = []
     for word in written.split():
         first = "".join(words(word)[:1])
-        if kept and word[0].isupper() and (first in known.AFTER_TOWN or first in known.COUNTRIES):
+        if kept and word[0].isupper() and (first in AFTER_TOWN or first in COUNTRIES):
             break
         kept.append(word)
     town, _, last = " ".join(kept).replace("/", "-").rpartition("-")
-    town = written[: len(town)] if town and fold(last) in known.COUNTRIES else " ".join(kept)
-    return "" if len(town) < 2 or fold(town) in known.AFTER_TOWN or not may_be_street(town.split()[0]) else town
+    town = written[: len(town)] if town and fold(last) in COUNTRIES else " ".join(kept)
+    return "" if len(town) < 2 or fold(town) in AFTER_TOWN or not may_be_street(town.split()[0]) else town

@@ -4,7 +4,8 @@ from betfrika.lib.hashing import digest
 from crawling.models import Page
 from crawling.visits.storing import _redact_snippet, redact_pages
 from organizations.models import Forgotten
-from organizations.redacting import phrase_digest, phrase_words
+from organizations.redacting import phrase_digest
+from organizations.values.keys import phrase_words
 
 pytestmark = pytest.mark.django_db
 

@@ -10,6 +10,7 @@ from organizations.imports import importing, matching, reading, screening, undoi
 from organizations.imports import preview as previews
 from organizations.models import Contact, Event, Forgotten, Organization, Sighting, Tag
 from organizations.models.lists import Import, ImportRow
+from organizations.values import keys
 from organizations.values.normalize import normalize
 from tests.helpers import make_contact, make_organization
 
@@ -256,7 +257,7 @@ def test_a_mailbox_at_the_domain_of_one_who_objected_is_left_out(load):
 
 
 def test_an_erased_name_does_not_come_back_in_a_note(preview, load):
-    Forgotten.objects.create(digest=redacting.phrase_digest(redacting.phrase_words("Petra Maier")))
+    Forgotten.objects.create(digest=redacting.phrase_digest(keys.phrase_words("Petra Maier")))
     text = "name;note;chair\nLesehaus;Ask Petra Maier;MAIER, Petra"
     preview(text), load(text)
     assert "Petra" not in stored_text()

@@ -6,10 +6,9 @@ Never edit an expected value. Where a spelling must change, look the old key up 
 import pytest
 
 from betfrika.lib.hashing import digest
-from organizations.redacting import phrase_digest, phrase_words
-from organizations.values.names import name_key
+from organizations.redacting import phrase_digest
+from organizations.values.keys import name_key, phrase_words, scope_of
 from organizations.values.normalize import normalize
-from organizations.values.websites import scope_of
 
 NAMES = [
     ("Sankt Görg e. V.", "Köln", "stgorg|koln"),

@@ -1,7 +1,8 @@
 import pytest
 
-from organizations.values.names import bears_name, name_key
-from organizations.values.websites import domain_of, in_scope, normalize_website, scope_of
+from organizations.values.keys import in_scope, name_key, scope_of
+from organizations.values.names import bears_name
+from organizations.values.websites import domain_of, normalize_website
 
 
 @pytest.mark.parametrize(
