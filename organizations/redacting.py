@@ -1,21 +1,21 @@
-"""Recognizing an erased name or street in text, by its keyed hash alone."""
+"""Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from betfrika.lib.hashing import digest
 from organizations.contacts import unstorable
 from organizations.models import Contact, Forgotten, Organization, Sighting
 from organizations.values.finding import detail_spans
 from organizations.values.keys import PHRASE_WORD, plain
+from organizations.values.redacting import redact, redact_details, redact_traceable
+from organizations.values.spellings import Finder, SearchTerm
 from organizations.values.text import fold
 
 PHRASE_LENGTHS = range(2, 7)  # in words; one alone is too many people's name to be erased everywhere
 PHRASE_MARK = "w"  # sorts after every hexadecimal digest
 ANCHOR_LENGTH = 8
 HIDDEN = "•••••"
-# Also the halves of a mailbox that the end of a snippet cut through.
-MAILBOX_LIKE = re.compile(r"(?<![\w.+-])[\w.+-]{1,64}@(?:[\w.-]{0,253}\w)?")
 
 
 def phrase_digest(words: Sequence[str]) -> str:
@@ -51,6 +51,28 @@ def _anchor(word: str) -> str:
     return (PHRASE_MARK + digest("word", word))[:ANCHOR_LENGTH]
 
 
+class HashFinder(Finder):
+    """Also finds what is known by its keyed hash alone. Much slower: it reads every value in a text."""
+
+    def __init__(self, terms: Iterable[SearchTerm], digests: set[str], phrases: set[str], countries: set[str]) -> None:
+        super().__init__(terms)
+        self.digests, self.phrases, self.countries = digests, phrases, countries or {""}
+
+    def __bool__(self) -> bool:
+        return True
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
+        erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
+        return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
+
+
+def redact_search_result(text: str) -> str:
+    """What a search says of other people's pages, without mailboxes, numbers and the names that we have erased."""
+    text = redact_traceable(text[:1000])
+    return redact(text, set(phrase_spans(text, forgotten_phrases())))[:300]
+
+
 class Mask:
     """Hides an organization's personal, restricted and erased values, or all its values if its record is `closed`."""
 
@@ -70,22 +92,17 @@ class Mask:
 
     def __call__(self, text: str) -> str:
         """In a page's text, a mailbox or number that is not known as the organization's counts as personal."""
-        spans = [(start, end) for start, end, value in detail_spans(text, self.country) if value.key not in self.shown]
-        spans += [match.span() for match in MAILBOX_LIKE.finditer(text) if match[0].lower() not in self.shown]
-        return self._hide(text, spans)
+        return self._hide(redact_details(text, self.country, lambda value: value.key in self.shown, mark=HIDDEN))
 
     def note(self, text: str) -> str:
         """What staff wrote loses only the values that are known to be hidden."""
         keys = {contact.key for contact in self.hidden}
-        return self._hide(text, [(a, b) for a, b, value in detail_spans(text, self.country) if value.key in keys])
+        return self._hide(
+            redact_details(text, self.country, lambda value: value.key not in keys, in_doubt=False, mark=HIDDEN)
+        )
 
-    def _hide(self, text: str, spans: list[tuple[int, int]]) -> str:
-        pieces, position = [], 0
-        for start, end in sorted([*spans, *(match.span() for match in self.spellings.finditer(text))]):
-            if start >= position:
-                pieces += [text[position:start], HIDDEN]
-            position = max(position, end)
-        return "".join([*pieces, text[position:]])
+    def _hide(self, text: str) -> str:
+        return self.spellings.sub(HIDDEN, text)
 
 
 def _spellings(contacts: Collection[Contact]) -> re.Pattern[str]:

@@ -23,7 +23,7 @@ DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
 
 class Erasure(TextChoices):
     NOTHING = "nothing", _("holds no such value")
-    BLANK = "blank", _("the value is blanked")
+    REDACT = "redact", _("the value is redacted")
     DELETE = "delete", _("the entry is deleted")
     BY_HAND = "by_hand", _("left to the privacy officer")
 
@@ -64,7 +64,7 @@ def days(number: int) -> Callable[[], timedelta]:
     return lambda: timedelta(days=number)
 
 
-BLANK, DELETE, BY_HAND = Erasure.BLANK, Erasure.DELETE, Erasure.BY_HAND
+REDACT, DELETE, BY_HAND = Erasure.REDACT, Erasure.DELETE, Erasure.BY_HAND
 AT_ONCE = days(0)
 PROOF_PERIOD = days(3 * 365)
 ORGANIZATION = "organization"
@@ -81,7 +81,7 @@ TABLE: dict[str, Rule] = {
     # Organizations and their details
     "organizations.Organization": Rule(
         _("while it serves the relationship; reviewed after two idle years"),
-        BLANK,
+        REDACT,
         owner="pk",
         skip=("scope", "domain", "sort_name", "search_text", "settled_fields", "offers"),
     ),
@@ -96,28 +96,28 @@ TABLE: dict[str, Rule] = {
     ),
     "organizations.Sighting": Rule(
         _("as long as the contact detail; the snippet: %(days)s days"),
-        BLANK,
+        REDACT,
         (Expiry("seen_at", only=~Q(snippet=""), clear={"snippet": ""}),),
         owner="contact__organization",
         name=_("source of a contact detail"),
     ),
-    "organizations.Event": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION),
+    "organizations.Event": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION),
     "organizations.Tag": Rule(UNTIL_DELETED, DELETE),
     # Objections and erasures
-    "organizations.Objection": Rule(_("for good"), BLANK),
+    "organizations.Objection": Rule(_("for good"), REDACT),
     "organizations.Block": Rule(FOR_GOOD),
     "organizations.Forgotten": Rule(FOR_GOOD),
     "organizations.KeyFingerprint": TECHNICAL,
     # Lists
     "organizations.Import": Rule(
         _("for good, as the record of a source; a preview: a week"),
-        BLANK,
+        REDACT,
         (Expiry("created_at", lambda: ROWS_KEPT, Q(started_at=None)),),
         skip=("mapping", "counts", "undone"),
     ),
     "organizations.ImportRow": Rule(
         _("a week"),
-        BLANK,
+        REDACT,
         (Expiry("upload__created_at", lambda: ROWS_KEPT),),
         skip=("problems",),
         name=_("row of an uploaded list"),
@@ -128,33 +128,33 @@ TABLE: dict[str, Rule] = {
     "organizations.Exported": Rule(_("three years")),  # goes with its export
     # Outreach
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
-    "organizations.Consent": Rule(WITH_ORGANIZATION, BLANK, owner=ORGANIZATION, own_basis=True),
-    "organizations.Mailing": Rule(UNTIL_DELETED, BLANK),
+    "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
+    "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),
     "organizations.Recipient": Rule(WITH_ORGANIZATION),
     "organizations.Outgoing": Rule(FOR_GOOD),
-    "organizations.CountryRule": Rule(UNTIL_DELETED, BLANK),
+    "organizations.CountryRule": Rule(UNTIL_DELETED, REDACT),
     # Crawling
     "crawling.Page": Rule(
         _("%(days)s days; its HTML: %(html_days)s days"),
-        BLANK,
+        REDACT,
         (
             Expiry("fetched_at"),
             Expiry("fetched_at", html_retention, Q(packed_html__isnull=False), clear={"packed_html": None}),
         ),
         owner=ORGANIZATION,
     ),
-    "crawling.Request": Rule(DAYS, BLANK, (Expiry("started_at"),), skip=("host", "domain")),
-    "crawling.RobotsFile": Rule(DAYS, BLANK, (Expiry("fetched_at"),), skip=("origin",), name="robots.txt"),
-    "crawling.Visit": Rule(DAYS, BLANK, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
-    "crawling.SiteCheck": Rule(DAYS, BLANK, owner="visit__organization"),  # goes with its visit
-    "crawling.Source": Rule(DAYS, BLANK, owner="visit__organization"),  # likewise
+    "crawling.Request": Rule(DAYS, REDACT, (Expiry("started_at"),), skip=("host", "domain")),
+    "crawling.RobotsFile": Rule(DAYS, REDACT, (Expiry("fetched_at"),), skip=("origin",), name="robots.txt"),
+    "crawling.Visit": Rule(DAYS, REDACT, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
+    "crawling.SiteCheck": Rule(DAYS, REDACT, owner="visit__organization"),  # goes with its visit
+    "crawling.Source": Rule(DAYS, REDACT, owner="visit__organization"),  # likewise
     "crawling.Candidate": Rule(
         _("as long as the organization; the title: %(days)s days"),
         DELETE,
         (Expiry("created_at", only=~Q(title=""), clear={"title": ""}),),
         owner=ORGANIZATION,
     ),
-    "crawling.DirectorySearch": Rule(DAYS, BLANK, (Expiry("created_at"),)),
+    "crawling.DirectorySearch": Rule(DAYS, REDACT, (Expiry("created_at"),)),
     "crawling.OverpassQuery": Rule(DAYS, expiries=(Expiry("started_at"),)),
     "crawling.Refusal": Rule(_("a day longer than it holds"), expiries=(Expiry("until", days(1)),)),
     "crawling.Domain": Rule(DAYS, expiries=(Expiry("busy_until"),)),
@@ -168,7 +168,7 @@ TABLE: dict[str, Rule] = {
     # Rights
     "privacy.RightsRequest": Rule(
         _("three years after closing, without address or message; if its link is never used: a month"),
-        BLANK,
+        REDACT,
         (
             Expiry("closed_at", PROOF_PERIOD),
             Expiry("closed_at", lambda: LINK_LIFETIME, ~Q(email=""), clear={"email": ""}),
@@ -187,9 +187,9 @@ TABLE: dict[str, Rule] = {
     ),
     "betfrika.Allowance": Rule(A_DAY, expiries=(Expiry("expires_at", AT_ONCE),)),
     # Staff
-    "admin.LogEntry": Rule(_("a year"), BLANK, (Expiry("action_time", days(365)),), skip=("object_id",)),
+    "admin.LogEntry": Rule(_("a year"), REDACT, (Expiry("action_time", days(365)),), skip=("object_id",)),
     "sessions.Session": Rule(
-        _("until the sign-in ends"), BLANK, (Expiry("expire_date", AT_ONCE),), skip=("session_key",)
+        _("until the sign-in ends"), REDACT, (Expiry("expire_date", AT_ONCE),), skip=("session_key",)
     ),
     "auth.User": Rule(UNTIL_DELETED, BY_HAND, skip=("password",)),
     "otp_totp.TOTPDevice": Rule(_("as long as the account")),

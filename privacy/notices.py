@@ -1,18 +1,19 @@
 """Mail to requesters and staff: a queue of rows, each of which is sent at most once."""
 
 import contextlib
-import smtplib
 from collections.abc import Mapping
 from datetime import timedelta
+from email.message import EmailMessage
 from pathlib import Path
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.mail import EmailMessage, get_connection
 from django.utils import timezone, translation
 from django_stubs_ext import StrOrPromise
 
 from betfrika.celery import app, wake
+from betfrika.lib import smtp
+from betfrika.lib.smtp import Outcome
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
 
@@ -21,10 +22,6 @@ Values = Mapping[str, object]
 
 RETRY_WAITS = [timedelta(minutes=minutes) for minutes in (1, 5, 30, 120, 360, 1440)]
 LONGEST_SENDING = timedelta(minutes=10)
-
-
-def is_set_up() -> bool:
-    return bool(settings.EMAIL_URL)
 
 
 def queue(
@@ -80,7 +77,7 @@ def send_due() -> None:
     due = Notice.objects.filter(state=State.WAITING, try_at__lte=now)
     while notice := due.order_by("pk").first():
         if due.filter(pk=notice.pk).update(state=State.SENDING, try_at=timezone.now()):
-            _record(notice, _send(notice) if is_set_up() else _write_file(notice))
+            _record(notice, _send(notice) if smtp.is_set_up() else _write_file(notice))
 
 
 def send_again(notice: Notice, body: str) -> None:
@@ -99,29 +96,16 @@ def withdraw(notice: Notice) -> None:
 
 
 def _send(notice: Notice) -> str:
-    connection = get_connection()
-    try:
-        connection.open()
-    except OSError:
-        return State.WAITING
-    try:
-        connection.send_messages([_message(notice)])
-    except smtplib.SMTPRecipientsRefused as refusal:
-        return State.WAITING if all(code < 500 for code, _ in refusal.recipients.values()) else State.FAILED
-    except smtplib.SMTPResponseException as refusal:
-        return State.WAITING if refusal.smtp_code < 500 else State.FAILED
-    except (OSError, ValueError):  # cut off midway, the server may have taken it
-        return State.FAILED
-    finally:
-        with contextlib.suppress(OSError):
-            connection.close()
-    return State.SENT
+    outcome, _reply = smtp.send(_mail(notice))
+    if outcome == Outcome.SENT:
+        return State.SENT
+    return State.WAITING if outcome in (Outcome.LATER, Outcome.DOWN, Outcome.LOGIN) else State.FAILED
 
 
 def _write_file(notice: Notice) -> str:
     with contextlib.suppress(OSError, ValueError):  # the admin shows the text in any case
         files.mail_folder().mkdir(exist_ok=True)
-        _file(notice).write_bytes(_message(notice).message().as_bytes())
+        _file(notice).write_bytes(_mail(notice).as_bytes())
     return State.NO_SERVER
 
 
@@ -138,14 +122,11 @@ def _record(notice: Notice, state: str) -> None:
         row.update(state=State.FAILED if state == State.WAITING else state)
 
 
-def _message(notice: Notice) -> EmailMessage:
-    return EmailMessage(
-        notice.subject,
-        notice.body,
-        to=[notice.recipient],
-        reply_to=[settings.PRIVACY_CONTACT_EMAIL],
-        headers={"Auto-Submitted": "auto-generated"},
-    )
+def _mail(notice: Notice) -> EmailMessage:
+    mail = smtp.new_mail(notice.recipient, notice.subject, notice.body)
+    mail["Reply-To"] = settings.PRIVACY_CONTACT_EMAIL
+    mail["Auto-Submitted"] = "auto-generated"
+    return mail
 
 
 def _file(notice: Notice) -> Path:

@@ -11,6 +11,7 @@ from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordResetForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, gettext_lazy
@@ -18,7 +19,7 @@ from django.views.generic.base import ContextMixin
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from betfrika.accounts import two_factor
-from betfrika.lib import throttle
+from betfrika.lib import smtp, throttle
 from betfrika.lib.admin import StaffRequest
 
 RESET_MAILS_AN_HOUR = 3
@@ -75,18 +76,24 @@ class InAdmin(ContextMixin):
         return admin.site.each_context(self.request) | super().get_context_data(**context)
 
 
+class ResetForm(PasswordResetForm):
+    def send_mail(self, subject: str, body: str, context: dict[str, Any], _from: Any, to: str, **kwargs: Any) -> None:  # type: ignore[override]
+        smtp.send(smtp.new_mail(to, render_to_string(subject, context), render_to_string(body, context)))
+
+
 class AskForReset(InAdmin, auth_views.PasswordResetView):
+    form_class = ResetForm
     template_name = "accounts/ask_for_reset.html"
     title = gettext_lazy("Forgotten password")
 
     def get_context_data(self, **context: Any) -> dict[str, Any]:
-        return super().get_context_data(mail_works=bool(settings.EMAIL_URL), **context)
+        return super().get_context_data(mail_works=smtp.is_set_up(), **context)
 
     def form_valid(self, form: PasswordResetForm) -> HttpResponse:
         if not throttle.allow_client(self.request, "password reset"):
             return throttle.too_many(self.request)
         mailbox = form.cleaned_data["email"].casefold()
-        if settings.EMAIL_URL and throttle.allow("password reset mail", mailbox, RESET_MAILS_AN_HOUR):
+        if smtp.is_set_up() and throttle.allow("password reset mail", mailbox, RESET_MAILS_AN_HOUR):
             # Sent at once and not queued: whoever can read the queue could take over the account.
             public = urlsplit(settings.PUBLIC_URL or self.request.build_absolute_uri("/"))
             form.save(

@@ -18,13 +18,12 @@ from crawling.models.services import Call, Lookup, Provider
 from crawling.queue import dispatch
 from crawling.services import calls, lookups
 from crawling.services.calls import Unavailable
-from crawling.services.outgoing import prepare, without_streets
 from organizations import objections
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
 from organizations.values.keys import in_scope
-from organizations.values.redacting import REDACTED
+from organizations.values.redacting import REDACTED, redact_addresses, redact_people
 from organizations.values.text import words
 from organizations.values.websites import origin_of
 
@@ -65,7 +64,7 @@ def text_to_send(organization: Organization, pages: list[Page]) -> str:
     seen: set[str] = set()
     parts = ["\n".join(_new_lines(page, seen)) for page in chosen[:MAX_PAGES]]
     subject = subject_of(organization)
-    text = prepare(without_streets("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
+    text = redact_people(redact_addresses("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
     return "\n".join(line for line in text.splitlines() if line != REDACTED)
 
 

@@ -6,6 +6,7 @@ from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
 from organizations.values.finding import address_spans, detail_spans
+from organizations.values.redacting import redact_details
 from organizations.values.text import fold
 from organizations.values.words import phrases
 
@@ -30,14 +31,8 @@ def advertising_notice(document: Document) -> str:
             if all(words.search(folded) for words in (ADVERTISING, REFUSAL, OUR_DETAILS)) and not ABOUT_VISITORS.search(
                 folded
             ):
-                return _without_details(sentence[:700])
+                return redact_details(sentence[:700], "", lambda value: False)
     return ""
-
-
-def _without_details(sentence: str) -> str:
-    for start, end, _ in detail_spans(sentence)[::-1]:
-        sentence = f"{sentence[:start]}…{sentence[end:]}"
-    return sentence
 
 
 def summary(document: Document, reader: CueReader) -> str:

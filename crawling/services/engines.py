@@ -11,10 +11,10 @@ from betfrika import policy
 from crawling.models.services import Fault, Lookup, Provider, Service
 from crawling.services import calls, lookups
 from crawling.services.calls import Response
-from crawling.services.outgoing import prepare, to_keep
 from organizations.contacts import subject_of
 from organizations.models import Organization
-from organizations.values.redacting import REDACTED
+from organizations.redacting import redact_search_result
+from organizations.values.redacting import REDACTED, redact_people
 from organizations.values.text import words
 from organizations.values.websites import clean_url
 from organizations.values.words import tables_in
@@ -43,7 +43,7 @@ def result_urls(organization: Organization) -> list[str]:
 def query(organization: Organization) -> str:
     """The name, the town and one word for the kind."""
     city = "" if f" {organization.city} " in f" {organization.name} " else organization.city
-    typed = prepare(f"{organization.name} {city}", subject_of(organization)).replace(REDACTED, " ")
+    typed = redact_people(f"{organization.name} {city}", subject_of(organization)).replace(REDACTED, " ")
     # Quotation marks, a colon or a leading minus would be taken for search operators.
     plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
     return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))
@@ -58,7 +58,7 @@ def ask_serper(organization: Organization, lookup: Lookup) -> list[Result]:
     call = call or calls.make(Provider.SERPER, organization, body, _send_to_serper)
     try:
         return _organic(json.loads(call.response))
-    except ValueError:  # an erasure has blanked it
+    except ValueError:  # an erasure has redacted it
         return []
 
 
@@ -96,7 +96,7 @@ def _organic(answer: Any) -> list[Result]:
 
 def _result(url: str | None, *texts: str | None) -> Result:
     """Results quote other people's pages, so no mailbox or number of theirs is kept."""
-    return Result(clean_url(url or ""), *(to_keep(text or "") for text in texts))
+    return Result(clean_url(url or ""), *(redact_search_result(text or "") for text in texts))
 
 
 def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], Any]) -> Response:

@@ -12,10 +12,9 @@ from django.utils.translation import get_language_info
 from crawling.models.services import Fault, Lookup, Service
 from crawling.services import calls
 from crawling.services.calls import Response
-from crawling.services.outgoing import without_details
 from organizations.models import Organization
 from organizations.values.person_names import name_spans
-from organizations.values.redacting import REDACTED
+from organizations.values.redacting import REDACTED, redact_traceable
 from organizations.values.text import words
 
 TIMEOUT_SECONDS = 60
@@ -143,18 +142,18 @@ def _shape(organization: Organization) -> type[Profile]:
 def _description(written: str, organization: Organization) -> str:
     sentences = SENTENCE_END.split(" ".join(written.split()))[:2]
     description = " ".join(sentence for sentence in sentences if _is_impersonal(sentence, organization))
-    return without_details(description) if len(description) <= MAX_DESCRIPTION else ""
+    return redact_traceable(description) if len(description) <= MAX_DESCRIPTION else ""
 
 
 def _label(written: str, organization: Organization) -> str:
     label = " ".join(written.split()).rstrip(".")
     fits = len(label) <= MAX_LABEL and label[:1].isalpha() and _is_impersonal(label, organization)
-    return without_details(label[0].upper() + label[1:]) if fits else ""
+    return redact_traceable(label[0].upper() + label[1:]) if fits else ""
 
 
 def _is_impersonal(text: str, organization: Organization) -> bool:
     own = f"{organization.name} {organization.city}"
-    return REDACTED not in without_details(text) and not name_spans(text, own, sure_only=True)
+    return REDACTED not in redact_traceable(text) and not name_spans(text, own, sure_only=True)
 
 
 def _is_quoted(quotation: str, text: str) -> bool:

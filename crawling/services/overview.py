@@ -66,7 +66,7 @@ def received_text(call: Call) -> str:
 def _parsed(text: str) -> Any:
     try:
         return json.loads(text)
-    except ValueError:  # an error page, or blanked by an erasure
+    except ValueError:  # an error page, or redacted by an erasure
         return {}
 
 

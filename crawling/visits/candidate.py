@@ -11,13 +11,13 @@ from crawling.reasons import Reason
 from crawling.search import matching
 from crawling.search.decisions import set_website
 from crawling.search.results import account_url, is_listing, site_key
-from crawling.services.outgoing import to_keep
 from crawling.visits.home import as_page
 from crawling.visits.reading import SiteReading, read_site
 from crawling.visits.storing import store
 from organizations.contacts import subject_of
 from organizations.models import Organization, WebsiteStatus
 from organizations.records import listed_at
+from organizations.redacting import redact_search_result
 from organizations.values.keys import TENANT_STEPS
 from organizations.values.social import is_social
 from organizations.values.websites import host_of, origin_of
@@ -135,7 +135,7 @@ def _record(candidate: Candidate, verdict: Verdict, organization: Organization, 
         candidate.delete()
         return
     candidate.url, candidate.state, candidate.reason = verdict.url, verdict.state, verdict.reason
-    candidate.title, candidate.towns = to_keep(verdict.title) or candidate.title, verdict.towns
+    candidate.title, candidate.towns = redact_search_result(verdict.title) or candidate.title, verdict.towns
     candidate.save()
     if verdict.state == State.ACCEPTED and verdict.site:
         set_website(organization, verdict.url)

@@ -142,7 +142,7 @@ def record_failure(visit: Visit, error: NotRead) -> None:
 
 
 def note_outcome(organization: Organization, error: NotRead | None) -> None:
-    """Sets FIELDS, and leaves the saving to the caller."""
+    """Sets OUTCOME_FIELDS, and leaves the saving to the caller."""
     now = timezone.now()
     organization.next_visit_at = (error and error.retry_at) or now + policy.REVISIT_AFTER
     organization.website_reason = error.reason if error else ""
@@ -158,7 +158,7 @@ def note_outcome(organization: Organization, error: NotRead | None) -> None:
 
 
 def redact_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding] = ()) -> set[str]:
-    """Blank erased values in pages not yet saved. Returns their spellings, for `blank` to take out of snippets."""
+    """Redact erased values in pages not yet saved. Returns their spellings, to be taken out of snippets too."""
     if not Forgotten.objects.exists() and not Block.objects.filter(reach=Block.Reach.VALUE).exists():
         return set()
     phrases = forgotten_phrases()
@@ -173,7 +173,7 @@ def redact_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding
     erased.update(text[start:end] for start, end in phrase_spans(text, phrases))
     if erased:
         for page in pages:
-            # Markup can spell a value in too many ways to blank it.
+            # Markup can spell a value in too many ways to redact it.
             page.title, page.text, page.html = (
                 _redact_snippet(page.title, erased),
                 _redact_snippet(page.text, erased),
@@ -183,7 +183,7 @@ def redact_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding
 
 
 def _redact_snippet(text: str, spellings: Collection[str]) -> str:
-    """Also blanks the stump of a value that the start or the end of a snippet cuts through."""
+    """Also redacts the stump of a value that the start or the end of a snippet cuts through."""
     text = redact_spellings(text, spellings)
     for spelling in spellings:
         for length in range(len(spelling) - 1, SHORTEST_STUMP - 1, -1):

@@ -153,14 +153,12 @@ def _fields_side_by_side(first: Organization, second: Organization) -> list[dict
     lines = []
     for name in merging.CHOICES:
         stays = merging.preferred(name, first, second)
-        _details_side_by_side = [
-            {"pk": one.pk, "text": _text(one, name), "stays": one is stays} for one in (first, second)
-        ]
-        texts = {side["text"] for side in _details_side_by_side}
+        sides = [{"pk": one.pk, "text": _text(one, name), "stays": one is stays} for one in (first, second)]
+        texts = {side["text"] for side in sides}
         if any(texts):
             label = capfirst(str(getattr(Organization._meta.get_field(name), "verbose_name", name)))
             choice = len(texts) > 1 and (all(texts) or not _text(stays, name))
-            lines.append({"name": name, "label": label, "sides": _details_side_by_side, "choice": choice})
+            lines.append({"name": name, "label": label, "sides": sides, "choice": choice})
     return lines
 
 

@@ -16,14 +16,15 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
+from betfrika.lib import smtp
 from betfrika.lib.admin import PagesAdmin, ReadOnlyAdmin, StaffRequest
+from betfrika.lib.smtp import Outcome
 from organizations import tasks
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step
 from organizations.outreach import door, letters, mailings, outgoing, overview, pdf, sending, wording
 from organizations.outreach.approach import Approach, assess
 from organizations.outreach.forms import MailingForm
-from organizations.outreach.smtp import Outcome
 
 VIEW, CHANGE = "organizations.view_mailing", "organizations.change_mailing"
 EXPORT = "organizations.export_organization"
@@ -124,7 +125,7 @@ class MailingAdmin(PagesAdmin):
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def send_test(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        if not wording.wire_address(request.user.email):
+        if not smtp.wire_address(request.user.email):
             messages.error(request, _("Your account has no e-mail address. Ask your administrator to add one."))
         elif _ready(request, mailing, outgoing.missing_for_mail()):
             sample = _sample(mailing, Step.MAIL, request.POST.get("language", ""))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,15 +10,18 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from betfrika.lib.sql import insert
-from organizations.imports.screening import details_in
+from organizations.contacts import subject_of
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
 from organizations.outreach import door
-from organizations.values.redacting import REDACTED
+from organizations.values.keys import street_key
+from organizations.values.redacting import redact_addresses, redact_details
+from organizations.values.types import Value
 
 CHUNK = 1000
 ExportedRecord = dict[str, Any]
-FACTS = ("name", "kind", "city", "country", "website", "legal_form", "description", "denomination", "origin")
+FACTS = ("name", "kind", "city", "country", "website", "stage")
+FREE_TEXT = ("legal_form", "description", "denomination", "origin", "no_advertising")
 LISTS = {
     "emails": "email", "phones": "phone", "contact_forms": "form", "registrations": "registration", "vat": "vat",
     "social": "social",
@@ -60,25 +64,31 @@ def records(export: Export, selection: QuerySet[Organization]) -> Iterator[Expor
 
 
 def _record(organization: Organization, contacts: dict[tuple[int, str], list[Any]]) -> ExportedRecord:
-    addresses = contacts.get((organization.pk, "address"), [])
-    usable = {text for kind in LISTS.values() for text in contacts.get((organization.pk, kind), [])}
+    values = {name: contacts.get((organization.pk, kind), []) for name, kind in LISTS.items()}
+    addresses = [
+        {part: address.get(part, "") for part in ("street", "postcode", "city")}
+        for address in contacts.get((organization.pk, "address"), [])
+    ]
+    usable = {*chain(*values.values()), *(street_key(address["street"]) for address in addresses)}
     return {
         **{name: getattr(organization, name) for name in FACTS},
-        "description": _only_usable(organization.description, usable, organization.country),
+        **{name: _only_usable(getattr(organization, name), usable, organization) for name in FREE_TEXT},
+        **values,
         "website_status": organization.website_status or None,
-        **{name: contacts.get((organization.pk, kind), []) for name, kind in LISTS.items()},
-        "addresses": [{part: one.get(part, "") for part in ("street", "postcode", "city")} for one in addresses],
+        "addresses": addresses,
         "languages": organization.languages.split(),
-        "no_advertising": _only_usable(organization.no_advertising, usable, organization.country),
     }
 
 
-def _only_usable(text: str, usable: set[str], country: str) -> str:
-    """Free text can quote a mailbox, number or account that the door withholds."""
-    for written, value in details_in(text, country):
-        if value.text not in usable:
-            text = text.replace(written, REDACTED)
-    return text
+def _only_usable(text: str, usable: set[str], organization: Organization) -> str:
+    """Free text can quote a mailbox, number, account or home address that the door withholds."""
+
+    def may_stay(address: Value) -> bool:
+        street = address.parts.get("street", "")
+        return street_key(street) in usable or not any(map(str.isdigit, street))
+
+    text = text and redact_details(text, organization.country, lambda value: value.text in usable)
+    return redact_addresses(text, subject_of(organization), may_stay) if any(map(str.isdigit, text)) else text
 
 
 def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:

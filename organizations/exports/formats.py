@@ -40,6 +40,7 @@ COLUMNS = {
     "origin": (LABELS["origin"], 18),
     "description": (LABELS["description"], 60),
     "website_status": (_("website status"), 18),
+    "stage": (_("stage"), 12),
 }
 
 
@@ -101,5 +102,6 @@ def _in_words(record: ExportedRecord) -> dict[str, str]:
     return {
         "kind": str(dict(Organization.Kind.choices).get(record["kind"], "")),
         "country": country_name(record["country"]),
+        "stage": str(Organization.Stage(record["stage"]).label),
         "website_status": str(dict(WebsiteStatus.choices).get(record["website_status"], "")),
     }

@@ -1,6 +1,5 @@
 """Keeping what was objected to or erased out of an import, and out of its stored rows."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
 
@@ -8,22 +7,17 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
-from organizations.imports.rows import TWO_NUMBERS, ListedOrganization, understand
+from organizations.imports.rows import ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection, Organization
 from organizations.models.lists import Import, ImportRow
 from organizations.redacting import forgotten_phrases, phrase_spans
 from organizations.values.emails import is_free_mail
+from organizations.values.finding import detail_spans
 from organizations.values.keys import enclosing_scopes
 from organizations.values.normalize import classify, normalize
-from organizations.values.redacting import REDACTED, redact_spellings
+from organizations.values.redacting import REDACTED, redact_details, redact_spellings
 from organizations.values.types import Value
 
-DETAIL = re.compile(
-    r"(?<![\w.%+'-])[\w.%+'-]{1,64}@[\w.-]{3,250}"  # a mailbox
-    r"|(?<![\w+])\(?\+?\d[\d ()./-]{5,22}\d"  # a number
-    r"|(?<![\w./-])(?:https?://)?[\w.-]{3,100}/\S{1,300}"  # an account
-)
-NATIONAL_NUMBER = re.compile(r"(?<![\w+])\(?0[1-9](?:[ ()./-]{0,3}\d){7,11}")
 READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
 KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
 BATCH = 500
@@ -81,11 +75,15 @@ def shut_out(row: ImportRow) -> None:
 
 
 def without_personal_details(text: str, listed: ListedOrganization) -> str:
-    """In free text, a person's mailbox or number would neither be masked nor expire."""
-    for written, value in _details(text, listed):
-        if classify(value, listed.subject).personal:
-            text = text.replace(written, REDACTED)
-    return text if "country" in listed.fields else NATIONAL_NUMBER.sub(REDACTED, text)  # in doubt, a person's
+    """In free text, a person's mailbox or number would never expire."""
+    country = listed.fields.get("country", "")
+
+    def may_stay(value: Value) -> bool:
+        if value.kind == "phone" and not normalize("phone", value.text):
+            return bool(country)  # without a country we cannot tell a mobile: in doubt, a person's
+        return not classify(value, listed.subject).personal
+
+    return redact_details(text, country, may_stay, in_doubt=False)
 
 
 def _held(listed: ListedOrganization) -> set[str]:
@@ -100,18 +98,12 @@ def _held(listed: ListedOrganization) -> set[str]:
     return digests | _mail_domains([*listed.values.values(), *loose])
 
 
-def _details(text: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
-    return details_in(text, listed.fields.get("country", ""))
-
-
-def details_in(text: str, country: str) -> Iterator[tuple[str, Value]]:
-    for written in DETAIL.findall(TWO_NUMBERS.sub(r"\1;", text)):
-        if "@" in written and "/" not in written:
-            value = normalize("email", written)
-        else:
-            value = normalize("social" if re.search("[a-z]", written) else "phone", written, country)
-        if value:
-            yield written, value
+def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
+    """Each value in a cell, with its spelling there."""
+    country = listed.fields.get("country", "")
+    yield from ((cell[start:end], value) for start, end, value in detail_spans(cell, country))
+    if not any(map(str.isalpha, cell)) and (number := normalize("phone", cell, country)):  # it may have lost its zero
+        yield cell, number
 
 
 def _identity(listed: ListedOrganization) -> set[str]:

@@ -1,3 +1,5 @@
+from typing import cast
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -7,6 +9,8 @@ from django.utils.translation import gettext_lazy as _
 from betfrika import policy
 from organizations.models.objection import Block
 from organizations.models.organization import Organization
+from organizations.values import types
+from organizations.values.types import Value
 from organizations.values.websites import MAX_URL_LENGTH
 
 PERSONAL = Q(decision="personal") | (Q(judged_personal=True) & ~Q(decision="generic"))
@@ -107,6 +111,10 @@ class Contact(models.Model):
     def __str__(self) -> str:
         # Never the value: this text goes into the admin's history.
         return f"{self.get_kind_display()} {self.pk}"
+
+    @property
+    def value(self) -> Value:
+        return Value(cast(types.Kind, self.kind), self.key, self.text, self.parts)
 
     @property
     def is_personal(self) -> bool:

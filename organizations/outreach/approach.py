@@ -9,6 +9,7 @@ import phonenumbers
 from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
+from betfrika.lib import smtp
 from organizations.models import Contact, Organization, WebsiteStatus
 from organizations.models.outreach import Consent, CountryRule, Mailing, Outgoing, Reason, Step
 from organizations.outreach import door, pdf, wording
@@ -82,7 +83,7 @@ def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Ap
 def _best(step: Step, organization: Organization, contacts: list[Contact]) -> Contact | None:
     fitting = [contact for contact in contacts if contact.kind == CONTACT_KINDS[step]]
     if step == Step.MAIL:
-        fitting = [contact for contact in fitting if wording.wire_address(contact.text)]
+        fitting = [contact for contact in fitting if smtp.wire_address(contact.text)]
     if step == Step.LETTER:
         fitting = [contact for contact in fitting if _takes_post(organization, contact)]
         fitting.sort(key=lambda contact: contact.parts.get("use") != "mail")

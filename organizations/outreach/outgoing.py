@@ -9,6 +9,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.lib import smtp
 from betfrika.models import Job
 from organizations import objections, timeline
 from organizations.models import Event, Objection, Organization
@@ -31,7 +32,7 @@ def missing_for_letters() -> list[str]:
 
 
 def missing_for_mail() -> list[str]:
-    has_server = settings.EMAIL_URL and settings.EMAIL_BACKEND == "django.core.mail.backends.smtp.EmailBackend"
+    has_server = smtp.is_set_up()
     needs = {
         _("a mail server (EMAIL_URL)"): has_server,
         _("the address that we send from (EMAIL_FROM)"): email(settings.DEFAULT_FROM_EMAIL),

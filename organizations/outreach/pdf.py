@@ -30,7 +30,8 @@ from reportlab.platypus import (
     Table,
 )
 
-from organizations.outreach.wording import Message, one_line
+from betfrika.lib.smtp import one_line
+from organizations.outreach.wording import Message
 
 LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
 WIDTH = A4[0] - LEFT - RIGHT

@@ -16,10 +16,11 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.lib import smtp
+from betfrika.lib.smtp import Outcome
 from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
-from organizations.outreach import mailings, outgoing, smtp, wording
+from organizations.outreach import mailings, outgoing, wording
 from organizations.outreach.approach import Approach, assess_one
-from organizations.outreach.smtp import Outcome
 
 State = Recipient.State
 ROUND_SECONDS = 5  # then the thread is given back
@@ -46,11 +47,7 @@ def send_test(mailing: Mailing, approach: Approach, user: User) -> tuple[Outcome
     """What this organization would get, to a member of staff instead."""
     message = wording.compose(mailing, approach.organization, approach.ways[approach.step])
     message.subject = _("[Test] %(subject)s") % {"subject": message.subject}
-    try:
-        with smtp.connect() as server:
-            return smtp.hand_over(server, smtp.envelope(message, user.email))
-    except smtp.NotConnected as error:
-        return error.outcome, error.reply
+    return smtp.send(wording.as_mail(message, user.email))
 
 
 def _send_next(mailing: Mailing) -> bool:
@@ -94,7 +91,7 @@ def claim(mailing: Mailing) -> tuple[Recipient, EmailMessage] | None:
             row.save()
             mailbox = approach.ways[Step.MAIL]
             message = wording.compose(current, approach.organization, mailbox, row.outgoing.token)
-            return row, smtp.envelope(message, mailbox.text)  # made here, so that a fault in it undoes the claim
+            return row, wording.as_mail(message, mailbox.text)  # made here, so that a fault in it undoes the claim
         row.save()
     return None
 

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from email.message import EmailMessage
+from email.utils import formataddr
 
-import idna
 from babel.languages import get_official_languages
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -11,6 +12,8 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from betfrika.lib import smtp
+from betfrika.lib.smtp import one_line, wire_address
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Sighting
 from organizations.models.outreach import Mailing
@@ -81,21 +84,6 @@ def address_lines(organization: Organization, address: Contact, language: str) -
     return list(filter(None, map(one_line, lines)))
 
 
-def wire_address(mailbox: str) -> str:
-    """The mailbox in ASCII, as every mail server takes it; "" if it has no such form."""
-    local, _at, domain = mailbox.rpartition("@")
-    if not local.isascii() or "" in local.split("."):
-        return ""
-    try:
-        return mailbox if domain.isascii() else f"{local}@{idna.encode(domain, uts46=True).decode()}"
-    except idna.IDNAError:
-        return ""
-
-
-def one_line(text: str) -> str:
-    return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
-
-
 def _about_us(contact: Contact) -> str:
     who = _("This message is from %(name)s, %(address)s (%(email)s).") % {
         "name": settings.CONTROLLER_NAME,
@@ -119,3 +107,13 @@ def _source(contact: Contact) -> str:
         name = one_line(directory.label) or host_of(directory.url)
         return _("We found this address in a public directory, %(directory)s.") % {"directory": name}
     return _("This address comes from our own records, which are not public.")
+
+
+def as_mail(message: Message, mailbox: str) -> EmailMessage:
+    mail = smtp.new_mail(mailbox, message.subject, f"{message.body}\n\n{'_' * 30}\n\n{message.notice}\n")
+    if message.sender and (reply_to := wire_address(message.sender.email)):
+        mail.set_raw("Reply-To", formataddr((one_line(message.sender.get_full_name()), reply_to)))
+    mail.set_raw("List-Unsubscribe", f"<{message.link}>")
+    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail["Content-Language"] = message.language
+    return mail

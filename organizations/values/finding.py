@@ -1,4 +1,7 @@
-"""Where mailboxes and phone numbers stand in plain text."""
+"""Where mailboxes, phone numbers, accounts and addresses stand in plain text. Names are in person_names.py.
+
+Extraction stores only what can be read as a value. Redaction also takes what merely looks like one.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -9,6 +12,7 @@ from organizations.values.phones import dials_without_zero, e164
 from organizations.values.places.british import POSTCODES, british
 from organizations.values.places.by_town import boxes, by_label, by_town
 from organizations.values.places.continental import continental
+from organizations.values.social import profile
 from organizations.values.text import fold
 from organizations.values.types import Value
 from organizations.values.websites import SUFFIXES
@@ -42,6 +46,31 @@ SPAM_GUARD = re.compile(
 )
 MAIL_LABEL = re.compile(r"(?:mail|courriel|mél|contact|kontakt)\w{0,8} ?:\s?$", re.IGNORECASE)
 
+# Half of a mailbox, as where a snippet cuts through it, or one that is spelled too oddly to be used.
+PART = r"[\w+'-]{1,64}+"
+ANY_DOT = rf"(?:{SPELLED_DOT}| \. ?|\.)"
+DOTTED = rf"{PART}(?:{ANY_DOT}{PART}){{0,5}}"
+NAME = rf"(?<![\w+'-]){DOTTED}"
+BRACKETED_AT = r"[\[({<] ?(?:@|at|ät|aet|arobase|chez|apenstaart(?:je)?|klammeraffe) ?[\])}>]"
+ODD_AT = r"(?:at|ät|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe|at-zeichen|[@©#*§])"
+ENDING = r"(?:com|org|net|info|eu|de|fr|be|nl|at|ch|lu|uk|ie|cd|cm|sn|gh|ng|ke|ug|za|example)\b"
+FREE_MAIL = r"(?:gmail|googlemail|hotmail|yahoo|gmx|t-online|wanadoo|skynet|telenet)"
+MAILBOX_LIKE = re.compile(
+    rf"(?:{NAME}\s{{0,2}})?{BRACKETED_AT}(?:\s{{0,2}}{DOTTED})?"
+    rf"|{NAME}@(?:\s{{0,2}}{DOTTED})?"
+    rf"|(?P<name>{NAME})(?:\s[-*/]?{ODD_AT}[-*/]?\s|[©#*§])(?:(?:{PART}{ANY_DOT}){{1,4}}{ENDING}|{FREE_MAIL}\b(?:\.\w+)?)"
+    rf"|(?<![\w.-])[\w.-]{{0,64}}{FREE_MAIL} ?\. ?\w+",
+    re.IGNORECASE,
+)
+ACCOUNT = re.compile(r"(?<![\w./@-])(?:https?://)?[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}/[^\s<>\"]{0,300}[\w/]")
+# Whatever could lead to a person, even where it is no value: for text that leaves for an outside service.
+HANDLE = rf"(?:{NAME}\s{{0,2}})?@(?:\s{{0,2}}{DOTTED})?"
+LINK = r"(?:https?://|www\.|mailto:|tel:)\S*|(?<![\w.-])[\w.-]{1,100}\.[a-z]{2,12}/\S+"
+HANDLE_OR_LINK = re.compile(f"{HANDLE}|{LINK}", re.IGNORECASE)
+HOST = re.compile(rf"(?<![\w.-])[\w.-]{{1,100}}\.{ENDING}")
+DIGITS = re.compile(r"[+(]{0,2}\d(?:[ ()./·•_‐-―−-]{0,4}\d){5,}+")
+YEARS = re.compile(r"\(?(?:1[5-9]|20)\d\d ?[/‐-―-] ?(?:1[5-9]|20)\d\d")
+
 RUN = re.compile(r"(?<![\d+])(?:\(?\+ ?\(?|\()?\d(?:[ ()./\-–‑‐−·]{0,4}\d){5,80}")
 NO_NUMBER = re.compile(
     r"""(?<![\d.])(?<!\d\d[ /-])(?:
@@ -61,10 +90,29 @@ FILLER = "\0"
 
 
 def detail_spans(text: str, country: str = "") -> list[Span]:
-    """Every mailbox, however it is spelled, and whatever may be a phone number, in order and without overlap."""
-    mailboxes = list(mailbox_spans(text))
-    numbers = phone_spans(filled(text, mailboxes), country.upper(), generous=True)
-    return sorted([*mailboxes, *numbers], key=lambda span: span[0])
+    """Every account and mailbox, however it is spelled, and whatever may be a phone number. In order, no overlap."""
+    found = list(account_spans(text))
+    found += mailbox_spans(filled(text, found))
+    found += phone_spans(filled(text, found), country.upper(), generous=True)
+    return sorted(found, key=lambda span: span[0])
+
+
+def mailbox_like_spans(text: str) -> list[tuple[int, int]]:
+    """But not the "us at lesehaus.org" of "visit us at lesehaus.org"."""
+    return [match.span() for match in MAILBOX_LIKE.finditer(text) if fold(match["name"] or "") not in BEFORE_AT]
+
+
+def traceable_spans(text: str) -> list[tuple[int, int]]:
+    """Whatever has the shape of a mailbox, a handle, a link or a long number."""
+    found = [(start, end) for start, end, _ in mailbox_spans(text)] + mailbox_like_spans(text)
+    found += [match.span() for match in HANDLE_OR_LINK.finditer(text)]
+    return found + [match.span() for match in DIGITS.finditer(text) if not YEARS.fullmatch(match[0])]
+
+
+def account_spans(text: str) -> Iterator[Span]:
+    for link in ACCOUNT.finditer(text) if "/" in text else ():
+        if account := profile(link[0]):
+            yield link.start(), link.end(), account
 
 
 def filled(text: str, spans: Iterable[Span]) -> str:

@@ -8,19 +8,15 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import cast
 from urllib.parse import unquote
 
 import phonenumbers
 
-from betfrika.lib.hashing import digest
-from organizations.models import Contact
-from organizations.redacting import phrase_spans
 from organizations.values.finding import detail_spans
 from organizations.values.keys import PHRASE_WORD, phrase_words
 from organizations.values.redacting import redact
 from organizations.values.text import fold, words
-from organizations.values.types import Kind, Value
+from organizations.values.types import Value
 
 AT = r"\s?(?:@|[\[({]\s?(?:@|a|at|ät|arobase)\s?[\])}]|\s(?:at|ät|arobase)\s)\s?"
 DOT = r"(?:\.|\s?[\[({]\s?(?:\.|dot|punkt|point|punt)\s?[\])}]\s?|\s(?:\.|dot|punkt|point|punt)\s)"
@@ -70,10 +66,6 @@ def for_value(value: Value, *, at_home: bool = False) -> SearchTerm:
     return for_exact(re.sub(r"^https?://(www\.)?|/$", "", value.text))
 
 
-def for_contact(contact: Contact, *, at_home: bool = False) -> SearchTerm:
-    return for_value(Value(cast(Kind, contact.kind), contact.key, contact.text, contact.parts), at_home=at_home)
-
-
 def for_words(phrase: str) -> SearchTerm:
     """A name or a street, with or without accents, also as "Surname, First name" or "4 Main Street"."""
     plain = phrase_words(phrase)
@@ -88,7 +80,7 @@ def for_exact(text: str) -> SearchTerm:
 
 
 class Finder:
-    """Finds and blanks any of several terms."""
+    """Finds and redacts any of several terms."""
 
     def __init__(self, terms: Iterable[SearchTerm] = ()) -> None:
         self.terms = list(terms)
@@ -107,26 +99,10 @@ class Finder:
                 return variant[max(start - margin, 0) : end + margin]
         return ""
 
-    def blank(self, text: str) -> str:
+    def redact(self, text: str) -> str:
         text = redact(text, self.spans(text))
         decoded = _decoded(text)
         return redact(decoded, hidden) if decoded != text and (hidden := self.spans(decoded)) else text
-
-
-class HashFinder(Finder):
-    """Also finds what is known by its keyed hash alone. Much slower: it reads every value in a text."""
-
-    def __init__(self, terms: Iterable[SearchTerm], digests: set[str], phrases: set[str], countries: set[str]) -> None:
-        super().__init__(terms)
-        self.digests, self.phrases, self.countries = digests, phrases, countries or {""}
-
-    def __bool__(self) -> bool:
-        return True
-
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
-        erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
-        return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
 
 
 def _decoded(text: str) -> str:

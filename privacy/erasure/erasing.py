@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from crawling.models import Page
-from organizations import objections
+from organizations import objections, redacting
 from organizations.imports import screening
 from organizations.models import Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.redacting import PHRASE_LENGTHS, forgotten_phrases, phrase_digest
@@ -28,7 +28,7 @@ from privacy.inventory import Erasure
 
 # Passing copies, from which an erased organization's name and website go too.
 COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "sessions.Session"]
-IDENTITY = {"name", "city", "website"}  # blanked, they would leave a record that nobody recognizes
+IDENTITY = {"name", "city", "website"}  # redacted, they would leave a record that nobody recognizes
 
 
 def erase_value(value: Value, user: User | None = None) -> list[Hit]:
@@ -75,13 +75,16 @@ def replay() -> None:
     if (phrases := forgotten_phrases()) or digests:
         countries = set(Organization.objects.values_list("country", flat=True).distinct())
         contacts = list(Contact.objects.filter(digest__in=values))
-        _erase(spellings.HashFinder(map(spellings.for_contact, contacts), digests, phrases, countries), contacts)
+        _erase(
+            redacting.HashFinder((spellings.for_value(one.value) for one in contacts), digests, phrases, countries),
+            contacts,
+        )
 
 
 def erase_at_home(contacts: list[Contact]) -> None:
     """Delete these values, and take them out of their organizations' pages, snippets and notes."""
     holders = {contact.organization_id for contact in contacts}
-    finder = Finder(spellings.for_contact(contact, at_home=True) for contact in contacts)
+    finder = Finder(spellings.for_value(contact.value, at_home=True) for contact in contacts)
     _erase_hits(finder, (hit for hit in search.within(finder, holders) if not hit.rule.own_basis))
     with transaction.atomic():  # last, so that work that is cut off finds them again
         # The crawler may have found them in markup that no search sees through.
@@ -118,7 +121,7 @@ def _remove(organization: Organization) -> tuple[Finder, Finder]:
     shared = _used_by_others(organization)
     contacts = [contact for contact in organization.contacts.all() if contact.digest not in shared]
     remember(contact.digest for contact in contacts if contact.is_personal)
-    values = [spellings.for_contact(contact) for contact in contacts if contact.kind in ("email", "phone")]
+    values = [spellings.for_value(contact.value) for contact in contacts if contact.kind in ("email", "phone")]
     others = Organization.objects.exclude(pk=organization.pk)
     names = [] if others.filter(sort_name=organization.sort_name).exists() else [organization.name]
     names += (
@@ -197,10 +200,10 @@ def _redact_row(finder: Finder, hit: Hit) -> None:
         return
     columns = hit.excerpts.keys() - (IDENTITY if isinstance(row, Organization) else {"packed_html"})
     for column in columns:
-        blanked = _redacted(finder, search.unpacked(column, getattr(row, column)))
+        redacted = _redacted(finder, search.unpacked(column, getattr(row, column)))
         if limit := row._meta.get_field(column).max_length:
-            blanked = blanked[:limit]
-        setattr(row, column, SessionStore().encode(blanked) if column == "session_data" else blanked)
+            redacted = redacted[:limit]
+        setattr(row, column, SessionStore().encode(redacted) if column == "session_data" else redacted)
     if isinstance(row, Page):
         # Markup spells a value in too many ways, and a snippet may cut through it.
         row.packed_html, columns = None, {*columns, "packed_html"}
@@ -211,12 +214,12 @@ def _redact_row(finder: Finder, hit: Hit) -> None:
 
 def _redacted(finder: Finder, stored: Any) -> Any:
     if isinstance(stored, dict):
-        return {finder.blank(key): _redacted(finder, item) for key, item in stored.items()}
+        return {finder.redact(key): _redacted(finder, item) for key, item in stored.items()}
     if isinstance(stored, list) and all(isinstance(cell, str) for cell in stored):
-        return _redact_cells(finder, [finder.blank(cell) for cell in stored])
+        return _redact_cells(finder, [finder.redact(cell) for cell in stored])
     if isinstance(stored, list):
         return [_redacted(finder, item) for item in stored]
-    return finder.blank(str(stored)) if finder.excerpt(str(stored)) else stored
+    return finder.redact(str(stored)) if finder.excerpt(str(stored)) else stored
 
 
 def _redact_cells(finder: Finder, cells: list[str]) -> list[str]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
 from betfrika.celery import app, wake
-from betfrika.lib import jobs
+from betfrika.lib import jobs, smtp
 from betfrika.lib.hashing import digest
 from organizations.exports.exporting import exports_of
 from organizations.models import Contact, Organization
@@ -144,9 +144,9 @@ def _conclude(case: RightsRequest) -> None:
     """Close the request if nothing is left to decide."""
     if case.left_over or (not case.approved_at and (case.details or can_be_approved(case))):
         letters.report_decision_needed(case)
-        if notices.is_set_up() and not case.approved_at:
+        if smtp.is_set_up() and not case.approved_at:
             letters.acknowledge(case)
-    elif case.approved_at or (notices.is_set_up() and case.kind != Kind.ACCESS):
+    elif case.approved_at or (smtp.is_set_up() and case.kind != Kind.ACCESS):
         _close(case, State.DONE, letters.DONE[Kind(case.kind)])
     else:
         _close(case, State.DONE)  # the page before the requester's eyes is the answer

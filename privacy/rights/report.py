@@ -79,7 +79,7 @@ def notes(organization: Organization, until: datetime) -> list[Section]:
 
     def hide(text: str) -> str:
         text = mask(text)
-        return known.blank(redact(text, name_spans(text, organization.name)))
+        return known.redact(redact(text, name_spans(text, organization.name)))
 
     events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
     return [{"date": _day(event.at), "kind": event.get_kind_display(), "text": hide(event.text)} for event in events]

@@ -8,8 +8,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from betfrika.lib import throttle
-from privacy import notices
+from betfrika.lib import smtp, throttle
 from privacy.models import LINK_LIFETIME, RightsRequest
 from privacy.rights import cases, forms, letters, report
 
@@ -36,7 +35,7 @@ def ask(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def asked(request: HttpRequest) -> HttpResponse:
-    context = {"days": LINK_LIFETIME.days, "limit": LINKS_A_DAY, "by_hand": not notices.is_set_up()}
+    context = {"days": LINK_LIFETIME.days, "limit": LINKS_A_DAY, "by_hand": not smtp.is_set_up()}
     return render(request, "privacy/rights/asked.html", context)
 
 

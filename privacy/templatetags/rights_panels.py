@@ -4,13 +4,13 @@ from typing import Any
 from django import template
 from django.utils import timezone
 
+from betfrika.lib import smtp
 from organizations.models import Organization
-from privacy import notices
 from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
 
 register = template.Library()
-register.simple_tag(notices.is_set_up, name="mail_is_set_up")
+register.simple_tag(smtp.is_set_up, name="mail_is_set_up")
 
 
 @register.simple_tag

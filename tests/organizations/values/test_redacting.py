@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from crawling.services.outgoing import prepare
+from organizations.values.redacting import redact_people
 from organizations.values.types import Subject
 
 CHURCH = Subject("Paroisse Saint Martin", "Liège")
@@ -35,7 +35,7 @@ CHURCH = Subject("Paroisse Saint Martin", "Liège")
     ],
 )
 def test_no_mailbox_leaves_however_it_is_spelled(mailbox):
-    assert prepare(f"bitte an {mailbox} schreiben", CHURCH) == "bitte an […] schreiben"
+    assert redact_people(f"bitte an {mailbox} schreiben", CHURCH) == "bitte an […] schreiben"
 
 
 @pytest.mark.parametrize(
@@ -50,12 +50,12 @@ def test_no_mailbox_leaves_however_it_is_spelled(mailbox):
     ],
 )
 def test_no_number_leaves(number):
-    assert prepare(f"call {number} today", CHURCH) == "call […] today"
+    assert redact_people(f"call {number} today", CHURCH) == "call […] today"
 
 
 @given(st.text("0123456789", min_size=6, max_size=14), st.sampled_from(["", " ", ".", "-", " / ", "\u00a0", "\u2011"]))
 def test_no_long_run_of_digits_leaves_whatever_parts_them(digits, separator):
-    assert not re.search(r"\d", prepare(f"tel{separator.join(digits)}fax", CHURCH))
+    assert not re.search(r"\d", redact_people(f"tel{separator.join(digits)}fax", CHURCH))
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def test_no_long_run_of_digits_leaves_whatever_parts_them(digits, separator):
     ],
 )
 def test_no_name_leaves(text, left):
-    assert prepare(text, CHURCH) == left
+    assert redact_people(text, CHURCH) == left
 
 
 @pytest.mark.parametrize(
@@ -92,14 +92,14 @@ def test_no_name_leaves(text, left):
     ],
 )
 def test_what_describes_the_organization_stays(text):
-    assert prepare(text, CHURCH) == text
+    assert redact_people(text, CHURCH) == text
 
 
 def test_an_organization_that_is_named_after_a_person_keeps_its_name():
-    assert prepare("Die Helga Brandt Stiftung", Subject("Helga Brandt Stiftung")) == "Die Helga Brandt Stiftung"
+    assert redact_people("Die Helga Brandt Stiftung", Subject("Helga Brandt Stiftung")) == "Die Helga Brandt Stiftung"
 
 
 @given(st.text(max_size=60))
 def test_any_text_comes_out_printable_and_without_an_at_sign(text):
-    prepared = prepare(text, CHURCH)
+    prepared = redact_people(text, CHURCH)
     assert "@" not in prepared and prepared.replace("\n", "").isprintable()

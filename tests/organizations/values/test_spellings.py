@@ -37,7 +37,7 @@ STREET = Finder([for_value(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"
     ],
 )
 def test_it_blanks_any_spelling(finder, spelling):
-    assert finder.blank(f"Bitte an: {spelling}. Danke") == "Bitte an: […]. Danke"
+    assert finder.redact(f"Bitte an: {spelling}. Danke") == "Bitte an: […]. Danke"
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_it_blanks_any_spelling(finder, spelling):
     ],
 )
 def test_it_leaves_what_is_somebody_elses(finder, other):
-    assert finder.blank(f"100%25 &amp; {other}") == f"100%25 &amp; {other}"
+    assert finder.redact(f"100%25 &amp; {other}") == f"100%25 &amp; {other}"
 
 
 @given(

@@ -1,4 +1,4 @@
-"""Handing one message to the mail server, and what its answer means."""
+"""Handing one message to the mail server, and what its answer means. All mail leaves through here."""
 
 import contextlib
 import re
@@ -12,11 +12,10 @@ from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid, parseaddr
 from enum import Enum, auto
 
+import idna
 from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils import timezone
-
-from organizations.outreach.wording import Message, one_line, wire_address
 
 STATUS_CODE = re.compile(r"\b[45]\.\d{1,3}\.\d{1,3}\b(?!\.\d)")
 UNKNOWN_RECIPIENT_CODES = {"5.1.1", "5.1.2", "5.1.6", "5.1.10"}  # RFC 3463 and 7505
@@ -42,23 +41,31 @@ class NotConnected(Exception):
     reply: str = ""
 
 
-def envelope(message: Message, mailbox: str) -> EmailMessage:
+def is_set_up() -> bool:
+    return bool(settings.EMAIL_URL) and settings.EMAIL_BACKEND == "django.core.mail.backends.smtp.EmailBackend"
+
+
+def new_mail(recipient: str, subject: str, text: str) -> EmailMessage:
     """Plain text, so there is nothing in it that could track its reader."""
     name, own_address = parseaddr(settings.DEFAULT_FROM_EMAIL)
     mail = EmailMessage(policy.SMTP.clone(refold_source="none"))
     # Raw, because the library's own folding adds spaces to subjects and turns a long link into encoded words.
     mail.set_raw("From", formataddr((name or settings.CONTROLLER_NAME, own_address)))
-    mail["To"] = wire_address(mailbox)
-    if message.sender and (reply_to := wire_address(message.sender.email)):
-        mail.set_raw("Reply-To", formataddr((one_line(message.sender.get_full_name()), reply_to)))
-    mail.set_raw("Subject", Header(message.subject, "utf-8", header_name="Subject").encode())
+    mail["To"] = wire_address(recipient)
+    mail.set_raw("Subject", Header(one_line(subject), "utf-8", header_name="Subject").encode())
     mail["Date"] = format_datetime(timezone.localtime())
     mail["Message-ID"] = make_msgid(domain=own_address.rpartition("@")[2])
-    mail.set_raw("List-Unsubscribe", f"<{message.link}>")
-    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    mail.set_content(f"{message.body}\n\n{'_' * 30}\n\n{message.notice}\n", cte="quoted-printable")
-    mail["Content-Language"] = message.language
+    mail.set_content(text, cte="quoted-printable")
     return mail
+
+
+def send(mail: EmailMessage) -> tuple[Outcome, str]:
+    """With the server's reply, if it refused."""
+    try:
+        with connect() as server:
+            return hand_over(server, mail)
+    except NotConnected as error:
+        return error.outcome, error.reply
 
 
 @contextlib.contextmanager
@@ -90,6 +97,8 @@ def _open(backend: EmailBackend) -> smtplib.SMTP:
 
 def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
     """Step by step, because only a failure before DATA proves that nothing was delivered."""
+    if not mail["To"].addresses:  # it has no `wire_address`
+        return Outcome.NO_SUCH_RECIPIENT, ""
     try:
         code, text = server.mail(mail["From"].addresses[0].addr_spec)
         if code != 250:
@@ -126,3 +135,18 @@ def _refusal(code: int, text: bytes | str, about_recipient: bool) -> tuple[Outco
 def _reply(code: int, text: bytes | str) -> str:
     words = one_line(text.decode(errors="replace") if isinstance(text, bytes) else text).split()
     return " ".join([str(code), *("…" if "@" in word else word for word in words)])[:300]
+
+
+def wire_address(mailbox: str) -> str:
+    """The mailbox in ASCII, as every mail server takes it; "" if it has no such form."""
+    local, _at, domain = mailbox.rpartition("@")
+    if not local.isascii() or "" in local.split("."):
+        return ""
+    try:
+        return mailbox if domain.isascii() else f"{local}@{idna.encode(domain, uts46=True).decode()}"
+    except idna.IDNAError:
+        return ""
+
+
+def one_line(text: str) -> str:
+    return " ".join("".join(letter for letter in text if letter.isprintable() or letter.isspace()).split())
