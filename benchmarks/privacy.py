@@ -37,6 +37,7 @@ def fill(count: int) -> None:
             organization = Organization.objects.create(name=f"Verein {number}", website=f"https://s{number}.example/")
             contact = new_contact(organization, Value("email", mailbox(number), mailbox(number)), Verdict(True))
             contact.first_seen = timezone.now() - timedelta(days=0 if number % EXPIRING else 80)
+            contact.marked_personal_at = contact.first_seen if contact.is_personal else None
             contact.save()
             contact.sightings.create(source="page", snippet=f"Kasse: {contact.text}", spelling=contact.text)
             for page in range(PAGES):

@@ -43,12 +43,11 @@ def fill() -> None:
     _mailing("Books for everyone (try this one)", Organization.objects.all(), user)
 
     answered = Organization.objects.get(scope="malle-bleue.example")
-    relationship.log(answered, Event.Kind.REPLY, user, "They have forty boxes of children's books to spare.")
+    relationship.update(answered.pk, user, {}, Event.Kind.REPLY, "They have forty boxes of children's books to spare.")
     PartnerContact.objects.create(
         organization=answered, name="Maëlle Tessandier", email="maelle@malle-bleue.example", recorded_by=user
     )
-    answered.offers, answered.follow_up_on = ["collections"], timezone.localdate()
-    relationship.update(answered, ["offers", "follow_up_on"], user)
+    relationship.update(answered.pk, user, {"offers": ["collections"], "follow_up_on": timezone.localdate()})
 
 
 def _mailing(name: str, organizations: QuerySet[Organization], user: User) -> Mailing:

@@ -1,19 +1,21 @@
 """Making contact details, what people decide about them, and why one counts as the organization's or a person's."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
 from organizations import objections, timeline
 from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting
+from organizations.models.contact import ONE_READER, ContactQuerySet
 from organizations.values.emails import is_free_mail
-from organizations.values.keys import in_scope
 from organizations.values.types import Subject, Value, Verdict
 
+BOUNCED, WORKS_AGAIN = "bounced", "works_again"  # codes of timeline entries
 REASONS = {
     "entered_by_staff": _("entered by staff"),
     "from_list": _("from a list of organizations"),
@@ -74,20 +76,30 @@ def judge(contact: Contact, verdict: Verdict) -> None:
     contact.doubtful = verdict.doubtful
     contact.reasons = list(verdict.reasons)
     contact.rank = verdict.rank
+    contact.derive()
 
 
-def unstorable(digests: Iterable[str]) -> set[str]:
-    """Those of these values that were erased, have expired, or that a person objected to as their own."""
+def unstorable(digests: Iterable[str], vouched: Collection[str] = ()) -> set[str]:
+    """Those of these values that were erased, have expired, or that a person objected to as their own.
+
+    One that expired as a mere doubt is let in once it is `vouched` for: plainly given as the organization's.
+    """
     digests = list(digests)
-    own = Block.objects.in_force().filter(reach=Block.Reach.VALUE, digest__in=digests).values_list("digest", flat=True)
-    return set(own.union(Forgotten.objects.filter(digest__in=digests).values_list("digest", flat=True)))
+    barred = set(Block.objects.of_own_details().filter(digest__in=digests).values_list("digest", flat=True))
+    forgotten = dict(Forgotten.objects.filter(digest__in=digests).values_list("digest", "doubtful"))
+    doubts = {one for one, doubtful in forgotten.items() if doubtful}
+    let_in = {
+        *doubts.intersection(vouched),
+        *Contact.objects.filter(digest__in=doubts).values_list("digest", flat=True),
+    }
+    return barred | (forgotten.keys() - let_in)
 
 
 @transaction.atomic
 def enter(organization: Organization, value: Value, user: User, source: str = Sighting.Source.STAFF) -> Contact:
     """Store a value that a person vouches for as the organization's."""
     new = new_contact(organization, value, Verdict(personal=False, reasons=("entered_by_staff",), rank=0))
-    if unstorable([new.digest]):
+    if unstorable([new.digest], vouched=[new.digest]):
         raise Unstorable
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
     contact.text, contact.parts, contact.rank, contact.last_seen = value.text, value.parts, 0, timezone.now()
@@ -110,25 +122,33 @@ def decide(contact: Contact, decision: str, user: User) -> None:
     timeline.log(contact.organization, Event.Kind.DECIDED, user, code=decision, contact=contact)
 
 
-def retire_other_sites(organization: Organization) -> None:
-    """After a change of website: what only another site said is no longer this organization's."""
-    sightings = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=False)
-    foreign = [sighting.pk for sighting in sightings if not in_scope(sighting.url, organization.scope)]
-    Sighting.objects.filter(pk__in=foreign).update(gone=True)
-    unsupported = organization.contacts.filter(sightings__in=foreign).exclude(sightings__gone=False)
-    mark_gone(organization, unsupported.distinct())
-    if organization.confirmed_at:
-        read_there = dict.fromkeys(["legal_form", "languages", "description", "denomination", "origin"], "")
-        organization.description_by_model = False
-        organization.save(update_fields=[*organization.learn(**read_there), "description_by_model"])
+@transaction.atomic
+def correct(contact: Contact, value: Value, user: User) -> None:
+    """The wrong value stays as rejected, or the next visit would bring it back."""
+    if enter(contact.organization, value, user) != contact:
+        decide(contact, Contact.Decision.REJECTED, user)
 
 
-def mark_gone(organization: Organization, contacts: Iterable[Contact]) -> None:
-    for contact in contacts:
-        if not contact.gone_at and contact.decision != Contact.Decision.GENERIC:
-            contact.gone_at = timezone.now()
-            contact.save(update_fields=["gone_at"])
-            timeline.log(organization, Event.Kind.GONE, contact=contact)
+@transaction.atomic
+def mark_bounced(contact: Contact, bounced: bool, user: User | None = None) -> None:
+    """A mailbox or number is marked in every record that has it."""
+    same = Q(digest=contact.digest) if contact.kind in ONE_READER else Q(pk=contact.pk)
+    Contact.objects.filter(same).update(bounced_at=timezone.now() if bounced else None)
+    timeline.log(
+        contact.organization, Event.Kind.DECIDED, user, code=BOUNCED if bounced else WORKS_AGAIN, contact=contact
+    )
+
+
+def retire_unsupported(contacts: ContactQuerySet) -> list[Contact]:
+    """Mark as gone those that no source gives any longer, unless a person has confirmed them."""
+    unsupported = (
+        contacts.filter(gone_at=None).exclude(decision=Contact.Decision.GENERIC).exclude(sightings__gone=False)
+    )
+    retired = list(unsupported.select_related("organization"))
+    Contact.objects.filter(pk__in=[contact.pk for contact in retired]).update(gone_at=timezone.now())
+    for contact in retired:
+        timeline.log(contact.organization, Event.Kind.GONE, contact=contact)
+    return retired
 
 
 def explain_reasons(codes: Iterable[str]) -> str:

@@ -1,6 +1,8 @@
 """Recording objections, and asking whether one applies."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from itertools import chain, product
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -9,7 +11,10 @@ from django.utils import timezone
 
 from betfrika.lib import sql
 from betfrika.lib.hashing import digest
-from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.models import Alias, Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.models.contact import ONE_READER
+from organizations.models.objection import SIGNS
+from organizations.models.organization import OrganizationQuerySet, is_active
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail
 from organizations.values.keys import TENANT_STEPS, enclosing_scopes, scope_of
@@ -69,11 +74,79 @@ def spread(organization: Organization) -> None:
         cover(objection, organization)
 
 
+@contextmanager
+def still_covering(organization: Organization, *absorbed: Organization) -> Iterator[None]:
+    """Most objections reach a record through its name, site or values. They hold whatever the block does to these."""
+    before = set()
+    for one in (organization, *absorbed):
+        if covering := against(one):
+            spread(one)
+            before.update(covering)
+    yield
+    if before:
+        Objection.spared.through.objects.filter(organization=organization, objection__in=before).delete()
+        organization.objections.add(*before.difference(against(organization)))
+    spread(organization)
+
+
+def against(organization: Organization) -> list[Objection]:
+    """The objections in force that cover it."""
+    if is_active(organization.pk):
+        return []
+    itself = Organization.objects.filter(pk=organization.pk)
+    tables = {
+        itself: ("scope_digest", "name_digest", "host_digest"),
+        organization.aliases.all(): ("scope_digest", "name_digest"),
+        organization.contacts.all(): ("digest", "domain_digest"),
+    }
+    digests = {one for rows, columns in tables.items() for row in rows.values_list(*columns) for one in row}
+    touching = Q(pk__in=Block.objects.filter(digest__in=digests).values("objection"))
+    touching |= Q(pk__in=organization.objections.values("pk"))
+    return [
+        one for one in Objection.objects.in_force().filter(touching).order_by("pk") if itself.covered_by(one).exists()
+    ]
+
+
+def concerning(organization: Organization) -> list[Objection]:
+    """Also those of people whose own details it holds."""
+    blocks = Block.objects.of_own_details().filter(digest__in=organization.contacts.values("digest"))
+    return [*against(organization), *Objection.objects.filter(pk__in=blocks.values("objection")).order_by("pk")]
+
+
+def covered(objection: Objection) -> OrganizationQuerySet:
+    """Without its `tenants`. For a person's own details, the organizations that hold them."""
+    if objection.own_details_only:
+        return holders(objection)
+    return Organization.objects.covered_by(objection, [sign for sign in SIGNS if sign.detail != "host"])
+
+
+def tenants(objection: Objection) -> OrganizationQuerySet:
+    """Those that it reaches only because their website is on the same host, spared or not."""
+    hosts = objection.blocks.covering_organizations().values("digest")
+    return Organization.objects.filter(host_digest__in=hosts).exclude(pk__in=covered(objection))
+
+
+def holders(objection: Objection) -> OrganizationQuerySet:
+    """Those that have a value which it withholds."""
+    values = Contact.objects.filter(digest__in=objection.blocks.values("digest"))
+    return Organization.objects.filter(pk__in=values.values("organization"))
+
+
+def covers_unlisted(details: Mapping[str, set[str]], blocks: set[tuple[str, str]]) -> bool:
+    """For an organization that has no record: `details` are its digests by sign, `blocks` pairs of digest and reach."""
+    signs = (sign for sign in SIGNS if not (sign.only_without_website and details["scope"]))
+    shown = {sign.detail for sign in signs if not blocks.isdisjoint(product(details[sign.detail], sign.reaches))}
+    if shown == {"host"}:  # the privacy officer may have spared this tenant
+        return not Organization.objects.active().filter(scope_digest__in=details["scope"]).exists()
+    return bool(shown)
+
+
 def fingerprints(organization: Organization) -> list[str]:
     """The hashes by which the organization is recognized when its record is gone."""
-    contacts = organization.contacts.generic().filter(kind__in=["email", "phone"]).exclude(decision="rejected")
-    earlier_names = organization.imported.values_list("name_digest", flat=True)
-    own = [organization.scope_digest, organization.name_digest, *earlier_names]
+    contacts = organization.contacts.generic().filter(kind__in=ONE_READER).exclude(decision="rejected")
+    listed_names = organization.imported.values_list("name_digest", flat=True)
+    aliases = chain(*organization.aliases.values_list("name_digest", "scope_digest"))
+    own = [organization.scope_digest, organization.name_digest, *listed_names, *aliases]
     return [*filter(None, own), *contacts.values_list("digest", flat=True)]
 
 
@@ -106,7 +179,8 @@ def _own_domain(value: Value) -> str:
 def _named_by(objection: Objection) -> Iterable[Organization]:
     named = objection.blocks.exclude(reach=Reach.DERIVED).values("digest")
     users = Contact.objects.filter(digest__in=named).values("organization")
-    return Organization.objects.filter(Q(scope_digest__in=named) | Q(pk__in=users))
+    former = Alias.objects.filter(scope_digest__in=named).values("organization")
+    return Organization.objects.filter(Q(scope_digest__in=named) | Q(pk__in=users) | Q(pk__in=former))
 
 
 def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:

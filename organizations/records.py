@@ -1,21 +1,23 @@
 """Every change to an organization's record."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from organizations import contacts, objections, timeline
-from organizations.models import Contact, Event, KeyFingerprint, Organization, Tag
-from organizations.models.organization import is_active
+from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization, Sighting, Tag
+from organizations.models.organization import is_active, website_changed
 from organizations.values.keys import enclosing_scopes, scope_of
-from organizations.values.types import Value
 
-ADDED, BOUNCED, WORKS_AGAIN = "added", "bounced", "works_again"  # codes of timeline entries
+ADDED = "added"  # the code of a timeline entry
+# The fields that a website, or the model that reads it, can fill.
+DESCRIPTIVE = ("legal_form", "description", "denomination", "origin", "languages", "no_advertising")
 
 
 class Refused(Exception):
@@ -27,11 +29,19 @@ class LikelyDuplicate(Exception):
         self.others = others
 
 
+@dataclass
+class Dropped:
+    """What went with a website, because nothing else said it."""
+
+    fields: list[str] = field(default_factory=list)
+    values: list[Contact] = field(default_factory=list)
+
+
 @transaction.atomic
 def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_duplicates: bool = False) -> None:
     KeyFingerprint.verify()
     typed = ["name", "kind", "city", "country", "website"]
-    organization.settle(*(name for name in typed if getattr(organization, name)))
+    organization.learn(FieldSource.PERSON, **{name: text for name in typed if (text := getattr(organization, name))})
     organization.save()
     if organization.website and objections.forbids_reading(organization.website):
         raise Refused(_("An objection covers this website, so the organization cannot be added."))
@@ -41,7 +51,7 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
     if organization.scope:
         same |= Organization.objects.filter(scope=organization.scope)
     others = list(same.exclude(pk=organization.pk).order_by("pk")[:10])
-    if any(other.restricted_at or other.suspended_at for other in others):
+    if same.closed().exists():
         raise Refused(_("This organization is already listed, and its record may not be used at present."))
     if others and not despite_duplicates:
         raise LikelyDuplicate(others)
@@ -50,56 +60,86 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
 
 
 @transaction.atomic
-def edit(pk: int, changes: dict[str, Any], user: User) -> Organization:
+def edit(pk: int, changes: Mapping[str, Any], user: User) -> Dropped:
     """Write only what staff changed, so that what a visit found meanwhile stays."""
     organization = Organization.objects.select_for_update().get(pk=pk)
-    if not changes:
-        return organization
-    fields = [name for name in changes if name != "tags"]
-    old_website = organization.website
-    for name in fields:
-        setattr(organization, name, changes[name])
-    organization.settle(*fields)
-    organization.description_by_model &= "description" not in fields
-    organization.save()
     if "tags" in changes:
         organization.tags.set(changes["tags"])
-    if organization.website != old_website:
-        text = f"{old_website or '–'} → {organization.website or '–'}"
-        timeline.log(organization, Event.Kind.WEBSITE, user, text=text)
-        contacts.retire_other_sites(organization)
-        objections.spread(organization)
-    if others := [name for name in changes if name != "website"]:
+    fields = {name: text for name, text in changes.items() if name != "tags"}
+    dropped = set_fields(organization, FieldSource.PERSON, fields, user)
+    if others := [name for name in fields if name != "website"]:
         timeline.log(organization, Event.Kind.EDITED, user, code=" ".join(others))
-    return organization
+    return dropped
 
 
 @transaction.atomic
-def correct(contact: Contact, value: Value, user: User) -> None:
-    """The wrong value stays as rejected, or the next visit would bring it back."""
-    if contacts.enter(contact.organization, value, user) != contact:
-        contacts.decide(contact, Contact.Decision.REJECTED, user)
+def set_fields(
+    organization: Organization, source: FieldSource, fields: Mapping[str, str], user: User | None = None
+) -> Dropped:
+    """Take on what a person or a list says, with all that follows from it."""
+    former = Alias(organization=organization, name_digest=organization.name_digest, country=organization.country)
+    others = {name: text for name, text in fields.items() if name != "website"}
+    if changed := organization.learn(source, **others):
+        with objections.still_covering(organization):
+            organization.save(update_fields=changed)
+        if source == FieldSource.PERSON and {"name", "city", "country"}.intersection(changed):
+            former.save()
+    return set_website(organization, fields["website"], source, user) if "website" in fields else Dropped()
 
 
 @transaction.atomic
-def mark_bounced(contact: Contact, bounced: bool, user: User) -> None:
-    contact.bounced_at = timezone.now() if bounced else None
-    contact.save(update_fields=["bounced_at"])
-    code = BOUNCED if bounced else WORKS_AGAIN
-    timeline.log(contact.organization, Event.Kind.DECIDED, user, code=code, contact=contact)
+def set_website(
+    organization: Organization, url: str, source: FieldSource, user: User | None = None, *, moved: bool = False
+) -> Dropped:
+    """The one way to change a website. It also makes a visit due.
+
+    If the site has `moved`, what it said holds until the new one is read. Otherwise the old one is taken to be wrong.
+    """
+    old_url, old_scope = organization.website, organization.scope_digest
+    with objections.still_covering(organization):
+        changed = organization.learn(source, website=url)
+        organization.next_visit_at = timezone.now() if organization.website else None
+        organization.save(update_fields=[*changed, "next_visit_at"])
+        has_left = bool(old_scope) and organization.scope_digest != old_scope
+        if has_left and moved:
+            organization.aliases.create(scope_digest=old_scope)
+        dropped = _drop_what_site_said(organization, old_scope) if has_left and not moved else Dropped()
+    if organization.website != old_url and (moved or source != FieldSource.LIST):  # an import has an entry of its own
+        change = f"{old_url} → {url or '–'}" if old_url else url
+        timeline.log(organization, Event.Kind.WEBSITE, user, text=change, code=" ".join(dropped.fields))
+    if old_url:
+        website_changed.send(Organization, organization=organization, is_other_site=has_left and not moved)
+    return dropped
+
+
+def _drop_what_site_said(organization: Organization, scope_digest: str) -> Dropped:
+    # The addresses that led to the wrong site were wrong too.
+    organization.aliases.filter(Q(merged_id=None) | Q(scope_digest=scope_digest)).update(scope_digest="")
+    before = {name: getattr(organization, name) for name in DESCRIPTIVE}
+    for source in (FieldSource.SITE, FieldSource.MODEL):
+        organization.learn(source, **dict.fromkeys(DESCRIPTIVE, ""))
+    if not organization.no_advertising:  # if staff struck out that site's notice, the next one's must still count
+        organization.set_field("no_advertising", {})
+    organization.confirmed_at = organization.visited_at = None
+    organization.save(update_fields=[*DESCRIPTIVE, "field_sources", "outranked", "confirmed_at", "visited_at"])
+
+    sightings = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=False)
+    foreign = [one for one in sightings if not organization.owns_page(one.url)]
+    sightings.filter(pk__in=[one.pk for one in foreign]).update(gone=True)
+    values = contacts.retire_unsupported(organization.contacts.filter(pk__in={one.contact_id for one in foreign}))
+    return Dropped([name for name in DESCRIPTIVE if getattr(organization, name) != before[name]], values)
 
 
 def assign(organizations: QuerySet[Organization], owner: User | None) -> int:
-    return _open(organizations).update(owner=owner, worked_at=timezone.now())
+    return _open(organizations).update(owner=owner)
 
 
 @transaction.atomic
 def tag(organizations: QuerySet[Organization], label: Tag) -> int:
-    count = _open(organizations).update(worked_at=timezone.now())
     link = Organization.tags.through
     links = [link(organization_id=pk, tag_id=label.pk) for pk in _open(organizations).values_list("pk", flat=True)]
     link.objects.bulk_create(links, batch_size=5000, ignore_conflicts=True)
-    return count
+    return len(links)
 
 
 def untag(organizations: QuerySet[Organization], label: Tag) -> int:
@@ -108,6 +148,13 @@ def untag(organizations: QuerySet[Organization], label: Tag) -> int:
 
 def _open(organizations: QuerySet[Organization]) -> QuerySet[Organization]:
     return Organization.objects.active().filter(pk__in=organizations.values("pk"))
+
+
+def merged_into(former_id: str) -> int | None:
+    """The id of the record that took in the one which had this id."""
+    if not (former_id.isdecimal() and len(former_id) < 18):
+        return None
+    return Alias.objects.filter(merged_id=int(former_id)).values_list("organization", flat=True).last()
 
 
 def listed_at(url: str) -> Organization | None:
@@ -122,7 +169,10 @@ def add_website(url: str) -> Organization | None:
     """The organization at this address, named after it if new. None if it may not be visited."""
     if objections.forbids_reading(url):
         return None
-    organization = listed_at(url) or Organization.objects.create(name=scope_of(url)[:300], website=url)
+    if not (organization := listed_at(url)):
+        organization = Organization(website=url)
+        organization.learn(FieldSource.SITE, name=scope_of(url)[:300])  # until a list or a person names it
+        organization.save()
     if is_active(organization.pk):
         return organization
     transaction.set_rollback(True)

@@ -4,7 +4,6 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from betfrika.lib.hashing import digest
-from organizations.contacts import unstorable
 from organizations.models import Contact, Forgotten, Organization, Sighting
 from organizations.values.finding import detail_spans
 from organizations.values.keys import PHRASE_WORD, plain
@@ -81,11 +80,9 @@ class Mask:
     ) -> None:
         self.country = organization.country if organization else ""
         contacts = list(organization.contacts.all()) if organization else []
-        barred = unstorable(contact.digest for contact in contacts)
+        withheld = set(organization.contacts.withheld()) if organization else set()
         self.hidden = {
-            one
-            for one in contacts
-            if closed or one.restricted_at or one.digest in barred or (one.is_personal and one not in reviewing)
+            one for one in contacts if closed or one in withheld or (one.is_personal and one not in reviewing)
         }
         self.shown = {contact.key for contact in contacts if contact not in self.hidden}
         self.spellings = _spellings(self.hidden)

@@ -4,7 +4,7 @@ import re
 
 from django.db.models import Q
 
-from organizations.models import Block, Contact, Organization
+from organizations.models import Contact, Organization
 from organizations.values.keys import SPELLED_UMLAUT
 from organizations.values.text import fold, words
 
@@ -36,6 +36,5 @@ def _by_detail(kind: str, part: str, name: str) -> Q:
     # Each inner query reads one narrow index instead of its whole table.
     alike = Contact.objects.filter(kind=kind, key__contains=part).values("pk")
     named = Organization.objects.filter(sort_name__contains=name).values("pk")
-    shown = Contact.objects.generic().filter(pk__in=alike, restricted_at=None)
-    shown = shown.exclude(digest__in=Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest"))
+    shown = Contact.objects.generic().shown().filter(pk__in=alike)
     return Q(pk__in=shown.values("organization")) | Q(pk__in=named)

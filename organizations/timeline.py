@@ -15,6 +15,11 @@ def log(
 ) -> Event:
     """Add to the timeline. With a user, it also counts as somebody working with the organization."""
     if user:
-        organization.worked_at = timezone.now()
-        Organization.objects.filter(pk=organization.pk).update(worked_at=organization.worked_at)
+        note_work(organization)
     return Event.objects.create(organization=organization, kind=kind, user=user, text=text, code=code, contact=contact)
+
+
+def note_work(organization: Organization) -> None:
+    """Undoing an import spares such a record, and it does not count as dormant."""
+    organization.worked_at = timezone.now()
+    Organization.objects.filter(pk=organization.pk).update(worked_at=organization.worked_at)

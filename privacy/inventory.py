@@ -83,8 +83,9 @@ TABLE: dict[str, Rule] = {
         _("while it serves the relationship; reviewed after two idle years"),
         REDACT,
         owner="pk",
-        skip=("scope", "domain", "sort_name", "search_text", "settled_fields", "offers"),
+        skip=("scope", "domain", "sort_name", "search_text", "field_sources", "offers"),
     ),
+    "organizations.Alias": Rule(WITH_ORGANIZATION),
     "organizations.Contact": Rule(
         _("as long as the organization; a person's: %(days)s days"),  # see retention.expire_personal_values
         DELETE,

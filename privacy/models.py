@@ -28,6 +28,9 @@ class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
         stuck = Notice.objects.for_a_person().values("request")
         return self.filter(Q(state="open") | Q(pk__in=stuck))
 
+    def overdue(self) -> "RightsRequestQuerySet":
+        return self.filter(state="open", due_on__lt=timezone.localdate())
+
 
 class RightsRequest(models.Model):
     class Kind(models.TextChoices):
@@ -103,6 +106,9 @@ class Correction(models.Model):
 
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
+    def lately_failed_to_staff(self) -> "NoticeQuerySet":
+        return self.filter(state=Notice.State.FAILED, request=None, try_at__gt=timezone.now() - timedelta(days=7))
+
     def for_a_person(self) -> "NoticeQuerySet":
         """Mail to a requester that did not go out, so that staff must send it."""
         return self.filter(state__in=[Notice.State.NO_SERVER, Notice.State.FAILED], request__isnull=False)

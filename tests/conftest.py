@@ -6,6 +6,7 @@ import pytest
 from aiosmtpd.controller import Controller
 
 from demo.web import Web
+from organizations.imports import importing, reading
 from tests.cluster.servers import free_port
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
@@ -49,3 +50,26 @@ def smtp(settings):
     settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
     yield inbox
     server.stop()
+
+
+@pytest.fixture
+def preview(db):
+    def make(text, **settings):
+        return importing.draft(reading.read(text), "list.csv", **settings)
+
+    return make
+
+
+@pytest.fixture
+def load(preview):
+    """Import a list as the admin does: preview, start, work."""
+
+    def run(text, **settings):
+        upload = preview(text, **settings)
+        previewed = upload.counts
+        assert importing.start(upload, None)
+        importing.run(upload)
+        assert upload.counts == previewed
+        return upload
+
+    return run

@@ -1,4 +1,10 @@
-"""Invented organizations, and visits made on the test's own thread."""
+"""Invented organizations, visits made on the test's own thread, and forms as a browser sends them."""
+
+import io
+import json
+
+import lxml.html
+from django.core.management import call_command
 
 from crawling.queue import dispatch, runner
 from organizations.contacts import new_contact
@@ -34,3 +40,42 @@ def visit(organization):
     run_due_visits()
     organization.refresh_from_db()
     return organization
+
+
+def exported():
+    output = io.StringIO()
+    call_command("export_organizations", format="json", stdout=output, stderr=io.StringIO())
+    return json.loads(output.getvalue())
+
+
+def record_url(organization, page="change"):
+    return f"/admin/organizations/organization/{organization.pk}/{page}/"
+
+
+def form_in(html):
+    """What a browser would send of the page's form that saves only changes."""
+    (form,) = (form for form in lxml.html.fromstring(html).forms if "shown" in form.fields)
+    data = {}
+    for name, value in form.form_values():
+        data.setdefault(name, []).append(value.removeprefix("\n").replace("\n", "\r\n"))
+    return data
+
+
+def form_on(client, url):
+    return form_in(client.get(url).text)
+
+
+def edit(client, organization, **typed):
+    url = record_url(organization, "edit")
+    response = client.post(url, form_on(client, url) | typed, follow=True)
+    assert response.redirect_chain, response.context["form"].errors
+    organization.refresh_from_db()
+    return response
+
+
+def save_relationship(client, organization, form=None, **typed):
+    """`form` is that of a page which was opened earlier."""
+    form = form or form_on(client, record_url(organization))
+    response = client.post(record_url(organization, "relationship"), form | typed)
+    organization.refresh_from_db()
+    return response

@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.db import DatabaseError, transaction
 from django.utils import timezone
@@ -58,13 +57,13 @@ def restore(path: Path, replace: bool) -> None:
     head = next(lines)
     if head["kind"] != FULL:
         raise Unusable(_("This file holds objections only. It is for replay_objections."))
-    call_command("migrate", verbosity=0)
-    _check_room(head, replace)
+    _check_version(head)
+    _check_room(replace)
     _agree_on_key(head)
     try:
-        with transaction.atomic():
+        with tables.upgraded(head["schema"], lines) as content, transaction.atomic():
             since = ledger.read()
-            tables.replace_all(lines)
+            tables.replace_all(content)
             ledger.replay(since)
             Mailing.objects.filter(state=Mailing.State.SENDING).update(state=Mailing.State.PAUSED)
     except DatabaseError as error:
@@ -77,6 +76,7 @@ def restore(path: Path, replace: bool) -> None:
 def replay_objections(path: Path) -> int:
     """From a backup of either kind. Gives the number of objections that the database lacked."""
     head, before = next(_lines(path)), Objection.objects.count()
+    _check_version(head)
     if head["fingerprint"] != _fingerprint():
         raise _other_key()
     ledger.replay(head["ledger"])
@@ -113,9 +113,12 @@ def _is_empty() -> bool:
     return not any(model._default_manager.exists() for model in (Organization, Objection, Forgotten, RightsRequest))
 
 
-def _check_room(head: dict[str, Any], replace: bool) -> None:
-    if head["schema"] != tables.schema():
-        raise Unusable(_("Another version of Betfrika made this backup. Restore it with that version, then update."))
+def _check_version(head: dict[str, Any]) -> None:
+    if tables.is_later(head["schema"]):
+        raise Unusable(_("A later version of Betfrika made this backup. Install that version."))
+
+
+def _check_room(replace: bool) -> None:
     if workers.alive().exists():
         raise Unusable(_("Betfrika is running. Stop it first, and wait half a minute."))
     if not replace and not _is_empty():

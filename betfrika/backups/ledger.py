@@ -25,7 +25,7 @@ def read() -> Ledger:
     restricted = Organization.objects.exclude(restricted_at=None)
     return {
         "objections": [_written(objection) for objection in objections.iterator(500)],
-        "forgotten": list(Forgotten.objects.values("digest", "created_at")),
+        "forgotten": list(Forgotten.objects.values("digest", "created_at", "doubtful")),
         "organizations": list(restricted.values_list(*IDENTITY, "name_digest", "scope_digest", "restricted_at")),
         "contacts": list(Contact.objects.exclude(restricted_at=None).values_list("digest", "restricted_at")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
@@ -38,7 +38,7 @@ def replay(ledger: Ledger) -> None:
     """Add to the database what it lacks of the ledger. Doing so twice changes nothing."""
     for objection in ledger["objections"]:
         _object_again(**objection)
-    Forgotten.objects.bulk_create([Forgotten(**row) for row in ledger["forgotten"]], ignore_conflicts=True)
+    Forgotten.remember(Forgotten(**row) for row in ledger["forgotten"])
     for pk, created_at, name, scope, since in ledger["organizations"]:
         same = Q(pk=pk, created_at=created_at) | (Q(name_digest=name, scope_digest=scope) & ~Q(name_digest=""))
         Organization.objects.filter(same, restricted_at=None).update(restricted_at=since)

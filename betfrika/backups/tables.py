@@ -1,6 +1,8 @@
 """Every table as plain values, and back. SQLite and PostgreSQL give and take the same."""
 
 import base64
+import json
+import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
@@ -8,12 +10,19 @@ from itertools import islice
 from typing import Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.contrib.contenttypes.models import ContentType
+from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections, transaction
+from django.db.backends.sqlite3 import base as sqlite
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 from django.db.models import Model
 from django.utils.duration import duration_iso_string
+
+from betfrika.lib.commands import known_migrations
 
 BATCH = 200
 # Sessions, failed logins, signs of life, and a schedule that Beat writes anew from the settings.
@@ -56,9 +65,9 @@ def as_text(value: object) -> str:
     return duration_iso_string(value) if isinstance(value, timedelta) else str(value)
 
 
-def replace_all(content: Iterator[Batch]) -> None:
+def replace_all(content: Iterator[Batch], registry: Apps = apps) -> None:
     """Call it in a transaction."""
-    models = {model._meta.label: model for model in _models()}
+    models = {model._meta.label: model for model in _models(registry)}
     names = [model._meta.db_table for model in models.values()]
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), names, reset_sequences=True))
     for label, columns, rows in content:
@@ -67,8 +76,51 @@ def replace_all(content: Iterator[Batch]) -> None:
     ContentType.objects.clear_cache()
 
 
-def _models() -> list[type[Model]]:
-    return [model for model in apps.get_models(include_auto_created=True) if not model._meta.proxy]
+def is_later(other_schema: list[str]) -> bool:
+    return not _migrations(other_schema) <= known_migrations(MigrationLoader(None))
+
+
+@contextmanager
+def upgraded(earlier_schema: list[str], content: Iterator[Batch]) -> Iterator[Iterator[Batch]]:
+    """The content as today's tables hold it. The migrations run on a copy, so a failure changes nothing."""
+    if earlier_schema == schema():
+        yield content
+        return
+    with tempfile.TemporaryFile("w+") as file:
+        with _scratch_database():
+            executor = MigrationExecutor(connection)
+            state = executor.migrate(sorted(_migrations(earlier_schema) & executor.loader.graph.nodes.keys()))
+            with transaction.atomic():
+                replace_all(content, state.apps)
+            call_command("migrate", verbosity=0)
+            for batch in batches(with_html=True):
+                print(json.dumps(batch, default=as_text), file=file)
+        file.seek(0)
+        yield map(json.loads, file)
+
+
+@contextmanager
+def _scratch_database() -> Iterator[None]:
+    """In the real one's place, as migrations write to the default database. Having no name, it leaves no file."""
+    real = connections[DEFAULT_DB_ALIAS]
+    scratch = sqlite.DatabaseWrapper(
+        real.settings_dict | {"ENGINE": "django.db.backends.sqlite3", "NAME": "file:", "OPTIONS": {}}
+    )
+    connections[DEFAULT_DB_ALIAS] = scratch
+    try:
+        yield
+    finally:
+        connections[DEFAULT_DB_ALIAS] = real
+        scratch.close()
+        ContentType.objects.clear_cache()
+
+
+def _migrations(names: list[str]) -> set[tuple[str, str]]:
+    return {(app, name) for app, _dot, name in (one.partition(".") for one in names)}
+
+
+def _models(registry: Apps = apps) -> list[type[Model]]:
+    return [model for model in registry.get_models(include_auto_created=True) if not model._meta.proxy]
 
 
 def _insert(model: type[Model], columns: list[str], rows: list[Sequence[Any]]) -> None:

@@ -8,7 +8,7 @@ from django.core.cache import cache
 from django.db.models import Count, Q
 from django.utils.translation import gettext as _
 
-from organizations.admin.list_filters import NONE, listed, reached_by
+from organizations.admin.list_filters import NONE, reached_by
 from organizations.countries import country_name
 from organizations.models import Contact, Organization
 
@@ -35,7 +35,9 @@ def charts() -> list[dict[str, Any]]:
 
 def _count() -> list[dict[str, Any]]:
     reached = Count("pk", filter=Q(reached_by(Contact.Kind.EMAIL, Contact.Kind.PHONE)))
-    groups: list[Any] = list(listed().values("country", "kind").annotate(total=Count("pk"), reached=reached))
+    groups: list[Any] = list(
+        Organization.objects.active().values("country", "kind").annotate(total=Count("pk"), reached=reached)
+    )
     if sum(group["total"] for group in groups) >= LARGE:
         cache.set("coverage", groups, KEPT_SECONDS)
     return groups

@@ -4,24 +4,27 @@ from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
+from django.contrib.auth.models import User
 from django.db.models import Count, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.lib.admin import StaffRequest
 from crawling.admin.visits import readable_pages
 from crawling.models import Candidate, Visit
 from crawling.queue.workers import troubles
 from crawling.reasons import Reason
-from organizations.admin.list_filters import listed
-from organizations.admin.review import review_queue
-from organizations.duplicates import suggesting
-from organizations.models import Organization, WebsiteStatus
-from privacy import coverage
+from crawling.services import overview
+from organizations.models import Contact, Objection, Organization, WebsiteStatus
+from organizations.models.lists import Duplicate
+from organizations.models.outreach import Mailing
+from organizations.outreach import relationship
 from privacy.erasure import retention
-from privacy.models import RightsRequest
+from privacy.models import Notice, RightsRequest
 
+FOLLOW_UPS_SHOWN = 8
 LATELY = timedelta(days=14)
 
 
@@ -44,7 +47,7 @@ class Task(NamedTuple):
     permission: str = ""  # where it is another model's
 
 
-def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
+def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
     context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
     context["tasks"] = [
         Figure(task.label, count, _list_url(task.model, task.query), task.tone)
@@ -54,19 +57,43 @@ def dashboard(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:
     ]
     if request.user.has_perm("organizations.view_organization") and not context["empty"]:
         context["crawl"] = list(_crawl(request))
-    return context
+    if request.user.has_perm("organizations.view_organization"):
+        context["outreach"] = _outreach(request.user)
+    return context | {"paused": overview.paused(), "warnings": _privacy_warnings()}
+
+
+def _outreach(user: User) -> dict[str, Any]:
+    due = Organization.objects.follow_ups_of(user)
+    shown = list(due[:FOLLOW_UPS_SHOWN])
+    funnel = relationship.funnel(Organization.objects.active())
+    return {
+        "today": timezone.localdate(),
+        "follow_ups": shown,
+        "due": due.count() if len(shown) == FOLLOW_UPS_SHOWN else len(shown),
+        "funnel": funnel,
+        "widest": max(1, *funnel.values()),
+        "troubled": Mailing.objects.exclude(trouble=""),
+    }
+
+
+def _privacy_warnings() -> dict[str, Any]:
+    return {
+        "purge_overdue": retention.is_overdue(),
+        "overdue": RightsRequest.objects.overdue().count(),
+        "undelivered": Notice.objects.lately_failed_to_staff().exists(),
+    }
 
 
 def _tasks() -> list[Task]:
     """The most pressing first."""
     failed = {"reason": Reason.OUR_ERROR, "finished_at__gte": (timezone.now() - LATELY).isoformat()}
-    awaiting, unseen = RightsRequest.objects.awaiting_officer, coverage.unseen
+    awaiting, unseen = RightsRequest.objects.awaiting_officer, Objection.objects.unseen
     return [
         Task(_("Rights requests to answer"), awaiting, "privacy.rightsrequest", "view", {"waiting": "yes"}, "warn"),
         Task(_("New objections"), unseen, "organizations.objection", "change", {"state": "new"}, "warn"),
-        Task(_("Doubtful values"), review_queue, "organizations.contact", "change"),
+        Task(_("Doubtful values"), Contact.objects.to_review, "organizations.contact", "change"),
         Task(_("Websites to review"), Candidate.objects.to_review, "crawling.candidate", "change"),
-        Task(_("Possible duplicates"), suggesting.suggested, "organizations.duplicate"),
+        Task(_("Possible duplicates"), Duplicate.objects.suggested, "organizations.duplicate"),
         Task(
             _("Dormant organizations to review"),
             retention.dormant,
@@ -94,7 +121,7 @@ def _crawl(request: HttpRequest) -> Iterator[Figure]:
     def websites(label: object, count: int, which: str) -> Figure:
         return Figure(label, count, _list_url("organizations.organization", {"site": which}))
 
-    organizations = listed()
+    organizations = Organization.objects.active()
     yield websites(_("visit due"), organizations.filter(next_visit_at__lte=timezone.now()).count(), "due")
     if request.user.has_perm("crawling.view_visit"):
         running = {"state__exact": Visit.State.RUNNING}

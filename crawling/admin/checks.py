@@ -183,7 +183,7 @@ class SourceAdmin(VisitResultsAdmin):
             visit__organization=organization, visit__finished_at__gt=timezone.now() - policy.retention()
         )
         # While a reading is under way, the page asks for itself every two seconds.
-        rows = [] if visit else kept.select_related("visit", "page").order_by("-visit", "pk")[:SOURCES_SHOWN]
+        rows = (kept.none() if visit else kept).select_related("visit", "page").order_by("-visit", "pk")[:SOURCES_SHOWN]
         latest: dict[str, Source] = {}
         for source in rows:
             latest.setdefault(source.url, source)

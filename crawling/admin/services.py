@@ -25,8 +25,9 @@ from crawling.models import Candidate
 from crawling.models.services import Call, Service
 from crawling.search import decisions, searching
 from crawling.services import calls, overview
-from organizations.admin.list_filters import closed
+from organizations.admin.record_values import explain_dropped
 from organizations.models import Contact, Organization
+from organizations.records import Dropped
 
 RECORD = "admin:organizations_organization_change"
 REVIEWS_PER_PAGE = 20
@@ -78,7 +79,11 @@ class CallAdmin(ReadOnlyAdmin):
     list_select_related = ["organization"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Call]:
-        return Call.objects.unexpired().exclude(organization__in=closed()).defer("request", "response")
+        return (
+            Call.objects.unexpired()
+            .exclude(organization__in=Organization.objects.closed())
+            .defer("request", "response")
+        )
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         call = self.readable_or_404(request, object_id)
@@ -133,18 +138,19 @@ class CandidateAdmin(ReadOnlyAdmin):
         return self._decide(request, pk, decisions.reject, gettext("Rejected for %(name)s."))
 
     def _decide(
-        self, request: StaffRequest, pk: int, decide: Callable[[Candidate, User], None], done: str
+        self, request: StaffRequest, pk: int, decide: Callable[[Candidate, User], Dropped], done: str
     ) -> HttpResponse:
         # The state that the page showed, so that a click on an old page undoes no colleague's decision.
         candidate = Candidate.objects.filter(pk=pk, state=request.POST.get("state", "")).first()
         try:
             if not candidate:
                 raise decisions.Undecidable(gettext("This has been decided already."))
-            decide(candidate, request.user)
+            dropped = decide(candidate, request.user)
         except decisions.Undecidable as error:
             messages.warning(request, str(error))
         else:
             messages.success(request, done % {"name": candidate.organization})
+            messages.info(request, explain_dropped(dropped))
         back = request.POST.get("next", "")
         is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, None)
         return redirect(back if is_ours else "admin:crawling_candidate_changelist")

@@ -11,13 +11,13 @@ from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.admin import ReadOnlyAdmin
 from crawling.models import Page, Visit
-from organizations.admin.list_filters import WEBSITE_TONES, closed
-from organizations.models import Sighting
+from organizations.admin.list_filters import WEBSITE_TONES
+from organizations.models import Organization, Sighting
 from organizations.redacting import Mask
 
 
 def readable_pages() -> QuerySet[Page]:
-    return Page.objects.unexpired().exclude(organization__in=closed())
+    return Page.objects.unexpired().exclude(organization__in=Organization.objects.closed())
 
 
 @admin.register(Visit)

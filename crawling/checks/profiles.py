@@ -143,7 +143,7 @@ def checkable(home: Document, organization: Organization | None, subject: Subjec
     if organization:
         known = organization.contacts.filter(kind=Contact.Kind.SOCIAL)
         barred.update(known.personal().exclude(doubtful=True, decision="").values_list("digest", flat=True))
-        barred.update(known.exclude(restricted_at=None).values_list("digest", flat=True))
+        barred.update(known.withheld().values_list("digest", flat=True))
     return [account for one, account in accounts.items() if one not in barred and account.key not in personal]
 
 

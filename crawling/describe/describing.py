@@ -10,8 +10,6 @@ from django.utils import timezone
 
 from betfrika import policy
 from betfrika.lib.hashing import digest
-from crawling.extract.document import parse
-from crawling.extract.findings import read_page
 from crawling.gate.robots import Rules
 from crawling.models import Page, RobotsFile, Visit
 from crawling.models.services import Call, Lookup, Provider
@@ -20,7 +18,7 @@ from crawling.services import calls, lookups
 from crawling.services.calls import Unavailable
 from organizations import objections
 from organizations.contacts import subject_of
-from organizations.models import Organization, WebsiteStatus
+from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
 from organizations.values.keys import in_scope
 from organizations.values.redacting import REDACTED, redact_addresses, redact_people
@@ -29,6 +27,7 @@ from organizations.values.websites import origin_of
 
 Outcome = Lookup.Outcome
 SERVICE = Provider.ANTHROPIC
+FIELDS = ("description", "denomination", "origin")  # the last two only of a church
 MAX_PAGES = 3
 PAGE_LENGTH = 5000  # characters
 FEWEST_WORDS = 8
@@ -42,12 +41,16 @@ def waiting() -> OrganizationQuerySet:
     return read.filter(~considered, confirmed_at__gt=timezone.now() - policy.retention())
 
 
+def is_in_line(organization: Organization) -> bool:
+    return bool(calls.service(SERVICE).key) and waiting().filter(pk=organization.pk).exists()
+
+
 def describe(organization: Organization) -> None:
     with lookups.turn(organization, SERVICE) as lookup:
         current = waiting().filter(pk=organization.pk).first()
         if not current:  # another process was quicker
             return
-        if _has_open_fields(current):
+        if has_open_fields(current):
             _describe(current, lookup)
         lookups.note(lookup, read_at=current.confirmed_at)
 
@@ -74,7 +77,7 @@ def _describe(organization: Organization, lookup: Lookup) -> None:
     asked = digest("text", f"{settings.LANGUAGE_CODE} {organization.kind} {text}")
     obstacle = ai_obstacle(organization, pages)
     if obstacle == Outcome.FORBIDDEN:
-        _store(organization, lookup, {})
+        _store(organization, {})
         lookups.note(lookup, outcome=obstacle, asked="")
     elif asked == lookup.asked:
         pass
@@ -95,32 +98,17 @@ def _ask(organization: Organization, lookup: Lookup, text: str, asked: str) -> N
     with transaction.atomic():
         Call.objects.filter(pk=call.pk).update(quotations=answer.quotations)
         if answer.fields:
-            _store(organization, lookup, answer.fields)
+            _store(organization, answer.fields)
         lookups.note(lookup, outcome=answer.outcome, asked=asked)
 
 
 @transaction.atomic
-def _store(asked_about: Organization, lookup: Lookup, said: dict[str, str]) -> None:
-    """Put what the model said in place of what it said before. What a person or a list gave stays."""
+def _store(asked_about: Organization, said: dict[str, str]) -> None:
+    """Put what the model said in place of what it said before."""
     same = Organization.objects.filter(pk=asked_about.pk, scope=asked_about.scope)
     organization = same.select_for_update().first()
-    if not organization or not same.active().exists():
-        return
-    ours = [name for name in ("denomination", "origin") if name in lookup.filled or not getattr(organization, name)]
-    fields = {name: said.get(name, "") for name in ours}
-    if "description" in said or organization.description_by_model:
-        fields["description"] = said.get("description") or _own_summary(organization)
-    changed = organization.learn(**fields)
-    filled = [name for name in fields if name in said and name not in organization.settled_fields]
-    organization.description_by_model = "description" in filled
-    organization.save(update_fields=[*changed, "description_by_model"])
-    lookups.note(lookup, filled=filled)
-
-
-def _own_summary(organization: Organization) -> str:
-    """What the site says of itself. Where the markup is no longer kept, the next visit brings it."""
-    home = organization.pages.filter(purpose=Page.Purpose.HOME).order_by("fetched_at").last()
-    return read_page(parse(home.html, home.url), subject_of(organization)).summary if home and home.html else ""
+    if organization and same.active().exists():
+        organization.save(update_fields=organization.learn(FieldSource.MODEL, **dict.fromkeys(FIELDS, "") | said))
 
 
 def _own_pages(organization: Organization) -> list[Page]:
@@ -129,10 +117,10 @@ def _own_pages(organization: Organization) -> list[Page]:
     return [page for page in pages.order_by("-fetched_at", "pk") if in_scope(page.url, organization.scope)]
 
 
-def _has_open_fields(organization: Organization) -> bool:
-    is_church = organization.kind == Organization.Kind.CHURCH
-    fields = {"description", "denomination", "origin"} if is_church else {"description"}
-    return not fields <= set(organization.settled_fields)
+def has_open_fields(organization: Organization) -> bool:
+    """No text leaves for an answer that a list or a person would outrank."""
+    fields = FIELDS if organization.kind == Organization.Kind.CHURCH else FIELDS[:1]
+    return any(organization.source_of(name) not in (FieldSource.LIST, FieldSource.PERSON) for name in fields)
 
 
 def _new_lines(page: Page, seen: set[str]) -> Iterator[str]:

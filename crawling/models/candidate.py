@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -7,6 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from betfrika import policy
 from crawling.models.visit import Visit
 from organizations.models import Organization
+from organizations.models.organization import website_changed
 from organizations.values.websites import MAX_URL_LENGTH
 
 
@@ -77,3 +79,8 @@ class Candidate(models.Model):
     @property
     def current_title(self) -> str:
         return self.title if self.created_at > timezone.now() - policy.retention() else ""
+
+
+@receiver(website_changed)
+def _drop_question_about_move(organization: Organization, **kwargs: object) -> None:
+    organization.candidates.filter(origin=Candidate.Origin.MOVED, state=Candidate.State.DOUBTFUL).delete()

@@ -6,11 +6,22 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika import policy
+from crawling.checks.results import Result
 from crawling.models.visit import Page, Visit
 from organizations.countries import country_choices
 from organizations.models import Organization
 from organizations.models.lists import Import
 from organizations.values.websites import MAX_URL_LENGTH
+
+
+def _kept_about(organization: Organization) -> models.Q:
+    return models.Q(visit__organization=organization, visit__created_at__gt=timezone.now() - policy.retention())
+
+
+class SiteCheckQuerySet(models.QuerySet["SiteCheck"]):
+    def latest_of(self, organization: Organization) -> "SiteCheck | None":
+        return self.filter(_kept_about(organization)).select_related("visit").order_by("pk").last()
 
 
 class SiteCheck(models.Model):
@@ -19,12 +30,23 @@ class SiteCheck(models.Model):
     full = models.BooleanField(_("full review"), default=False)
     results = models.JSONField(default=list)  # codes, addresses and figures; never a page's words
 
+    objects = SiteCheckQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("site check")
         verbose_name_plural = _("site checks")
 
     def __str__(self) -> str:
         return gettext("Site check %(number)s") % {"number": self.pk}
+
+    @property
+    def faults(self) -> int:
+        return sum(Result(**stored).ok is False for stored in self.results)
+
+
+class SourceQuerySet(models.QuerySet["Source"]):
+    def count_read_about(self, organization: Organization) -> int:
+        return self.filter(_kept_about(organization), page__isnull=False).values("url").distinct().count()
 
 
 class Source(models.Model):
@@ -34,6 +56,8 @@ class Source(models.Model):
     url = models.CharField(_("address"), max_length=MAX_URL_LENGTH)
     outcome = models.CharField(max_length=30, blank=True)  # "read", or why not; empty until the visit ends
     page = models.ForeignKey(Page, models.SET_NULL, null=True, related_name="+")
+
+    objects = SourceQuerySet.as_manager()
 
     class Meta:
         ordering = ["pk"]

@@ -1,11 +1,13 @@
 from django.conf import settings
 from django.db import models
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
 from organizations.models import Organization
+from organizations.models.organization import website_changed
 
 
 class Provider(models.TextChoices):
@@ -119,7 +121,6 @@ class Lookup(models.Model):
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True, db_index=True)
     asked = models.CharField(max_length=32, blank=True)  # a hash of the name or the text that was last answered
     read_at = models.DateTimeField(null=True)  # the reading of the site that the outcome is about
-    filled = models.JSONField(default=list)  # the organization's fields that hold the model's words
     not_before = models.DateTimeField(null=True)  # while somebody works on it, and after a failure
     failures = models.PositiveSmallIntegerField(default=0)
 
@@ -128,3 +129,9 @@ class Lookup(models.Model):
 
     def __str__(self) -> str:
         return f"{self.service} {self.organization_id}"
+
+
+@receiver(website_changed)
+def _describe_anew(organization: Organization, is_other_site: bool, **kwargs: object) -> None:
+    if is_other_site:
+        organization.lookups.filter(service=Provider.ANTHROPIC).delete()

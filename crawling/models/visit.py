@@ -3,6 +3,7 @@ import zlib
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.dispatch import receiver
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -10,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from betfrika import policy
 from crawling.reasons import Reason
 from organizations.models import Organization, WebsiteStatus
+from organizations.models.organization import website_changed
 from organizations.values.websites import MAX_URL_LENGTH
 
 
@@ -65,6 +67,9 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return gettext("Visit %(number)s") % {"number": self.pk}
+
+    def latest_requests(self, most: int = 5) -> list[str]:
+        return list(self.requests.order_by("-pk").values_list("url", flat=True)[:most])[::-1]
 
 
 class Worker(models.Model):
@@ -134,3 +139,10 @@ class Page(models.Model):
     @html.setter
     def html(self, markup: str) -> None:
         self.packed_html = zlib.compress(markup.encode(errors="replace"), 1) if markup else None
+
+
+@receiver(website_changed)
+def _drop_pages_of_other_site(organization: Organization, is_other_site: bool, **kwargs: object) -> None:
+    if is_other_site:
+        pages = organization.pages.exclude(purpose=Page.Purpose.SOURCE).values_list("pk", "url")
+        Page.objects.filter(pk__in=[pk for pk, url in pages if not organization.owns_page(url)]).delete()

@@ -2,20 +2,18 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from crawling.models import Candidate, Page
-from crawling.models.services import Provider
+from crawling.models import Candidate
 from crawling.search.results import account_url
-from organizations import contacts, objections, timeline
-from organizations.models import Event, Organization
+from organizations import contacts, objections
+from organizations.models import FieldSource, Organization
 from organizations.models.organization import is_active
+from organizations.records import Dropped, set_website
 from organizations.values.keys import in_scope
 from organizations.values.social import is_social, profile
 
 State = Candidate.State
-READ_FROM_SITE = {"description": "", "legal_form": "", "languages": "", "no_advertising": ""}
 
 
 class Undecidable(Exception):
@@ -23,7 +21,7 @@ class Undecidable(Exception):
 
 
 @transaction.atomic
-def accept(candidate: Candidate, user: User) -> None:
+def accept(candidate: Candidate, user: User) -> Dropped:
     organization = _decide(candidate, State.ACCEPTED, user)
     if objections.forbids_reading(candidate.url):
         raise Undecidable(_("The owner of this address has objected, so it cannot be used."))
@@ -32,42 +30,22 @@ def accept(candidate: Candidate, user: User) -> None:
         if not account_url(candidate.url) or not (account := profile(candidate.url)):
             raise Undecidable(_("This address is not an organization's page that we may keep."))
         contacts.enter(organization, account, user)
-        if moved:
-            set_website(organization, "", user)
-    elif organization.website and not moved:
+        return set_website(organization, "", FieldSource.PERSON, user) if moved else Dropped()
+    if organization.website and not moved:
         raise Undecidable(_("This organization has a website already."))
-    else:
-        set_website(organization, candidate.url, user)
+    return set_website(organization, candidate.url, FieldSource.PERSON, user, moved=moved)
 
 
 @transaction.atomic
-def reject(candidate: Candidate, user: User) -> None:
-    was = candidate.state
+def reject(candidate: Candidate, user: User) -> Dropped:
+    website_led_there = candidate.origin == Candidate.Origin.MOVED and candidate.state == State.DOUBTFUL
     organization = _decide(candidate, State.REJECTED, user)
-    is_current = in_scope(candidate.url, organization.scope)
-    if candidate.origin == Candidate.Origin.MOVED and was == State.DOUBTFUL:
-        # So that no search brings the address back that led there.
+    if website_led_there:  # so that no search brings that address back
         old = {"origin": candidate.origin, "state": State.REJECTED, "decided_by": user}
         organization.candidates.update_or_create(url=organization.website, defaults=old)
-        set_website(organization, "", user)
-    elif is_current:
-        _unlearn(organization)
-        set_website(organization, "", user)
-
-
-def set_website(organization: Organization, url: str, user: User | None = None) -> None:
-    """Also makes a visit due."""
-    if url != organization.website:
-        change = f"{organization.website} → {url or '–'}" if organization.website else url
-        timeline.log(organization, Event.Kind.WEBSITE, user, text=change)
-    organization.website = url
-    if user:
-        organization.settle("website")
-    organization.next_visit_at = timezone.now() if url else None
-    organization.save(update_fields=["website", "settled_fields", "next_visit_at"])
-    contacts.retire_other_sites(organization)
-    objections.spread(organization)
-    organization.candidates.filter(origin=Candidate.Origin.MOVED, state=State.DOUBTFUL).delete()
+    if website_led_there or in_scope(candidate.url, organization.scope):
+        return set_website(organization, "", FieldSource.PERSON, user)
+    return Dropped()
 
 
 def _decide(candidate: Candidate, state: Candidate.State, user: User) -> Organization:
@@ -80,13 +58,3 @@ def _decide(candidate: Candidate, state: Candidate.State, user: User) -> Organiz
     if not unchanged.update(state=state, decided_by=user):
         raise Undecidable(_("This has been decided already."))
     return organization
-
-
-def _unlearn(organization: Organization) -> None:
-    """The site was someone else's all along, so nothing that it said holds."""
-    lookup = organization.lookups.filter(service=Provider.ANTHROPIC).first()
-    changed = organization.learn(**READ_FROM_SITE | dict.fromkeys(lookup.filled if lookup else [], ""))
-    organization.description_by_model = False
-    organization.save(update_fields=[*changed, "description_by_model"])
-    organization.lookups.filter(service=Provider.ANTHROPIC).delete()
-    organization.pages.exclude(purpose=Page.Purpose.SOURCE).delete()

@@ -30,6 +30,14 @@ def waiting(service: str) -> OrganizationQuerySet:
     return organizations
 
 
+def is_in_line(organization: Organization) -> bool:
+    """Whether it is yet to be searched for, or the results are being checked."""
+    if organization.website:
+        return False
+    asking = (waiting(service) for service in ENGINES if calls.service(service).key)
+    return any(rows.filter(pk=organization.pk).exists() for rows in (Organization.objects.filter(_checking()), *asking))
+
+
 def search(organization: Organization, service: Provider) -> None:
     with lookups.turn(organization, service) as lookup:
         if not waiting(service).filter(pk=organization.pk, name_digest=organization.name_digest).exists():

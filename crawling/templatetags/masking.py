@@ -18,5 +18,5 @@ def masked(text: str, organization: Organization | None = None) -> str:
 
 @register.filter
 def shown(contact: Contact) -> str:
-    withheld = contact.is_personal or not Contact.objects.unclaimed().filter(pk=contact.pk).exists()
+    withheld = contact.is_personal or not Contact.objects.shown().filter(pk=contact.pk).exists()
     return HIDDEN if withheld else contact.text

@@ -9,14 +9,13 @@ from crawling.models import Candidate, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
 from crawling.search import matching
-from crawling.search.decisions import set_website
 from crawling.search.results import account_url, is_listing, site_key
 from crawling.visits.home import as_page
 from crawling.visits.reading import SiteReading, read_site
 from crawling.visits.storing import store
 from organizations.contacts import subject_of
-from organizations.models import Organization, WebsiteStatus
-from organizations.records import listed_at
+from organizations.models import FieldSource, Organization, WebsiteStatus
+from organizations.records import listed_at, set_website
 from organizations.redacting import redact_search_result
 from organizations.values.keys import TENANT_STEPS
 from organizations.values.social import is_social
@@ -122,7 +121,7 @@ def _with_what_we_know(verdict: Verdict, organization: Organization) -> Verdict:
         return replace(verdict, state=State.REJECTED)
     if verdict.state == State.ACCEPTED and listed_at(verdict.url):
         return replace(verdict, state=State.DOUBTFUL, reason=Why.LISTED)
-    if verdict.state == State.ACCEPTED and "website" in organization.settled_fields:
+    if verdict.state == State.ACCEPTED and organization.source_of("website") == FieldSource.PERSON:
         return replace(verdict, state=State.DOUBTFUL, reason=Why.CLEARED)
     return verdict
 
@@ -138,5 +137,5 @@ def _record(candidate: Candidate, verdict: Verdict, organization: Organization, 
     candidate.title, candidate.towns = redact_search_result(verdict.title) or candidate.title, verdict.towns
     candidate.save()
     if verdict.state == State.ACCEPTED and verdict.site:
-        set_website(organization, verdict.url)
+        set_website(organization, verdict.url, FieldSource.SITE)
         store(organization, visit, verdict.site)

@@ -7,9 +7,9 @@ from crawling.queue import claims
 from crawling.reasons import Reason
 from crawling.visits.reading import SiteReading, accepted_by_staff, read_site
 from crawling.visits.storing import store
-from organizations import timeline
+from organizations import records
 from organizations.contacts import subject_of
-from organizations.models import Event, Organization
+from organizations.models import FieldSource, Organization
 from organizations.values.names import bears_name
 
 HEADING_LENGTH = 300
@@ -30,9 +30,7 @@ def visit(visit: Visit, gate: Gate) -> None:
         organization = visit.organization
         if organization and organization.website == visit.url:
             if site.scope != organization.scope:
-                timeline.log(organization, Event.Kind.WEBSITE, text=f"{organization.website} → {site.url}")
-                organization.website = site.url
-                organization.save()
+                records.set_website(organization, site.url, FieldSource(organization.source_of("website")), moved=True)
             store(organization, visit, site)
 
 

@@ -1,7 +1,7 @@
 """Storing a site's reading: confirm what is still there, add what is new, mark what is gone."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from html import unescape
 
 from django.db import transaction
@@ -18,7 +18,7 @@ from crawling.visits.links import page_key
 from crawling.visits.reading import SiteReading
 from organizations import contacts, objections
 from organizations.contacts import unstorable
-from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting, WebsiteStatus
+from organizations.models import Block, Contact, Event, FieldSource, Forgotten, Organization, Sighting, WebsiteStatus
 from organizations.redacting import forgotten_phrases, phrase_spans
 from organizations.values.finding import detail_spans
 from organizations.values.keys import in_scope
@@ -40,7 +40,7 @@ def store(organization: Organization, visit: Visit, site: SiteReading) -> None:
     erased = redact_pages(site.pages, organization.country, site.findings.contacts)
     _store_pages(organization, visit, site.pages)
     _store_values(organization, site, erased)
-    changed = organization.learn(**_facts(organization, site, erased))
+    changed = organization.learn(FieldSource.SITE, **_facts(site, erased))
     note_outcome(organization, site.stopped)
     organization.confirmed_at = timezone.now()
     organization.save(update_fields=[*changed, *OUTCOME_FIELDS, "confirmed_at"])
@@ -51,20 +51,20 @@ def _store_pages(organization: Organization, visit: Visit, pages: list[Page]) ->
     if organization.confirmed_at:
         earlier = organization.pages.exclude(purpose=Page.Purpose.SOURCE).values_list("pk", "url")
         again = {page.url for page in pages}
-        stale = [pk for pk, url in earlier if url in again or not in_scope(url, organization.scope)]
+        stale = [pk for pk, url in earlier if url in again or not organization.owns_page(url)]
         Page.objects.filter(pk__in=stale).delete()
     for page in pages:
         page.organization, page.visit = organization, visit
     Page.objects.bulk_create(pages)
 
 
-def _facts(organization: Organization, site: SiteReading, erased: set[str]) -> dict[str, str]:
+def _facts(site: SiteReading, erased: set[str]) -> dict[str, str]:
     found = site.findings
     facts = {
         "legal_form": found.legal_form[:100],
         "languages": " ".join(found.languages)[:100],
         "no_advertising": _redact_snippet(found.no_advertising, erased),
-        "description": "" if organization.description_by_model else _redact_snippet(found.summary, erased),
+        "description": _redact_snippet(found.summary, erased),
     }
     known = {name: value for name, value in facts.items() if value}
     if site.complete and any(page.purpose == Page.Purpose.LEGAL for page in site.pages):
@@ -78,7 +78,7 @@ def _store_values(organization: Organization, site: SiteReading, erased: set[str
     for contact in known.values():
         _update(organization, contact, found.get(contact.digest), site)
 
-    storable = found.keys() - contacts.unstorable(found)
+    storable = found.keys() - unstorable(found, _vouched(found.values()))
     unknown = [finding for one, finding in found.items() if one in storable and one not in known]
     unknown.sort(key=lambda finding: (finding.verdict.personal, finding.verdict.rank))
     new = [contacts.new_contact(organization, finding.value, finding.verdict) for finding in unknown[:MAX_VALUES]]
@@ -103,33 +103,43 @@ def _store_values(organization: Organization, site: SiteReading, erased: set[str
 def _update(organization: Organization, contact: Contact, finding: Finding | None, site: SiteReading) -> None:
     """Bring a known value up to date. A person's decision stands in its own column, untouched."""
     shown_on = {page_key(seen.url) for seen in finding.sightings} if finding else set()
-    read = set(map(page_key, site.read_in_full))
     earlier = [one for one in contact.sightings.all() if one.source == Sighting.Source.PAGE]
     renewed = [one.pk for one in earlier if page_key(one.url) in shown_on]
     open_ones = [one for one in earlier if not one.gone and one.pk not in renewed]
-    # What stood at the site's former address is gone only once the new one has been read in full.
-    gone = [
-        one.pk for one in open_ones if (page_key(one.url) in read if in_scope(one.url, site.scope) else site.complete)
-    ]
+    gone = [one.pk for one in open_ones if _was_read_again(one.url, organization, site)]
     on_unread_pages = len(open_ones) > len(gone)
     Sighting.objects.filter(pk__in=renewed).delete()
     Sighting.objects.filter(pk__in=gone).update(gone=True)
 
     if finding:
         # Less evidence than before, or mere doubt about what a list vouched for, overturns no verdict.
-        weaker = finding.verdict.doubtful and (on_unread_pages or len(earlier) < len(contact.sightings.all()))
+        has_other_source = len(earlier) < len(contact.sightings.all())
+        weaker = finding.verdict.doubtful and (on_unread_pages or has_other_source)
         if not weaker and OTHER_NAME not in contact.reasons:
             rank = contact.rank
             contacts.judge(contact, finding.verdict)
             contact.rank = min(rank, contact.rank) if contact.decision else contact.rank
         if not contact.decision:
-            contact.parts = contact.parts | finding.value.parts
+            given = {name: text for name, text in contact.parts.items() if text and has_other_source}
+            contact.parts = contact.parts | finding.value.parts | given
         contact.last_seen, contact.gone_at = timezone.now(), None
         contact.save(update_fields=["judged_personal", "doubtful", "reasons", "rank", "parts", "last_seen", "gone_at"])
-    elif gone and not on_unread_pages and OTHER_NAME not in contact.reasons:
-        contacts.mark_gone(organization, [contact])
-    elif on_unread_pages and site.complete and not contact.decision:
-        Contact.objects.filter(pk=contact.pk).update(rank=NOT_SEEN_LATELY)
+    elif (gone or (on_unread_pages and site.complete)) and OTHER_NAME not in contact.reasons:
+        itself = Contact.objects.filter(pk=contact.pk)
+        if not contacts.retire_unsupported(itself) and (site.complete or not on_unread_pages):
+            itself.filter(decision="").update(rank=NOT_SEEN_LATELY)
+
+
+def _was_read_again(url: str, organization: Organization, site: SiteReading) -> bool:
+    if in_scope(url, site.scope):
+        return page_key(url) in map(page_key, site.read_in_full)
+    # The site's former address gives way once the new one has been read in full. A merged record's site never does.
+    return site.complete and not organization.owns_page(url)
+
+
+def _vouched(findings: Iterable[Finding]) -> set[str]:
+    plain = (one.value for one in findings if not (one.verdict.personal or one.verdict.doubtful))
+    return {digest(value.kind, value.key) for value in plain}
 
 
 @transaction.atomic
@@ -169,7 +179,7 @@ def redact_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding
         seen.update(sighting.spelling for sighting in finding.sightings)
     for start, end, value in detail_spans(text, country):
         spellings.setdefault(digest(value.kind, value.key), set()).add(text[start:end])
-    erased = {spelling for one in unstorable(spellings) for spelling in spellings[one] if spelling}
+    erased = {spelling for one in unstorable(spellings, _vouched(findings)) for spelling in spellings[one] if spelling}
     erased.update(text[start:end] for start, end in phrase_spans(text, phrases))
     if erased:
         for page in pages:

@@ -119,7 +119,7 @@ class DuplicateAdmin(PagesAdmin):
         except (Duplicate.DoesNotExist, Organization.DoesNotExist):
             return _gone(request)
         link = reverse("admin:organizations_organization_change", args=[kept.pk])
-        if not suggesting.suggested().exists():
+        if not Duplicate.objects.suggested().exists():
             messages.success(request, gettext("The two records are now one."))
             return redirect(link)
         texts = gettext("The two records are now one."), link, gettext("Open it")
@@ -140,7 +140,7 @@ def _with_town(organization: Organization) -> str:
 
 
 def _next() -> HttpResponse:
-    return redirect(suggesting.suggested().first() or "admin:organizations_duplicate_changelist")
+    return redirect(Duplicate.objects.suggested().first() or "admin:organizations_duplicate_changelist")
 
 
 def _gone(request: HttpRequest) -> HttpResponse:

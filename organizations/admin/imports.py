@@ -1,10 +1,12 @@
 import io
+from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -19,6 +21,7 @@ from crawling.queue import workers
 from organizations import tasks
 from organizations.imports import importing, preview, reading, undoing
 from organizations.imports.forms import SettingsForm, UploadForm
+from organizations.models import Organization
 from organizations.models.lists import Import
 
 MAY_SEE, MAY_IMPORT = "organizations.view_import", "organizations.add_import"
@@ -112,9 +115,12 @@ class ImportAdmin(PagesAdmin):
         if request.method == "POST":
             undoing.start(upload)
             return _on_to(upload)
-        return self.render(
-            request, "organizations/imports/undo.html", _("Undo this import"), original=upload, upload=upload
-        )
+        if not undoing.is_possible(upload):
+            return redirect(upload)
+        groups = {"removed": undoing.to_remove, "restored": undoing.to_restore, "staying": undoing.staying}
+        context = {name: _named(find(upload)) for name, find in groups.items()}
+        title = _("Undo this import")
+        return self.render(request, "organizations/imports/undo.html", title, original=upload, upload=upload, **context)
 
     @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def mend(self, request: StaffRequest, pk: int) -> FileResponse:
@@ -139,12 +145,23 @@ class ImportAdmin(PagesAdmin):
             "rows": list(preview.describe(upload, page)),
             "download": _may_download(request, upload) and preview.to_mend(upload).exists(),
         }
+        if upload.state == State.UNDONE:
+            context["stayed"] = _named(undoing.stayed(upload))
         if upload.state != State.DRAFT:
             return self.render(request, "organizations/imports/result.html", upload.label, **context)
         columns = list(zip(form.columns, preview.samples(upload), strict=True))
         return self.render(
             request, "organizations/imports/preview.html", upload.label, form=form, columns=columns, **context
         )
+
+
+def _named(organizations: QuerySet[Organization]) -> dict[str, Any]:
+    count = organizations.count()
+    return {
+        "count": count,
+        "first": organizations.order_by("sort_name")[:ROWS_PER_PAGE],
+        "more": max(count - ROWS_PER_PAGE, 0),
+    }
 
 
 def _on_to(upload: Import) -> HttpResponse:

@@ -15,33 +15,13 @@ from django.utils.translation import gettext_lazy as _
 from crawling.search.searching import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
+from organizations.models.contact import WAYS
 from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
 WEBSITE_TONES = {"read": "good", "refused": "bad", "unreachable": "warn"}
-FEW = 2000
 NOT_SET = (NONE, _("not set"))
-WAYS = [Contact.Kind.EMAIL, Contact.Kind.PHONE, Contact.Kind.ADDRESS, Contact.Kind.FORM, Contact.Kind.SOCIAL]
-
-
-def looked_up(ids: QuerySet[Any, int]) -> list[int] | None:
-    """The ids, if they are few enough to hand to several queries in place of a subquery that each would run."""
-    few = list(ids[:FEW])
-    return few if len(few) < FEW else None
-
-
-def closed() -> QuerySet[Organization, int]:
-    """The ids of those that objected or are restricted. Leaving these few out is far quicker than `active()`."""
-    every = Organization.objects.values_list("pk", flat=True)
-    held = every.filter(restricted_at__isnull=False), every.filter(suspended_at__isnull=False)
-    return Organization.objects.objected().values_list("pk", flat=True).union(*held, all=True)
-
-
-def listed(among: QuerySet[Organization] | None = None) -> QuerySet[Organization]:
-    ids = closed()
-    few = looked_up(ids)
-    return (Organization.objects if among is None else among).exclude(pk__in=ids if few is None else few)
 
 
 def reached_by(*kinds: str) -> Exists:
@@ -163,7 +143,11 @@ class ReachFilter(Choice):
     title, parameter_name = _("can be reached by"), "reach"
 
     def options(self) -> Choices:
-        return [(DIRECT, _("e-mail or phone")), *((way.value, way.label) for way in WAYS), (NONE, _("nothing yet"))]
+        return [
+            (DIRECT, _("e-mail or phone")),
+            *((way, Contact.Kind(way).label) for way in WAYS),
+            (NONE, _("nothing yet")),
+        ]
 
     def condition(self, value: str) -> Q:
         return Q(~reached_by(*WAYS) if value == NONE else reached_by(*value.split("-")))
@@ -175,10 +159,10 @@ class StandingFilter(Choice):
     def options(self) -> Choices:
         return [("only", _("only objected or restricted")), ("too", _("with objected and restricted"))]
 
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Organization]) -> QuerySet[Organization]:
+    def queryset(self, request: HttpRequest, queryset: Any) -> QuerySet[Organization]:
         if self.value() == "only":
-            return queryset.filter(pk__in=closed())
-        return queryset if self.value() == "too" else listed(queryset)
+            return queryset.closed()
+        return queryset if self.value() == "too" else queryset.active()
 
 
 FILTERS = [

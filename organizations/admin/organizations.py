@@ -21,14 +21,15 @@ from organizations import search
 from organizations.admin import list_actions
 from organizations.admin.duplicates import compare_two
 from organizations.admin.exports import export_csv, export_xlsx
-from organizations.admin.list_filters import FILTERS, WAYS, WEBSITE_TONES, looked_up
+from organizations.admin.list_filters import FILTERS, WEBSITE_TONES
 from organizations.admin.mailings import start_mailing
-from organizations.admin.record import RecordPages
 from organizations.admin.record_values import readable
 from organizations.admin.relationship import RelationshipPages
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Tag
+from organizations.models.contact import WAYS
 
+FEW = 2000
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 
 
@@ -49,10 +50,11 @@ class OrganizationList(ChangeList):
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
         shown = Organization.objects.filter(pk__in=[row.pk for row in rows])
-        objected_ids = set(shown.objected().values_list("pk", flat=True)) if self.params.get("hidden") else set()
+        closures = dict.fromkeys(shown.closed().values_list("pk", flat=True), _("restricted"))
+        if closures:
+            closures |= dict.fromkeys(shown.objected().values_list("pk", flat=True), _("objected"))
         for row in rows:
-            held = _("restricted") if row.restricted_at or row.suspended_at else ""
-            row.closure = _("objected") if row.pk in objected_ids else held
+            row.closure = closures.get(row.pk, "")
 
     @property
     def narrowed(self) -> bool:
@@ -66,7 +68,7 @@ class OrganizationList(ChangeList):
 
 
 @admin.register(Organization)
-class OrganizationAdmin(RecordPages, RelationshipPages):
+class OrganizationAdmin(RelationshipPages):
     change_list_template = "organizations/list.html"
     list_display = ["who", "what", "reach", "site", "relationship"]
     list_display_links = None
@@ -104,7 +106,12 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
         return request.user.has_perms(["organizations.add_mailing", "organizations.change_mailing"])
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        texts = ("description", "no_advertising", "search_text")  # in which a personal value could be guessed at
+        texts = (
+            "description",
+            "no_advertising",
+            "outranked",
+            "search_text",
+        )  # in which a personal value could be guessed at
         if lookup == "imported__upload":  # an import links to its organizations
             return True
         return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)
@@ -118,8 +125,9 @@ class OrganizationAdmin(RecordPages, RelationshipPages):
         if not search_term.strip():
             return queryset, False
         condition = search.matching(search_term)
-        few = looked_up(Organization.objects.filter(condition).values_list("pk", flat=True))
-        return queryset.filter(condition) if few is None else queryset.filter(pk__in=few), False
+        # A few ids are quicker than a search that each of the page's queries would run again.
+        found = list(Organization.objects.filter(condition).values_list("pk", flat=True)[:FEW])
+        return queryset.filter(pk__in=found) if len(found) < FEW else queryset.filter(condition), False
 
     @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def coverage(self, request: HttpRequest) -> HttpResponse:

@@ -5,28 +5,26 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
-from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from betfrika import policy
 from betfrika.lib.admin import PagesAdmin, StaffRequest
-from crawling.models import Visit
 from crawling.queue import dispatch
 from crawling.queue.workers import troubles
-from crawling.reasons import Reason
-from organizations import contacts, records
-from organizations.admin import record_timeline
-from organizations.admin.list_filters import WEBSITE_TONES, language_name
+from organizations import contacts, objections, records
+from organizations.admin import record_panels, record_timeline
+from organizations.admin.list_filters import language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
-from organizations.admin.record_values import best_ways, details_of
-from organizations.models import KeyFingerprint, KeyMismatch, Organization, WebsiteStatus
+from organizations.admin.record_values import best_ways, details_of, explain_dropped
+from organizations.exports import exporting
+from organizations.models import KeyFingerprint, KeyMismatch, Organization
 from organizations.models.organization import is_active
+from organizations.outreach.forms import RelationshipForm
 from organizations.redacting import Mask
 
 TIMELINE_LENGTH, FULL_TIMELINE_LENGTH = 12, 2000
@@ -52,31 +50,49 @@ class RecordPages(PagesAdmin):
         ]
 
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
-        organization = self.readable_or_404(request, object_id)
-        active = is_active(organization.pk)
+        try:
+            return self.record_page(request, self.readable_or_404(request, object_id))
+        except Http404:
+            if survivor := records.merged_into(object_id):
+                return to_record(survivor)
+            raise
+
+    def record_page(
+        self, request: HttpRequest, organization: Organization, form: RelationshipForm | None = None
+    ) -> HttpResponse:
+        active, stopped = is_active(organization.pk), [] if KeyFingerprint.fits() else troubles()
+        # First, so that work which ends while the page is drawn has it drawn again.
+        progress = record_panels.progress(organization) if active else {}
+        organization.refresh_from_db()
         mask = Mask(organization, closed=not active)
         details = details_of(organization, mask) if active else []
         most = FULL_TIMELINE_LENGTH if "timeline" in request.GET else TIMELINE_LENGTH
         timeline = record_timeline.entries(organization, details, mask, most + 1)
-        return self.render(
-            request,
-            "organizations/record.html",
-            organization.name,
-            original=organization,
-            organization=organization,
-            active=active,
-            stopped=[] if KeyFingerprint.fits() else troubles(),
-            objected=not active and Organization.objects.objected().filter(pk=organization.pk).exists(),
-            description=mask(organization.description),
-            no_advertising=mask(organization.no_advertising),
-            languages=[language_name(code) for code in organization.languages.split()],
-            ways=best_ways(details),
-            current=[detail for detail in details if detail.usable or detail.to_review],
-            unused=[detail for detail in details if not (detail.usable or detail.to_review)],
-            timeline=timeline[:most],
-            more_timeline=len(timeline) > most,
-            **(_website(organization) if active else {}),
-        )
+        context = {
+            "original": organization,
+            "organization": organization,
+            "active": active,
+            "stopped": stopped,
+            "objected": not active and bool(objections.against(organization)),
+            "description": mask(organization.description),
+            "no_advertising": mask(organization.no_advertising),
+            "languages": [language_name(code) for code in organization.languages.split()],
+            "ways": best_ways(details),
+            "current": [detail for detail in details if detail.usable or detail.to_review],
+            "unused": [detail for detail in details if not (detail.usable or detail.to_review)],
+            "timeline": timeline[:most],
+            "more_timeline": len(timeline) > most,
+            "pairs": record_panels.duplicates(organization),
+            "exports": exporting.exports_of([organization]),
+            "objections": objections.concerning(organization),
+            "cases": organization.rights_requests.filter(closed_at=None),
+        }
+        if active:
+            context |= progress | record_panels.website(organization)
+            context["search"] = record_panels.website_search(organization)
+            context["model"] = record_panels.model_description(organization)
+            context["panel"] = None if stopped else record_panels.outreach(organization, form)
+        return self.render(request, "organizations/record.html", organization.name, **context)
 
     def add_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_add_permission(request):
@@ -99,18 +115,20 @@ class RecordPages(PagesAdmin):
 
     @method_decorator(permission_required("organizations.change_organization", raise_exception=True))
     def edit(self, request: StaffRequest, pk: int) -> HttpResponse:
-        organization = _open_or_404(pk)
-        form = EditForm(request.POST or None, instance=_open_or_404(pk))
+        organization = active_or_404(pk)
+        form = EditForm(request.POST or None, instance=active_or_404(pk))
         if not form.is_valid():
             return self.render(request, "organizations/edit.html", _("Edit"), form=form, original=organization)
-        if records.edit(pk, form.changes(), request.user).scope != organization.scope:
+        dropped = records.edit(pk, form.changes, request.user)
+        if "website" in form.changes:
             dispatch.visit_now(Organization.objects.filter(pk=pk), request.user)
         messages.success(request, _("Saved."))
+        messages.info(request, explain_dropped(dropped))
         return to_record(pk)
 
     @method_decorator(permission_required("organizations.add_contact", raise_exception=True))
     def add_value(self, request: StaffRequest, pk: int) -> HttpResponse:
-        organization = _open_or_404(pk)
+        organization = active_or_404(pk)
         form = ValueForm(organization, request.POST or None)
         if form.is_valid():
             try:
@@ -124,43 +142,21 @@ class RecordPages(PagesAdmin):
 
     @method_decorator([permission_required("organizations.change_organization", raise_exception=True), require_POST])
     def visit(self, request: StaffRequest, pk: int) -> HttpResponse:
-        if not dispatch.visit_now(Organization.objects.filter(pk=_open_or_404(pk).pk), request.user):
+        if not dispatch.visit_now(Organization.objects.filter(pk=active_or_404(pk).pk), request.user):
             messages.warning(request, _("This organization has no website that we may visit."))
         return to_record(pk)
 
     @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
         organization = get_object_or_404(Organization, pk=pk)
-        active = is_active(pk)
-        context = {"organization": organization, "polled": True, **(_progress(organization) if active else {})}
+        progress = record_panels.progress(organization) if is_active(pk) else {}
+        context = {
+            "organization": organization,
+            "outdated": progress.get("work") != request.GET.get("work"),
+            **progress,
+        }
         return TemplateResponse(request, "organizations/record_progress.html", context)
 
 
-def _open_or_404(pk: int) -> Organization:
+def active_or_404(pk: int) -> Organization:
     return get_object_or_404(Organization.objects.active(), pk=pk)
-
-
-def _website(organization: Organization) -> dict[str, Any]:
-    progress = _progress(organization)
-    refused = organization.website_status == WebsiteStatus.REFUSED
-    return progress | {
-        "status_tone": WEBSITE_TONES.get(organization.website_status, ""),
-        "website_reason": dict(Reason.choices).get(organization.website_reason),
-        "may_visit": organization.scope and not refused,
-        "pages": organization.pages.unexpired().order_by("pk").defer("text", "packed_html")[:30],
-    }
-
-
-def _progress(organization: Organization) -> dict[str, Any]:
-    visit = organization.visits.filter(kind=Visit.Kind.CONTACT).exclude(state=Visit.State.DONE).first()
-    if not (visit or (organization.next_visit_at and organization.next_visit_at <= timezone.now())):
-        return {}
-    running = visit is not None and visit.state == Visit.State.RUNNING
-    return {
-        "pending": True,
-        "running": running,
-        "asked": visit is not None,
-        "requested": list(visit.requests.order_by("pk").values_list("url", flat=True)) if visit and running else [],
-        "steps": policy.MAX_CONTACT_PAGES + 1,  # robots.txt comes first
-        "troubles": troubles(),
-    }

@@ -4,35 +4,31 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib.auth.models import User
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from organizations.contacts import subject_of
+from organizations.forms import ChangesForm, OwnerField
+from organizations.imports.rows import LENGTHS
+from organizations.imports.screening import FREE_TEXT
 from organizations.models import Contact, Organization, Tag
 from organizations.values.normalize import classify, normalize
+from organizations.values.websites import normalize_website
 
 BASICS = ["name", "website", "city", "country", "kind"]
-MAX_DESCRIPTION = 2000
 
 
-class OwnerField(forms.ModelChoiceField):
-    def __init__(self) -> None:
-        staff = User.objects.filter(is_staff=True).order_by("-is_active", "username")
-        super().__init__(staff, required=False, label=_("Owner"), empty_label=_("nobody"))
-
-    def label_from_instance(self, user: Any) -> str:
-        return user.get_full_name() or user.username
-
-
-class AddForm(forms.ModelForm):
-    owner = OwnerField()
-
+class RecordForm(forms.ModelForm):
     class Meta:
         model = Organization
-        fields = [*BASICS, "owner", "tags"]
-        widgets = {"tags": forms.CheckboxSelectMultiple, "name": forms.TextInput({"autofocus": True})}
-        help_texts = {"website": _("For example example.org. We read its contact details for you.")}
+        fields = [*BASICS, "tags"]
+        widgets = {
+            "tags": forms.CheckboxSelectMultiple,
+            "name": forms.TextInput({"autofocus": True}),
+            "description": forms.Textarea({"rows": 4}),
+            "no_advertising": forms.Textarea({"rows": 2}),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,32 +38,41 @@ class AddForm(forms.ModelForm):
     def clean_name(self) -> str:
         return " ".join(self.cleaned_data["name"].split())
 
+    def clean_website(self) -> str:
+        typed = self.cleaned_data["website"]
+        if typed == self.instance.website or not typed:
+            return typed
+        if url := normalize_website(typed):
+            return url
+        raise forms.ValidationError(gettext("This is not the address of a website, such as example.org."))
 
-class EditForm(AddForm):
-    owner = None  # type: ignore[assignment]  # set with the relationship, on the organization's page
-    description = forms.CharField(
-        label=_("Description"), required=False, max_length=MAX_DESCRIPTION, widget=forms.Textarea({"rows": 4})
-    )
 
-    class Meta(AddForm.Meta):
-        fields = [*BASICS, "legal_form", "languages", "denomination", "origin", "description", "tags"]
-        help_texts = {"languages": _("Two-letter codes, the main language first: fr nl")}
+class AddForm(RecordForm):
+    owner = OwnerField()
+
+    class Meta(RecordForm.Meta):
+        fields = [*BASICS, "owner", "tags"]
+        help_texts = {"website": _("For example example.org. We read its contact details for you.")}
+
+
+class EditForm(RecordForm, ChangesForm):
+    class Meta(RecordForm.Meta):
+        fields = [*BASICS, "legal_form", "languages", "denomination", "origin", "description", "no_advertising", "tags"]
+        help_texts = {
+            "languages": _("Two-letter codes, the main language first: fr nl"),
+            "no_advertising": _("While there is a text here, mailings leave them out."),
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        # A change is what differs from the form as it was shown, whatever a visit has stored since.
-        for name, field in self.fields.items():
-            field.show_hidden_initial = name != "tags"
+        for name in FREE_TEXT:
+            self.fields[name].validators.append(MaxLengthValidator(LENGTHS[name]))
 
     def clean_languages(self) -> str:
         codes = re.findall(r"[^\s,;/]+", self.cleaned_data["languages"].lower())
         if not all(re.fullmatch("[a-z]{2,3}", code) for code in codes):
             raise forms.ValidationError(gettext("Write each language as its code, such as en, fr, de or nl."))
         return " ".join(dict.fromkeys(codes))
-
-    def changes(self) -> dict[str, Any]:
-        cleaned = self.cleaned_data | {"website": self.instance.website}  # as the model normalized it
-        return {name: cleaned[name] for name in self.changed_data}
 
 
 class ValueForm(forms.Form):

@@ -7,7 +7,7 @@ from django.contrib.auth.models import User
 from django.utils.translation import gettext_lazy as _
 
 from crawling.models import Visit
-from organizations import records
+from organizations import contacts, records
 from organizations.admin.record_values import Detail
 from organizations.models import Contact, Event, Organization
 from organizations.redacting import Mask
@@ -34,8 +34,8 @@ TITLES = {
     (Kind.DECIDED, Contact.Decision.GENERIC): _("Confirmed as the organization's"),
     (Kind.DECIDED, Contact.Decision.PERSONAL): _("Marked as a person's"),
     (Kind.DECIDED, Contact.Decision.REJECTED): _("Marked as wrong"),
-    (Kind.DECIDED, records.BOUNCED): _("Marked as bounced"),
-    (Kind.DECIDED, records.WORKS_AGAIN): _("Marked as working again"),
+    (Kind.DECIDED, contacts.BOUNCED): _("Marked as bounced"),
+    (Kind.DECIDED, contacts.WORKS_AGAIN): _("Marked as working again"),
 }
 
 
@@ -70,11 +70,9 @@ def _of_event(event: Event, value: Detail | None, mask: Mask) -> TimelineEntry:
 def _code_in_words(event: Event) -> object:
     if event.kind == Kind.STAGE:
         return dict(Organization.Stage.choices).get(event.code, "")
-    if event.kind in (Kind.EDITED, Kind.RECTIFIED):
-        names = event.code.replace(",", " ").split()
-        fields = [*Organization._meta.fields, *Organization._meta.many_to_many]
-        return ", ".join(str(field.verbose_name) for field in fields if field.name in names)
-    return ""
+    fields = [*Organization._meta.fields, *Organization._meta.many_to_many]
+    names = ", ".join(str(field.verbose_name) for field in fields if field.name in event.code.replace(",", " ").split())
+    return _("dropped: %(fields)s") % {"fields": names} if names and event.kind == Kind.WEBSITE else names
 
 
 def _of_visit(visit: Visit) -> TimelineEntry:

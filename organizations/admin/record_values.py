@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import phonenumbers
-from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
-from organizations.contacts import explain_reasons, unstorable
+from organizations.contacts import explain_reasons
 from organizations.models import Contact, Organization, Sighting
+from organizations.models.contact import Obstacle
+from organizations.records import Dropped
 from organizations.redacting import HIDDEN, Mask
 
 ICONS = {"email": "mail", "phone": "call", "address": "location_on", "form": "edit_note", "social": "share"}
+TONES = {"withheld": "bad", "to_review": "warn", "bounced": "bad", "closed": "bad"}
 
 
 class Evidence(NamedTuple):
@@ -23,11 +26,17 @@ class Evidence(NamedTuple):
 
 @dataclass
 class Detail:
-    contact: Contact
-    usable: bool
-    withheld: bool  # restricted, erased or objected to: shown to nobody here
+    contact: Contact  # with its obstacle
     revealed: bool  # under review
     evidence: list[Evidence]
+
+    @property
+    def usable(self) -> bool:
+        return not self.contact.obstacle
+
+    @property
+    def withheld(self) -> bool:
+        return self.contact.obstacle == Obstacle.WITHHELD
 
     @property
     def masked(self) -> bool:
@@ -51,28 +60,18 @@ class Detail:
 
     @property
     def to_review(self) -> bool:
-        contact = self.contact
-        return contact.doubtful and not (contact.decision or contact.gone_at or self.withheld)
+        return self.contact.obstacle == Obstacle.TO_REVIEW
 
     @property
     def reason(self) -> str:
         return explain_reasons(self.contact.reasons)
 
     @property
-    def badge(self) -> tuple[Promise, str] | None:
+    def badge(self) -> tuple[StrOrPromise, str] | None:
         """What it is, if not plainly the organization's, and in which tone to say so."""
-        contact = self.contact
-        cases = [
-            (self.withheld, _("may not be used"), "bad"),
-            (contact.decision == Contact.Decision.REJECTED, _("marked as wrong"), ""),
-            (self.to_review, _("to review"), "warn"),
-            (contact.is_personal, _("a person's"), ""),
-            (contact.gone_at, _("no longer on the website"), ""),
-            (contact.bounced_at, _("bounced"), "bad"),
-            (not self.usable, _("may not be used"), "bad"),
-            (contact.decision, _("confirmed"), "good"),
-        ]
-        return next(((label, tone) for applies, label, tone in cases if applies), None)
+        if obstacle := self.contact.obstacle:
+            return Obstacle(obstacle).label, TONES.get(obstacle, "")
+        return (_("confirmed"), "good") if self.contact.decision else None
 
 
 def readable(contact: Contact) -> str:
@@ -87,13 +86,14 @@ def readable(contact: Contact) -> str:
 
 def details_of(organization: Organization, mask: Mask) -> list[Detail]:
     """Every value of an active organization that has not expired, by kind, the best first."""
-    contacts = organization.contacts.unexpired().best_first().select_related("decided_by").prefetch_related("sightings")
+    contacts = organization.contacts.unexpired().with_obstacle().best_first()
+    contacts = contacts.select_related("decided_by").prefetch_related("sightings")
     kinds = Contact.Kind.values
     return _details(organization, sorted(contacts, key=lambda contact: kinds.index(contact.kind)), mask)
 
 
 def under_review(organization: Organization, contacts: list[Contact]) -> list[Detail]:
-    """These values unmasked. Other personal values in their snippets stay hidden."""
+    """These values unmasked; they come with their obstacle. Other personal values in their snippets stay hidden."""
     return _details(organization, contacts, Mask(organization, reviewing=contacts), revealed=True)
 
 
@@ -108,16 +108,22 @@ def best_ways(details: Iterable[Detail]) -> list[Detail]:
 
 
 def _details(organization: Organization, contacts: list[Contact], mask: Mask, revealed: bool = False) -> list[Detail]:
-    usable = set(organization.contacts.usable().values_list("pk", flat=True))
-    barred = unstorable(contact.digest for contact in contacts)
     pages = dict(organization.pages.unexpired().values_list("url", "pk"))
     details = []
     for contact in contacts:
-        withheld = bool(contact.restricted_at) or (contact.digest in barred and contact.pk not in usable)
-        detail = Detail(contact, contact.pk in usable, withheld, revealed, [])
+        detail = Detail(contact, revealed, [])
         for one in sorted(contact.sightings.all(), key=lambda sighting: sighting.gone):
             # The words around a person's value usually name the person.
             snippet = "" if detail.masked else mask(one.current_snippet)
             detail.evidence.append(Evidence(one, snippet, pages.get(one.url)))
         details.append(detail)
     return details
+
+
+def explain_dropped(dropped: Dropped) -> str:
+    """For staff who have changed a website. Empty if nothing went with the old one."""
+    names = [str(getattr(Organization, name).field.verbose_name) for name in dropped.fields]
+    withheld = set(Contact.objects.filter(pk__in=[one.pk for one in dropped.values]).withheld())
+    names += [one.get_kind_display() if one.is_personal or one in withheld else readable(one) for one in dropped.values]
+    message = _("Only the old website said this, so we no longer use it: %(names)s.")
+    return message % {"names": "; ".join(dict.fromkeys(names))} if names else ""

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
-from django.forms import Form, ModelForm
+from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
@@ -13,22 +13,23 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
-from betfrika.lib.admin import PagesAdmin, StaffRequest
-from organizations.models import Event, Organization
+from betfrika.lib.admin import StaffRequest
+from organizations.admin.record import RecordPages, active_or_404, to_record
+from organizations.models import Event
+from organizations.models.organization import is_active
 from organizations.models.outreach import Consent, CountryRule, PartnerContact, Step
 from organizations.outreach import relationship
-from organizations.outreach.forms import ConsentForm, LogForm, PartnerContactForm, RelationshipForm
+from organizations.outreach.forms import ConsentForm, PartnerContactForm, RelationshipForm
 
 CHANGE = "organizations.change_organization"
 
 
-class RelationshipPages(PagesAdmin):
+class RelationshipPages(RecordPages):
     """A base class of the organizations' admin."""
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
         return [
-            path("<int:pk>/log/", view(self.log_contact), name="organizations_organization_log_contact"),
             path(
                 "<int:pk>/relationship/",
                 view(self.save_relationship),
@@ -48,48 +49,43 @@ class RelationshipPages(PagesAdmin):
             *super().get_urls(),
         ]
 
-    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
-    def log_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
-        organization, form = _active(pk), LogForm(request.POST)
-        if not form.is_valid():
-            return _back(pk, request, form)
-        kind = Event.Kind(form.cleaned_data["kind"])
-        relationship.log(organization, kind, request.user, form.cleaned_data["text"])
-        messages.success(request, _("Added to the timeline."))
-        if kind == Event.Kind.REPLY and not organization.partner_contacts.exists():
-            return redirect("admin:organizations_organization_partner_contact", pk)
-        return _back(pk)
-
-    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
+    @method_decorator(permission_required(CHANGE, raise_exception=True))
     def save_relationship(self, request: StaffRequest, pk: int) -> HttpResponse:
-        form = RelationshipForm(request.POST, instance=_active(pk))
-        if form.is_valid():
-            relationship.update(form.instance, form.changed_data, request.user)
-            messages.success(request, _("Saved."))
-        return _back(pk, request, form)
+        if request.method != "POST" or not is_active(pk):
+            return to_record(pk)
+        form = RelationshipForm(request.POST, instance=active_or_404(pk))
+        if not form.is_valid():
+            messages.error(request, _("Nothing was saved yet. See the note in “Relationship”."))
+            return self.record_page(request, active_or_404(pk), form)
+        happened, text = form.cleaned_data["happened"], form.cleaned_data["text"]
+        relationship.update(pk, request.user, form.changes, happened, text)
+        messages.success(request, _("Added to the timeline.") if happened or text else _("Saved."))
+        if happened == Event.Kind.REPLY and not form.instance.partner_contacts.exists():
+            return redirect("admin:organizations_organization_partner_contact", pk)
+        return to_record(pk)
 
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def partner_contact(self, request: StaffRequest, pk: int) -> HttpResponse:
-        organization = _active(pk)
+        organization = active_or_404(pk)
         person = PartnerContact(organization=organization, recorded_by=request.user)
         if "person" in request.GET:
             person = get_object_or_404(organization.partner_contacts, pk=_id(request.GET["person"]), restricted_at=None)
         if "remove" in request.POST and person.pk:
             person.delete()
-            return _back(pk)
+            return to_record(pk)
         form = PartnerContactForm(request.POST or None, instance=person)
         if form.is_valid():
-            form.save()
-            return _back(pk)
+            relationship.save_partner_contact(form.instance)
+            return to_record(pk)
         lead = _("Only someone who gave us their details themselves. No mailing or export will include them.")
         return self._form_page(request, _("Partner contact"), lead, form)
 
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def consent(self, request: StaffRequest, pk: int) -> HttpResponse:
-        form = ConsentForm(request.POST or None, instance=Consent(organization=_active(pk), step=Step.MAIL))
+        form = ConsentForm(request.POST or None, instance=Consent(organization=active_or_404(pk), step=Step.MAIL))
         if form.is_valid():
             relationship.record_consent(form.instance, request.user)
-            return _back(pk)
+            return to_record(pk)
         lead = _("Only a clear yes from someone who speaks for the organization. We must be able to prove it.")
         return self._form_page(request, _("Record consent"), lead, form)
 
@@ -97,7 +93,7 @@ class RelationshipPages(PagesAdmin):
     def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
         relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=_id(request.POST.get("consent", ""))))
         messages.success(request, _("The consent is withdrawn."))
-        return _back(pk)
+        return to_record(pk)
 
     def _form_page(self, request: HttpRequest, title: str, lead: str, form: ModelForm) -> HttpResponse:
         organization = form.instance.organization
@@ -106,19 +102,8 @@ class RelationshipPages(PagesAdmin):
         )
 
 
-def _active(pk: int) -> Organization:
-    return get_object_or_404(Organization.objects.active(), pk=pk)
-
-
 def _id(text: str) -> int:
     return int(text) if text.isdecimal() and len(text) < 18 else 0
-
-
-def _back(pk: int, request: HttpRequest | None = None, form: Form | ModelForm | None = None) -> HttpResponse:
-    if request and form:
-        for errors in form.errors.values():
-            messages.error(request, str(errors[0]))
-    return redirect("admin:organizations_organization_change", pk)
 
 
 @admin.register(CountryRule)

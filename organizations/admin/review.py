@@ -1,11 +1,12 @@
 """Reviewing values: the only pages on which a personal one is shown."""
 
 from typing import Any
+from urllib.parse import urlencode
 
+from django import forms
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
@@ -15,26 +16,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest
-from organizations import contacts, records
-from organizations.admin.list_filters import closed
+from organizations import contacts
 from organizations.admin.record import to_record, unstorable_message
 from organizations.admin.record_forms import ValueForm
 from organizations.admin.record_values import under_review
-from organizations.models import Block, Contact
-from organizations.models.contact import ContactQuerySet
+from organizations.models import Contact
 
 PER_PAGE = 10
 
 
-def reviewable() -> ContactQuerySet:
-    objected = Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest")
-    shown = Contact.objects.unexpired().filter(restricted_at=None)
-    return shown.exclude(organization__in=closed()).exclude(digest__in=objected)
+class QueuePlace(forms.Form):
+    """The last value that was skipped. A page's number would not do: the queue shrinks with each decision."""
 
-
-def review_queue() -> ContactQuerySet:
-    """The oldest first, as these expire first."""
-    return reviewable().to_review().order_by("first_seen", "pk")
+    marked_at = forms.DateTimeField()
+    pk = forms.IntegerField(min_value=0, max_value=2**62)
 
 
 @admin.register(Contact)
@@ -47,7 +42,7 @@ class ContactAdmin(PagesAdmin):
         ]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Contact]:
-        return reviewable().select_related("organization")
+        return Contact.objects.reviewable().with_obstacle().select_related("organization")
 
     def has_view_permission(self, request: HttpRequest, obj: Contact | None = None) -> bool:
         return self.has_change_permission(request)
@@ -61,13 +56,22 @@ class ContactAdmin(PagesAdmin):
     def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        queue = review_queue().prefetch_related("organization", "sightings")
-        page = Paginator(queue, PER_PAGE).get_page(request.GET.get("p"))
+        queue = Contact.objects.to_review()
+        place = QueuePlace(request.GET)
+        ahead = queue.behind(**place.cleaned_data) if place.is_valid() else queue
+        page = list(ahead.with_obstacle().prefetch_related("organization", "sightings")[:PER_PAGE])
         by_organization: dict[Any, list[Contact]] = {}
         for contact in page:
             by_organization.setdefault(contact.organization, []).append(contact)
         groups = [(one, under_review(one, doubtful)) for one, doubtful in by_organization.items()]
-        context = {"page": page, "groups": groups, "queue": True, "opts": None}
+        context = {
+            "groups": groups,
+            "queue": True,
+            "opts": None,
+            "waiting": queue.count(),
+            "more": ahead.count() > len(page),
+        }
+        context["skip"] = urlencode({"marked_at": page[-1].marked_personal_at, "pk": page[-1].pk}) if page else ""
         return self.render(request, "organizations/review.html", _("Doubtful values"), **context)
 
     def change_view(self, request: Any, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
@@ -78,7 +82,7 @@ class ContactAdmin(PagesAdmin):
         form.fields["kind"].widget = form.fields["kind"].hidden_widget()
         if form.is_valid():
             try:
-                records.correct(contact, form.value, request.user)
+                contacts.correct(contact, form.value, request.user)
                 return to_record(organization.pk)
             except contacts.Unstorable:
                 form.add_error("text", unstorable_message())
@@ -92,12 +96,12 @@ class ContactAdmin(PagesAdmin):
         decision = request.POST.get("decision", "")
         if decision in Contact.Decision.values:
             contacts.decide(contact, decision, request.user)
-        elif decision in (records.BOUNCED, records.WORKS_AGAIN):
-            records.mark_bounced(contact, decision == records.BOUNCED, request.user)
+        elif decision in (contacts.BOUNCED, contacts.WORKS_AGAIN):
+            contacts.mark_bounced(contact, decision == contacts.BOUNCED, request.user)
         else:
             raise BadRequest
         if "HX-Request" in request.headers:  # the queue keeps its place, and shows the decision where it was made
-            (detail,) = under_review(contact.organization, [contact])
+            (detail,) = under_review(contact.organization, [Contact.objects.with_obstacle().get(pk=pk)])
             return self.render(request, "organizations/review_value.html", "", detail=detail, queue=True)
         messages.success(request, _("Saved."))
         return to_record(contact.organization_id)

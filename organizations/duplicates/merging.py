@@ -7,11 +7,11 @@ from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
 from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import ForeignObjectRel, Model, Q, QuerySet
+from django.db.models import ForeignObjectRel, Model, QuerySet
 
 from organizations import objections, timeline
-from organizations.models import Block, Contact, Event, KeyFingerprint, Objection, Organization
-from organizations.models.lists import Duplicate, Imported
+from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization
+from organizations.models.lists import Duplicate
 
 # What a person chooses between, each with the columns that go with it.
 CHOICES = {
@@ -29,7 +29,7 @@ CHOICES = {
         "scope",
     ),
     "legal_form": (),
-    "description": ("description_by_model",),
+    "description": (),
     "denomination": (),
     "origin": (),
     "languages": (),
@@ -40,15 +40,20 @@ STRICTEST_FIRST = (Contact.Decision.PERSONAL, Contact.Decision.REJECTED, Contact
 Rows = QuerySet[Any]
 
 
-def preferred(field: str, one: Organization, other: Organization) -> Organization:
-    """Whose value stays unless a person chooses: what staff have set, else any value, else the first one's."""
+def preferred(field: str, *records: Organization) -> Organization:
+    """Whose value stays unless a person chooses: a person's, else any, the stronger source's, the first one's."""
 
-    def merit(record: Organization) -> tuple[bool, bool, bool]:
-        value = getattr(record, field)
+    def merit(record: Organization) -> tuple[bool, bool, bool, int]:
+        value, source = getattr(record, field), record.source_of(field)
         was_read = field == "website" and bool(record.confirmed_at)
-        return field in record.settled_fields, bool(value) and value != record.scope, was_read
+        return (
+            source == FieldSource.PERSON,
+            bool(value) and value != record.scope,
+            was_read,
+            ["", *FieldSource].index(source),
+        )
 
-    return max(one, other, key=merit)
+    return max(records, key=merit)
 
 
 @transaction.atomic
@@ -58,56 +63,57 @@ def merge(
     """Fold the second into the first. `chosen` gives, for a field, the id of the record whose value is to stay."""
     KeyFingerprint.verify()
     kept, absorbed = (Organization.objects.select_for_update().get(pk=one.pk) for one in (first, second))
-    covering = _objections_to(kept) | _objections_to(absorbed)
-    names = {kept.name_digest, absorbed.name_digest}
-    given_up = _merge_fields(kept, absorbed, chosen or {})
-    _merge_contacts(kept, absorbed)
-    _merge_pairs(kept, absorbed)
-    hand_over(absorbed, kept)
-    absorbed.delete()
-    kept.save()
-
-    Imported.objects.bulk_create(Imported(organization=kept, name_digest=name) for name in names - {kept.name_digest})
-    Objection.spared.through.objects.filter(organization=kept, objection__in=covering).delete()
-    kept.objections.add(*covering - _objections_to(kept))
-    for objection in kept.objections.filter(lifted_at=None):
+    aliases = [
+        Alias(organization=kept, merged_id=one.pk, **_columns(one, ("name_digest", "scope_digest", "country")))
+        for one in (kept, absorbed)
+    ]
+    with objections.still_covering(kept, absorbed):
+        given_up = _merge_fields(kept, absorbed, chosen or {})
+        _merge_contacts(kept, absorbed)
+        _merge_pairs(kept, absorbed)
+        hand_over(absorbed, kept)
+        absorbed.delete()
+        kept.save()
+        for alias in aliases:  # the site that stays is read again, and holds nothing beyond what it then says
+            alias.scope_digest = "" if alias.scope_digest == kept.scope_digest else alias.scope_digest
+        Alias.objects.bulk_create(aliases)
+    for objection in kept.objections.in_force():
         objections.cover(objection, kept)
-    objections.spread(kept)
     timeline.log(kept, Event.Kind.MERGED, user, text=" · ".join(given_up))
     return kept
-
-
-def _objections_to(organization: Organization) -> set[int]:
-    """Most reach a record through its name, site or values, and would end with those that a merge gives up."""
-    contacts = organization.contacts.all()
-    telling = contacts.exclude(kind=Contact.Kind.PHONE) if organization.scope else contacts
-    reached = Q(digest__in=[organization.scope_digest, organization.name_digest])
-    reached |= Q(digest__in=telling.values("digest")) | Q(digest__in=contacts.values("digest"), reach=Block.Reach.NAMED)
-    reached |= Q(digest=organization.host_digest) & ~Q(objection__spared=organization)
-    if not organization.scope:
-        reached |= Q(digest__in=contacts.values("domain_digest"))
-    by_domain = Block.objects.in_force().filter(reach=Block.Reach.MAIL_DOMAIN, digest=organization.scope_digest)
-    blocks = Block.objects.covering_organizations().filter(reached) | by_domain
-    return {*blocks.values_list("objection", flat=True), *organization.objections.values_list("pk", flat=True)}
 
 
 def _merge_fields(kept: Organization, absorbed: Organization, chosen: Mapping[str, int]) -> list[str]:
     """Gives the texts that had to give way, for the timeline."""
     given_up = []
-    sources = {field: chosen.get(field) or preferred(field, kept, absorbed).pk for field in CHOICES}
+    defaults = {field: preferred(field, kept, absorbed).pk for field in CHOICES}
+    winners = defaults | dict(chosen)
+    _merge_notices(kept, absorbed, site_of=winners["website"])
     for field, companions in CHOICES.items():
-        stays, goes = (absorbed, kept) if sources[field] == absorbed.pk else (kept, absorbed)
-        if isinstance(text := getattr(goes, field), str) and text and text != getattr(stays, field):
+        stays, goes = (absorbed, kept) if winners[field] == absorbed.pk else (kept, absorbed)
+        if field == "owner":
+            kept.owner = stays.owner
+            continue
+        if (text := getattr(goes, field)) and text != getattr(stays, field):
             given_up.append(text)
-        for name in (field, *companions):
+        is_picked = winners[field] != defaults[field]
+        kept.set_field(field, {FieldSource.PERSON: getattr(stays, field)} if is_picked else stays.texts_of(field))
+        for name in companions:
             setattr(kept, name, getattr(stays, name))
     for name in EARLIEST:
         setattr(kept, name, _earliest(getattr(kept, name), getattr(absorbed, name)))
-    kept.no_advertising = kept.no_advertising or absorbed.no_advertising
     kept.stage = max(kept.stage, absorbed.stage, key=Organization.Stage.values.index)  # "declined" comes last
     kept.offers = list(dict.fromkeys([*kept.offers, *absorbed.offers]))
-    kept.settle(*absorbed.settled_fields)
     return given_up
+
+
+def _merge_notices(kept: Organization, absorbed: Organization, site_of: int) -> None:
+    """A notice against advertising holds, whichever record had it."""
+    read_on, other = (absorbed, kept) if site_of == absorbed.pk else (kept, absorbed)
+    if other.no_advertising and other.scope != read_on.scope:  # no visit to the site that stays may end it
+        other.learn(FieldSource.PERSON, no_advertising=other.no_advertising)
+    with_notice = [one for one in (read_on, other) if one.no_advertising] or [read_on]
+    kept.set_field("no_advertising", preferred("no_advertising", *with_notice).texts_of("no_advertising"))
 
 
 def _merge_contacts(kept: Organization, absorbed: Organization) -> None:
@@ -138,15 +144,15 @@ def _combine(contact: Contact, double: Contact) -> None:
     contact.parts = double.parts | contact.parts | decided.parts
     contact.rank = min(contact.rank, double.rank)
     contact.last_seen = max(contact.last_seen, double.last_seen)
-    gone = [one.gone_at for one in both if one.gone_at and one.gone_at >= contact.last_seen]
-    contact.gone_at = None if contact.decision == Contact.Decision.GENERIC else _earliest(*gone)
-    for name in ("first_seen", "bounced_at", "restricted_at"):
+    is_gone = all(one.gone_at for one in both) and contact.decision != Contact.Decision.GENERIC
+    contact.gone_at = _earliest(contact.gone_at, double.gone_at) if is_gone else None
+    for name in ("first_seen", "marked_personal_at", "bounced_at", "restricted_at"):
         setattr(contact, name, _earliest(getattr(contact, name), getattr(double, name)))
 
 
 def _merge_pairs(kept: Organization, absorbed: Organization) -> None:
     """What is not the same as one of the two is not the same as the merged record."""
-    for old in list(Duplicate.objects.filter(Q(first=absorbed) | Q(second=absorbed))):
+    for old in list(Duplicate.objects.of(absorbed)):
         old.delete()
         (third,) = {old.first_id, old.second_id} - {absorbed.pk}
         if third != kept.pk:

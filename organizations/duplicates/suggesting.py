@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Count, QuerySet
+from django.db.models import Count
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
@@ -92,11 +92,6 @@ def _differ(one: str, other: str) -> bool:
     return bool(one and other) and one != other
 
 
-def suggested() -> QuerySet[Duplicate]:
-    """The pairs that wait for a person, the likeliest first."""
-    return Duplicate.objects.filter(dismissed_at=None).order_by("-strength", "pk")
-
-
 def pair(one: Organization, other: Organization) -> Duplicate:
     first, second = sorted((one.pk, other.pk))
     return Duplicate.objects.get_or_create(first_id=first, second_id=second)[0]
@@ -128,7 +123,7 @@ def refresh() -> None:
         elif not dismissed and now != reasons:
             Duplicate.objects.filter(pk=pk).update(reasons=now, strength=_strength(now))
     for start in range(0, len(stale), BATCH):
-        suggested().filter(pk__in=stale[start : start + BATCH]).delete()
+        Duplicate.objects.suggested().filter(pk__in=stale[start : start + BATCH]).delete()
     new = sorted(found.items())
     for start in range(0, len(new), BATCH):
         _add(dict(new[start : start + BATCH]))
@@ -157,7 +152,7 @@ def _sharing(profiles: dict[int, Profile]) -> Iterator[tuple[str, set[int]]]:
         if one.scope:
             groups["site", one.scope].add(one.pk)
     repeated = Contact.objects.values("digest").annotate(users=Count("*")).filter(users__gt=1).values("digest")
-    shared = Contact.objects.generic().filter(kind__in=Reason.values, digest__in=repeated).exclude(decision="rejected")
+    shared = Contact.objects.published().filter(kind__in=Reason.values, digest__in=repeated)
     for kind, digest, pk in shared.values_list("kind", "digest", "organization").iterator():
         groups[kind, digest].add(pk)
     return ((reason, pks) for (reason, _value), pks in groups.items() if len(pks) > 1)

@@ -10,6 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from betfrika.lib.sql import insert
+from organizations import objections
 from organizations.contacts import subject_of
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
@@ -99,8 +100,7 @@ def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str
 
 
 def exports_concerning(objection: Objection) -> QuerySet[Export]:
-    """Whom to tell of an objection: whoever took its organizations, or one that has the objected value."""
-    digests = list(objection.blocks.values_list("digest", flat=True))
-    holders = Contact.objects.filter(digest__in=digests).values("organization")
-    concerned = Q(pk__in=objection.organizations.values("pk")) | Q(pk__in=holders) | Q(host_digest__in=digests)
-    return exports_of(Organization.objects.filter(concerned), digests)
+    """Whoever took these before the objection holds a copy that it does not reach, and must be told (Article 19)."""
+    concerned = Organization.objects.covered_by(objection) | objections.holders(objection)
+    exports = exports_of(concerned, objection.blocks.values_list("digest", flat=True))
+    return exports.filter(created_at__lte=objection.created_at).select_related("user")

@@ -8,9 +8,10 @@ from typing import Any
 from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
 
+from betfrika.lib.hashing import digest
 from organizations.imports.rows import LENGTHS, ListedOrganization
 from organizations.imports.screening import FREE_TEXT, shut_out, without_personal_details
-from organizations.models import Contact, Event, Organization
+from organizations.models import Alias, Contact, Event, FieldSource, Organization
 from organizations.models.lists import Imported, ImportRow
 from organizations.values.keys import name_key, scope_of
 from organizations.values.names import name_words
@@ -28,7 +29,9 @@ class Record:
     pk: int | None = None
     fields: dict[str, str] = field(default_factory=dict)  # none is empty
     scope: str = ""
-    settled: Sequence[str] = ()
+    sources: dict[str, str] = field(default_factory=dict)  # as `Organization.field_sources`
+    former_scopes: set[str] = field(default_factory=set)  # their digests
+    former_countries: set[str] = field(default_factory=set)
     closed: str = ""  # the outcome of every row that belongs to it
     values: dict[str, str] = field(default_factory=dict)  # the kind of each digest
     postcodes: set[str] = field(default_factory=set)
@@ -71,6 +74,7 @@ class Known:
         names, scopes = {listed.name_digest for listed in batch}, {listed.scope for listed in batch} - {""}
         named = _first_few(Organization.objects.all(), "name_digest", names, "pk")
         earlier = _first_few(Imported.objects.all(), "name_digest", names, "organization")
+        earlier += _first_few(Alias.objects.all(), "name_digest", names, "organization")
         related = named + earlier + _first_few(Organization.objects.all(), "scope", scopes, "pk")
         if crowded := {name for name, count in Counter(name for _pk, name in named).items() if count == CROWD}:
             values = {one for listed in batch if listed.name_digest in crowded for one in listed.values}
@@ -100,13 +104,12 @@ def _records(pks: set[int]) -> list[tuple[Record, str]]:
     if not pks:
         return []
     organizations, records, names = Organization.objects.filter(pk__in=pks), {}, []
-    columns = ("pk", "scope", "name_digest", "settled_fields", "restricted_at", "suspended_at", *FIELDS)
+    columns = ("pk", "scope", "name_digest", "field_sources", *FIELDS)
     for found in organizations.order_by("pk").values(*columns):
         fields = {name: found[name] for name in FIELDS if found[name]}
         if found["name"] == found["scope"]:  # added by its address alone, so its name is still open
             fields.pop("name", "")
-        closed = ImportRow.Outcome.RESTRICTED if found["restricted_at"] or found["suspended_at"] else ""
-        records[found["pk"]] = Record(found["pk"], fields, found["scope"], found["settled_fields"], closed)
+        records[found["pk"]] = Record(found["pk"], fields, found["scope"], found["field_sources"])
         names.append(found["name_digest"])
     _add_details(records)
     return list(zip(records.values(), names, strict=True))
@@ -114,8 +117,12 @@ def _records(pks: set[int]) -> list[tuple[Record, str]]:
 
 def _add_details(records: dict[int, Record]) -> None:
     organizations = Organization.objects.filter(pk__in=records)
-    for pk in organizations.objected().values_list("pk", flat=True):
-        records[pk].closed = ImportRow.Outcome.OBJECTED
+    for closed, outcome in ((organizations.closed(), Outcome.RESTRICTED), (organizations.objected(), Outcome.OBJECTED)):
+        for pk in closed.values_list("pk", flat=True):
+            records[pk].closed = outcome
+    for alias in Alias.objects.filter(organization__in=records):
+        records[alias.organization_id].former_scopes.add(alias.scope_digest)
+        records[alias.organization_id].former_countries.add(alias.country)
     for pk, url in organizations.filter(website="", candidates__state="rejected").values_list("pk", "candidates__url"):
         records[pk].rejected_scopes = [*records[pk].rejected_scopes, scope_of(url)]
     contacts = Contact.objects.filter(organization__in=records).values_list("organization", "digest", "kind", "key")
@@ -178,7 +185,8 @@ def _best(listed: ListedOrganization, candidates: list[Record]) -> Record | None
 
 def _contradicts(listed: ListedOrganization, record: Record) -> bool:
     """Whether two of one name are two organizations: there is a St Mary's in many a part of town."""
-    if len({listed.fields.get("country"), record.fields.get("country")} - {None}) > 1:
+    country = listed.fields.get("country")
+    if country and country not in {record.fields.get("country", country), *record.former_countries}:
         return True
     shared = {record.values[one] for one in listed.values if one in record.values}
     if "address" in shared:
@@ -190,10 +198,14 @@ def _contradicts(listed: ListedOrganization, record: Record) -> bool:
     unrelated = bool(listed.values and record.values) and not shared
     if not (listed.scope and record.scope):
         return unrelated and "city" not in listed.fields
-    if listed.scope == record.scope or "website" in record.settled:
+    if _is_at(record, listed.scope) or record.sources.get("website") == FieldSource.PERSON:
         return False
     (host, _, path), (other_host, _, other_path) = listed.scope.partition("/"), record.scope.partition("/")
     return unrelated or "city" not in listed.fields or (host == other_host and bool(path and other_path))
+
+
+def _is_at(record: Record, scope: str) -> bool:
+    return scope == record.scope or digest("scope", scope) in record.former_scopes
 
 
 def _postcodes(listed: ListedOrganization) -> set[str]:
@@ -207,10 +219,12 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
     filled, agreed = _compare(listed, record)
     note = without_personal_details(listed.note, listed)
     note = "" if note in record.notes else note
-    adds = filled or note or any(one not in record.values for one in listed.values)
+    is_news = any(not _agrees(listed, record, name) for name in filled)
+    adds = is_news or note or any(one not in record.values for one in listed.values)
     listed.row.outcome = Outcome.NEW if not found else Outcome.FILLS if adds else Outcome.KNOWN
 
     record.fields |= filled
+    record.sources |= dict.fromkeys(filled, FieldSource.LIST)
     record.scope = listed.scope if "website" in filled else record.scope
     record.values |= {one: value.kind for one, value in listed.values.items()}
     record.postcodes |= _postcodes(listed)
@@ -219,14 +233,27 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
 
 
 def _compare(listed: ListedOrganization, record: Record) -> tuple[dict[str, str], list[str]]:
-    """The blanks that the row fills, and the fields on which it agrees with the record."""
+    """The fields that the row fills, and those on which it agrees with a person or an earlier list."""
     filled, agreed = {}, []
     for name, text in listed.fields.items():
-        ours, is_website = record.fields.get(name, ""), name == "website"
-        if not (ours or name in record.settled or (is_website and listed.scope in record.rejected_scopes)):
+        if _is_open(record, name) and not (name == "website" and listed.scope in record.rejected_scopes):
             filled[name] = text
-        elif (listed.scope == record.scope) if is_website else (name_words(text) == name_words(ours)):
+        elif _agrees(listed, record, name):
             agreed.append(name)
         else:
             listed.remark("differs", name)
     return filled, agreed
+
+
+def _is_open(record: Record, name: str) -> bool:
+    """A list fills a blank, and outranks what a site says. It replaces no website: a visit has borne that out."""
+    source = record.sources.get(name)
+    if name not in record.fields:
+        return source != FieldSource.PERSON
+    return name != "website" and source in (FieldSource.SITE, FieldSource.MODEL)
+
+
+def _agrees(listed: ListedOrganization, record: Record, name: str) -> bool:
+    if name == "website":
+        return _is_at(record, listed.scope)
+    return name in record.fields and name_words(listed.fields[name]) == name_words(record.fields[name])

@@ -7,9 +7,12 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
+from organizations import objections
+from organizations.contacts import unstorable
 from organizations.imports.rows import ListedOrganization, understand
-from organizations.models import Block, Forgotten, Objection, Organization
+from organizations.models import Block, Forgotten, Objection
 from organizations.models.lists import Import, ImportRow
+from organizations.models.objection import COVERING
 from organizations.redacting import forgotten_phrases, phrase_spans
 from organizations.values.emails import is_free_mail
 from organizations.values.finding import detail_spans
@@ -29,19 +32,15 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
     """Empty the rows of those who objected, and take single erased values out of the others."""
     if not (Block.objects.exists() or Forgotten.objects.exists()):
         return
-    held = [_held(listed) for listed in batch]
-    identities = [_identity(listed) for listed in batch]
-    asked = set().union(*held, *identities)
+    held, signs = [_held(listed) for listed in batch], [_signs(listed) for listed in batch]
+    asked = set().union(*held, *(digests for details in signs for digests in details.values()))
     blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
-    covering = {one for one, reach in blocks if reach in (Block.Reach.NAMED, Block.Reach.DERIVED)}
-    mail_domains = {one for one, reach in blocks if reach == Block.Reach.MAIL_DOMAIN}
-    named = {one for one, reach in blocks if reach == Block.Reach.NAMED}
-    own_details = {one for one, reach in blocks if reach == Block.Reach.VALUE}
-    banned = covering | own_details | set(Forgotten.objects.filter(digest__in=asked).values_list("digest", flat=True))
+    vouched = {one for listed in batch for one, verdict in listed.verdicts.items() if not verdict.personal}
+    banned = {one for one, reach in blocks if reach in COVERING} | unstorable(asked, vouched)
     phrases = forgotten_phrases()
 
-    for listed, values, identity in zip(batch, held, identities, strict=True):
-        if _is_objected(listed, (identity & covering) - (_shareable(listed) - named), mail_domains):
+    for listed, values, details in zip(batch, held, signs, strict=True):
+        if objections.covers_unlisted(details, blocks):
             shut_out(listed.row)
             continue
         cells = _not_identity(listed) if phrases else ()
@@ -106,16 +105,18 @@ def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value
         yield cell, number
 
 
-def _identity(listed: ListedOrganization) -> set[str]:
-    """The hashes by which an objection covers the whole row."""
-    scopes = enclosing_scopes(listed.fields["website"]) if listed.scope else []
-    places = {digest("scope", scope) for scope in scopes} if scopes else _mail_domains(listed.values.values())
-    return {listed.name_digest, *listed.values, *places}
-
-
-def _shareable(listed: ListedOrganization) -> set[str]:
-    """Parishes share an office: a number that merely was an objector's says nothing of one with another website."""
-    return {one for one, value in listed.values.items() if value.kind == "phone"} if listed.scope else set()
+def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
+    """The digests by which an objection can cover the whole row."""
+    host, *deeper = enclosing_scopes(listed.fields["website"]) if listed.scope else [""]
+    phones = {one for one, value in listed.values.items() if value.kind == "phone"}
+    return {
+        "scope": {digest("scope", scope) for scope in (listed.scope, *deeper) if scope},
+        "host": {digest("scope", host)},
+        "name": {listed.name_digest},
+        "phone": phones,
+        "other_value": listed.values.keys() - phones,
+        "mail_domain": _mail_domains(listed.values.values()),
+    }
 
 
 def _not_identity(listed: ListedOrganization) -> list[str]:
@@ -126,16 +127,6 @@ def _not_identity(listed: ListedOrganization) -> list[str]:
 def _mail_domains(values: Iterable[Value]) -> set[str]:
     domains = {value.key.rpartition("@")[2] for value in values if value.kind == "email"}
     return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
-
-
-def _is_objected(listed: ListedOrganization, blocked: set[str], mail_domains: set[str]) -> bool:
-    if not (blocked or mail_domains):
-        return False
-    scope = digest("scope", listed.scope)
-    if blocked == {digest("scope", listed.scope.partition("/")[0])}:
-        # Only its host objected, and the privacy officer may have spared this tenant.
-        return not Organization.objects.active().filter(scope_digest=scope).exists()
-    return bool(blocked) or scope in mail_domains
 
 
 def _erase(listed: ListedOrganization, banned: set[str], names: set[str]) -> None:

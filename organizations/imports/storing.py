@@ -1,63 +1,55 @@
-"""Writing the steps of an import, many at a time."""
+"""Writing the changes of an import's rows, many at a time."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from django.utils import timezone
 
-from betfrika.lib.hashing import digest
 from betfrika.lib.sql import insert
+from organizations import records
 from organizations.contacts import new_contact
 from organizations.imports.matching import Record, RowChange
-from organizations.models import Contact, Event, Organization, Sighting
+from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported, ImportRow
 
 
-def store(upload: Import, steps: Sequence[RowChange]) -> None:
-    """Call it in the transaction in which the steps were planned."""
-    organizations = _store_organizations(steps)
-    sightings = _store_values(upload, steps, organizations)
-    events = _store_events(upload, steps, organizations)
+def store(upload: Import, changes: Sequence[RowChange]) -> None:
+    """Call it in the transaction in which the changes were planned."""
+    organizations = _store_organizations(changes)
+    sightings = _store_values(upload, changes, organizations)
+    events = _store_events(upload, changes, organizations)
     tagged = _tag(upload, [organization.pk for organization in organizations.values()])
-    records = []
-    for step, seen, logged in zip(steps, sightings, events, strict=True):
-        pk = organizations[step.record].pk
-        changes: dict[str, Any] = {
-            "created": step.created,
-            "filled": {name: fingerprint(text) for name, text in step.filled.items() if name != "name"},
-            "agreed": step.agreed,
+    imported = []
+    for change, seen, logged in zip(changes, sightings, events, strict=True):
+        pk = organizations[change.record].pk
+        done: dict[str, Any] = {
+            "created": change.created,
+            "filled": list(change.filled),
+            "agreed": change.agreed,
             "sightings": [sighting.pk for sighting in seen],
             "events": [event.pk for event in logged],
             "tagged": pk in tagged,
         }
-        changes = {name: change for name, change in changes.items() if change}
-        records.append(
-            Imported(upload=upload, organization_id=pk, name_digest=step.listed.name_digest, changes=changes)
+        done = {name: what for name, what in done.items() if what}
+        imported.append(
+            Imported(upload=upload, organization_id=pk, name_digest=change.listed.name_digest, changes=done)
         )
-    insert(records)
+    insert(imported)
 
 
-def fingerprint(text: str) -> str:
-    """Tells later whether a field still holds what an import put there."""
-    return digest("field", text)[:8]
-
-
-def _store_organizations(steps: Sequence[RowChange]) -> dict[Record, Organization]:
-    stored = Organization.objects.select_for_update().in_bulk({step.record.pk for step in steps} - {None})
+def _store_organizations(changes: Sequence[RowChange]) -> dict[Record, Organization]:
+    stored = Organization.objects.select_for_update().in_bulk({change.record.pk for change in changes} - {None})
     organizations, new = {}, []
-    for step in steps:
-        record = step.record
+    for change in changes:
+        record = change.record
         if record.pk:
             organization = organizations[record] = stored[record.pk]
-            # On PostgreSQL somebody may have filled the blank since the step was planned.
-            blanks = {
-                name: text
-                for name, text in step.filled.items()
-                if getattr(organization, name) in ("", organization.scope)
+            # On PostgreSQL somebody may have filled the blank since the change was planned.
+            open_ones = {
+                name: text for name, text in change.filled.items() if organization.source_of(name) != FieldSource.LIST
             }
-            if changed := organization.learn(**blanks):
-                organization.save(update_fields=changed)
-        elif step.created:
+            records.set_fields(organization, FieldSource.LIST, open_ones)
+        elif change.created:
             organizations[record] = Organization(**record.fields)
             organizations[record].derive()
             new.append(organizations[record])
@@ -66,43 +58,47 @@ def _store_organizations(steps: Sequence[RowChange]) -> dict[Record, Organizatio
 
 
 def _store_values(
-    upload: Import, steps: Sequence[RowChange], organizations: dict[Record, Organization]
+    upload: Import, changes: Sequence[RowChange], organizations: dict[Record, Organization]
 ) -> list[list[Sighting]]:
     """A value that is known keeps its verdict, its decision and its age, and only gains a sighting."""
-    known = Contact.objects.filter(organization__in={step.record.pk for step in steps} - {None})
-    contacts = {(one.organization_id, one.digest): one for one in known.only("organization", "digest", "restricted_at")}
-    new, seen, by_step = [], set(), []
-    for step in steps:
-        organization, own = organizations[step.record], []
-        for one, value in step.listed.values.items():
+    known = Contact.objects.filter(organization__in={change.record.pk for change in changes} - {None})
+    contacts = {
+        (one.organization_id, one.digest): one
+        for one in known.only("organization", "digest", "restricted_at", "gone_at")
+    }
+    new, seen, by_row = [], set(), []
+    for change in changes:
+        organization, own = organizations[change.record], []
+        for one, value in change.listed.values.items():
             place = organization.pk, one
             if place not in contacts:
-                contacts[place] = new_contact(organization, value, step.listed.verdicts[one])
+                contacts[place] = new_contact(organization, value, change.listed.verdicts[one])
                 new.append(contacts[place])
             if place not in seen and not contacts[place].restricted_at:
                 seen.add(place)
                 own.append(contacts[place])
-        by_step.append(own)
+        by_row.append(own)
     insert(new)
+    Contact.objects.filter(pk__in=[one.pk for own in by_row for one in own if one.gone_at]).update(gone_at=None)
     source = {"source": upload.source, "label": upload.label, "url": upload.url, "seen_at": timezone.now()}
-    sightings = [[Sighting(contact_id=contact.pk, **source) for contact in own] for own in by_step]
+    sightings = [[Sighting(contact_id=contact.pk, **source) for contact in own] for own in by_row]
     insert(sighting for own in sightings for sighting in own)
     return sightings
 
 
 def _store_events(
-    upload: Import, steps: Sequence[RowChange], organizations: dict[Record, Organization]
+    upload: Import, changes: Sequence[RowChange], organizations: dict[Record, Organization]
 ) -> list[list[Event]]:
-    by_step = []
-    for step in steps:
+    by_row = []
+    for change in changes:
         texts = {
-            Event.Kind.IMPORTED: upload.label if step.listed.row.outcome != ImportRow.Outcome.KNOWN else "",
-            Event.Kind.NOTE: step.note,
+            Event.Kind.IMPORTED: upload.label if change.listed.row.outcome != ImportRow.Outcome.KNOWN else "",
+            Event.Kind.NOTE: change.note,
         }
-        who = {"organization_id": organizations[step.record].pk, "user_id": upload.user_id}
-        by_step.append([Event(kind=kind, text=text, **who) for kind, text in texts.items() if text])
-    insert(event for events in by_step for event in events)
-    return by_step
+        who = {"organization_id": organizations[change.record].pk, "user_id": upload.user_id}
+        by_row.append([Event(kind=kind, text=text, **who) for kind, text in texts.items() if text])
+    insert(event for events in by_row for event in events)
+    return by_row
 
 
 def _tag(upload: Import, pks: list[int]) -> set[int]:

@@ -3,92 +3,131 @@
 from collections import Counter, defaultdict
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from organizations import contacts, records
 from organizations.imports import importing
-from organizations.imports.storing import fingerprint
-from organizations.models import Contact, Event, Organization, Sighting
+from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported
+from organizations.models.organization import OrganizationQuerySet
 
 BATCH = 200
 State = Import.State
 UNDOABLE = (State.RUNNING, State.DONE, State.STOPPED)
 
 
+def is_possible(upload: Import) -> bool:
+    return bool(upload.started_at) and upload.state in UNDOABLE
+
+
 def start(upload: Import) -> bool:
     return bool(upload.started_at) and importing.begin(upload, State.UNDOING, UNDOABLE)
 
 
+def staying(upload: Import) -> OrganizationQuerySet:
+    """Those that somebody has worked on since, and those that the privacy officer must be able to find as they are."""
+    written_to = Event.objects.filter(
+        organization=OuterRef("pk"), at__gte=upload.started_at, kind__in=["mail", "letter"]
+    )
+    restricted = Contact.objects.filter(restricted_at__isnull=False).values("organization")
+    return _touched(upload).filter(
+        Q(worked_at__gte=upload.started_at)
+        | Exists(written_to)
+        | Q(pk__in=restricted)
+        | Q(pk__in=Organization.objects.closed())
+    )
+
+
+def to_remove(upload: Import) -> OrganizationQuerySet:
+    """Those that only this list names."""
+    return _to_undo(upload).filter(_only_from(upload))
+
+
+def to_restore(upload: Import) -> OrganizationQuerySet:
+    """Those that stay, without what only this list gave."""
+    return _to_undo(upload).exclude(_only_from(upload))
+
+
+def stayed(upload: Import) -> OrganizationQuerySet:
+    """Once the import is undone, it keeps its record of these alone."""
+    return _touched(upload)
+
+
 def run(upload: Import) -> None:
-    """Each batch deletes the records that it has dealt with, so another worker can go on where this one ends."""
-    while pks := set(upload.records.order_by("-pk").values_list("organization", flat=True)[:BATCH]):
+    """Each batch deletes the record of what it has dealt with, so another worker can go on where this one ends."""
+    pks = list(_to_undo(upload).values_list("pk", flat=True))
+    for first in range(0, len(pks), BATCH):
         with transaction.atomic():
-            records = list(upload.records.filter(organization__in=pks))
-            upload.undone = dict(Counter(upload.undone) + _undo(upload, records))
-            upload.records.filter(organization__in=pks).delete()
-            upload.position += len(records)
+            upload.undone = dict(Counter(upload.undone) + _undo(upload, pks[first : first + BATCH]))
             upload.save(update_fields=["undone", "position"])
     upload.rows.all().delete()
-    upload.state = State.UNDONE
-    upload.save(update_fields=["state"])
+    upload.state, upload.undone["kept"] = State.UNDONE, stayed(upload).count()
+    upload.save(update_fields=["state", "undone"])
 
 
-def _undo(upload: Import, records: list[Imported]) -> Counter[str]:
-    organizations = Organization.objects.select_for_update().in_bulk({record.organization_id for record in records})
-    spared = _worked_on(upload, list(organizations))
-    others = defaultdict(list)
-    for other in Imported.objects.filter(organization__in=organizations).exclude(upload=upload).order_by("pk"):
-        others[other.organization_id].append(other)
-    records = [record for record in records if record.organization_id not in spared]
-    created = {record.organization_id for record in records if record.changes.get("created")}
-    removed = created - others.keys()
+def _touched(upload: Import) -> OrganizationQuerySet:
+    return Organization.objects.filter(Exists(upload.records.filter(organization=OuterRef("pk"))))
+
+
+def _to_undo(upload: Import) -> OrganizationQuerySet:
+    return _touched(upload).filter(~Exists(staying(upload).filter(pk=OuterRef("pk"))))
+
+
+def _only_from(upload: Import) -> Q:
+    rows = Imported.objects.filter(organization=OuterRef("pk"))
+    return Q(Exists(rows.filter(upload=upload, changes__created=True)), ~Exists(rows.exclude(upload=upload)))
+
+
+def _undo(upload: Import, pks: list[int]) -> Counter[str]:
+    organizations = Organization.objects.select_for_update().in_bulk(pks)
+    upload.position += upload.records.filter(organization__in=pks).count()
+    removed = list(to_remove(upload).filter(pk__in=pks).values_list("pk", flat=True))
+    restored = list(to_restore(upload).filter(pk__in=pks).values_list("pk", flat=True))
     Organization.objects.filter(pk__in=removed).delete()
 
-    records = [record for record in records if record.organization_id not in removed]
-    for record in records:
-        _empty_fields(organizations[record.organization_id], record, others[record.organization_id])
-    _remove_additions(upload, records)
-    return Counter(removed=len(removed), kept=len(spared), restored=len({one.organization_id for one in records}))
+    rows = upload.records.filter(organization__in=restored)
+    others = defaultdict(list)
+    for other in Imported.objects.filter(organization__in=restored).exclude(upload=upload).order_by("pk"):
+        others[other.organization_id].append(other)
+    _remove_additions(upload, list(rows))
+    for row in rows:
+        _take_back_fields(organizations[row.organization_id], row, others[row.organization_id])
+    rows.delete()
+    return Counter(removed=len(removed), restored=len(restored))
 
 
-def _worked_on(upload: Import, pks: list[int]) -> set[int]:
-    """Also those that the privacy officer must be able to find as they are."""
-    organizations = Organization.objects.filter(pk__in=pks)
-    written_to = Event.objects.filter(
-        organization__in=pks, at__gte=upload.started_at, kind__in=["mail", "letter", "reply"]
-    )
-    touched = (
-        Q(worked_at__gte=upload.started_at)
-        | Q(pk__in=written_to.values("organization"))
-        | ~Q(pk__in=organizations.active().values("pk"))
-    )
-    return set(organizations.filter(touched).values_list("pk", flat=True))
-
-
-def _empty_fields(organization: Organization, record: Imported, others: list[Imported]) -> None:
+def _take_back_fields(organization: Organization, row: Imported, others: list[Imported]) -> None:
     """What another list says too stays, and from now on counts as that list's."""
-    if record.changes.get("created"):
+    if row.changes.get("created"):
         others[0].changes["created"] = True
         others[0].save(update_fields=["changes"])
-    emptied = {}
-    for name, written in record.changes.get("filled", {}).items():
+    taken_back = {}
+    for name in row.changes.get("filled", ()):
         if heir := next((other for other in others if name in other.changes.get("agreed", ())), None):
-            heir.changes.setdefault("filled", {})[name] = written
+            heir.changes.setdefault("filled", []).append(name)
             heir.save(update_fields=["changes"])
-        elif fingerprint(getattr(organization, name)) == written:
-            emptied[name] = ""
-    if changed := organization.learn(**emptied):
-        organization.save(update_fields=changed)
+        elif name != "name" or name in organization.outranked:  # a record needs some name
+            taken_back[name] = ""
+    had_website = bool(organization.website)
+    records.set_fields(organization, FieldSource.LIST, taken_back)
+    if had_website and not organization.website:  # we would never have read that site
+        pages = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE)
+        _remove_sightings(pages.filter(seen_at__gte=row.upload.started_at, gone=True))
 
 
-def _remove_additions(upload: Import, records: list[Imported]) -> None:
+def _remove_additions(upload: Import, rows: list[Imported]) -> None:
     def all_of(name: str) -> list[int]:
-        return [pk for record in records for pk in record.changes.get(name, ())]
+        return [pk for row in rows for pk in row.changes.get(name, ())]
 
-    sightings = Sighting.objects.filter(pk__in=all_of("sightings"))
-    contacts = list(sightings.values_list("contact", flat=True))
-    sightings.delete()
-    Contact.objects.filter(pk__in=contacts, sightings=None, decision="", restricted_at=None, bounced_at=None).delete()
+    _remove_sightings(Sighting.objects.filter(pk__in=all_of("sightings")))
     Event.objects.filter(pk__in=all_of("events")).delete()
     if upload.tag:
-        upload.tag.organizations.remove(*(one.organization_id for one in records if one.changes.get("tagged")))
+        upload.tag.organizations.remove(*(row.organization_id for row in rows if row.changes.get("tagged")))
+
+
+def _remove_sightings(sightings: QuerySet[Sighting]) -> None:
+    """With them go the values that had no other source."""
+    values = Contact.objects.filter(pk__in=list(sightings.values_list("contact", flat=True)))
+    sightings.delete()
+    values.filter(sightings=None, decision="", bounced_at=None).delete()
+    contacts.retire_unsupported(values)

@@ -2,12 +2,14 @@ from organizations.models import lists, outreach  # noqa: F401
 from organizations.models.contact import Contact, Forgotten, Sighting
 from organizations.models.event import Event
 from organizations.models.objection import Block, KeyFingerprint, KeyMismatch, Objection
-from organizations.models.organization import Organization, Tag, WebsiteStatus
+from organizations.models.organization import Alias, FieldSource, Organization, Tag, WebsiteStatus
 
 __all__ = [
+    "Alias",
     "Block",
     "Contact",
     "Event",
+    "FieldSource",
     "Forgotten",
     "KeyFingerprint",
     "KeyMismatch",

@@ -1,8 +1,11 @@
-from typing import cast
+from collections.abc import Iterable
+from datetime import datetime
+from typing import Any, cast
 
+from django.apps import apps
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, Exists, OuterRef, Q, When
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -14,6 +17,60 @@ from organizations.values.types import Value
 from organizations.values.websites import MAX_URL_LENGTH
 
 PERSONAL = Q(decision="personal") | (Q(judged_personal=True) & ~Q(decision="generic"))
+TO_REVIEW = Q(doubtful=True, decision="", gone_at=None)
+WAYS = ["email", "phone", "address", "form", "social"]  # the kinds by which an organization can be reached
+# These lead to one reader, whichever record names them. An address may be that of a house with many doors.
+ONE_READER = ["email", "phone"]
+
+
+class Obstacle(models.TextChoices):
+    """Why outreach may not use a value. Of several, the first is named."""
+
+    WITHHELD = "withheld", _("may not be used")
+    REJECTED = "rejected", _("marked as wrong")
+    TO_REVIEW = "to_review", _("to review")
+    PERSONAL = "personal", _("a person's")
+    GONE = "gone", _("no longer on the website")
+    BOUNCED = "bounced", _("bounced")
+    CLOSED = "closed", _("may not be used")
+    DECLINED = "declined", _("declined")
+
+
+def _withheld() -> Q:
+    """What someone has had restricted or erased, or has objected to as their own, in whichever record it stands."""
+    partners = apps.get_model("organizations", "PartnerContact").objects.filter(restricted_at__isnull=False)
+    return (
+        _same_as(Contact.objects.filter(restricted_at__isnull=False))
+        | _same_as(Block.objects.of_own_details())
+        | Q(Exists(Forgotten.objects.filter(digest=OuterRef("digest"), doubtful=False)))
+        | Q(key__in=partners.values("email"))
+        | Q(key__in=partners.values("phone"))
+    )
+
+
+def _obstacles() -> dict[Obstacle, Q]:
+    published, organizations = Contact.objects.published(), Organization.objects
+    restricted = organizations.filter(restricted_at__isnull=False)
+    declined = organizations.filter(stage=Organization.Stage.DECLINED)
+    return {
+        Obstacle.WITHHELD: _withheld(),
+        Obstacle.REJECTED: Q(decision=Contact.Decision.REJECTED),
+        Obstacle.TO_REVIEW: TO_REVIEW,
+        Obstacle.PERSONAL: PERSONAL,
+        Obstacle.GONE: Q(gone_at__isnull=False),
+        Obstacle.BOUNCED: Q(bounced_at__isnull=False)
+        | _same_as(Contact.objects.filter(bounced_at__isnull=False, kind__in=ONE_READER)),
+        Obstacle.CLOSED: Q(organization__in=organizations.closed())
+        | _same_as(Block.objects.in_force())
+        | Q(domain_digest__in=Block.objects.covering_organizations().values("digest"))
+        | _same_as(published.filter(organization__in=restricted, kind__in=ONE_READER)),
+        Obstacle.DECLINED: Q(organization__in=declined, kind__in=WAYS)
+        | _same_as(published.filter(organization__in=declined, kind="email")),
+    }
+
+
+def _same_as(rows: models.QuerySet) -> Q:
+    return Q(digest__in=rows.values("digest"))
 
 
 class ContactQuerySet(models.QuerySet["Contact"]):
@@ -23,33 +80,40 @@ class ContactQuerySet(models.QuerySet["Contact"]):
     def generic(self) -> "ContactQuerySet":
         return self.exclude(PERSONAL)
 
+    def published(self) -> "ContactQuerySet":
+        """What counts as the organization's own today, whether or not we may use it."""
+        return self.generic().filter(gone_at=None).exclude(decision=Contact.Decision.REJECTED)
+
     def unexpired(self) -> "ContactQuerySet":
-        """What may be shown, even if the purge is late."""
-        return self.exclude(PERSONAL & Q(first_seen__lte=timezone.now() - policy.retention()))
+        """What may be kept, even if the purge is late."""
+        return self.exclude(marked_personal_at__lte=timezone.now() - policy.retention())
 
-    def unrestricted(self) -> "ContactQuerySet":
-        """A restriction holds for the value, in whichever record it stands."""
-        return self.exclude(digest__in=Contact.objects.filter(restricted_at__isnull=False).values("digest"))
+    def withheld(self) -> "ContactQuerySet":
+        return self.filter(_withheld())
 
-    def unclaimed(self) -> "ContactQuerySet":
-        """Without what someone has had restricted, or has objected to as their own."""
-        own = Block.objects.in_force().filter(reach=Block.Reach.VALUE).values("digest")
-        return self.unrestricted().exclude(digest__in=own)
+    def shown(self) -> "ContactQuerySet":
+        """What staff may see, a person's only to review it."""
+        return self.unexpired().filter(~_withheld())
 
     def usable(self) -> "ContactQuerySet":
-        """As far as the value itself goes. Outreach asks outreach/door.py, which minds the organization too."""
-        return (
-            self.generic()
-            .unrestricted()
-            .filter(gone_at=None, bounced_at=None)
-            .exclude(decision=Contact.Decision.REJECTED)
-            .exclude(doubtful=True, decision="")
-            .exclude(digest__in=Block.objects.in_force().values("digest"))
-            .exclude(domain_digest__in=Block.objects.covering_organizations().values("digest"))
-        )
+        """What outreach may use. The list, the record, the export and every mailing ask this, or `with_obstacle`."""
+        return self.filter(*(~applies for applies in _obstacles().values()))
+
+    def with_obstacle(self) -> "ContactQuerySet":
+        """Each gets an `obstacle`, which is empty if it is usable."""
+        cases = (When(applies, then=models.Value(obstacle.value)) for obstacle, applies in _obstacles().items())
+        return self.annotate(obstacle=Case(*cases, default=models.Value("")))
+
+    def reviewable(self) -> "ContactQuerySet":
+        return self.shown().exclude(organization__in=Organization.objects.closed())
 
     def to_review(self) -> "ContactQuerySet":
-        return self.unexpired().filter(doubtful=True, decision="", gone_at=None)
+        """Those that expire first come first."""
+        return self.reviewable().filter(TO_REVIEW).order_by("marked_personal_at", "pk")
+
+    def behind(self, marked_at: datetime, pk: int) -> "ContactQuerySet":
+        """In the order of `to_review`."""
+        return self.filter(Q(marked_personal_at__gt=marked_at) | Q(marked_personal_at=marked_at, pk__gt=pk))
 
     def best_first(self) -> "ContactQuerySet":
         return self.order_by("rank", "pk")
@@ -93,9 +157,12 @@ class Contact(models.Model):
 
     first_seen = models.DateTimeField(_("first seen"), default=timezone.now)
     last_seen = models.DateTimeField(_("last seen"), default=timezone.now)
+    marked_personal_at = models.DateTimeField(null=True)  # a person's value is kept for so long from then
     gone_at = models.DateTimeField(_("gone since"), null=True)
     bounced_at = models.DateTimeField(_("bounced"), null=True)
     restricted_at = models.DateTimeField(_("restricted since"), null=True)
+
+    obstacle: str  # see `with_obstacle`
 
     objects = ContactQuerySet.as_manager()
 
@@ -104,13 +171,28 @@ class Contact(models.Model):
         verbose_name_plural = _("contact details")
         constraints = [models.UniqueConstraint(fields=["organization", "kind", "key"], name="one_row_per_value")]
         indexes = [
-            models.Index(fields=["first_seen"], condition=Q(doubtful=True), name="doubtful_contacts"),
+            models.Index(fields=["marked_personal_at"], condition=Q(doubtful=True), name="doubtful_contacts"),
+            models.Index(fields=["digest"], condition=Q(bounced_at__isnull=False), name="bounced_contacts"),
             models.Index(fields=["digest"], condition=Q(restricted_at__isnull=False), name="restricted_contacts"),
         ]
 
     def __str__(self) -> str:
         # Never the value: this text goes into the admin's history.
         return f"{self.get_kind_display()} {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.derive()
+        if kwargs.get("update_fields") is not None:
+            kwargs["update_fields"] = {*kwargs["update_fields"], "marked_personal_at"}
+        super().save(*args, **kwargs)
+
+    def derive(self) -> None:
+        """Start or stop a personal value's clock. Call it before a bulk write."""
+        self.marked_personal_at = (self.marked_personal_at or timezone.now()) if self.is_personal else None
+
+    @property
+    def is_mere_doubt(self) -> bool:
+        return self.doubtful and not self.decision
 
     @property
     def value(self) -> Value:
@@ -151,10 +233,22 @@ class Sighting(models.Model):
 
 
 class Forgotten(models.Model):
-    """The keyed hash of a value that was erased or has expired, and is never to be stored again."""
+    """The keyed hash of a value that was erased or has expired, and is not to be stored again."""
 
     digest = models.CharField(max_length=32, primary_key=True)
     created_at = models.DateTimeField(default=timezone.now)
+    # It expired while nobody knew whose it is. Then it may come back as the organization's, but not as a doubt.
+    doubtful = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.digest
+
+    @staticmethod
+    def remember(rows: Iterable["Forgotten"]) -> None:
+        """What was forgotten for sure is never again a mere doubt."""
+        rows = list(rows)
+        sure = {row.digest: row for row in rows if not row.doubtful}
+        Forgotten.objects.bulk_create(
+            sure.values(), update_conflicts=True, update_fields=["doubtful"], unique_fields=["digest"]
+        )
+        Forgotten.objects.bulk_create([row for row in rows if row.doubtful], ignore_conflicts=True)

@@ -91,13 +91,12 @@ class ImportRow(models.Model):
 
 
 class Imported(models.Model):
-    """What one row did to one organization: enough to undo it, and to know the row again after a renaming or merge."""
+    """What one row did to one organization: enough to undo it, and to know the row again."""
 
-    # None for the name of a record that was merged into this one.
-    upload = models.ForeignKey(Import, models.CASCADE, null=True, related_name="records")
+    upload = models.ForeignKey(Import, models.CASCADE, related_name="records")
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="imported")
     name_digest = models.CharField(max_length=32, db_index=True)
-    # created: true; filled: {field: keyed hash of the value}; agreed: [field]; sightings, events: [id]; tagged: true
+    # created: true; filled, agreed: [field]; sightings, events: [id]; tagged: true
     changes = models.JSONField(default=dict)
 
     def __str__(self) -> str:
@@ -134,6 +133,15 @@ class Exported(models.Model):
         return str(self.pk)
 
 
+class DuplicateQuerySet(models.QuerySet["Duplicate"]):
+    def suggested(self) -> "DuplicateQuerySet":
+        """The pairs that wait for a person, the likeliest first."""
+        return self.filter(dismissed_at=None).order_by("-strength", "pk")
+
+    def of(self, organization: Organization) -> "DuplicateQuerySet":
+        return self.filter(models.Q(first=organization) | models.Q(second=organization))
+
+
 class Duplicate(models.Model):
     """Two records that may be one organization, or that a person has told apart."""
 
@@ -151,6 +159,8 @@ class Duplicate(models.Model):
     strength = models.PositiveSmallIntegerField(default=0)
     dismissed_at = models.DateTimeField(_("told apart"), null=True)
     dismissed_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+
+    objects = DuplicateQuerySet.as_manager()
 
     class Meta:
         verbose_name = _("possible duplicate")

@@ -1,3 +1,5 @@
+from typing import Literal, NamedTuple
+
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import models
@@ -6,6 +8,14 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
+
+
+class ObjectionQuerySet(models.QuerySet["Objection"]):
+    def in_force(self) -> "ObjectionQuerySet":
+        return self.filter(lifted_at=None)
+
+    def unseen(self) -> "ObjectionQuerySet":
+        return self.in_force().filter(seen_at=None)
 
 
 class Objection(models.Model):
@@ -38,6 +48,8 @@ class Objection(models.Model):
     )
     lift_reason = models.TextField(_("why it was lifted"), blank=True)
 
+    objects = ObjectionQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("objection")
         verbose_name_plural = _("objections")
@@ -51,7 +63,10 @@ class BlockQuerySet(models.QuerySet["Block"]):
         return self.filter(objection__lifted_at=None)
 
     def covering_organizations(self) -> "BlockQuerySet":
-        return self.in_force().filter(reach__in=[Block.Reach.NAMED, Block.Reach.DERIVED])
+        return self.in_force().filter(reach__in=COVERING)
+
+    def of_own_details(self) -> "BlockQuerySet":
+        return self.in_force().filter(reach=Block.Reach.VALUE)
 
 
 class Block(models.Model):
@@ -74,6 +89,31 @@ class Block(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+COVERING = (Block.Reach.NAMED, Block.Reach.DERIVED)
+
+
+class Sign(NamedTuple):
+    """An objection covers an organization whose `detail` is among its blocks of these `reaches`."""
+
+    detail: Literal["scope", "host", "name", "phone", "other_value", "mail_domain"]
+    reaches: tuple[str, ...] = COVERING
+    only_without_website: bool = False
+
+
+# The one statement of whom an objection covers, for stored records and for the rows of a list alike.
+SIGNS = [
+    Sign("scope", (*COVERING, Block.Reach.MAIL_DOMAIN)),
+    Sign("name"),
+    Sign("other_value"),
+    # Parishes share an office, and clubs a town hall. So a number that merely was an objector's does not
+    # identify an organization that has another website; the door withholds that number alone.
+    Sign("phone", (Block.Reach.NAMED,)),
+    Sign("phone", (Block.Reach.DERIVED,), only_without_website=True),
+    Sign("mail_domain", only_without_website=True),
+    Sign("host"),  # unless the privacy officer has spared this tenant
+]
 
 
 class KeyMismatch(ImproperlyConfigured):

@@ -1,22 +1,27 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
+from copy import copy
 from functools import cache
 from typing import Any
 
 from django.apps import apps
 from django.conf import settings
-from django.core.exceptions import ValidationError
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
+from django.db.models.expressions import RawSQL
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.countries import country_choices
-from organizations.models.objection import Block, Objection
-from organizations.values.keys import name_key, scope_of
+from organizations.models.objection import SIGNS, Block, Objection, Sign
+from organizations.values.keys import enclosing_scopes, in_scope, name_key, scope_of
 from organizations.values.text import fold
-from organizations.values.websites import MAX_URL_LENGTH, domain_of, normalize_website
+from organizations.values.websites import MAX_URL_LENGTH, domain_of
+
+IN_FORCE = Q(objection__lifted_at=None)
 
 
 class WebsiteStatus(models.TextChoices):
@@ -24,6 +29,19 @@ class WebsiteStatus(models.TextChoices):
     DISALLOWED = "disallowed", _("closed to crawlers")
     REFUSED = "refused", _("refused us")
     UNREACHABLE = "unreachable", _("unreachable")
+
+
+class FieldSource(models.TextChoices):
+    """Who said what a field holds. Each outranks those before it."""
+
+    SITE = "site"
+    MODEL = "model"
+    LIST = "list"
+    PERSON = "person"
+
+
+# Sent with `organization` and `is_other_site`, for the apps that keep something about a website.
+website_changed = Signal()
 
 
 class Tag(models.Model):
@@ -48,52 +66,71 @@ def _looked_up(field: str, rows: models.QuerySet, column: str) -> Q:
     return Q(Exists(rows.filter(**{column: OuterRef(field)})))
 
 
-def _objected(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
-    blocks = Block.objects.covering_organizations()
-    mail_domains = Block.objects.in_force().filter(reach=Block.Reach.MAIL_DOMAIN)
+Among = Callable[[str, models.QuerySet, str], Q]
+
+
+def _covered(objections: Q, among: Among, signs: Iterable[Sign] = SIGNS) -> Q:
+    """`objections` chooses them, from a table that points to them."""
+    covered = among("pk", Objection.organizations.through.objects.filter(objections), "organization")
+    for sign in signs:
+        shown = _shows(sign, Block.objects.filter(objections, reach__in=sign.reaches), among)
+        # As an equality, SQLite would start from all organizations without a website.
+        covered |= (shown & ~Q(scope__gt="")) if sign.only_without_website else shown
+    return covered
+
+
+def _shows(sign: Sign, blocks: models.QuerySet[Block], among: Among) -> Q:
     contacts = apps.get_model("organizations", "Contact").objects
-    named, spared = (
-        link.through.objects.filter(objection__lifted_at=None) for link in (Objection.organizations, Objection.spared)
-    )
-    users = contacts.filter(among("digest", blocks, "digest"))
-    # Parishes share an office, and clubs a town hall. So a number that merely was an objector's does not
-    # identify an organization that has another website; the door withholds that number alone.
-    telling = ~Q(kind="phone") | among("digest", blocks.filter(reach=Block.Reach.NAMED), "digest")
-    by_mail_domain = contacts.filter(among("domain_digest", blocks, "digest"))
-    no_website = ~Q(scope__gt="")  # as an equality, SQLite would start from all such organizations
-    return (
-        among("pk", named, "organization")
-        | among("scope_digest", blocks, "digest")
-        | among("scope_digest", mail_domains, "digest")
-        | among("name_digest", blocks, "digest")
-        | among("pk", users.filter(telling), "organization")
-        | (no_website & among("pk", users, "organization"))
-        | (no_website & among("pk", by_mail_domain, "organization"))
-        | (among("host_digest", blocks, "digest") & ~among("pk", spared, "organization"))
-    )
+    if sign.detail == "host":
+        unspared = blocks.filter(digest=OuterRef("host_digest")).exclude(objection__spared=OuterRef("pk"))
+        return among("host_digest", blocks, "digest") & Q(Exists(unspared))
+    if sign.detail in ("scope", "name"):
+        blocked = among(f"{sign.detail}_digest", blocks, "digest")
+        return blocked | among("pk", Alias.objects.filter(blocked), "organization")
+    holding = {
+        "phone": Q(kind="phone") & among("digest", blocks, "digest"),
+        "other_value": ~Q(kind="phone") & among("digest", blocks, "digest"),
+        "mail_domain": among("domain_digest", blocks, "digest"),
+    }
+    return among("pk", contacts.filter(holding[sign.detail]), "organization")
 
 
-def _closed(among: Callable[[str, models.QuerySet, str], Q]) -> Q:
+def _closed(among: Among) -> Q:
     """A restriction holds for a website, under whichever name it is listed."""
     restricted = Organization.objects.filter(restricted_at__isnull=False)
     return (
-        _objected(among)
+        _covered(IN_FORCE, among)
         | among("pk", restricted, "pk")  # as a plain condition, SQLite would read every organization
         | among("pk", Organization.objects.filter(suspended_at__isnull=False), "pk")
         | among("scope_digest", restricted.exclude(scope=""), "scope_digest")
     )
 
 
+@cache
+def _closed_ids() -> RawSQL:
+    """Nearly every page asks, and building this SQL takes longer than running it."""
+    return RawSQL(*Organization.objects.filter(_closed(_listed)).values("id").query.sql_with_params())
+
+
 class OrganizationQuerySet(models.QuerySet["Organization"]):
+    def covered_by(self, objection: Objection, signs: Iterable[Sign] = SIGNS) -> "OrganizationQuerySet":
+        """Whether or not it has been lifted."""
+        return self.filter(_covered(Q(objection=objection), _listed, signs))
+
     def objected(self) -> "OrganizationQuerySet":
-        return self.filter(_objected(_listed))
+        return self.filter(_covered(IN_FORCE, _listed))
 
     def closed(self) -> "OrganizationQuerySet":
-        return self.filter(_closed(_listed))
+        """Those that objected or are restricted."""
+        return self.filter(pk__in=_closed_ids())
 
     def active(self) -> "OrganizationQuerySet":
-        """Those that may be visited, looked up, exported and written to."""
-        return self.filter(~_closed(_listed))
+        """The others: they may be visited, looked up, exported and written to."""
+        return self.exclude(pk__in=_closed_ids())
+
+    def follow_ups_of(self, user: User) -> "OrganizationQuerySet":
+        due = self.active().filter(owner=user, follow_up_on__lte=timezone.localdate())
+        return due.order_by("follow_up_on", "sort_name")
 
 
 def is_active(organization_id: int) -> bool:
@@ -129,13 +166,13 @@ class Organization(models.Model):
 
     legal_form = models.CharField(_("legal form"), max_length=100, blank=True)
     description = models.TextField(_("description"), blank=True)
-    description_by_model = models.BooleanField(default=False, editable=False)
     denomination = models.CharField(_("denomination"), max_length=100, blank=True, db_index=True)
     origin = models.CharField(_("origin of the community"), max_length=100, blank=True, db_index=True)
     languages = models.CharField(_("languages"), max_length=100, blank=True)  # "fr nl", the main one first
     no_advertising = models.TextField(_("notice against advertising"), blank=True)
-    # Names of the fields that a person has set, which no visit, service or import may change.
-    settled_fields = models.JSONField(default=list, editable=False)
+    field_sources = models.JSONField(default=dict, editable=False)  # {field: source}; see `source_of`
+    # {field: {source: text}}: what a weaker source says, for when the stronger one is taken back.
+    outranked = models.JSONField(default=dict, editable=False)
 
     website_status = models.CharField(_("website status"), max_length=20, choices=WebsiteStatus, blank=True)
     website_reason = models.CharField(max_length=30, blank=True, editable=False)
@@ -155,7 +192,9 @@ class Organization(models.Model):
     restricted_at = models.DateTimeField(_("restricted since"), null=True, editable=False)
     suspended_at = models.DateTimeField(null=True, editable=False)  # while the privacy officer decides a request
     created_at = models.DateTimeField(_("added"), default=timezone.now, editable=False, db_index=True)
-    worked_at = models.DateTimeField(null=True, editable=False)  # when staff last did anything with it
+    worked_at = models.DateTimeField(
+        null=True, editable=False
+    )  # when staff last worked on it; a tag or an owner is no work
 
     scope = models.CharField(max_length=MAX_URL_LENGTH, editable=False, db_index=True)
     domain = models.CharField(max_length=253, editable=False, db_index=True)
@@ -189,12 +228,6 @@ class Organization(models.Model):
             kwargs["update_fields"] = {*kwargs["update_fields"], *derived}
         super().save(*args, **kwargs)
 
-    def clean(self) -> None:
-        if self.website:
-            if not (url := normalize_website(self.website)):
-                raise ValidationError({"website": _("This is not the address of a website, such as example.org.")})
-            self.website = url
-
     def derive(self) -> list[str]:
         """Update the columns that follow from others, and name those that changed. Call it before a bulk write."""
         scope = scope_of(self.website, self.name, self.city) if self.website else ""
@@ -215,12 +248,60 @@ class Organization(models.Model):
             setattr(self, name, values[name])
         return changed
 
-    def learn(self, **found: Any) -> list[str]:
-        """Take on what a visit or a service found, except where a person has set the field. Names what changed."""
-        changed = [name for name in found if name not in self.settled_fields and getattr(self, name) != found[name]]
-        for name in changed:
-            setattr(self, name, found[name])
-        return changed
+    def source_of(self, field: str) -> str:
+        """Empty if nobody has said anything. A text whose source was not noted counts as a list's."""
+        return self.field_sources.get(field) or (FieldSource.LIST if getattr(self, field) else "")
 
-    def settle(self, *fields: str) -> None:
-        self.settled_fields = sorted({*self.settled_fields, *fields})
+    def learn(self, source: FieldSource, **said: str) -> list[str]:
+        """Take on what a source says, unless a stronger one has spoken. Names the columns to save.
+
+        An empty text takes back what that source said before. Only a person's leaves the field empty for good.
+        """
+        before = {name: copy(getattr(self, name)) for name in (*said, "field_sources", "outranked")}
+        for field, text in said.items():
+            if source == FieldSource.PERSON:
+                self.set_field(field, {source: text})
+            elif self.source_of(field) != FieldSource.PERSON:
+                texts = self.texts_of(field) | {source: text}
+                self.set_field(field, {who: text for who, text in texts.items() if text})
+        return [name for name, value in before.items() if getattr(self, name) != value]
+
+    def texts_of(self, field: str) -> dict[str, str]:
+        """What each source says."""
+        source = self.source_of(field)
+        return self.outranked.get(field, {}) | ({source: getattr(self, field)} if source else {})
+
+    def set_field(self, field: str, texts: Mapping[str, str]) -> None:
+        """From all that its sources say. The strongest is shown."""
+        weaker = dict(texts)
+        strongest = max(weaker, key=FieldSource.values.index, default="")
+        setattr(self, field, weaker.pop(strongest, ""))
+        self.field_sources = {name: one for name, one in (self.field_sources | {field: strongest}).items() if one}
+        self.outranked = {name: one for name, one in (self.outranked | {field: weaker}).items() if one}
+
+    @property
+    def described_by_model(self) -> bool:
+        return self.source_of("description") == FieldSource.MODEL
+
+    def owns_page(self, url: str) -> bool:
+        """Whether it is on the website, or on that of a record which was merged into this one."""
+        if in_scope(url, self.scope):
+            return True
+        scopes = [digest("scope", scope) for scope in enclosing_scopes(url)]
+        return self.aliases.filter(scope_digest__in=scopes, merged_id__isnull=False).exists()
+
+
+class Alias(models.Model):
+    """What an organization was known by before it was renamed, moved its site or was merged with a duplicate.
+
+    An old list, an old link and an objection still find it by these.
+    """
+
+    organization = models.ForeignKey(Organization, models.CASCADE, related_name="aliases")
+    name_digest = models.CharField(max_length=32, db_index=True)
+    scope_digest = models.CharField(max_length=32, db_index=True)
+    country = models.CharField(max_length=2)
+    merged_id = models.BigIntegerField(null=True, db_index=True)  # of the record that it was before the merge
+
+    def __str__(self) -> str:
+        return str(self.pk)

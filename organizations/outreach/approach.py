@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from betfrika.lib import smtp
 from organizations.models import Contact, Organization, WebsiteStatus
+from organizations.models.contact import Obstacle
 from organizations.models.outreach import Consent, CountryRule, Mailing, Outgoing, Reason, Step
 from organizations.outreach import door, pdf, wording
 from organizations.values.phones import country_of
@@ -33,6 +34,7 @@ BAR = Case(
     default=Value(""),
     output_field=CharField(),
 )
+MAILBOX_REASONS: dict[str, str] = {Obstacle.BOUNCED: Reason.BOUNCED, Obstacle.DECLINED: Reason.SHARED}
 WORLDWIDE_DOMAINS = table("countries.worldwide_domains")
 REGIONAL_DOMAINS = tables_in("regional_domains")
 
@@ -64,16 +66,19 @@ def assess_one(organization_id: int, mailing: Mailing | None = None) -> Approach
 def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Approach]:
     """For up to CHUNK organizations, in a fixed number of queries. One that no longer exists is missing."""
     bars = dict(door.open_organizations().filter(pk__in=ids).values_list("pk", BAR))
-    contacts = defaultdict(list)
-    for contact in door.usable_contacts().filter(organization__in=ids).best_first():
-        contacts[contact.organization_id].append(contact)
+    contacts, no_mail = defaultdict(list), {}
+    for contact in door.contacts_with_obstacle().filter(organization__in=ids).best_first():
+        if not contact.obstacle:
+            contacts[contact.organization_id].append(contact)
+        elif contact.kind == Contact.Kind.EMAIL and contact.obstacle in MAILBOX_REASONS:
+            no_mail[contact.organization_id] = MAILBOX_REASONS[contact.obstacle]
     approaches = {}
     for pk, organization in Organization.objects.select_related("owner").in_bulk(ids).items():
         approach = approaches[pk] = Approach(organization, bars.get(pk, Reason.CLOSED))
         if not approach.reason:
             approach.ways = {step.value: best for step in Step if (best := _best(step, organization, contacts[pk]))}
             approach.countries = countries_of(organization, contacts[pk])
-            approach.reason = "" if Step.MAIL in approach.ways else Reason.NO_MAILBOX
+            approach.reason = "" if Step.MAIL in approach.ways else no_mail.get(pk, Reason.NO_MAILBOX)
     _respect_other_records(approaches.values(), mailing)
     _apply_country_rules(approaches)
     _hold_back([one for pk, one in approaches.items() if bars.get(pk) == ""], mailing)
@@ -105,12 +110,11 @@ def _respect_other_records(approaches: Iterable[Approach], mailing: Mailing | No
     reasons = dict.fromkeys(written.values_list("address_digest", flat=True), Reason.SAME_MAILBOX)
     countries = defaultdict(set)
     willing = door.open_organizations().alias(bar=BAR).filter(pk=OuterRef("organization"), bar="")
-    uses = Contact.objects.filter(digest__in=digests).exclude(decision=Contact.Decision.REJECTED)
-    facts = uses.values_list("digest", "organization__country", "bounced_at", "restricted_at", Exists(willing))
-    for digest, country, bounced, restricted, is_willing in facts.distinct():
+    uses = Contact.objects.filter(digest__in=digests, gone_at=None).exclude(decision=Contact.Decision.REJECTED)
+    for digest, country, is_willing in uses.values_list("digest", "organization__country", Exists(willing)).distinct():
         countries[digest].add(country)
-        if bounced or restricted or not is_willing:
-            reasons[digest] = Reason.BOUNCED if bounced else Reason.SHARED
+        if not is_willing:
+            reasons[digest] = Reason.SHARED
     for approach, digest in mailable:
         if approach.countries:
             approach.countries |= countries[digest] - {""}

@@ -3,13 +3,12 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.core.validators import MaxValueValidator
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from organizations.forms import ChangesForm, OwnerField
 from organizations.models import Organization
 from organizations.models.outreach import Consent, Mailing, Offer, PartnerContact
 from organizations.outreach import relationship, wording
@@ -75,25 +74,20 @@ def _placeholders(text: str) -> None:
         raise forms.ValidationError(_("Curly brackets may only be used for these: %(known)s"), params={"known": known})
 
 
-class LogForm(forms.Form):
-    kind = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in relationship.LOGGED])
-    text = forms.CharField(required=False, max_length=5000)
+class RelationshipForm(ChangesForm):
+    """Whichever button is pressed saves all of it. The button gives the `happened`."""
 
-    def clean(self) -> None:
-        if self.cleaned_data.get("kind") == "note" and self.cleaned_data.get("text") == "":
-            raise forms.ValidationError(_("Write the note first."))
-
-
-class OwnerField(forms.ModelChoiceField):
-    def label_from_instance(self, obj: Any) -> str:
-        return obj.get_full_name() or obj.get_username()
-
-
-class RelationshipForm(forms.ModelForm):
-    owner = OwnerField(User.objects.none(), label=_("Owner"), required=False, empty_label=_("nobody"))
+    text = forms.CharField(
+        label=_("What happened?"),
+        required=False,
+        max_length=5000,
+        widget=forms.Textarea({"rows": 2, "placeholder": _("A few words, if you like")}),
+    )
+    owner = OwnerField()
     offers = forms.MultipleChoiceField(
         label=_("Interested in"), choices=Offer.choices, required=False, widget=forms.CheckboxSelectMultiple
     )
+    happened = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in relationship.LOGGED], required=False)
 
     class Meta:
         model = Organization
@@ -101,9 +95,13 @@ class RelationshipForm(forms.ModelForm):
         widgets = {"follow_up_on": DATE}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        staff = User.objects.filter(Q(is_active=True, is_staff=True) | Q(pk=self.instance.owner_id))
-        self.fields["owner"].queryset = staff.order_by("first_name", "username")  # type: ignore[attr-defined]
+        super().__init__(*args, auto_id="relationship_%s", **kwargs)
+
+    def note_field(self) -> dict[str, Any]:
+        return {"visible_fields": [self["text"]], "non_field_errors": self.non_field_errors()}
+
+    def own_fields(self) -> dict[str, Any]:
+        return {"visible_fields": [self[name] for name in self.Meta.fields], "hidden_fields": self.hidden_fields()}
 
 
 class PastDate(forms.DateField):

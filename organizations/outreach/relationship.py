@@ -1,6 +1,8 @@
 """What staff record about their dealings with one organization."""
 
+from collections.abc import Mapping
 from datetime import timedelta
+from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -14,19 +16,39 @@ from organizations.models.outreach import Consent, PartnerContact
 
 Stage = Organization.Stage
 FOLLOW_UP_AFTER = timedelta(days=14)
-# What staff can log, and the stage that it shows the relationship to have reached at least.
+DOUBLE_CLICK = timedelta(minutes=1)  # the same entry by the same person within this time is one entry
+# What staff can log besides a note, and the stage that it shows the relationship to have reached at least.
 LOGGED = {
     Event.Kind.CALL: Stage.CONTACTED,
     Event.Kind.MEETING: Stage.IN_TALKS,
     Event.Kind.LETTER: Stage.CONTACTED,
     Event.Kind.REPLY: Stage.IN_TALKS,
-    Event.Kind.NOTE: Stage.NEW,
 }
 
 
 @transaction.atomic
-def log(organization: Organization, kind: Event.Kind, user: User, text: str = "") -> None:
+def update(pk: int, user: User, changes: Mapping[str, Any], happened: str = "", text: str = "") -> None:
+    """Save what `happened`, and then the fields that staff changed: these outrank what follows from it."""
+    organization = Organization.objects.select_for_update().get(pk=pk)
+    if happened or text:
+        _log(organization, Event.Kind(happened or Event.Kind.NOTE), user, text)
+    for name, value in changes.items():
+        setattr(organization, name, value)
+    if "stage" in changes:
+        timeline.log(organization, Event.Kind.STAGE, user, code=organization.stage)
+        if organization.stage == Stage.DECLINED and "follow_up_on" not in changes:
+            organization.follow_up_on = None
+    if organization.follow_up_on and not organization.owner_id:  # or it would be on nobody's home page
+        organization.owner = user
+    if changes.keys() - {"owner"}:
+        timeline.note_work(organization)
+    organization.save(update_fields=["stage", "owner", "follow_up_on", "offers"])
+
+
+def _log(organization: Organization, kind: Event.Kind, user: User, text: str) -> None:
     """Anything but a note also moves the stage on, and counts as the follow-up that was due."""
+    if organization.events.filter(kind=kind, user=user, text=text, at__gt=timezone.now() - DOUBLE_CLICK).exists():
+        return
     timeline.log(organization, kind, user, text=text)
     if kind == Event.Kind.NOTE:
         return
@@ -36,27 +58,27 @@ def log(organization: Organization, kind: Event.Kind, user: User, text: str = ""
     if (organization.follow_up_on or today) <= today:
         decided = organization.stage in (Stage.PARTNER, Stage.DECLINED)
         organization.follow_up_on = None if decided else today + FOLLOW_UP_AFTER
-    organization.save(update_fields=["stage", "owner", "follow_up_on"])
-
-
-@transaction.atomic
-def update(organization: Organization, changed: list[str], user: User) -> None:
-    """Save the fields of the relationship that a form has changed."""
-    if "stage" in changed:
-        timeline.log(organization, Event.Kind.STAGE, user, code=organization.stage)
-        if organization.stage == Stage.DECLINED and "follow_up_on" not in changed:
-            organization.follow_up_on, changed = None, [*changed, "follow_up_on"]
-    if organization.follow_up_on and not organization.owner_id:  # or it would be on nobody's home page
-        organization.owner, changed = user, [*changed, "owner"]
-    organization.worked_at = timezone.now()
-    organization.save(update_fields=[*changed, "worked_at"])
 
 
 @transaction.atomic
 def record_consent(consent: Consent, user: User) -> None:
-    consent.recorded_by = user
-    consent.save()
-    timeline.log(consent.organization, Event.Kind.CONSENT, user)
+    if not _is_saved_already(consent, "step", "given_by", "given_on", "how", "withdrawn_at"):
+        consent.recorded_by = user
+        consent.save()
+        timeline.log(consent.organization, Event.Kind.CONSENT, user)
+
+
+@transaction.atomic
+def save_partner_contact(person: PartnerContact) -> None:
+    if not _is_saved_already(person, "name", "role", "email", "phone", "basis", "given_on"):
+        person.save()
+        timeline.note_work(person.organization)
+
+
+def _is_saved_already(row: Consent | PartnerContact, *fields: str) -> bool:
+    """As after a double click. The lock makes the second click wait for the first."""
+    organization = Organization.objects.select_for_update().get(pk=row.organization_id)
+    return type(row).objects.filter(organization=organization, **{name: getattr(row, name) for name in fields}).exists()
 
 
 def withdraw(consent: Consent) -> None:
@@ -70,11 +92,6 @@ def partner_contacts(organization: Organization) -> list[PartnerContact]:
     people = organization.partner_contacts.filter(restricted_at=None).order_by("name")
     digests = {person: [digest("email", person.email), digest("phone", person.phone)] for person in people}
     return [person for person, own in digests.items() if not Block.objects.in_force().filter(digest__in=own).exists()]
-
-
-def follow_ups(user: User) -> QuerySet[Organization]:
-    due = Organization.objects.active().filter(owner=user, follow_up_on__lte=timezone.localdate())
-    return due.order_by("follow_up_on", "sort_name")
 
 
 def funnel(organizations: QuerySet[Organization]) -> dict[Stage, int]:

@@ -17,8 +17,8 @@ from django.views.decorators.http import require_POST
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations import objections
+from organizations.exports import exporting
 from organizations.models import Objection, Organization
-from privacy import coverage
 from privacy.forms import ObjectionForm
 
 Channel = Objection.Channel
@@ -50,7 +50,7 @@ class StateFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Objection]) -> QuerySet[Objection]:
         if self.value() == "new":
-            return queryset & coverage.unseen()
+            return queryset & Objection.objects.unseen()
         return queryset.filter(lifted_at__isnull=self.value() == "in_force") if self.value() else queryset
 
 
@@ -98,7 +98,7 @@ class ObjectionAdmin(PagesAdmin):
 
     def change_view(self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         objection = self.readable_or_404(request, object_id)
-        covered = coverage.covered(objection).order_by("sort_name")
+        covered = objections.covered(objection).order_by("sort_name")
         return self.render(
             request,
             "privacy/objections/objection.html",
@@ -107,9 +107,9 @@ class ObjectionAdmin(PagesAdmin):
             state=self.state(objection),
             covered=covered[:SHOWN],
             more=max(covered.count() - SHOWN, 0),
-            tenants=coverage.tenants(objection).order_by("sort_name"),
+            tenants=objections.tenants(objection).order_by("sort_name"),
             spared=set(objection.spared.values_list("pk", flat=True)),
-            exports=coverage.exports_to_tell(objection),
+            exports=exporting.exports_concerning(objection),
             may_lift=_can_be_lifted(objection),
         )
 
@@ -132,7 +132,7 @@ class ObjectionAdmin(PagesAdmin):
     def spare(self, request: StaffRequest, pk: int) -> HttpResponse:
         objection = get_object_or_404(Objection, pk=pk)
         ticked = set(request.POST.getlist("spared"))
-        tenants = coverage.tenants(objection).values_list("pk", flat=True)
+        tenants = objections.tenants(objection).values_list("pk", flat=True)
         objection.spared.set([one for one in tenants if "all" in request.POST or str(one) in ticked])
         self.log_change(request, objection, [{"changed": {"fields": ["others on this host that outreach may use"]}}])
         return self._done(request, objection, gettext("Your decision is saved."))

@@ -18,6 +18,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
+from betfrika.lib import smtp
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from betfrika.lib.hashing import digest
 from organizations.contacts import Unstorable
@@ -156,6 +157,9 @@ class RightsRequestAdmin(PrivacyTools):
             *super().get_urls(),
         ]
 
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"mail_is_set_up": smtp.is_set_up()})
+
     def has_delete_permission(self, request: HttpRequest, obj: RightsRequest | None = None) -> bool:
         return False
 
@@ -228,6 +232,7 @@ class RightsRequestAdmin(PrivacyTools):
             request,
             "privacy/rights/case.html",
             str(case),
+            mail_is_set_up=smtp.is_set_up(),
             original=case,
             case=case,
             form=form,

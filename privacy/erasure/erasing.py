@@ -1,6 +1,7 @@
 """Erased means gone: from every table and file, and from whatever is stored later."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import ExitStack
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -120,7 +121,7 @@ def _remove(organization: Organization) -> tuple[Finder, Finder]:
     objections.spread(organization)
     shared = _used_by_others(organization)
     contacts = [contact for contact in organization.contacts.all() if contact.digest not in shared]
-    remember(contact.digest for contact in contacts if contact.is_personal)
+    remember_personal(contacts)
     values = [spellings.for_value(contact.value) for contact in contacts if contact.kind in ("email", "phone")]
     others = Organization.objects.exclude(pk=organization.pk)
     names = [] if others.filter(sort_name=organization.sort_name).exists() else [organization.name]
@@ -138,7 +139,12 @@ def _remove(organization: Organization) -> tuple[Finder, Finder]:
 def _used_by_others(organization: Organization) -> set[str]:
     others = Organization.objects.exclude(pk=organization.pk)
     same_values = Contact.objects.filter(digest__in=organization.contacts.values("digest"))
+    aliases = organization.aliases
     return {
+        *others.filter(scope_digest__in=aliases.values("scope_digest"))
+        .values_list("scope_digest", flat=True)
+        .distinct(),
+        *others.filter(name_digest__in=aliases.values("name_digest")).values_list("name_digest", flat=True).distinct(),
         *same_values.exclude(organization=organization).values_list("digest", flat=True),
         *others.filter(scope_digest=organization.scope_digest).values_list("scope_digest", flat=True)[:1],
         *others.filter(name_digest=organization.name_digest).values_list("name_digest", flat=True)[:1],
@@ -170,28 +176,21 @@ def forget(contacts: list[Contact]) -> None:
 
 
 def remember(digests: Iterable[str]) -> None:
-    Forgotten.objects.bulk_create([Forgotten(digest=one) for one in set(digests) if one], ignore_conflicts=True)
+    Forgotten.remember(Forgotten(digest=one) for one in digests if one)
 
 
+def remember_personal(contacts: Iterable[Contact]) -> None:
+    personal = (contact for contact in contacts if contact.is_personal)
+    Forgotten.remember(Forgotten(digest=one.digest, doubtful=one.is_mere_doubt) for one in personal)
+
+
+@transaction.atomic
 def drop(contacts: list[Contact]) -> None:
-    keep_objections(contacts)
-    Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).delete()
-
-
-def keep_objections(contacts: list[Contact]) -> None:
-    """An objection that reaches an organization through one of these values must still reach it without."""
-    blocks = Block.objects.covering_organizations()
-    digests = {one for contact in contacts for one in (contact.digest, contact.domain_digest)}
-    blocked = set(blocks.filter(digest__in=digests).values_list("digest", flat=True))
-    for contact in contacts:
-        named = blocked & {contact.digest, contact.domain_digest}
-        if named and Organization.objects.objected().filter(pk=contact.organization_id).exists():
-            organization = contact.organization
-            objections.spread(organization)
-            by_domain = Q() if organization.scope else Q(digest=contact.domain_digest)
-            organization.objections.add(
-                *blocks.filter(Q(digest=contact.digest) | by_domain).values_list("objection", flat=True)
-            )
+    holders = Organization.objects.filter(pk__in={contact.organization_id for contact in contacts})
+    with ExitStack() as stack:
+        for organization in holders.closed():
+            stack.enter_context(objections.still_covering(organization))
+        Contact.objects.filter(pk__in=[contact.pk for contact in contacts]).delete()
 
 
 @transaction.atomic

@@ -45,16 +45,16 @@ def is_overdue() -> bool:
     return not last or last < timezone.now() - 2 * policy.PURGE_INTERVAL
 
 
-def expire_personal_values(first_stored_before: datetime) -> int:
+def expire_personal_values(marked_before: datetime) -> int:
     """They go from every organization that has them, and from the pages, snippets and notes stored since."""
     taken = 0
-    for batch in _batches(Contact.objects.personal().filter(first_seen__lte=first_stored_before)):
+    for batch in _batches(Contact.objects.personal().filter(marked_personal_at__lte=marked_before)):
         digests = set(batch.values_list("digest", flat=True))
         same = Contact.objects.filter(digest__in=digests)
         contacts = list(same.personal())
         # What one organization publishes as its own stays that organization's.
         public = set(same.generic().exclude(decision=Contact.Decision.REJECTED).values_list("digest", flat=True))
-        erasing.remember(digests - public)
+        erasing.remember_personal(contact for contact in contacts if contact.digest not in public)
         erasing.erase_at_home(contacts)
         taken += len(contacts)
     return taken

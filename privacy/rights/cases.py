@@ -78,8 +78,7 @@ def approve(case: RightsRequest, user: User) -> None:
     if case.kind == Kind.ERASURE:
         _start_erasing(case)
         return
-    for correction in case.corrections.order_by("pk"):
-        corrections.apply(correction, user)
+    corrections.apply(case, user)
     _close(case, State.DONE, letters.DONE[Kind(case.kind)])
 
 

@@ -3,13 +3,14 @@
 from typing import cast
 
 from django.contrib.auth.models import User
+from django.utils import timezone
 
-from organizations import contacts, objections, timeline
-from organizations.models import Contact, Event, Organization, Sighting
+from organizations import contacts, records, timeline
+from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.redacting import Mask
 from organizations.values.normalize import normalize
 from organizations.values.types import Kind
-from privacy.models import Correction
+from privacy.models import Correction, RightsRequest
 
 FIELDS = ["name", "city", "website", "legal_form", "description", "denomination", "origin"]
 
@@ -32,26 +33,31 @@ def current(correction: Correction) -> str:
     return correction.contact.text if correction.contact else ""
 
 
-def apply(correction: Correction, user: User) -> None:
-    """Raises `contacts.Unstorable` where the new value is one that was erased."""
-    organization = Organization.objects.select_for_update().get(pk=correction.organization_id)
-    objections.spread(organization)
-    if correction.field in FIELDS:
-        _set_field(organization, correction.field, correction.text)
-        timeline.log(organization, Event.Kind.RECTIFIED, user, code=correction.field)
-        return
+def apply(case: RightsRequest, user: User) -> None:
+    """Raises `contacts.Unstorable` where a new value is one that was erased."""
+    corrections = list(case.corrections.order_by("pk"))
+    for correction in corrections:
+        organization = Organization.objects.select_for_update().get(pk=correction.organization_id)
+        if correction.field == "website":
+            _vouch_for_the_rest(organization, case)
+        if correction.field in FIELDS:
+            records.set_fields(organization, FieldSource.PERSON, {correction.field: correction.text}, user)
+            timeline.log(organization, Event.Kind.RECTIFIED, user, code=correction.field)
+        else:
+            _correct_value(organization, correction, user)
+
+
+def _vouch_for_the_rest(organization: Organization, case: RightsRequest) -> None:
+    """What the requester saw and left as right is their word now, and does not go with the old website."""
+    seen = organization.contacts.published().shown().filter(first_seen__lte=case.confirmed_at or timezone.now())
+    Sighting.objects.bulk_create(Sighting(contact=one, source=Sighting.Source.ORGANIZATION) for one in seen)
+    fields = {name: text for name in FIELDS if name in records.DESCRIPTIVE and (text := getattr(organization, name))}
+    records.set_fields(organization, FieldSource.PERSON, fields)
+
+
+def _correct_value(organization: Organization, correction: Correction, user: User) -> None:
     value = normalize(cast(Kind, correction.field), correction.text, organization.country) if correction.text else None
     new = contacts.enter(organization, value, user, Sighting.Source.ORGANIZATION) if value else None
     if correction.contact and correction.contact != new:
         contacts.decide(correction.contact, Contact.Decision.REJECTED, user)
     timeline.log(organization, Event.Kind.RECTIFIED, user, contact=new or correction.contact)
-
-
-def _set_field(organization: Organization, field: str, text: str) -> None:
-    setattr(organization, field, text)
-    organization.settle(field)
-    if field == "description":
-        organization.description_by_model = False
-    organization.save()
-    if field == "website":
-        contacts.retire_other_sites(organization)

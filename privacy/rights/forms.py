@@ -128,7 +128,7 @@ class CorrectionForm(forms.Form):
         fields = [
             name for name in corrections.FIELDS if name not in ("denomination", "origin") or getattr(organization, name)
         ]
-        contacts = standing.published(organization.contacts.unclaimed().filter(gone_at=None)).order_by("kind", "rank")
+        contacts = organization.contacts.published().shown().order_by("kind", "rank")
         targets = {name: Correction(organization=organization, field=name) for name in fields}
         targets |= {str(one.pk): Correction(organization=organization, field=one.kind, contact=one) for one in contacts}
         missing = set(ADDABLE) - {contact.kind for contact in contacts}

@@ -93,7 +93,7 @@ def _organization(organization: Organization, released_at: datetime | None) -> S
         for name in FACTS
         if (text := corrections.shown(organization, name))
     }
-    own = standing.published(organization.contacts.unclaimed()).order_by("kind", "rank")
+    own = organization.contacts.generic().shown().exclude(decision=Contact.Decision.REJECTED).order_by("kind", "rank")
     return {
         "name": organization.name,
         "facts": facts,
@@ -115,7 +115,7 @@ def _value(contact: Contact) -> Section:
         "value": contact.text,
         "organization": contact.organization.name,
         "first_stored": _day(contact.first_seen),
-        "kept": kept % {"day": _day(contact.first_seen + policy.retention())},
+        "kept": kept % {"day": _day((contact.marked_personal_at or timezone.now()) + policy.retention())},
         "restricted": bool(contact.restricted_at),
         "sources": [_source(sighting) for sighting in contact.sightings.order_by("seen_at")],
     }

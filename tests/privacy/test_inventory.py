@@ -18,7 +18,6 @@ def test_only_codes_hashes_and_host_names_go_unsearched():
     }
     assert unsearched == {
         "crawling.Domain.name",
-        "crawling.Lookup.filled",
         "crawling.Refusal.place",
         "crawling.Worker.name",
         "organizations.Duplicate.reasons",

@@ -15,6 +15,9 @@ class Command(FileCommand):
         super().add_arguments(parser)
         parser.add_argument("--replace", action="store_true", help="even if the database is not empty")
 
+    def may_migrate(self, options: dict[str, Any]) -> bool:
+        return True
+
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         archive.restore(file, replace)
         self.stdout.write(_("Restored. If you have a later file of objections, run replay_objections before starting."))

@@ -5,7 +5,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth.models import User
-from django.core.management import call_command
 from django.core.management.base import CommandError
 from django.utils.translation import gettext as _
 
@@ -26,6 +25,9 @@ class Command(commands.Command):
         parser.add_argument("--host", default="127.0.0.1")
         parser.add_argument("--only", choices=PARTS, help="run one part; needs DATABASE_URL and CELERY_BROKER_URL")
 
+    def may_migrate(self, options: dict[str, Any]) -> bool:
+        return options["only"] in (None, "web") or super().may_migrate(options)
+
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
         if only and settings.EMBEDDED:
             raise CommandError(_("The parts can run apart only with DATABASE_URL and CELERY_BROKER_URL."))
@@ -37,7 +39,6 @@ class Command(commands.Command):
             except OSError as error:
                 message = _("Port %(port)s cannot be used (%(cause)s). Choose another with --port.")
                 raise CommandError(message % {"port": port, "cause": error.strerror}) from None
-            call_command("migrate", verbosity=0)
             retention.purge()
             self.make_first_account()
             self.stdout.write(_("Betfrika is at %(url)s. Ctrl-C stops it.") % {"url": f"http://{host}:{port}/"})

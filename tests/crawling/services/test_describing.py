@@ -56,7 +56,7 @@ def test_the_model_gets_the_prepared_home_and_about_pages_and_no_tools(outside, 
         *[ABOUT, "Fragen an […], […], […]."],
     ]
     assert "French" in body["system"] and "tools" not in body
-    assert (church.description, church.description_by_model) == ("Donne des livres.", True)
+    assert (church.description, church.described_by_model) == ("Donne des livres.", True)
     assert json.loads(Call.objects.get().request) == body
     assert Usage.objects.values_list("calls", "input_tokens", "output_tokens").get() == (1, 400, 50)
 
@@ -109,7 +109,7 @@ def test_a_refusal_or_a_broken_answer_is_never_a_description(outside, pages, rep
     outside.answer("anthropic", reply)
     outside.work()
     outside.work(visit(organization))
-    assert (organization.description, organization.description_by_model) == (SUMMARY, False)
+    assert (organization.description, organization.described_by_model) == (SUMMARY, False)
     assert (outcome(organization), len(outside.hits("anthropic"))) == (expected, 1)
 
 
@@ -128,7 +128,7 @@ def test_a_page_that_gives_orders_changes_nothing_but_its_description(outside, c
     outside.work()
     after = list(Organization.objects.order_by("pk").values())
     changed = [{name for name in old if old[name] != new[name]} for old, new in zip(before, after, strict=True)]
-    assert changed == [{"description", "description_by_model", "search_text"}, set()]
+    assert changed == [{"description", "field_sources", "outranked", "search_text"}, set()]
 
 
 def test_only_changed_text_is_sent_again(outside, church, pages):
@@ -145,11 +145,11 @@ def test_only_changed_text_is_sent_again(outside, church, pages):
 
 
 def test_an_edit_by_staff_stays(outside, pages):
-    church = make_organization(kind="church", description="Ours.", settled_fields=["description"])
-    make_organization("Lesehaus", description="Ours.", settled_fields=["description"])
+    church = make_organization(kind="church", description="Ours.", field_sources={"description": "person"})
+    make_organization("Lesehaus", description="Ours.", field_sources={"description": "person"})
     outside.says(denomination={"value": "Catholic", "quotation": "katholische Gemeinde"})
     outside.work(church)
-    assert (church.description, church.description_by_model, church.denomination) == ("Ours.", False, "Catholic")
+    assert (church.description, church.described_by_model, church.denomination) == ("Ours.", False, "Catholic")
     assert len(outside.hits("anthropic")) == 1
 
 
@@ -207,7 +207,7 @@ def test_a_site_that_comes_to_forbid_it_gets_its_own_summary_back(outside, churc
     pages["/robots.txt"] = NO_AI
     with two_days_later():
         outside.work(visit(church))
-    assert (church.description, church.description_by_model, church.denomination) == (SUMMARY, False, "")
+    assert (church.description, church.described_by_model, church.denomination) == (SUMMARY, False, "")
 
 
 def test_nothing_leaves_after_an_objection(outside, church):

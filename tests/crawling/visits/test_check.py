@@ -231,6 +231,6 @@ def test_the_command_rejects_what_is_no_address():
 
 def test_an_account_that_expires_unreviewed_leaves_the_results_too(impostor):
     row = checked(impostor)
-    impostor.contacts.update(first_seen=timezone.now() - policy.retention())
+    impostor.contacts.update(marked_personal_at=timezone.now() - policy.retention())
     call_command("purge_expired")
     assert "/kiste" not in json.dumps(list(SiteCheck.objects.filter(pk=row.pk).values_list("results")))

@@ -4,8 +4,8 @@ import pytest
 
 from betfrika.lib.hashing import digest
 from demo.web import Reply, redirect
-from organizations import contacts
-from organizations.models import Forgotten
+from organizations import contacts, records
+from organizations.models import FieldSource, Forgotten
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
 from tests.helpers import make_contact, make_organization, visit
@@ -85,7 +85,7 @@ def test_a_visit_does_not_undo_a_decision(pages, admin_user, decision):
 
 
 def test_what_staff_entered_stays_and_leads(pages, admin_user):
-    organization = make_organization(legal_form="Stiftung", settled_fields=["legal_form"])
+    organization = make_organization(legal_form="Stiftung", field_sources={"legal_form": "person"})
     contacts.enter(organization, normalize("email", f"buecher@{HOST}"), admin_user)
     visit(organization)
     assert usable() == [f"buecher@{HOST}", INFO]
@@ -113,9 +113,7 @@ def test_a_forgotten_value_is_not_stored_again_in_any_form(pages):
 
 def test_a_corrected_website_retires_what_the_wrong_one_said(pages):
     organization = visit(make_organization())
-    organization.website = "https://richtig.example/"
-    organization.save()
-    contacts.retire_other_sites(organization)
+    records.set_website(organization, "https://richtig.example/", FieldSource.PERSON)
     assert usable() == []
     assert (organization.website_status, organization.legal_form) == ("", "")
 

@@ -79,7 +79,7 @@ def test_tagging_all_that_a_filter_finds_asks_for_the_tag_first(admin_client, ch
     question = admin_client.post(f"{LIST}?country=DE", selection | {"index": 0})
     admin_client.post(f"{LIST}?country=DE", dict(question.context["carried"]) | {"apply": "", "name": "Spring"})
     assert Tag.objects.get().organizations.count() == 2
-    assert Organization.objects.get(worked_at__isnull=False).name == "Other"
+    assert not Organization.objects.filter(worked_at__isnull=False).exists()
 
     admin_client.post(LIST, selection | {"action": "remove_tag", "apply": "", "tag": Tag.objects.get().pk})
     assert not Tag.objects.get().organizations.exists()

@@ -1,6 +1,5 @@
 from datetime import timedelta
 
-import lxml.html
 import pytest
 from django.contrib.auth.models import Permission
 from django.utils import timezone
@@ -8,7 +7,7 @@ from django.utils import timezone
 from crawling.models import Dispatcher, Page
 from organizations import objections, timeline
 from organizations.models import Event, Forgotten, Organization
-from tests.helpers import make_contact, make_organization, run_due_visits, visit
+from tests.helpers import form_on, make_contact, make_organization, run_due_visits, visit
 from tests.pages import small_site
 
 LIST = "/admin/organizations/organization/"
@@ -20,10 +19,7 @@ def record(client, organization):
 
 
 def edit_form(client, organization):
-    """What a browser would post, unchanged."""
-    page = lxml.html.fromstring(client.get(f"{LIST}{organization.pk}/edit/").text)
-    values = page.find_class("bf-form")[0].form_values()
-    return {name: value.lstrip("\n") for name, value in values}
+    return form_on(client, f"{LIST}{organization.pk}/edit/")
 
 
 def test_an_added_organization_shortly_shows_its_contacts_and_where_they_were_found(admin_client, web):
@@ -31,7 +27,7 @@ def test_an_added_organization_shortly_shows_its_contacts_and_where_they_were_fo
     assert "in line for a visit" in admin_client.post(f"{LIST}add/", NEW, follow=True).text
     run_due_visits()
     organization = Organization.objects.get()
-    assert "hx-select-oob" in admin_client.get(f"{LIST}{organization.pk}/progress/").text
+    assert 'hx-select=".bf-page"' in admin_client.get(f"{LIST}{organization.pk}/progress/?work=visit").text
     text = record(admin_client, organization)
     assert 'href="mailto:info@buecherkiste.example"' in text
     assert 'href="https://buecherkiste.example/impressum"' in text
@@ -80,7 +76,7 @@ def test_an_edit_settles_what_staff_changed_and_keeps_what_a_visit_found_meanwhi
     admin_client.post(f"{LIST}{organization.pk}/edit/", form | {"languages": "FR, nl"})
     organization.refresh_from_db()
     assert (organization.languages, organization.legal_form) == ("fr nl", "e.V.")
-    assert organization.settled_fields == ["languages"]
+    assert organization.field_sources == {"languages": "person"}
     assert list(organization.events.values_list("kind", "code")) == [("edited", "languages")]
 
 

@@ -33,7 +33,7 @@ def test_one_click_decides_and_clears_the_queue(admin_client, doubtful, decision
 def test_what_may_not_be_shown_cannot_be_reviewed_either(admin_client, doubtful, why):
     if why == "objected":
         objections.record("mail", organizations=[doubtful.organization])
-    doubtful.first_seen -= timedelta(days=91 if why == "expired" else 0)
+    doubtful.marked_personal_at -= timedelta(days=91 if why == "expired" else 0)
     doubtful.restricted_at = timezone.now() if why == "restricted" else None
     doubtful.save()
     assert "kiste@gmx.de" not in admin_client.get(QUEUE).text

@@ -79,7 +79,7 @@ def test_every_model_in_which_two_rows_could_clash_has_a_rule():
 
 def test_every_field_has_a_rule():
     chosen = {name for field, companions in merging.CHOICES.items() for name in (field, *companions)}
-    combined = {"id", "no_advertising", "stage", "offers", "settled_fields", "worked_at", *merging.EARLIEST}
+    combined = {"id", "no_advertising", "stage", "offers", "field_sources", "outranked", "worked_at", *merging.EARLIEST}
     derived = {"domain", "scope_digest", "host_digest", "name_digest", "sort_name", "search_text"}
     assert {field.name for field in Organization._meta.concrete_fields} == chosen | combined | derived
 
@@ -99,13 +99,13 @@ def test_blanks_are_filled_choices_followed_and_what_gives_way_is_noted(one, oth
     Organization.objects.filter(pk=other.pk).update(
         stage="declined",
         legal_form="e.V.",
-        settled_fields=["origin"],
+        field_sources={"origin": "person"},
         no_advertising="No ads",
         website_status="refused",
     )
     merged = merge(website=other.pk)
     assert (merged.name, merged.scope, merged.website_status) == (one.name, "lesefreunde.example", "refused")
-    assert (merged.legal_form, merged.origin, merged.settled_fields) == ("e.V.", "", ["origin"])
+    assert (merged.legal_form, merged.origin, merged.source_of("origin")) == ("e.V.", "", "person")
     assert (merged.stage, merged.no_advertising, merged.offers) == ("declined", "No ads", ["books"])
     assert merged.events.get(kind="merged").text == "Lesefreunde · https://buecherkiste.example/ · Togo"
 

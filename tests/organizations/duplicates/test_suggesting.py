@@ -2,6 +2,7 @@ import pytest
 
 from organizations import tasks
 from organizations.duplicates import suggesting
+from organizations.models.lists import Duplicate
 from tests.helpers import make_contact, make_organization
 
 pytestmark = pytest.mark.django_db
@@ -17,7 +18,7 @@ def make(name, website="", city="Fulda", kind="association", **values):
 
 def reasons():
     suggesting.refresh()
-    return [pair.reasons for pair in suggesting.suggested()]
+    return [pair.reasons for pair in Duplicate.objects.suggested()]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +75,7 @@ def test_a_federations_number_makes_no_duplicates_of_its_members():
 def test_not_the_same_is_remembered(admin_user):
     make("Bücherkiste"), make("Buecherkiste")
     tasks.find_duplicates()
-    suggesting.dismiss(suggesting.suggested().get(), admin_user)
+    suggesting.dismiss(Duplicate.objects.suggested().get(), admin_user)
     assert reasons() == []
 
 

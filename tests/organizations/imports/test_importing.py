@@ -5,7 +5,7 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
-from organizations import contacts, objections, redacting, tasks, timeline
+from organizations import contacts, objections, records, redacting, tasks, timeline
 from organizations.imports import importing, matching, reading, screening, undoing
 from organizations.imports import preview as previews
 from organizations.models import Contact, Event, Forgotten, Organization, Sighting, Tag
@@ -111,7 +111,7 @@ def test_the_rows_to_mend_can_be_downloaded_and_imported_again(load):
 
 
 def test_a_row_fills_blanks_and_overwrites_nothing(load, admin_user):
-    organization = make_organization("Buecherkiste Fulda e.V.", "", country="", settled_fields=["description"])
+    organization = make_organization("Buecherkiste Fulda e.V.", "", country="", field_sources={"description": "person"})
     rejected = make_contact(organization, "email", "info@buecherkiste.example")
     contacts.decide(rejected, "rejected", admin_user)
     upload = load(FULDA.replace("phone", "phone;kind;description").replace("213", "213;church;Old text"))
@@ -141,7 +141,7 @@ def test_among_many_of_one_name_each_row_finds_its_own(load, monkeypatch):
 
 
 def test_a_record_named_after_its_address_gets_its_name(load):
-    make_organization("buecherkiste.example", city="")
+    records.add_website("https://buecherkiste.example/")
     load(FULDA)
     assert Organization.objects.get().name == "Bücherkiste Fulda"
 

@@ -130,7 +130,7 @@ def test_the_demo_has_something_to_show_on_each_page(admin_user):
     make_organization("Lesebrücke Marburg e.V.", city="Marburg")
     lists_data.fill()
     assert list(Import.objects.order_by("pk").values_list("state", flat=True)) == ["done", "draft"]
-    assert (suggesting.suggested().count(), Export.objects.count()) == (1, 1)
+    assert (Duplicate.objects.suggested().count(), Export.objects.count()) == (1, 1)
 
 
 def test_the_comparison_hides_a_number_that_a_person_claimed_as_their_own(admin_client):

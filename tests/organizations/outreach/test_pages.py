@@ -11,7 +11,7 @@ from organizations.models import Contact, Event
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
 from organizations.outreach import mailings
 from organizations.values.emails import email
-from tests.helpers import make_contact
+from tests.helpers import make_contact, save_relationship
 from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of, recipients, send
 
 pytestmark = pytest.mark.usefixtures("staff")
@@ -128,7 +128,7 @@ def test_a_reader_can_change_and_download_nothing(client):
     reader.user_permissions.set(Permission.objects.filter(codename__in=["view_mailing", "view_organization"]))
     client.force_login(reader)
     organization, mailing = club(), draft()
-    of_organization = ["log_contact", "save_relationship", "partner_contact", "consent", "withdraw_consent"]
+    of_organization = ["save_relationship", "partner_contact", "consent", "withdraw_consent"]
     urls = [
         *(page_of(mailing, name) for name in ["write", "check_again", "send_test", "send", "pause", "download_calls"]),
         *(page_of(mailing, name, 1) for name in ["make_letters", "download_letters"]),
@@ -144,7 +144,7 @@ def test_a_reader_can_change_and_download_nothing(client):
 )
 def test_logging_moves_the_stage_on_and_sets_the_next_follow_up(admin_client, staff, before, kind, after):
     organization = club(stage=before, follow_up_on=timezone.localdate())
-    admin_client.post(page_of(organization, "log_contact"), {"kind": kind})
+    save_relationship(admin_client, organization, happened=kind)
     organization.refresh_from_db()
     assert (organization.stage, organization.owner, Event.objects.get().kind) == (after, staff, kind)
     assert organization.follow_up_on == timezone.localdate() + timedelta(14)
@@ -152,15 +152,14 @@ def test_logging_moves_the_stage_on_and_sets_the_next_follow_up(admin_client, st
 
 def test_declining_ends_the_follow_up(admin_client):
     organization = club(follow_up_on=timezone.localdate())
-    form = {"stage": "declined", "follow_up_on": timezone.localdate(), "offers": ["books"]}
-    admin_client.post(page_of(organization, "save_relationship"), form)
+    save_relationship(admin_client, organization, stage="declined", offers=["books"])
     organization.refresh_from_db()
     assert (organization.follow_up_on, organization.offers, Event.objects.get().code) == (None, ["books"], "declined")
 
 
 def test_who_replies_becomes_a_partner_contact_until_they_object(admin_client):
     organization = club(mailbox=False)
-    form_url = admin_client.post(page_of(organization, "log_contact"), {"kind": "reply"}).url
+    form_url = save_relationship(admin_client, organization, happened="reply").url
     person = {"name": "Anne Dupuis", "email": "Anne@Lire.example", "phone": "0470 12 34 56", "basis": "answered"}
     assert "Anne Dupuis" in admin_client.post(form_url, person | {"given_on": timezone.localdate()}, follow=True).text
     assert PartnerContact.objects.values_list("email", "phone").get() == ("anne@lire.example", "+32470123456")

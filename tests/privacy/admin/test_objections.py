@@ -1,13 +1,11 @@
 import pytest
 from django.contrib.auth.models import Group, User
-from django.template.loader import render_to_string
 
 from organizations import objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
 from organizations.values.normalize import normalize
-from privacy import coverage
-from tests.helpers import make_organization
+from tests.helpers import make_organization, record_url
 
 pytestmark = pytest.mark.django_db
 LIST = "/admin/organizations/objection/"
@@ -33,7 +31,7 @@ def test_staff_record_one_in_one_step(client, by):
     page = client.post(f"{LIST}add/", {"channel": "phone", by: named}, follow=True)
     assert "Bücherkiste Fulda" in page.text
     assert Objection.objects.get().recorded_by == user
-    assert not Organization.objects.active().exists() and not coverage.unseen().exists()
+    assert not Organization.objects.active().exists() and not Objection.objects.unseen().exists()
 
 
 def test_a_new_one_is_listed_until_it_is_seen(client, objection):
@@ -86,12 +84,6 @@ def test_it_names_who_exported_the_organization(admin_client):
     assert "Nora Diallo" in page and "Piet Maes" not in page
 
 
-def test_the_panel_shows_an_organizations_own_objections(rf, admin_user, objection):
-    request = rf.get("/")
-    request.user = admin_user
-
-    def panel(organization):
-        return render_to_string("privacy/objections/organization_panel.html", {"organization": organization}, request)
-
-    assert str(objection) in panel(Organization.objects.get())
-    assert not panel(make_organization("Leseclub", "")).strip()
+def test_the_panel_shows_an_organizations_own_objections(admin_client, objection):
+    assert str(objection) in admin_client.get(record_url(Organization.objects.get())).text
+    assert str(objection) not in admin_client.get(record_url(make_organization("Leseclub", ""))).text

@@ -82,10 +82,10 @@ def test_a_personal_value_goes_90_days_after_it_was_first_stored(organization):
             visit(organization)
 
 
-def test_the_first_storing_counts_for_every_organization_that_has_the_value():
+def test_the_first_marking_counts_for_every_organization_that_has_the_value():
     for age, name in ((90, "One"), (5, "Other")):
-        first_seen = timezone.now() - timedelta(days=age)
-        make_contact(make_organization(name, ""), "email", "b.l@post.example", personal=True, first_seen=first_seen)
+        marked = timezone.now() - timedelta(days=age)
+        make_contact(make_organization(name, ""), "email", "b.l@post.example", personal=True, marked_personal_at=marked)
     assert retention.purge() == 2
 
 

@@ -1,0 +1,112 @@
+"""What each panel of an organization's page shows."""
+
+from typing import Any
+
+from django.utils import timezone
+
+from betfrika import policy
+from crawling.describe import describing
+from crawling.models import Candidate, Visit
+from crawling.models.checks import SiteCheck, Source
+from crawling.models.services import Lookup, Provider
+from crawling.queue.workers import troubles
+from crawling.reasons import Reason as WebsiteReason
+from crawling.search import searching
+from crawling.search.results import account_url
+from crawling.services import calls
+from organizations.admin.list_filters import WEBSITE_TONES
+from organizations.countries import country_name
+from organizations.models import FieldSource, Organization, WebsiteStatus
+from organizations.models.lists import Duplicate
+from organizations.models.outreach import Reason
+from organizations.outreach import relationship
+from organizations.outreach.approach import assess_one
+from organizations.outreach.forms import RelationshipForm
+
+Panel = dict[str, Any]
+State = Candidate.State
+MOST_PAGES, MOST_DUPLICATES = 30, 5
+
+
+def progress(organization: Organization) -> Panel:
+    """The `work` that is under way or in line. When it changes, the page is drawn anew."""
+    visit = organization.visits.filter(kind=Visit.Kind.CONTACT).exclude(state=Visit.State.DONE).first()
+    if not (visit or (organization.next_visit_at and organization.next_visit_at <= timezone.now())):
+        searched, described = searching.is_in_line(organization), describing.is_in_line(organization)
+        return {"work": "search" if searched else "description" if described else ""}
+    running = visit is not None and visit.state == Visit.State.RUNNING
+    return {
+        "work": "visit",
+        "running": running,
+        "asked": visit is not None,
+        "requested": visit.latest_requests(policy.MAX_CONTACT_PAGES + 1) if visit and running else [],
+        "steps": policy.MAX_CONTACT_PAGES + 1,  # robots.txt comes first
+        "troubles": troubles(),
+    }
+
+
+def website(organization: Organization) -> Panel:
+    return {
+        "status_tone": WEBSITE_TONES.get(organization.website_status, ""),
+        "website_reason": dict(WebsiteReason.choices).get(organization.website_reason),
+        "may_visit": organization.scope and organization.website_status != WebsiteStatus.REFUSED,
+        "pages": organization.pages.unexpired().order_by("pk").defer("text", "packed_html")[:MOST_PAGES],
+        "check": SiteCheck.objects.latest_of(organization),
+        "sources_read": Source.objects.count_read_about(organization),
+    }
+
+
+def duplicates(organization: Organization) -> list[tuple[Duplicate, Organization]]:
+    pairs = Duplicate.objects.suggested().of(organization).select_related("first", "second")[:MOST_DUPLICATES]
+    return [(pair, pair.second if pair.first_id == organization.pk else pair.first) for pair in pairs]
+
+
+def outreach(organization: Organization, form: RelationshipForm | None) -> Panel:
+    approach = assess_one(organization.pk)
+    return {
+        "approach": approach,
+        "reason": Reason(approach.reason) if approach and approach.reason else None,
+        "countries": sorted(map(country_name, approach.countries)) if approach else [],
+        "form": form or RelationshipForm(instance=organization),
+        "kinds": list(relationship.LOGGED),
+        "people": relationship.partner_contacts(organization),
+        "consents": organization.consents.order_by("given_on"),
+    }
+
+
+def website_search(organization: Organization) -> Panel:
+    candidates = list(organization.candidates.order_by("pk"))
+    found = {
+        "doubtful": list(organization.candidates.to_review().order_by("pk")),
+        "links": [one for one in candidates if one.state == State.LINK and account_url(one.url)],
+        "accepted": [one for one in candidates if one.state == State.ACCEPTED and one.url == organization.website],
+        "call": organization.calls.unexpired().filter(service__in=list(searching.ENGINES)).only("pk").last(),
+    }
+    if organization.website:
+        return found
+    engines = [service for service in map(calls.service, searching.ENGINES) if service.key]
+    return found | {
+        "set_aside": [one for one in candidates if one.state in (State.DISMISSED, State.REJECTED)],
+        "none_found": Organization.objects.filter(searching.none_found(), pk=organization.pk).exists(),
+        "has_key": bool(engines),
+        "obstacle": calls.obstacle(engines[0]) if engines else "",
+    }
+
+
+def model_description(organization: Organization) -> Panel:
+    service = calls.service(Provider.ANTHROPIC)
+    lookup = organization.lookups.filter(service=service.name).first() or Lookup()
+    sent = organization.calls.unexpired().filter(service=service.name).only("quotations", "created_at")
+    in_use = [name for name in describing.FIELDS if organization.source_of(name) == FieldSource.MODEL]
+    answered = sent.exclude(quotations={}).last() if in_use else None
+    quotations = answered.quotations if answered else {}
+    is_waiting = describing.is_in_line(organization)
+    is_outranked = lookup.outcome == Lookup.Outcome.DESCRIBED and not organization.described_by_model
+    return {
+        "outcome": "" if is_outranked else lookup.get_outcome_display(),
+        "quotations": [(getattr(organization, name), quotations[name]) for name in in_use if name in quotations],
+        "call": sent.last(),
+        "is_waiting": is_waiting,
+        "obstacle": calls.obstacle(service) if is_waiting else "",
+        "may_repeat": service.key and lookup.asked and not is_waiting and describing.has_open_fields(organization),
+    }

@@ -1,0 +1,68 @@
+"""What the forms that change an organization share."""
+
+import json
+from typing import Any, cast
+
+from django import forms
+from django.contrib.auth.models import User
+from django.db.models import Model, QuerySet
+from django.http import QueryDict
+from django.utils.formats import localize
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+
+class OwnerField(forms.ModelChoiceField):
+    def __init__(self) -> None:
+        staff = User.objects.filter(is_staff=True).order_by("-is_active", "first_name", "username")
+        super().__init__(staff, required=False, label=_("Owner"), empty_label=_("nobody"))
+
+    def label_from_instance(self, user: Any) -> str:
+        return user.get_full_name() or user.username
+
+
+class ChangesForm(forms.ModelForm):
+    """Gives the `changes` that were made in it, so that saving undoes nothing that was stored since it was opened."""
+
+    shown = forms.JSONField(widget=forms.HiddenInput)  # the fields as they were then
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.stored = {name: _comparable(value) for name, value in self.initial.items()}
+        self.initial["shown"] = self.stored
+        self.changes: dict[str, Any] = {}
+
+    def clean(self) -> None:
+        shown = self.cleaned_data.get("shown")
+        if not isinstance(shown, dict):
+            raise forms.ValidationError(gettext("This page is out of date. Please open it again."))
+        for name in [name for name in self.stored if name in self.cleaned_data]:
+            stored, typed = self.stored[name], _comparable(self.cleaned_data[name])
+            before = shown.get(name, stored)
+            if typed in (before, stored):
+                continue
+            if isinstance(typed, list):  # of boxes, only those count that were ticked or unticked
+                ticked, unticked = set(typed) - set(before), set(before) - set(typed)
+                self.changes[name] = sorted((set(stored) | ticked) - unticked)
+            elif before == stored:
+                self.changes[name] = self.cleaned_data[name]
+            else:
+                self._ask_again(name, shown)
+
+    def _ask_again(self, name: str, shown: dict[str, Any]) -> None:
+        display = getattr(self.instance, f"get_{name}_display", None)
+        now = display() if display else getattr(self.instance, name)
+        message = gettext("In the meantime this was changed to “%(value)s”. Save again to replace it.")
+        self.add_error(name, message % {"value": localize(now) or "–"})
+        shown[name] = self.stored[name]
+        self.data = data = cast(QueryDict, self.data).copy()
+        data["shown"] = json.dumps(shown)
+
+
+def _comparable(value: Any) -> Any:
+    """As it comes back from a browser: a text, or a sorted list of texts."""
+    if isinstance(value, list | QuerySet):
+        return sorted(map(_comparable, value))
+    if isinstance(value, Model):
+        return str(value.pk)
+    return "\n".join(str(value or "").strip().splitlines())

@@ -1,0 +1,85 @@
+"""A few organizations, lists and sites that overlap in every awkward way, for the journeys to move through."""
+
+from typing import NamedTuple
+
+from tests.pages import html
+
+KISTE, FREUNDE, LESEHAUS, STRANGER = HOSTS = [
+    "buecherkiste.example",
+    "lesefreunde.example",
+    "lesehaus.example",
+    "fremd.example",
+]
+SHARED_MAILBOX = "buero@dachverband.example"
+# Never to be exported, however they are spelled.
+PERSONAL = ["ada.berg", "anna.peeters", "3920041"]
+TREASURER = "<p>Kasse: Ada Berg, ada.berg@gmx.de, 0171 3920041</p>"
+
+
+class Row(NamedTuple):
+    name: str
+    city: str = ""
+    country: str = "DE"
+    website: str = ""
+    email: str = ""
+    description: str = ""
+    legal_form: str = ""
+    denomination: str = ""
+    languages: str = ""
+    no_advertising: str = ""
+
+
+DESCRIPTIVE = Row._fields[5:]
+LISTS = [
+    [
+        Row(
+            "Bücherkiste Fulda",
+            "Fulda",
+            "DE",
+            KISTE,
+            SHARED_MAILBOX,
+            "Gives books away.",
+            "Stiftung",
+            "",
+            "fr nl",
+            "No ads",
+        ),
+        Row("Lesehaus Kassel", "Kassel", "DE", "", SHARED_MAILBOX, denomination="Lutheran"),
+    ],
+    [
+        Row("Lesefreunde", "", "AT", FREUNDE, f"info@{FREUNDE}", "Ask anna.peeters(at)gmail.com about it.", "Verein"),
+        Row("Bücherkiste Fulda", "Fulda", "DE", "", f"spenden@{KISTE}", "Gives books away."),
+    ],
+    [
+        Row("Lesehaus Kassel", "Kassel", "DE", STRANGER, legal_form="gGmbH"),
+        Row("Kinderclub Fulda", "Fulda", "DE", KISTE),
+    ],
+    [Row("Lesehaus Kassel", "Kassel", "DE", LESEHAUS, f"info@{LESEHAUS}", "Reads aloud.")],
+]
+NAMES = {row.name for rows in LISTS for row in rows}
+
+
+def as_csv(rows):
+    return "\n".join(";".join(row) for row in [Row._fields, *rows])
+
+
+def site(host, edition="plain"):
+    """Each edition differs from the plain one in one way."""
+    number = f"0661 48021{HOSTS.index(host)}"
+    notice = {
+        "plain": f"<p>Telefon: {number}<br>E-Mail: info@{host}</p>",
+        "new_mailbox": f"<p>Telefon: {number}<br>E-Mail: kontakt@{host}</p>",
+        "people": f"<p>Telefon: {number}<br>E-Mail: info@{host}</p>{TREASURER}",
+        "doubt": f"<p>E-Mail: info@{host}</p><h2>Flohmarkt</h2><p>Okonkwo {number}</p>",
+        "no_ads": f"<p>E-Mail: info@{host}</p><p>Der Nutzung unserer Kontaktdaten für Werbung wird widersprochen.</p>",
+        "down": "",
+    }[edition]
+    names = "Bücherkiste Fulda, Lesefreunde, Lesehaus Kassel und Kinderclub Fulda"
+    summary = f"Wir verschenken gebrauchte Bücher an Schulen und Familien, Ausgabe {edition}."
+    head = f'<meta name="description" content="{summary}">'
+    home = html(f'<h1>{names}</h1><p>{summary}</p><a href="/impressum">Impressum</a>', head=head)
+    legal = html(f"<h1>Impressum</h1><p>Bücherkiste Fulda e.V.<br>Domweg 4<br>36037 Fulda</p>{notice}")
+    return {"/": home, "/impressum": legal} if notice else {}
+
+
+EDITIONS = ["plain", "new_mailbox", "people", "doubt", "no_ads", "down"]
