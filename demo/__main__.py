@@ -19,16 +19,6 @@ from demo import inspection, outreach, services, sites
 from demo.web import Web
 
 STAND_INS = [sites, services, outreach, inspection]
-# Imported by name, since they need Django.
-SAMPLE_DATA = [
-    "demo.outreach_data.fill",
-    "demo.services_data.fill",
-    "demo.inspection_data.fill",
-    "demo.workbench_data.fill",
-    "demo.lists_data.fill",
-    "demo.objections_data.fill",
-    "demo.rights_data.fill",
-]
 KEPT_FROM_ENVIRONMENT = ["PATH", "HOME", "LANG", "TERM", "TMPDIR", "STAFF_LANGUAGE"]
 
 
@@ -60,8 +50,7 @@ def fill(folder: Path) -> None:
     call_command("import_organizations", folder / "partners.csv")
     call_command("crawl")
     make_account()
-    for function in SAMPLE_DATA:
-        import_string(function)()
+    import_string("demo.sample_data.fill")()  # by name, since it needs Django
 
 
 def make_account() -> None:

@@ -80,7 +80,7 @@ class RightsRequest(models.Model):
 
     @property
     def has_mailbox(self) -> bool:
-        """Not once the address is dropped, or blanked by an erasure."""
+        """Not once the address is dropped, or redacted by an erasure."""
         return bool(self.email) and digest("email", self.email) == self.email_digest
 
     @property

@@ -89,7 +89,13 @@ def upgraded(earlier_schema: list[str], content: Iterator[Batch]) -> Iterator[It
     with tempfile.TemporaryFile("w+") as file:
         with _scratch_database():
             executor = MigrationExecutor(connection)
-            state = executor.migrate(sorted(_migrations(earlier_schema) & executor.loader.graph.nodes.keys()))
+            graph, applied = executor.loader.graph, _migrations(earlier_schema)
+            last = [
+                key
+                for key in applied & graph.nodes.keys()
+                if applied.isdisjoint(child.key for child in graph.node_map[key].children)
+            ]
+            state = executor.migrate(sorted(last))
             with transaction.atomic():
                 replace_all(content, state.apps)
             call_command("migrate", verbosity=0)

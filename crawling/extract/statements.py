@@ -8,16 +8,14 @@ from crawling.extract.persons import names_in
 from organizations.values.finding import address_spans, detail_spans
 from organizations.values.redacting import redact_details
 from organizations.values.text import fold
-from organizations.values.words import phrases
+from organizations.values.words import either, phrases
 
 ADVERTISING = phrases("statements.advertising")
 REFUSAL = phrases("statements.refusal")
 OUR_DETAILS = phrases("statements.our_details")
 ABOUT_VISITORS = phrases("statements.about_visitors")
-# A quick test, which most pages fail: passages of the words in ADVERTISING.
-HINT = re.compile(
-    r"erb[eu]|dvertis|olicit|arketing|ales [ce]|old.call|ublicit|rospect|marchage|eclame|cquisitie|ommer[cz]"
-)
+# A quick test, which most pages fail.
+HINT = re.compile(either("statement_patterns.advertising_hints"))
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400

@@ -35,7 +35,13 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
     held, signs = [_held(listed) for listed in batch], [_signs(listed) for listed in batch]
     asked = set().union(*held, *(digests for details in signs for digests in details.values()))
     blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
-    vouched = {one for listed in batch for one, verdict in listed.verdicts.items() if not verdict.personal}
+    doubts = set(Forgotten.objects.filter(digest__in=asked, doubtful=True).values_list("digest", flat=True))
+    vouched = {
+        one
+        for listed in batch
+        for one, value in listed.values.items()
+        if one in doubts and not classify(value, listed.subject).personal
+    }
     banned = {one for one, reach in blocks if reach in COVERING} | unstorable(asked, vouched)
     phrases = forgotten_phrases()
 

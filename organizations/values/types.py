@@ -21,7 +21,7 @@ class Verdict:
     """Whose a value is. A doubtful one is personal, and put before staff."""
 
     personal: bool
-    reasons: tuple[str, ...] = ()  # codes from organizations/reasons.py
+    reasons: tuple[str, ...] = ()  # codes from organizations/contacts.py
     doubtful: bool = False
     rank: int = 50  # from 0, the best for a partnership offer, to 100
 

@@ -17,12 +17,15 @@ def test_staff_add_an_organization_and_watch_its_contacts_arrive(staff_page, web
     page.get_by_label("Country").select_option("DE")
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#progress")).to_contain_text("in line for a visit")
+    expect(page.locator("#relationship")).to_contain_text("no general e-mail address")
     page.get_by_label("What happened?").fill("Half a note")
 
     run_due_visits()
     expect(page.locator("#summary")).to_contain_text("info@buecherkiste.example")
     expect(page.locator("#progress")).to_have_count(0)
     expect(page.get_by_label("What happened?")).to_have_value("Half a note")
+    expect(page.get_by_label("What happened?")).to_be_focused()
+    expect(page.locator("#relationship")).not_to_contain_text("no general e-mail address")
 
     page.locator(".bf-value", has_text="+49 661 480213").get_by_role("button", name="Wrong").click()
     expect(page.locator("#timeline")).to_contain_text("Marked as wrong")

@@ -1,14 +1,16 @@
 import gzip
 import json
+import subprocess
 
 import pytest
 
+from tests.betfrika.backups.test_upgrades import FORMAT_1, assert_whole
 from tests.cluster.product import Product
 
 pytestmark = pytest.mark.cluster
 ERASE = """
-from privacy import erasure
-erasure.erase_organization(Organization.objects.get(scope="zwei.example"), None)
+from privacy.erasure import erasing
+erasing.erase_organization(Organization.objects.get(scope="zwei.example"), None)
 """
 
 
@@ -42,3 +44,13 @@ def test_an_installation_moves_to_postgresql_and_is_restored_there(tmp_path, web
         new.run("restore", "--replace", "monday.gz")
         assert new.mailboxes() == ["info@eins.example"]
         assert not [row for row in rows(new, "tuesday.gz") if "info@zwei" in row[1]]
+
+
+def test_postgresql_takes_a_backup_of_format_1_and_is_migrated_only_when_asked(tmp_path, web, postgres_url):
+    product = Product(tmp_path, web, DATABASE_URL=postgres_url)
+    refused = product.start("export_organizations", stderr=subprocess.PIPE, text=True)
+    assert (
+        refused.communicate()[1] == "CommandError: The database is not ready for this version. Run: betfrika migrate\n"
+    )
+    product.run("restore", FORMAT_1 / "backup.gz")
+    assert_whole(product)

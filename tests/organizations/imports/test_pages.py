@@ -3,7 +3,7 @@ from django.contrib.auth.models import Permission
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from demo import lists_data
+from demo import sample_data
 from organizations import objections, tasks
 from organizations.duplicates import suggesting
 from organizations.imports import reading
@@ -128,7 +128,7 @@ def test_the_lists_open(reader, preview, model):
 
 def test_the_demo_has_something_to_show_on_each_page(admin_user):
     make_organization("Lesebrücke Marburg e.V.", city="Marburg")
-    lists_data.fill()
+    sample_data.fill()
     assert list(Import.objects.order_by("pk").values_list("state", flat=True)) == ["done", "draft"]
     assert (Duplicate.objects.suggested().count(), Export.objects.count()) == (1, 1)
 

@@ -164,6 +164,18 @@ def test_an_accepted_correction_outlasts_the_next_visit(web, client, admin_clien
     assert organization.events.filter(kind="rectified").count() == 2
 
 
+def test_a_corrected_website_keeps_what_the_requester_left_as_right(web, client, admin_client, ask):
+    web.serve("buecherkiste.example", small_site())
+    web.serve("neu.example", {"/": small_site()["/"]})
+    organization = visit(make_organization())
+    link, phone = ask("rectification", OFFICE), organization.contacts.get(kind="phone")
+    shown = {field.name: field.value() or "" for field in client.get(link).context["form"]}
+    client.post(link, shown | {f"{organization.pk}-website": "neu.example", f"{organization.pk}-{phone.pk}": ""})
+    decide(admin_client, "approve")
+    assert (visit(organization).scope, organization.legal_form) == ("neu.example", "e.V.")
+    assert {contact.kind for contact in usable_contacts()} == {"email", "address"}
+
+
 def test_a_correction_cannot_bring_back_what_was_erased(client, admin_client, ask, organization):
     erasing.erase_value(normalize("phone", "+49661990011"))
     phone = organization.contacts.get(kind="phone")

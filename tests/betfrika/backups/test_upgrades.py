@@ -1,0 +1,100 @@
+"""What earlier versions stored keeps opening. format_1/ holds the demo's invented data, and keys that guard nothing."""
+
+import gzip
+import json
+import sqlite3
+import subprocess
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.cluster.product import Product
+
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+@pytest.fixture
+def product(tmp_path, web):
+    return Product(tmp_path, web)
+
+
+@pytest.fixture
+def old_folder(tmp_path):
+    with tarfile.open(FORMAT_1 / "data.tar.gz") as archive:
+        archive.extractall(tmp_path, filter="data")
+
+
+def query(product, statement):
+    with closing(sqlite3.connect(product.folder / "data" / "betfrika.sqlite3")) as database, database:
+        return database.execute(statement).fetchall()
+
+
+def complaint(product, *arguments):
+    return product.start(*arguments, stderr=subprocess.PIPE, text=True).communicate()[1]
+
+
+def assert_whole(product):
+    """The export is what it was, also after a list of erased organizations is imported."""
+    product.run("import_organizations", FORMAT_1 / "erased.csv")
+    now = {one["name"]: one for one in json.loads(product.run("export_organizations", "--format", "json"))}
+    assert now.pop("Chorale du Port")["emails"] == []
+    before = {
+        one["name"]: one
+        for one in json.loads((FORMAT_1 / "export.json").read_text())
+        if one["name"] != "Chorale du Port"
+    }
+    assert {name: {key: one[key] for key in one.keys() - {"stage"}} for name, one in now.items()} == before
+
+
+def test_any_command_opens_a_data_folder_of_format_1(product, old_folder):
+    assert_whole(product)
+
+
+def test_a_backup_of_format_1_is_restored_and_its_objections_replayed(product):
+    product.run("restore", FORMAT_1 / "backup.gz")
+    assert product.run("replay_objections", FORMAT_1 / "backup.gz").endswith(": 0\n")
+    assert_whole(product)
+
+
+def test_each_field_of_format_1_gets_its_source(product, old_folder):
+    read, unread, edited = (pk for (pk,) in query(product, "SELECT id FROM organizations_organization LIMIT 3"))
+    query(product, "UPDATE organizations_organization SET legal_form = 'e.V.', languages = 'de', settled_fields = '[]'")
+    query(
+        product,
+        f"UPDATE organizations_organization SET confirmed_at = CASE id WHEN {unread} THEN NULL ELSE created_at END",
+    )
+    query(product, f"""UPDATE organizations_organization SET settled_fields = '["legal_form"]' WHERE id = {edited}""")
+    query(product, "DELETE FROM organizations_imported")
+    columns = "organizations_imported (organization_id, upload_id, name_digest, changes)"
+    changes = json.dumps({"agreed": ["languages"], "filled": {"legal_form": "outdated"}})
+    query(product, f"INSERT INTO {columns} SELECT {read}, MIN(id), 'a', '{changes}' FROM organizations_import")
+    query(product, f"INSERT INTO {columns} VALUES ({read}, NULL, 'merged', '{{}}')")
+    product.run("migrate")
+    sources = {
+        pk: json.loads(one) for pk, one in query(product, "SELECT id, field_sources FROM organizations_organization")
+    }
+    found = [(sources[pk]["legal_form"], sources[pk]["languages"]) for pk in (read, unread, edited)]
+    assert found == [("site", "list"), ("list", "list"), ("person", "site")]
+    assert query(product, "SELECT organization_id, name_digest FROM organizations_alias") == [(read, "merged")]
+    clocks = "SELECT DISTINCT judged_personal, marked_personal_at IS first_seen FROM organizations_contact"
+    assert sorted(query(product, clocks)) == [(0, 0), (1, 1)]
+
+
+def test_what_a_later_version_stored_is_refused_in_one_line(product, old_folder):
+    head = json.loads(gzip.decompress((FORMAT_1 / "backup.gz").read_bytes()).splitlines()[0])
+    head["schema"].append("organizations.9999_later")
+    (product.folder / "later.gz").write_bytes(gzip.compress(json.dumps(head).encode()))
+    assert (
+        complaint(product, "restore", "--replace", "later.gz")
+        == "CommandError: A later version of Betfrika made this backup. Install that version.\n"
+    )
+    query(
+        product,
+        "INSERT INTO django_migrations (app, name, applied) VALUES ('organizations', '9999_later', '2030-01-01')",
+    )
+    assert (
+        complaint(product, "crawl")
+        == "CommandError: A later version of Betfrika has used this database. Install that version.\n"
+    )

@@ -1,0 +1,108 @@
+"""A value that comes to count as a person's has its own clock, and a mere doubt bans nothing."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.utils import timezone
+
+from organizations import contacts
+from organizations.models import Contact, Forgotten
+from organizations.values.normalize import normalize
+from privacy.erasure import erasing, retention
+from tests.helpers import (
+    exported,
+    make_contact,
+    make_organization,
+    visit,
+)
+from tests.journeys.world import KISTE, site
+
+pytestmark = pytest.mark.django_db
+
+NUMBER, QUEUE = "+49661480210", "/admin/organizations/contact/"
+
+
+@pytest.fixture
+def clock():
+    with time_machine.travel(timezone.now()) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def old(web, clock):
+    """An organization whose office number was first seen 120 days ago."""
+    web.serve(KISTE, site(KISTE))
+    organization = visit(make_organization())
+    clock.shift(timedelta(days=120))
+    return organization
+
+
+def show(web, organization, edition):
+    web.serve(KISTE, site(KISTE, edition))
+    visit(organization)
+
+
+def expire(clock, days=90):
+    clock.shift(timedelta(days=days))
+    retention.purge()
+
+
+def test_a_doubt_goes_to_review_for_its_own_90_days(web, old, clock):
+    show(web, old, "doubt")
+    expire(clock, 89)
+    assert (Contact.objects.to_review().get().key, exported()[0]["phones"]) == (NUMBER, [])
+    expire(clock, 1)
+    show(web, old, "doubt")
+    assert not old.contacts.filter(kind="phone").exists()
+    assert not old.pages.filter(text__contains="480210").exists()
+
+
+@pytest.mark.parametrize("by", ["page", "staff", "list"])
+def test_an_expired_doubt_comes_back_as_the_offices(web, old, clock, load, admin_user, by):
+    show(web, old, "doubt")
+    expire(clock)
+    if by == "page":
+        show(web, old, "plain")
+    elif by == "staff":
+        contacts.enter(old, normalize("phone", NUMBER), admin_user)
+    else:
+        load(f"name;city;phone\nBücherkiste Fulda;Fulda;{NUMBER}")
+    assert exported()[0]["phones"] == [NUMBER]
+
+
+def test_what_staff_called_a_persons_stays_out_once_it_has_expired(web, old, clock, admin_user):
+    show(web, old, "doubt")
+    contacts.decide(old.contacts.get(kind="phone"), "personal", admin_user)
+    expire(clock)
+    show(web, old, "plain")
+    assert exported()[0]["phones"] == []
+
+
+def test_an_erasure_makes_a_doubts_ban_final(web, old, clock):
+    show(web, old, "doubt")
+    expire(clock)
+    erasing.erase_value(normalize("phone", NUMBER))
+    assert Forgotten.objects.get().doubtful is False
+
+
+def test_marking_an_old_value_as_a_persons_can_be_undone(old, clock, admin_client):
+    decide = f"{QUEUE}{old.contacts.get(kind='phone').pk}/decide/"
+    admin_client.post(decide, {"decision": "personal"})
+    expire(clock, 1)
+    assert admin_client.post(decide, {"decision": "generic"}).status_code == 302
+    expire(clock)
+    assert exported()[0]["phones"] == [NUMBER]
+
+
+def test_skipping_shows_the_unseen_next_however_many_were_decided(admin_client):
+    organization = make_organization()
+    doubts = [
+        make_contact(organization, "email", f"kiste{number}@gmx.de", personal=True, doubtful=True)
+        for number in range(18)
+    ]
+    first = admin_client.get(QUEUE).context
+    for contact in doubts[4:10]:
+        admin_client.post(f"{QUEUE}{contact.pk}/decide/", {"decision": "generic"})
+    ((_organization, details),) = admin_client.get(f"{QUEUE}?{first['skip']}").context["groups"]
+    assert [detail.contact for detail in details] == doubts[10:]
