@@ -66,16 +66,16 @@ Kind = RightsRequest.Kind
 
 
 def fill() -> None:
-    _mailings_and_follow_ups()
-    _organizations_to_search_for()
-    _checks_and_directories()
-    _tags()
-    _lists()
-    _objection()
-    _rights_requests()
+    mailings_and_follow_ups()
+    organizations_to_search_for()
+    checks_and_directories()
+    tags()
+    lists()
+    objection()
+    rights_requests()
 
 
-def _mailings_and_follow_ups() -> None:
+def mailings_and_follow_ups() -> None:
     """One mailing that has gone out, one to try, and some follow-ups."""
     user = User.objects.get(is_superuser=True)
     mailings.start(_mailing("Reuse centers, first offer", Organization.objects.filter(kind="reuse_center"), user))
@@ -97,13 +97,13 @@ def _mailing(name: str, organizations: QuerySet[Organization], user: User) -> Ma
     return mailing
 
 
-def _organizations_to_search_for() -> None:
+def organizations_to_search_for() -> None:
     """They are searched for as soon as the demo is up, so that one can watch."""
     for name, kind, city, country in WITHOUT_WEBSITE:
         Organization.objects.create(name=name, kind=kind, city=city, country=country)
 
 
-def _checks_and_directories() -> None:
+def checks_and_directories() -> None:
     """The visits are put in line here, and made by the worker within a minute of the demo's start."""
     organization = Organization.objects.get(scope=inspection.CHECKED)
     check.request(organization.website, organization, full=True)
@@ -114,13 +114,13 @@ def _checks_and_directories() -> None:
     searches.run_waiting()
 
 
-def _tags() -> None:
+def tags() -> None:
     """Two tags, so that the list has something to filter by."""
     records.tag(Organization.objects.filter(kind="church"), Tag.objects.create(name="Advent collection"))
     records.tag(Organization.objects.filter(country__in=["SN", "KE", "GH"]), Tag.objects.create(name="Book shipment"))
 
 
-def _lists() -> None:
+def lists() -> None:
     """A list that waits in its preview, a possible duplicate, and an export."""
     user = User.objects.filter(is_superuser=True).first()
     upload = importing.draft(reading.read(BOOK_FAIR), "Buchmesse.csv", user=user)
@@ -131,7 +131,7 @@ def _lists() -> None:
     list(exporting.records(exporting.begin("xlsx", user, "admin"), Organization.objects.filter(kind="church")))
 
 
-def _objection() -> None:
+def objection() -> None:
     """A new objection, as the public form records it."""
     website = "https://tauschladen-eschbach.example/"
     Organization.objects.create(
@@ -140,7 +140,7 @@ def _objection() -> None:
     objections.record(Objection.Channel.FORM, website=website)
 
 
-def _rights_requests() -> None:
+def rights_requests() -> None:
     """Two requests for the privacy officer, one that is answered, and a dormant organization."""
     office = usable_contacts().filter(kind="email").earliest("pk")
     correction = Correction(

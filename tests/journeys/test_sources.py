@@ -151,7 +151,7 @@ def test_a_merge_holds_through_a_visit_and_the_old_list(web, load, admin_client,
     (record,) = exported()
     assert (record["emails"], bool(record["no_advertising"])) == ([f"info@{KISTE}", f"info@{FREUNDE}"], True)
     assert admin_client.get(record_url(second)).url == record_url(first)
-    objections.record("form", website=FREUNDE)
+    objections.record("form", website=f"https://{FREUNDE}/")
     assert exported() == []
 
 

@@ -128,7 +128,7 @@ def test_the_lists_open(reader, preview, model):
 
 def test_the_demo_has_something_to_show_on_each_page(admin_user):
     make_organization("Lesebrücke Marburg e.V.", city="Marburg")
-    sample_data.fill()
+    sample_data.lists()
     assert list(Import.objects.order_by("pk").values_list("state", flat=True)) == ["done", "draft"]
     assert (Duplicate.objects.suggested().count(), Export.objects.count()) == (1, 1)
 
