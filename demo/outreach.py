@@ -55,7 +55,7 @@ def serve_outbox(web: Web, product_url: str) -> str:
 
 def _page(product_url: str) -> str:
     articles = "".join(map(_article, reversed(outbox.messages)))
-    return PAGE.format(re.sub(rf"{re.escape(PUBLIC_URL)}([\w/-]*)", rf'<a href="{product_url}\1">\g<0></a>', articles))
+    return PAGE.format(re.sub(rf"{re.escape(PUBLIC_URL)}([\w/:-]*)", rf'<a href="{product_url}\1">\g<0></a>', articles))
 
 
 def _article(message: EmailMessage) -> str:

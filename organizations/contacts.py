@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -72,7 +72,8 @@ def new_contact(organization: Organization, value: Value, verdict: Verdict) -> C
 
 
 def judge(contact: Contact, verdict: Verdict) -> None:
-    contact.judged_personal = verdict.personal or verdict.doubtful
+    must_expire = contact.decision == Contact.Decision.REJECTED and contact.judged_personal  # see `decide`
+    contact.judged_personal = verdict.personal or verdict.doubtful or must_expire
     contact.doubtful = verdict.doubtful
     contact.reasons = list(verdict.reasons)
     contact.rank = verdict.rank
@@ -137,6 +138,25 @@ def mark_bounced(contact: Contact, bounced: bool, user: User | None = None) -> N
     timeline.log(
         contact.organization, Event.Kind.DECIDED, user, code=BOUNCED if bounced else WORKS_AGAIN, contact=contact
     )
+
+
+def settle_doubt(contact: Contact, verdict: Verdict) -> None:
+    """A list that gives a value as the organization's outweighs a page that left it unclear.
+
+    Not so for an account: a site check has seen its name.
+    """
+    if contact.is_mere_doubt and contact.kind != Contact.Kind.SOCIAL and not verdict.personal:
+        contact.sightings.filter(source=Sighting.Source.PAGE).update(doubtful=True)
+        judge(contact, verdict)
+        contact.save()
+
+
+def doubt_again(contacts: ContactQuerySet) -> None:
+    """When the list is taken back, those go to review that only such a page still gives."""
+    sure = Sighting.objects.filter(contact=OuterRef("pk"), gone=False, doubtful=False)
+    for contact in contacts.published().filter(~Exists(sure), decision=""):
+        judge(contact, Verdict(True, ("unclear_owner",), doubtful=True, rank=contact.rank))
+        contact.save()
 
 
 def retire_unsupported(contacts: ContactQuerySet) -> list[Contact]:

@@ -22,7 +22,10 @@ class OwnerField(forms.ModelChoiceField):
 
 
 class ChangesForm(forms.ModelForm):
-    """Gives the `changes` that were made in it, so that saving undoes nothing that was stored since it was opened."""
+    """Gives the `changes` that were made in it, so that saving undoes nothing that was stored since it was opened.
+
+    Its <form> needs autocomplete="off", or after Back a browser puts its old entries into the new page.
+    """
 
     shown = forms.JSONField(widget=forms.HiddenInput)  # the fields as they were then
 

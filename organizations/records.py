@@ -49,7 +49,7 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
         raise Refused(_("This organization has objected to our use of its details, so it cannot be added."))
     same = Organization.objects.filter(name_digest=organization.name_digest)
     if organization.scope:
-        same |= Organization.objects.filter(scope=organization.scope)
+        same |= Organization.objects.at([organization.scope])
     others = list(same.exclude(pk=organization.pk).order_by("pk")[:10])
     if same.closed().exists():
         raise Refused(_("This organization is already listed, and its record may not be used at present."))
@@ -77,13 +77,13 @@ def set_fields(
     organization: Organization, source: FieldSource, fields: Mapping[str, str], user: User | None = None
 ) -> Dropped:
     """Take on what a person or a list says, with all that follows from it."""
-    former = Alias(organization=organization, name_digest=organization.name_digest, country=organization.country)
+    country = organization.country
     others = {name: text for name, text in fields.items() if name != "website"}
     if changed := organization.learn(source, **others):
         with objections.still_covering(organization):
             organization.save(update_fields=changed)
-        if source == FieldSource.PERSON and {"name", "city", "country"}.intersection(changed):
-            former.save()
+        if country and organization.country not in ("", country):  # so that the list which had it wrong still matches
+            organization.aliases.create(country=country)
     return set_website(organization, fields["website"], source, user) if "website" in fields else Dropped()
 
 
@@ -160,7 +160,7 @@ def merged_into(former_id: str) -> int | None:
 def listed_at(url: str) -> Organization | None:
     """The organization whose website this is."""
     scopes = [scope_of(url), *(scope for scope in enclosing_scopes(url) if "/" in scope)]
-    same = Organization.objects.filter(scope__in=scopes) | Organization.objects.filter(website=url)
+    same = Organization.objects.at(scopes) | Organization.objects.filter(website=url)
     return same.order_by("-scope", "pk").first()
 
 

@@ -1,6 +1,5 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
-import re
 from collections.abc import Collection, Iterable, Iterator, Sequence
 
 from betfrika.lib.hashing import digest
@@ -8,7 +7,7 @@ from organizations.models import Contact, Forgotten, Organization, Sighting
 from organizations.values.finding import detail_spans
 from organizations.values.keys import PHRASE_WORD, plain
 from organizations.values.redacting import redact, redact_details, redact_traceable
-from organizations.values.spellings import Finder, SearchTerm
+from organizations.values.spellings import Finder, SearchTerm, for_exact, for_value
 from organizations.values.text import fold
 
 PHRASE_LENGTHS = range(2, 7)  # in words; one alone is too many people's name to be erased everywhere
@@ -85,7 +84,12 @@ class Mask:
             one for one in contacts if closed or one in withheld or (one.is_personal and one not in reviewing)
         }
         self.shown = {contact.key for contact in contacts if contact not in self.hidden}
-        self.spellings = _spellings(self.hidden)
+        spellings = (
+            Sighting.objects.filter(contact__in=self.hidden).exclude(spelling="").values_list("spelling", flat=True)
+        )
+        self.finder = Finder(
+            [*(for_value(one.value, at_home=True) for one in self.hidden), *map(for_exact, set(spellings))]
+        )
 
     def __call__(self, text: str) -> str:
         """In a page's text, a mailbox or number that is not known as the organization's counts as personal."""
@@ -99,11 +103,4 @@ class Mask:
         )
 
     def _hide(self, text: str) -> str:
-        return self.spellings.sub(HIDDEN, text)
-
-
-def _spellings(contacts: Collection[Contact]) -> re.Pattern[str]:
-    spellings = {spelling for contact in contacts for spelling in (contact.text, contact.parts.get("street", ""))}
-    spellings.update(Sighting.objects.filter(contact__in=contacts).values_list("spelling", flat=True))
-    patterns = [r"\s+".join(map(re.escape, one.split())) for one in sorted(spellings, key=len, reverse=True)]
-    return re.compile("|".join(filter(None, patterns)) or "(?!)", re.IGNORECASE)
+        return redact(text, self.finder.spans(text), HIDDEN)

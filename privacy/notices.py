@@ -96,10 +96,10 @@ def withdraw(notice: Notice) -> None:
 
 
 def _send(notice: Notice) -> str:
-    outcome, _reply = smtp.send(_mail(notice))
+    outcome, reply = smtp.send(_mail(notice))
     if outcome == Outcome.SENT:
         return State.SENT
-    return State.WAITING if outcome in (Outcome.LATER, Outcome.DOWN, Outcome.LOGIN) else State.FAILED
+    return State.WAITING if smtp.may_pass(outcome, reply) else State.FAILED
 
 
 def _write_file(notice: Notice) -> str:

@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from crawling.queue import dispatch, runner
 from organizations.contacts import new_contact
+from organizations.imports import undoing
 from organizations.models import Organization
 from organizations.values.normalize import normalize
 from organizations.values.types import Verdict
@@ -79,3 +80,8 @@ def save_relationship(client, organization, form=None, **typed):
     response = client.post(record_url(organization, "relationship"), form | typed)
     organization.refresh_from_db()
     return response
+
+
+def undo(upload):
+    assert undoing.start(upload)
+    undoing.run(upload)

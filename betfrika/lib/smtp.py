@@ -68,6 +68,11 @@ def send(mail: EmailMessage) -> tuple[Outcome, str]:
         return error.outcome, error.reply
 
 
+def may_pass(outcome: Outcome, reply: str) -> bool:
+    """Whether nothing was delivered, and the same message may be taken later."""
+    return outcome in (Outcome.DOWN, Outcome.LOGIN) or reply.startswith("4")
+
+
 @contextlib.contextmanager
 def connect() -> Iterator[smtplib.SMTP]:
     backend = EmailBackend()

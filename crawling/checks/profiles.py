@@ -162,10 +162,9 @@ def note_verdicts(organization: Organization, results: list[Result], linked_on: 
 
 
 def _to_review(organization: Organization, account: Value, contact: Contact | None, linked_on: str) -> None:
-    doubt = Verdict(True, (OTHER_NAME,), doubtful=True)
+    doubt = Verdict(True, (OTHER_NAME,), doubtful=True, rank=contact.rank if contact else Verdict.rank)
     if contact:
-        # Out of outreach, but not marked personal: one that we have long held would expire before its review.
-        contact.doubtful, contact.reasons = True, [OTHER_NAME]
+        contacts.judge(contact, doubt)
         contact.save()
     elif not contacts.unstorable([digest(account.kind, account.key)]):
         # Stored now, so that the next contact visit does not take it for the organization's.

@@ -91,6 +91,7 @@ def _store_values(organization: Organization, site: SiteReading, erased: set[str
             contact=contact,
             source=Sighting.Source.PAGE,
             url=seen.url,
+            doubtful=found[contact.digest].verdict.doubtful,
             snippet=_redact_snippet(seen.snippet, erased),
             spelling=seen.spelling[:500],
         )

@@ -115,7 +115,9 @@ class DuplicateAdmin(PagesAdmin):
         chosen = {name: int(side) for name in merging.CHOICES if (side := request.POST.get(name, "")).isdecimal()}
         try:
             pair = Duplicate.objects.get(pk=pk)
-            kept = merging.merge(pair.first, pair.second, request.user, chosen)
+            kept = merging.merge(
+                pair.first, pair.second, request.user, chosen, other_site_is_wrong="wrong_site" in request.POST
+            )
         except (Duplicate.DoesNotExist, Organization.DoesNotExist):
             return _gone(request)
         link = reverse("admin:organizations_organization_change", args=[kept.pk])

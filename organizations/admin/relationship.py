@@ -14,12 +14,13 @@ from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
 from betfrika.lib.admin import StaffRequest
+from organizations import records
 from organizations.admin.record import RecordPages, active_or_404, to_record
-from organizations.models import Event
+from organizations.models import Event, Organization
 from organizations.models.organization import is_active
 from organizations.models.outreach import Consent, CountryRule, PartnerContact, Step
 from organizations.outreach import relationship
-from organizations.outreach.forms import ConsentForm, PartnerContactForm, RelationshipForm
+from organizations.outreach.forms import ConsentForm, EditPartnerContactForm, PartnerContactForm, RelationshipForm
 
 CHANGE = "organizations.change_organization"
 
@@ -51,8 +52,13 @@ class RelationshipPages(RecordPages):
 
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def save_relationship(self, request: StaffRequest, pk: int) -> HttpResponse:
-        if request.method != "POST" or not is_active(pk):
+        if request.method != "POST":
             return to_record(pk)
+        if not Organization.objects.filter(pk=pk).exists():
+            pk = records.merged_into(str(pk)) or pk
+        if not is_active(pk):
+            text = request.POST.get("text", "")
+            return self.render(request, "organizations/outreach/not_saved.html", _("Not saved"), text=text)
         form = RelationshipForm(request.POST, instance=active_or_404(pk))
         if not form.is_valid():
             messages.error(request, _("Nothing was saved yet. See the note in “Relationship”."))
@@ -73,9 +79,9 @@ class RelationshipPages(RecordPages):
         if "remove" in request.POST and person.pk:
             person.delete()
             return to_record(pk)
-        form = PartnerContactForm(request.POST or None, instance=person)
+        form = (EditPartnerContactForm if person.pk else PartnerContactForm)(request.POST or None, instance=person)
         if form.is_valid():
-            relationship.save_partner_contact(form.instance)
+            relationship.save_partner_contact(form.instance, getattr(form, "changes", None))
             return to_record(pk)
         lead = _("Only someone who gave us their details themselves. No mailing or export will include them.")
         return self._form_page(request, _("Partner contact"), lead, form)

@@ -9,7 +9,7 @@ from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
 from django.db.models import ForeignObjectRel, Model, QuerySet
 
-from organizations import objections, timeline
+from organizations import objections, records, timeline
 from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization
 from organizations.models.lists import Duplicate
 
@@ -40,7 +40,7 @@ STRICTEST_FIRST = (Contact.Decision.PERSONAL, Contact.Decision.REJECTED, Contact
 Rows = QuerySet[Any]
 
 
-def preferred(field: str, *records: Organization) -> Organization:
+def preferred(field: str, *candidates: Organization) -> Organization:
     """Whose value stays unless a person chooses: a person's, else any, the stronger source's, the first one's."""
 
     def merit(record: Organization) -> tuple[bool, bool, bool, int]:
@@ -53,22 +53,33 @@ def preferred(field: str, *records: Organization) -> Organization:
             ["", *FieldSource].index(source),
         )
 
-    return max(records, key=merit)
+    return max(candidates, key=merit)
 
 
 @transaction.atomic
 def merge(
-    first: Organization, second: Organization, user: User, chosen: Mapping[str, int] | None = None
+    first: Organization,
+    second: Organization,
+    user: User,
+    chosen: Mapping[str, int] | None = None,
+    *,
+    other_site_is_wrong: bool = False,
 ) -> Organization:
     """Fold the second into the first. `chosen` gives, for a field, the id of the record whose value is to stay."""
     KeyFingerprint.verify()
     kept, absorbed = (Organization.objects.select_for_update().get(pk=one.pk) for one in (first, second))
+    chosen = dict(chosen or {})
+    if other_site_is_wrong and kept.scope != absorbed.scope:
+        right = chosen.setdefault("website", preferred("website", kept, absorbed).pk)
+        wrong = absorbed if right == kept.pk else kept
+        for field in records.set_website(wrong, "", FieldSource.PERSON, user).fields:
+            chosen.pop(field, None)
     aliases = [
         Alias(organization=kept, merged_id=one.pk, **_columns(one, ("name_digest", "scope_digest", "country")))
         for one in (kept, absorbed)
     ]
     with objections.still_covering(kept, absorbed):
-        given_up = _merge_fields(kept, absorbed, chosen or {})
+        given_up = _merge_fields(kept, absorbed, chosen)
         _merge_contacts(kept, absorbed)
         _merge_pairs(kept, absorbed)
         hand_over(absorbed, kept)

@@ -1,8 +1,8 @@
 """What outreach may use, taken out in chunks, with a record of who took it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -17,12 +17,14 @@ from organizations.models.lists import Export, Exported
 from organizations.outreach import door
 from organizations.values.keys import street_key
 from organizations.values.redacting import redact_addresses, redact_details
+from organizations.values.spellings import Finder, for_value
 from organizations.values.types import Value
 
+HOUSE_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|20)\d\d\b)\d")  # any number but a year
 CHUNK = 1000
 ExportedRecord = dict[str, Any]
 FACTS = ("name", "kind", "city", "country", "website", "stage")
-FREE_TEXT = ("legal_form", "description", "denomination", "origin", "no_advertising")
+TEXTS = ("legal_form", "description", "denomination", "origin", "no_advertising")
 LISTS = {
     "emails": "email", "phones": "phone", "contact_forms": "form", "registrations": "registration", "vat": "vat",
     "social": "social",
@@ -55,41 +57,42 @@ def records(export: Export, selection: QuerySet[Organization]) -> Iterator[Expor
     for first in range(0, len(pks), CHUNK):
         chunk = pks[first : first + CHUNK]
         contacts = defaultdict(list)
-        usable = door.usable_contacts().filter(organization__in=chunk).best_first()
-        for pk, kind, text, parts in usable.values_list("organization", "kind", "text", "parts"):
-            contacts[pk, kind].append(parts if kind == Contact.Kind.ADDRESS else text)
+        for contact in door.contacts_with_obstacle().filter(organization__in=chunk).best_first():
+            contacts[contact.organization_id].append(contact)
         organizations = list(door.open_organizations().filter(pk__in=chunk).order_by("sort_name", "pk"))
         note(export, organizations)
         for organization in organizations:
-            yield _record(organization, contacts)
+            yield _record(organization, contacts[organization.pk])
 
 
-def _record(organization: Organization, contacts: dict[tuple[int, str], list[Any]]) -> ExportedRecord:
-    values = {name: contacts.get((organization.pk, kind), []) for name, kind in LISTS.items()}
-    addresses = [
-        {part: address.get(part, "") for part in ("street", "postcode", "city")}
-        for address in contacts.get((organization.pk, "address"), [])
-    ]
-    usable = {*chain(*values.values()), *(street_key(address["street"]) for address in addresses)}
+def _record(organization: Organization, contacts: list[Contact]) -> ExportedRecord:
+    usable = [contact for contact in contacts if not contact.obstacle]
+    addresses = [contact.parts for contact in usable if contact.kind == Contact.Kind.ADDRESS]
     return {
         **{name: getattr(organization, name) for name in FACTS},
-        **{name: _only_usable(getattr(organization, name), usable, organization) for name in FREE_TEXT},
-        **values,
+        **{name: _only_usable(getattr(organization, name), organization, contacts) for name in TEXTS},
+        **{name: [contact.text for contact in usable if contact.kind == kind] for name, kind in LISTS.items()},
         "website_status": organization.website_status or None,
-        "addresses": addresses,
+        "addresses": [{part: one.get(part, "") for part in ("street", "postcode", "city")} for one in addresses],
         "languages": organization.languages.split(),
     }
 
 
-def _only_usable(text: str, usable: set[str], organization: Organization) -> str:
-    """Free text can quote a mailbox, number, account or home address that the door withholds."""
+def _only_usable(text: str, organization: Organization, contacts: list[Contact]) -> str:
+    """Free text can quote a value that the door withholds, or one that we have never judged."""
+    if not text:
+        return text
+    usable = {contact.key for contact in contacts if not contact.obstacle}
+    streets = {street_key(contact.parts.get("street", "")) for contact in contacts if not contact.obstacle}
 
     def may_stay(address: Value) -> bool:
         street = address.parts.get("street", "")
-        return street_key(street) in usable or not any(map(str.isdigit, street))
+        return street_key(street) in streets or not HOUSE_NUMBER.search(street)
 
-    text = text and redact_details(text, organization.country, lambda value: value.text in usable)
-    return redact_addresses(text, subject_of(organization), may_stay) if any(map(str.isdigit, text)) else text
+    text = redact_details(text, organization.country, lambda value: value.key in usable)
+    if HOUSE_NUMBER.search(text):
+        text = redact_addresses(text, subject_of(organization), may_stay)
+    return Finder(for_value(contact.value, at_home=True) for contact in contacts if contact.obstacle).redact(text)
 
 
 def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:

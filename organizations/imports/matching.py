@@ -35,7 +35,7 @@ class Record:
     closed: str = ""  # the outcome of every row that belongs to it
     values: dict[str, str] = field(default_factory=dict)  # the kind of each digest
     postcodes: set[str] = field(default_factory=set)
-    notes: set[str] = field(default_factory=set)
+    notes: dict[str, int | None] = field(default_factory=dict)  # the id of each text
     rejected_scopes: Sequence[str] = ()  # of websites that staff have said are not this organization's
 
 
@@ -131,8 +131,8 @@ def _add_details(records: dict[int, Record]) -> None:
         if kind == "address":
             records[pk].postcodes |= postcode_in(key)
     notes = Event.objects.filter(organization__in=records, kind=Event.Kind.NOTE)
-    for pk, text in notes.values_list("organization", "text"):
-        records[pk].notes.add(text)
+    for pk, text, event in notes.values_list("organization", "text", "pk"):
+        records[pk].notes[text] = event
 
 
 def _bare_name(fields: dict[str, str]) -> str:
@@ -149,6 +149,7 @@ class RowChange:
     filled: dict[str, str]
     agreed: list[str]
     note: str
+    same_note: int | None  # the id of the timeline entry that already says what the row's note does
 
 
 def plan(batch: Sequence[ListedOrganization], known: Known) -> list[RowChange]:
@@ -218,6 +219,7 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
         listed.fields[name] = without_personal_details(listed.fields[name], listed)
     filled, agreed = _compare(listed, record)
     note = without_personal_details(listed.note, listed)
+    same_note = record.notes.get(note)
     note = "" if note in record.notes else note
     is_news = any(not _agrees(listed, record, name) for name in filled)
     adds = is_news or note or any(one not in record.values for one in listed.values)
@@ -228,8 +230,8 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
     record.scope = listed.scope if "website" in filled else record.scope
     record.values |= {one: value.kind for one, value in listed.values.items()}
     record.postcodes |= _postcodes(listed)
-    record.notes |= {note} - {""}
-    return RowChange(listed, record, not found, filled, agreed, note)
+    record.notes |= {note: None} if note else {}
+    return RowChange(listed, record, not found, filled, agreed, note, same_note)
 
 
 def _compare(listed: ListedOrganization, record: Record) -> tuple[dict[str, str], list[str]]:

@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from betfrika.lib.sql import insert
 from organizations import records
-from organizations.contacts import new_contact
+from organizations.contacts import new_contact, settle_doubt
 from organizations.imports.matching import Record, RowChange
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported, ImportRow
@@ -28,6 +28,7 @@ def store(upload: Import, changes: Sequence[RowChange]) -> None:
             "agreed": change.agreed,
             "sightings": [sighting.pk for sighting in seen],
             "events": [event.pk for event in logged],
+            "same_note": change.same_note,
             "tagged": pk in tagged,
         }
         done = {name: what for name, what in done.items() if what}
@@ -60,12 +61,9 @@ def _store_organizations(changes: Sequence[RowChange]) -> dict[Record, Organizat
 def _store_values(
     upload: Import, changes: Sequence[RowChange], organizations: dict[Record, Organization]
 ) -> list[list[Sighting]]:
-    """A value that is known keeps its verdict, its decision and its age, and only gains a sighting."""
+    """A value that is known keeps its decision and its age, and gains a sighting."""
     known = Contact.objects.filter(organization__in={change.record.pk for change in changes} - {None})
-    contacts = {
-        (one.organization_id, one.digest): one
-        for one in known.only("organization", "digest", "restricted_at", "gone_at")
-    }
+    contacts = {(one.organization_id, one.digest): one for one in known}
     new, seen, by_row = [], set(), []
     for change in changes:
         organization, own = organizations[change.record], []
@@ -74,6 +72,8 @@ def _store_values(
             if place not in contacts:
                 contacts[place] = new_contact(organization, value, change.listed.verdicts[one])
                 new.append(contacts[place])
+            elif contacts[place].pk:
+                settle_doubt(contacts[place], change.listed.verdicts[one])
             if place not in seen and not contacts[place].restricted_at:
                 seen.add(place)
                 own.append(contacts[place])

@@ -10,6 +10,7 @@ from organizations.imports import importing
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported
 from organizations.models.organization import OrganizationQuerySet
+from organizations.values.keys import in_scope
 
 BATCH = 200
 State = Import.State
@@ -87,32 +88,47 @@ def _undo(upload: Import, pks: list[int]) -> Counter[str]:
 
     rows = upload.records.filter(organization__in=restored)
     others = defaultdict(list)
-    for other in Imported.objects.filter(organization__in=restored).exclude(upload=upload).order_by("pk"):
+    for other in (
+        Imported.objects.filter(organization__in=restored)
+        .exclude(upload=upload)
+        .select_related("upload")
+        .order_by("pk")
+    ):
         others[other.organization_id].append(other)
+    for row in rows:
+        _leave_to_other_lists(upload, row, others[row.organization_id])
     _remove_additions(upload, list(rows))
     for row in rows:
-        _take_back_fields(organizations[row.organization_id], row, others[row.organization_id])
+        _take_back_fields(organizations[row.organization_id], row)
     rows.delete()
     return Counter(removed=len(removed), restored=len(restored))
 
 
-def _take_back_fields(organization: Organization, row: Imported, others: list[Imported]) -> None:
+def _leave_to_other_lists(upload: Import, row: Imported, others: list[Imported]) -> None:
     """What another list says too stays, and from now on counts as that list's."""
-    if row.changes.get("created"):
-        others[0].changes["created"] = True
-        others[0].save(update_fields=["changes"])
-    taken_back = {}
-    for name in row.changes.get("filled", ()):
-        if heir := next((other for other in others if name in other.changes.get("agreed", ())), None):
-            heir.changes.setdefault("filled", []).append(name)
-            heir.save(update_fields=["changes"])
-        elif name != "name" or name in organization.outranked:  # a record needs some name
-            taken_back[name] = ""
-    had_website = bool(organization.website)
-    records.set_fields(organization, FieldSource.LIST, taken_back)
-    if had_website and not organization.website:  # we would never have read that site
-        pages = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE)
-        _remove_sightings(pages.filter(seen_at__gte=row.upload.started_at, gone=True))
+    ours = row.changes
+    for other in others:
+        theirs = other.changes
+        if ours.pop("created", False):
+            theirs["created"] = True
+        if other.upload.tag_id == upload.tag_id and ours.pop("tagged", False):
+            theirs["tagged"] = True
+        for column, same in (("filled", theirs.get("agreed", ())), ("events", [theirs.get("same_note")])):
+            if shared := [one for one in ours.get(column, ()) if one in same]:
+                theirs[column] = [*theirs.get(column, ()), *shared]
+                ours[column] = [one for one in ours[column] if one not in shared]
+        other.save(update_fields=["changes"])
+
+
+def _take_back_fields(organization: Organization, row: Imported) -> None:
+    # A record needs some name.
+    names = [name for name in row.changes.get("filled", ()) if name != "name" or name in organization.outranked]
+    scope = organization.scope
+    dropped = records.set_fields(organization, FieldSource.LIST, dict.fromkeys(names, ""))
+    if scope and not organization.scope:  # without this list we would never have read that site
+        pages = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=True)
+        read_there = [one.pk for one in pages if in_scope(one.url, scope) or one.contact in dropped.values]
+        _remove_sightings(pages.filter(pk__in=read_there))
 
 
 def _remove_additions(upload: Import, rows: list[Imported]) -> None:
@@ -129,5 +145,8 @@ def _remove_sightings(sightings: QuerySet[Sighting]) -> None:
     """With them go the values that had no other source."""
     values = Contact.objects.filter(pk__in=list(sightings.values_list("contact", flat=True)))
     sightings.delete()
-    values.filter(sightings=None, decision="", bounced_at=None).delete()
+    # The only row that knows of a bounce stays, as gone.
+    bounced_elsewhere = Contact.objects.filter(bounced_at__isnull=False).exclude(pk__in=values).values("digest")
+    values.filter(Q(bounced_at=None) | Q(digest__in=bounced_elsewhere), sightings=None, decision="").delete()
     contacts.retire_unsupported(values)
+    contacts.doubt_again(values)

@@ -27,6 +27,7 @@ class Migration(migrations.Migration):
         migrations.AddField("organization", "field_sources", models.JSONField(default=dict, editable=False)),
         migrations.AddField("organization", "outranked", models.JSONField(default=dict, editable=False)),
         migrations.AddField("forgotten", "doubtful", models.BooleanField(default=False)),
+        migrations.AddField("sighting", "doubtful", models.BooleanField(default=False)),
         migrations.AddField("contact", "marked_personal_at", models.DateTimeField(null=True)),
         migrations.RemoveIndex("contact", "doubtful_contacts"),
         migrations.AddIndex(

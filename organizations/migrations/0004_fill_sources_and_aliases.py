@@ -6,6 +6,7 @@ from collections import defaultdict
 from django.db import migrations
 from django.db.models import F
 from django.db.models.functions import Coalesce
+from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 
@@ -92,6 +93,9 @@ def start_clocks(apps, schema_editor):
     contacts = apps.get_model("organizations", "Contact").objects
     contacts.filter(decision="personal").update(marked_personal_at=Coalesce("decided_at", "first_seen"))
     contacts.filter(judged_personal=True).exclude(decision="generic").update(marked_personal_at=F("first_seen"))
+    # A site check's doubt had no clock.
+    doubts = contacts.filter(doubtful=True, judged_personal=False, decision="")
+    doubts.update(judged_personal=True, marked_personal_at=timezone.now())
 
 
 def count_partner_contacts_as_work(apps, schema_editor):

@@ -223,6 +223,7 @@ class Sighting(models.Model):
     spelling = models.CharField(max_length=500, blank=True)  # the value as it stands in the page's text
     seen_at = models.DateTimeField(default=timezone.now)
     gone = models.BooleanField(default=False)
+    doubtful = models.BooleanField(default=False)  # the page left it unclear whose the value is
 
     def __str__(self) -> str:
         return self.get_source_display()

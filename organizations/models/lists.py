@@ -96,7 +96,7 @@ class Imported(models.Model):
     upload = models.ForeignKey(Import, models.CASCADE, related_name="records")
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="imported")
     name_digest = models.CharField(max_length=32, db_index=True)
-    # created: true; filled, agreed: [field]; sightings, events: [id]; tagged: true
+    # created: true; filled, agreed: [field]; sightings, events: [id]; same_note: id; tagged: true
     changes = models.JSONField(default=dict)
 
     def __str__(self) -> str:

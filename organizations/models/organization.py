@@ -103,6 +103,9 @@ def _closed(among: Among) -> Q:
         | among("pk", restricted, "pk")  # as a plain condition, SQLite would read every organization
         | among("pk", Organization.objects.filter(suspended_at__isnull=False), "pk")
         | among("scope_digest", restricted.exclude(scope=""), "scope_digest")
+        | among(
+            "scope_digest", Alias.objects.filter(organization__in=restricted).exclude(scope_digest=""), "scope_digest"
+        )
     )
 
 
@@ -113,6 +116,12 @@ def _closed_ids() -> RawSQL:
 
 
 class OrganizationQuerySet(models.QuerySet["Organization"]):
+    def at(self, scopes: Iterable[str]) -> "OrganizationQuerySet":
+        """Those that have one of these websites, or had it before a move or a merge."""
+        digests = [digest("scope", scope) for scope in scopes if scope]
+        former = Alias.objects.filter(scope_digest__in=digests).values("organization")
+        return self.filter(Q(scope_digest__in=digests) | Q(pk__in=former))
+
     def covered_by(self, objection: Objection, signs: Iterable[Sign] = SIGNS) -> "OrganizationQuerySet":
         """Whether or not it has been lifted."""
         return self.filter(_covered(Q(objection=objection), _listed, signs))
@@ -292,7 +301,7 @@ class Organization(models.Model):
 
 
 class Alias(models.Model):
-    """What an organization was known by before it was renamed, moved its site or was merged with a duplicate.
+    """What an organization was known by before its site moved, its country was corrected or it was merged.
 
     An old list, an old link and an objection still find it by these.
     """

@@ -31,7 +31,7 @@ class Reason(models.TextChoices):
 
     CLOSED = "closed", _("They objected, or their data is restricted")
     DECLINED = "declined", _("They declined our offer")
-    NO_ADVERTISING = "no_advertising", _("Their website asks for no advertising")
+    NO_ADVERTISING = "no_advertising", _("They want no advertising")
     DISALLOWED = "disallowed", _("Their website is closed to our crawler")
     RECENT = "recent", _("We have written to them lately")
     NO_TOWN = "no_town", _("The text names the town, and we do not know it")

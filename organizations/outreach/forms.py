@@ -138,3 +138,7 @@ class PartnerContactForm(forms.ModelForm):
         if typed:
             raise forms.ValidationError(_("This is not a phone number. Try it with its country code, such as +32."))
         return ""
+
+
+class EditPartnerContactForm(PartnerContactForm, ChangesForm):
+    pass

@@ -1,6 +1,6 @@
 """What staff record about their dealings with one organization."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import timedelta
 from typing import Any
 
@@ -69,9 +69,10 @@ def record_consent(consent: Consent, user: User) -> None:
 
 
 @transaction.atomic
-def save_partner_contact(person: PartnerContact) -> None:
+def save_partner_contact(person: PartnerContact, changed: Iterable[str] | None = None) -> None:
+    """Of one who is known already, only the `changed` fields."""
     if not _is_saved_already(person, "name", "role", "email", "phone", "basis", "given_on"):
-        person.save()
+        person.save(update_fields=changed)
         timeline.note_work(person.organization)
 
 

@@ -8,7 +8,8 @@ from collections.abc import Iterable, Iterator
 
 from organizations.values.countries import AFRICA
 from organizations.values.emails import email
-from organizations.values.phones import dials_without_zero, e164
+from organizations.values.people import first_names, is_word
+from organizations.values.phones import dials_without_zero, e164, phone
 from organizations.values.places.british import POSTCODES, british
 from organizations.values.places.by_town import boxes, by_label, by_town
 from organizations.values.places.continental import continental
@@ -62,6 +63,7 @@ MAILBOX_LIKE = re.compile(
     rf"|(?<![\w.-])[\w.-]{{0,64}}{FREE_MAIL} ?\. ?\w+",
     re.IGNORECASE,
 )
+PLAIN_AT = re.compile(r"\s(?:at|chez)\s[\w.-]+", re.IGNORECASE)
 ACCOUNT = re.compile(r"(?<![\w./@-])(?:https?://)?[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}/[^\s<>\"]{0,300}[\w/]")
 # Whatever could lead to a person, even where it is no value: for text that leaves for an outside service.
 HANDLE = rf"(?:{NAME}\s{{0,2}})?@(?:\s{{0,2}}{DOTTED})?"
@@ -81,10 +83,11 @@ NO_NUMBER = re.compile(
     |(?<![\d.])(?<!\d[ /])[012]?\d\.[0-5][05]\ ?[-–]\ ?[012]?\d\.[0-5][05](?![\d.])
     |\b[A-Z]{2}\d\d(?:\ ?[A-Z\d]{4}){3,7}(?:\ ?\d{1,3}\b)?  # bank accounts
     |(?<![\d.])(?<!\d[ ])[01]\d/(?:19|20)\d\d(?!\d)(?![ .-]\d{1,4}(?![\d/]))  # months
-    |(?:https?://|www\.)\S{1,300}""",
+    |(?:https?://|www\.)[^\s,;]{1,300}""",
     re.VERBOSE,
 )
 GROUP = re.compile(r"\(?\+? ?\(?\d+\)?")
+ROUND = re.compile(r"\d{1,3}(?:[ .]\d{3})*[ .]000")
 MAX_GROUPS = 9
 FILLER = "\0"
 
@@ -94,18 +97,25 @@ def detail_spans(text: str, country: str = "") -> list[Span]:
     found = list(account_spans(text))
     found += mailbox_spans(filled(text, found))
     found += phone_spans(filled(text, found), country.upper(), generous=True)
+    found += _bare_numbers(filled(text, found), country)
     return sorted(found, key=lambda span: span[0])
 
 
 def mailbox_like_spans(text: str) -> list[tuple[int, int]]:
-    """But not the "us at lesehaus.org" of "visit us at lesehaus.org"."""
-    return [match.span() for match in MAILBOX_LIKE.finditer(text) if fold(match["name"] or "") not in BEFORE_AT]
+    return [match.span() for match in MAILBOX_LIKE.finditer(text) if not _points_to_website(match)]
+
+
+def _points_to_website(match: re.Match[str]) -> bool:
+    """As in "services at stmarys.org"."""
+    name = fold(match["name"] or "")
+    is_plain = name and PLAIN_AT.fullmatch(match[0], len(match["name"])) and not re.search(FREE_MAIL, match[0].lower())
+    return bool(is_plain) and (name in BEFORE_AT or (is_word(name) and name not in first_names()))
 
 
 def traceable_spans(text: str) -> list[tuple[int, int]]:
     """Whatever has the shape of a mailbox, a handle, a link or a long number."""
-    found = [(start, end) for start, end, _ in mailbox_spans(text)] + mailbox_like_spans(text)
-    found += [match.span() for match in HANDLE_OR_LINK.finditer(text)]
+    found = [(start, end) for start, end, _ in mailbox_spans(text)]
+    found += [match.span() for pattern in (MAILBOX_LIKE, HANDLE_OR_LINK) for match in pattern.finditer(text)]
     return found + [match.span() for match in DIGITS.finditer(text) if not YEARS.fullmatch(match[0])]
 
 
@@ -177,7 +187,7 @@ def phone_spans(text: str, country: str, generous: bool = False) -> Iterator[Spa
     """Valid numbers that are labelled or written as phone numbers are; if generous, the invalid ones too."""
     if not RUN.search(text):
         return
-    text = NO_NUMBER.sub(lambda match: FILLER * len(match[0]), text)
+    text = _without_other_numbers(text)
     labelled_until = -9
     for run in RUN.finditer(text):
         label = _label(text[max(0, run.start() - 45) : run.start()])
@@ -191,6 +201,20 @@ def phone_spans(text: str, country: str, generous: bool = False) -> Iterator[Spa
         for start, end, number in _numbers(run[0], country, label == "phone", generous):
             labelled_until = run.start() + end if label == "phone" else labelled_until
             yield run.start() + start, run.start() + end, Value("phone", number, number)
+
+
+def _bare_numbers(text: str, country: str) -> Iterator[Span]:
+    """Digits that can be dialled, though nothing says so: without a label, a zero or spaces, or glued to a word."""
+    if not RUN.search(text):
+        return
+    for run in RUN.finditer(_without_other_numbers(text)):
+        is_long = sum(map(str.isdigit, run[0])) >= 8 and not (YEARS.fullmatch(run[0]) or ROUND.fullmatch(run[0]))
+        if is_long and (number := phone(run[0], country)):
+            yield run.start(), run.end(), number
+
+
+def _without_other_numbers(text: str) -> str:
+    return NO_NUMBER.sub(lambda match: FILLER * len(match[0]), text)
 
 
 def _label(before: str) -> str:
@@ -265,7 +289,7 @@ def _number(written: str, country: str, is_labelled: bool, may_be_invalid: bool)
     if abroad and (is_labelled or e164(written, country) == abroad):
         return abroad
     at_home = e164(written, country) if dials_without_zero(country) or (is_labelled and len(digits) > 8) else ""
-    if not is_labelled and re.fullmatch(r"\d{1,3}(?:[ .]\d{3})*[ .]000", written):
+    if not is_labelled and ROUND.fullmatch(written):
         return ""
     return at_home or (digits if may_be_invalid and is_labelled else "")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from contextlib import ExitStack
+from itertools import product
 from typing import Any
 
 from django.contrib.admin.models import LogEntry
@@ -16,7 +17,7 @@ from betfrika.lib.hashing import digest
 from crawling.models import Page
 from organizations import objections, redacting
 from organizations.imports import screening
-from organizations.models import Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
+from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.redacting import PHRASE_LENGTHS, forgotten_phrases, phrase_digest
 from organizations.values import spellings
 from organizations.values.keys import phrase_words
@@ -137,17 +138,15 @@ def _remove(organization: Organization) -> tuple[Finder, Finder]:
 
 
 def _used_by_others(organization: Organization) -> set[str]:
-    others = Organization.objects.exclude(pk=organization.pk)
-    same_values = Contact.objects.filter(digest__in=organization.contacts.values("digest"))
-    aliases = organization.aliases
+    """The digests of its values, names and sites that another record has too."""
+    own = {*objections.fingerprints(organization), *organization.contacts.values_list("digest", flat=True)}
+    others, aliases = Organization.objects.exclude(pk=organization.pk), Alias.objects.exclude(organization=organization)
+    columns: list[tuple[QuerySet[Any], str]] = [(Contact.objects.exclude(organization=organization), "digest")]
+    columns += product((others, aliases), ("scope_digest", "name_digest"))
     return {
-        *others.filter(scope_digest__in=aliases.values("scope_digest"))
-        .values_list("scope_digest", flat=True)
-        .distinct(),
-        *others.filter(name_digest__in=aliases.values("name_digest")).values_list("name_digest", flat=True).distinct(),
-        *same_values.exclude(organization=organization).values_list("digest", flat=True),
-        *others.filter(scope_digest=organization.scope_digest).values_list("scope_digest", flat=True)[:1],
-        *others.filter(name_digest=organization.name_digest).values_list("name_digest", flat=True)[:1],
+        one
+        for rows, column in columns
+        for one in rows.filter(**{f"{column}__in": own}).values_list(column, flat=True).distinct()
     }
 
 

@@ -46,12 +46,13 @@ def is_overdue() -> bool:
 
 
 def expire_personal_values(marked_before: datetime) -> int:
-    """They go from every organization that has them, and from the pages, snippets and notes stored since."""
+    """They go from the pages, snippets and notes too and, unless they are mere doubts, from every other record."""
     taken = 0
     for batch in _batches(Contact.objects.personal().filter(marked_personal_at__lte=marked_before)):
-        digests = set(batch.values_list("digest", flat=True))
-        same = Contact.objects.filter(digest__in=digests)
-        contacts = list(same.personal())
+        same = Contact.objects.filter(digest__in=set(batch.values_list("digest", flat=True)))
+        due = list(batch)
+        sure = {contact.digest for contact in due if not contact.is_mere_doubt}
+        contacts = list({*due, *same.personal().filter(digest__in=sure)})
         # What one organization publishes as its own stays that organization's.
         public = set(same.generic().exclude(decision=Contact.Decision.REJECTED).values_list("digest", flat=True))
         erasing.remember_personal(contact for contact in contacts if contact.digest not in public)

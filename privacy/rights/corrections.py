@@ -51,8 +51,11 @@ def _vouch_for_the_rest(organization: Organization, case: RightsRequest) -> None
     """What the requester saw and left as right is their word now, and does not go with the old website."""
     seen = organization.contacts.published().shown().filter(first_seen__lte=case.confirmed_at or timezone.now())
     Sighting.objects.bulk_create(Sighting(contact=one, source=Sighting.Source.ORGANIZATION) for one in seen)
-    fields = {name: text for name in FIELDS if name in records.DESCRIPTIVE and (text := getattr(organization, name))}
-    records.set_fields(organization, FieldSource.PERSON, fields)
+    # What the model wrote must not lose its label: it is written anew from the new site.
+    from_site = [
+        name for name in FIELDS if name in records.DESCRIPTIVE and organization.source_of(name) == FieldSource.SITE
+    ]
+    records.set_fields(organization, FieldSource.PERSON, {name: getattr(organization, name) for name in from_site})
 
 
 def _correct_value(organization: Organization, correction: Correction, user: User) -> None:

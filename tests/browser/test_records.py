@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from organizations.models import Tag
-from tests.helpers import make_contact, make_organization, run_due_visits
+from organizations.models import Organization, Tag
+from tests.helpers import make_contact, make_organization, record_url, run_due_visits
 from tests.pages import small_site
 
 pytestmark = pytest.mark.browser
@@ -58,3 +58,34 @@ def test_a_click_after_the_session_has_ended_leads_to_the_login(staff_page):
     staff_page.get_by_role("button", name="Wrong").click()
     staff_page.wait_for_url("**/admin/login/**")
     expect(staff_page.get_by_label("Username")).to_be_visible()
+
+
+def test_going_back_to_a_record_undoes_nothing(staff_page):
+    organization, page = make_organization(website=""), staff_page
+    page.goto(record_url(organization))
+    page.get_by_role("button", name="Meeting").click()
+    page.get_by_role("link", name="Organizations").first.click()
+    Organization.objects.update(stage="declined")
+    page.go_back()
+    page.get_by_label("What happened?").fill("A note")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#timeline")).to_contain_text("A note")
+    assert Organization.objects.get().stage == "declined"
+
+
+def test_a_record_that_is_drawn_anew_keeps_its_folds_and_asks_before_a_note_is_lost(staff_page, web):
+    web.serve("buecherkiste.example", small_site())
+    page, asked = staff_page, []
+    page.goto(record_url(make_organization()))
+    page.get_by_text("Record an objection").click()
+    Organization.objects.update(stage="partner")
+    run_due_visits()
+    expect(page.get_by_label("Stage")).to_have_value("partner", timeout=10_000)
+    expect(page.get_by_role("button", name="Phone call")).to_be_visible()
+
+    page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    page.get_by_label("What happened?").fill("Half a note")
+    page.get_by_role("button", name="Confirm").first.click(no_wait_after=True)
+    expect(page.get_by_label("What happened?")).to_have_value("Half a note")
+    page.wait_for_timeout(300)
+    assert asked == ["beforeunload"]

@@ -2,9 +2,12 @@
 
 from datetime import timedelta
 
+import lxml.html
 import pytest
 from django.utils import timezone
 
+from organizations import objections
+from organizations.duplicates import merging
 from organizations.models import Event, Tag
 from tests.helpers import form_in, form_on, make_organization, record_url, save_relationship
 
@@ -56,3 +59,27 @@ def test_an_old_edit_page_keeps_a_colleagues_tag(admin_client, organization):
     organization.tags.add(theirs)
     admin_client.post(record_url(organization, "edit"), opened | {"tags": [ours.pk]})
     assert list(organization.tags.all()) == [ours, theirs]
+
+
+def test_after_being_asked_save_logs_the_call_that_was_meant(admin_client, organization, opened):
+    save_relationship(admin_client, organization, stage="declined")
+    asked = save_relationship(admin_client, organization, opened, stage="partner", happened="call")
+    assert lxml.html.fromstring(asked.text).xpath("//form[@id='relationship_form']//button/@value")[0] == "call"
+
+
+def test_a_note_follows_a_merge_and_is_handed_back_after_an_objection(admin_client, admin_user, organization, opened):
+    survivor = merging.merge(make_organization("Kiste", ""), organization, admin_user)
+    admin_client.post(record_url(organization, "relationship"), opened | {"text": "Ask in May"})
+    objections.record("phone", organizations=[survivor])
+    refused = admin_client.post(record_url(survivor, "relationship"), opened | {"text": "Ask in June"})
+    assert survivor.events.get(kind="note").text == "Ask in May"
+    assert "Not saved" in refused.text and "Ask in June" in refused.text
+
+
+def test_an_old_page_keeps_what_a_colleague_added_to_a_partner_contact(admin_client, organization):
+    person = organization.partner_contacts.create(name="Anne Dupuis")
+    url = f"{record_url(organization, 'partner-contact')}?person={person.pk}"
+    opened = form_on(admin_client, url)
+    for typed in ({"phone": "0661 480213"}, {"role": "Chair"}):
+        admin_client.post(url, opened | typed)
+    assert organization.partner_contacts.values_list("phone", "role").get() == ("+49661480213", "Chair")

@@ -14,9 +14,10 @@ from tests.helpers import (
     exported,
     make_contact,
     make_organization,
+    undo,
     visit,
 )
-from tests.journeys.world import KISTE, site
+from tests.journeys.world import FREUNDE, KISTE, site
 
 pytestmark = pytest.mark.django_db
 
@@ -106,3 +107,45 @@ def test_skipping_shows_the_unseen_next_however_many_were_decided(admin_client):
         admin_client.post(f"{QUEUE}{contact.pk}/decide/", {"decision": "generic"})
     ((_organization, details),) = admin_client.get(f"{QUEUE}?{first['skip']}").context["groups"]
     assert [detail.contact for detail in details] == doubts[10:]
+
+
+def test_a_doubt_returns_when_the_list_that_outweighed_it_is_undone(web, load):
+    one = make_organization()
+    upload = load(f"name;city;country;phone\nBücherkiste Fulda;Fulda;DE;{NUMBER}")
+    web.serve(KISTE, site(KISTE, "doubt"))
+    visit(one)
+    undo(upload)
+    assert exported()[0]["phones"] == []
+
+
+def test_a_later_list_outweighs_a_doubt_too(web, load):
+    web.serve(KISTE, site(KISTE, "doubt"))
+    visit(make_organization())
+    load(f"name;city;country;phone\nBücherkiste Fulda;Fulda;DE;{NUMBER}")
+    assert exported()[0]["phones"] == [NUMBER]
+
+
+def test_a_persons_value_expires_though_it_is_rejected_and_seen_again(web, admin_user):
+    """A person's, then 'wrong', then a visit."""
+    with time_machine.travel(timezone.now()) as clock:
+        web.serve(KISTE, site(KISTE))
+        one = visit(make_organization())
+        phone = one.contacts.get(kind="phone")
+        contacts.decide(phone, "personal", admin_user)
+        contacts.decide(phone, "rejected", admin_user)
+        visit(one)
+        clock.shift(timedelta(days=91))
+        retention.purge()
+        assert not one.contacts.filter(kind="phone").exists()
+
+
+def test_another_records_old_doubt_cuts_no_clock_short(admin_user):
+    with time_machine.travel(timezone.now()) as clock:
+        a, b = make_organization(), make_organization("Lesefreunde", f"https://{FREUNDE}/")
+        make_contact(a, "phone", NUMBER, personal=True, doubtful=True)
+        mine = make_contact(b, "phone", NUMBER)
+        clock.shift(timedelta(days=89))
+        contacts.decide(mine, "personal", admin_user)
+        clock.shift(timedelta(days=1))
+        retention.purge()
+        assert b.contacts.exists()

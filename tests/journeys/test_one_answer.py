@@ -3,8 +3,13 @@
 import json
 
 import pytest
+from django.utils import timezone
 
+from organizations.duplicates import merging
 from organizations.models import Organization
+from organizations.redacting import Mask
+from organizations.values.normalize import normalize
+from privacy.erasure import erasing
 from privacy.rights import restriction
 from tests.helpers import (
     exported,
@@ -13,6 +18,7 @@ from tests.helpers import (
     record_url,
     save_relationship,
 )
+from tests.journeys.world import FREUNDE
 
 pytestmark = pytest.mark.django_db
 
@@ -74,6 +80,7 @@ def test_a_restriction_closes_every_record_of_the_site(two, admin_client, load):
         "anna.peeters [at] gmail [dot] com",
         "anna.peeters at gmail punt com",
         "anna.peeters @ gmail",
+        "anna at leesclub.be",
         "anna.peeters\u200b@gmail.com",
         "anna.peeters©gmail.com",
         "linkedin.com/in/anna.peeters",
@@ -86,8 +93,53 @@ def test_a_persons_detail_in_listed_text_is_not_exported(load, spelled, column):
 
 
 @pytest.mark.parametrize(
-    "text", ["Visit us at leesclub.org", "Books @ home, 1990-2020", "Meets at 10:30 on 12.05.2026"]
+    "text",
+    [
+        "Visit us at leesclub.org",
+        "Books @ home, 1990-2020",
+        "Services at stmarys.org.uk",
+        "Books at www.lesehaus.org",
+        "Gegründet 1998, 12000 Bücher",
+        "Meets at 10:30 on 12.05.2026",
+    ],
 )
 def test_ordinary_text_is_exported_whole(load, text):
     load(f"name;country;description\nLeesclub;BE;{text}")
     assert exported()[0]["description"] == text
+
+
+@pytest.mark.parametrize(
+    "country,number",
+    [("CM", "677123456"), ("SN", "771234567"), ("ML", "76123456"), ("BE", "476 12 34 56"), ("DE", "171 3920041")],
+)
+def test_a_mobile_without_a_label_or_a_zero_is_redacted(load, country, number):
+    load(f"name;city;country;description\nEglise;Ville;{country};Demander Paul {number}")
+    assert number not in exported()[0]["description"]
+
+
+def test_a_personal_mobile_is_not_exported_in_a_description():
+    one = make_organization(country="CM", city="Douala", description="Demander Paul 677123456")
+    make_contact(one, "phone", "677123456", personal=True)
+    assert "677123456" not in exported()[0]["description"]
+
+
+def test_erased_mobile_does_not_come_back_by_a_list(load):
+    erasing.erase_value(normalize("phone", "+237677123456"))
+    load("name;city;country;description\nEglise;Douala;CM;Demander Paul 677123456")
+    assert "677123456" not in exported()[0]["description"]
+
+
+def test_a_home_street_is_hidden_on_the_record_and_in_the_export():
+    one = make_organization(description="Abgabe bei Frau Berg, Lindenweg 7.")
+    make_contact(one, "address", "Lindenweg 7, 36037 Fulda", personal=True)
+    assert "Lindenweg" not in Mask(one)(one.description)
+    assert "Lindenweg" not in exported()[0]["description"]
+
+
+def test_a_restriction_holds_for_a_site_that_a_merge_gave_up(web, admin_user):
+    a, b = make_organization(), make_organization("Lesefreunde", f"https://{FREUNDE}/")
+    make_organization("Kinderclub", f"https://{FREUNDE}/")
+    Organization.objects.filter(pk=b.pk).update(restricted_at=timezone.now())
+    assert [(one["name"], one["city"]) for one in exported()] == [("Bücherkiste Fulda", "Fulda")]
+    merging.merge(a, b, admin_user)
+    assert [(one["name"], one["city"]) for one in exported()] == []

@@ -3,16 +3,18 @@
 import pytest
 from django.utils import timezone
 
-from organizations import objections, records
+from organizations import contacts, objections, records
 from organizations.duplicates import merging, suggesting
-from organizations.imports import undoing
-from organizations.models import Organization, Tag
+from organizations.models import Contact, Organization, Tag
 from organizations.models.outreach import PartnerContact
+from privacy.erasure import erasing
 from tests.helpers import (
     edit,
     exported,
+    make_contact,
     make_organization,
     record_url,
+    undo,
     visit,
 )
 from tests.journeys.world import FREUNDE, KISTE, LISTS, STRANGER, as_csv, site
@@ -31,11 +33,6 @@ BARE = "name;city;country\nBücherkiste Fulda;Fulda;DE"
 def fields(organization, names=LISTED):
     organization.refresh_from_db()
     return {name: getattr(organization, name) for name in names}
-
-
-def undo(upload):
-    assert undoing.start(upload)
-    undoing.run(upload)
 
 
 def as_it_stands(organization):
@@ -166,3 +163,75 @@ def test_the_values_of_a_wrong_website_suggest_no_duplicate(web, admin_client):
     for name in ("Bücherkiste Fulda", "Kinderclub Fulda"):
         edit(admin_client, visit(make_organization(name, f"https://{STRANGER}/")), website="")
     assert suggesting.find() == {}
+
+
+@pytest.mark.parametrize("how", ["objection", "erasure"])
+def test_a_corrected_town_does_not_tie_two_namesakes(admin_user, how):
+    real = make_organization("St. Peter", f"https://{KISTE}/")
+    other = make_organization("St. Peter", f"https://{FREUNDE}/")
+    records.edit(other.pk, {"city": "Kassel"}, admin_user)
+    if how == "objection":
+        objections.record("form", website=f"https://{KISTE}/")
+    else:
+        erasing.erase_organization(real, admin_user)
+    assert [(one["name"], one["city"]) for one in exported()] == [("St. Peter", "Kassel")]
+
+
+def test_the_real_namesake_is_imported_after_a_town_was_corrected(admin_user, load):
+    other = make_organization("St. Peter", "")
+    records.edit(other.pk, {"city": "Kassel"}, admin_user)
+    load(f"name;city;country;website;email\nSt. Peter;Fulda;DE;{KISTE};info@{KISTE}")
+    assert len([(one["name"], one["city"]) for one in exported()]) == 2, exported()
+
+
+def test_a_note_and_a_tag_that_two_lists_gave_stay_when_one_is_undone(load):
+    tag = Tag.objects.create(name="Spring")
+    text = "name;city;note\nKiste;Fulda;Met at the fair"
+    first, _second = load(text, tag=tag), load(text, tag=tag)
+    undo(first)
+    one = Organization.objects.get()
+    assert (one.tags.count(), one.events.filter(kind="note").count()) == (1, 1)
+
+
+def test_absorbed_website_finds_the_survivor(web, load, admin_user):
+    web.serve(KISTE, site(KISTE))
+    web.serve(FREUNDE, site(FREUNDE))
+    a, b = visit(make_organization()), visit(make_organization("Lesefreunde", f"https://{FREUNDE}/"))
+    merging.merge(a, b, admin_user)
+    assert records.add_website(f"https://{FREUNDE}/").pk == a.pk
+
+
+def test_a_wrong_website_goes_with_the_last_list_that_gave_it(web, load):
+    web.serve(STRANGER, site(STRANGER, "people"))
+    one = make_organization(website="")
+    text = f"name;city;website\nBücherkiste Fulda;Fulda;{STRANGER}"
+    first = load(text)
+    visit(one)
+    second = load(text)
+    undo(first), undo(second)
+    assert one.contacts.count() == 0
+
+
+def test_a_bounce_on_another_record_holds_up_no_undo(load, admin_user):
+    one = make_organization()
+    mine = make_contact(one, "email", "buero@dachverband.example")
+    make_organization("Lesehaus", "", city="Kassel")
+    upload = load("name;city;email\nLesehaus;Kassel;buero@dachverband.example")
+    contacts.mark_bounced(mine, True, admin_user)
+    undo(upload)
+    assert Contact.objects.count() == 1
+
+
+def test_a_merge_drops_a_site_that_staff_call_someone_elses(web, admin_client):
+    web.serve(KISTE, site(KISTE))
+    web.serve(STRANGER, site(STRANGER, "no_ads"))
+    wrong, right = visit(make_organization("Kiste", f"https://{STRANGER}/")), visit(make_organization())
+    choices = {"website": right.pk, "description": wrong.pk, "wrong_site": "on"}
+    admin_client.post(f"/admin/organizations/duplicate/{suggesting.pair(wrong, right).pk}/merge/", choices)
+    objections.record("form", website=f"https://{STRANGER}/")
+    (record,) = exported()
+    assert (record["emails"], record["no_advertising"], record["description"]) == (
+        [f"info@{KISTE}"],
+        "",
+        right.description,
+    )

@@ -77,3 +77,18 @@ def test_without_a_server_it_goes_to_a_file_and_never_counts_as_sent():
     assert any("ohne@post.example" in text for _, text in files.mail_texts())
     notices.mark_sent_by_hand(Notice.objects.get())
     assert not any("ohne@post.example" in text for _, text in files.mail_texts())
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "451 4.7.1 Rate limit exceeded, try again later",
+        "452 4.2.2 Mailbox over quota",
+        "421 4.7.0 Too many connections",
+    ],
+)
+def test_notice_is_retried_after_a_passing_refusal(smtp, answer):
+    smtp.refuse["anna@lesehaus.example"] = answer
+    notices.queue("anna@lesehaus.example", "Your request", "Link")
+    notices.send_due()
+    assert Notice.objects.get().state == "waiting"

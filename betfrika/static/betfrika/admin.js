@@ -7,3 +7,22 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     location.reload();
   }
 });
+
+// What is typed into the relationship's form is not lost unasked when another button or a link leaves the page.
+const typedForm = () => document.querySelector("#relationship_form[data-typed]");
+document.addEventListener("input", ({ target }) => target.closest("#relationship_form")?.setAttribute("data-typed", ""));
+document.addEventListener("submit", ({ target }) => target.removeAttribute("data-typed"));
+window.addEventListener("beforeunload", (event) => typedForm() && event.preventDefault());
+
+// When an organization's page is drawn anew, open folds stay open, and the form stays only if it was typed into.
+let openFolds = [];
+const foldName = (fold) => fold.closest(".bf-value, section").textContent.trim().slice(0, 40) + fold.firstElementChild.textContent;
+document.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  if (!detail.target.matches(".bf-page")) return;
+  openFolds = [...detail.target.querySelectorAll("section details[open]")].map(foldName);
+  if (!typedForm()) document.querySelector("#relationship_form")?.removeAttribute("id");
+});
+document.addEventListener("htmx:afterSwap", () => {
+  for (const fold of document.querySelectorAll(".bf-page section details")) fold.open ||= openFolds.includes(foldName(fold));
+  openFolds = [];
+});
