@@ -117,8 +117,7 @@ class ImportAdmin(PagesAdmin):
             return _on_to(upload)
         if not undoing.is_possible(upload):
             return redirect(upload)
-        groups = {"removed": undoing.to_remove, "restored": undoing.to_restore, "staying": undoing.staying}
-        context = {name: _named(find(upload)) for name, find in groups.items()}
+        context = {name: _named(group) for name, group in undoing.plan(upload)._asdict().items()}
         title = _("Undo this import")
         return self.render(request, "organizations/imports/undo.html", title, original=upload, upload=upload, **context)
 

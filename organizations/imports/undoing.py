@@ -1,6 +1,7 @@
 """Undoing an import: removing what only it added, and nobody has worked on since."""
 
 from collections import Counter, defaultdict
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
@@ -25,38 +26,39 @@ def start(upload: Import) -> bool:
     return bool(upload.started_at) and importing.begin(upload, State.UNDOING, UNDOABLE)
 
 
-def staying(upload: Import) -> OrganizationQuerySet:
-    """Those that somebody has worked on since, and those that the privacy officer must be able to find as they are."""
+class Plan(NamedTuple):
+    """What undoing does to each organization of a list. The page shows it beforehand."""
+
+    removed: OrganizationQuerySet  # only this list names them
+    restored: OrganizationQuerySet  # they lose what only this list gave
+    staying: OrganizationQuerySet  # worked on since, or the privacy officer must be able to find them as they are
+
+
+def plan(upload: Import, among: list[int] | None = None) -> Plan:
+    rows = upload.records.all() if among is None else upload.records.filter(organization__in=among)
+    listed = Organization.objects.filter(pk__in=rows.values("organization"))
     written_to = Event.objects.filter(
         organization=OuterRef("pk"), at__gte=upload.started_at, kind__in=["mail", "letter"]
     )
-    restricted = Contact.objects.filter(restricted_at__isnull=False).values("organization")
-    return _touched(upload).filter(
+    stays = (
         Q(worked_at__gte=upload.started_at)
         | Exists(written_to)
-        | Q(pk__in=restricted)
+        | Q(pk__in=Contact.objects.filter(restricted_at__isnull=False).values("organization"))
         | Q(pk__in=Organization.objects.closed())
     )
-
-
-def to_remove(upload: Import) -> OrganizationQuerySet:
-    """Those that only this list names."""
-    return _to_undo(upload).filter(_only_from(upload))
-
-
-def to_restore(upload: Import) -> OrganizationQuerySet:
-    """Those that stay, without what only this list gave."""
-    return _to_undo(upload).exclude(_only_from(upload))
+    in_other_lists = Exists(Imported.objects.filter(organization=OuterRef("pk")).exclude(upload=upload))
+    only_here = Q(~in_other_lists, pk__in=rows.filter(changes__created=True).values("organization"))
+    return Plan(listed.filter(~stays, only_here), listed.filter(~stays, ~only_here), listed.filter(stays))
 
 
 def stayed(upload: Import) -> OrganizationQuerySet:
     """Once the import is undone, it keeps its record of these alone."""
-    return _touched(upload)
+    return Organization.objects.filter(pk__in=upload.records.values("organization"))
 
 
 def run(upload: Import) -> None:
     """Each batch deletes the record of what it has dealt with, so another worker can go on where this one ends."""
-    pks = list(_to_undo(upload).values_list("pk", flat=True))
+    pks = sorted(set(upload.records.values_list("organization", flat=True)))
     for first in range(0, len(pks), BATCH):
         with transaction.atomic():
             upload.undone = dict(Counter(upload.undone) + _undo(upload, pks[first : first + BATCH]))
@@ -66,24 +68,10 @@ def run(upload: Import) -> None:
     upload.save(update_fields=["state", "undone"])
 
 
-def _touched(upload: Import) -> OrganizationQuerySet:
-    return Organization.objects.filter(Exists(upload.records.filter(organization=OuterRef("pk"))))
-
-
-def _to_undo(upload: Import) -> OrganizationQuerySet:
-    return _touched(upload).filter(~Exists(staying(upload).filter(pk=OuterRef("pk"))))
-
-
-def _only_from(upload: Import) -> Q:
-    rows = Imported.objects.filter(organization=OuterRef("pk"))
-    return Q(Exists(rows.filter(upload=upload, changes__created=True)), ~Exists(rows.exclude(upload=upload)))
-
-
 def _undo(upload: Import, pks: list[int]) -> Counter[str]:
     organizations = Organization.objects.select_for_update().in_bulk(pks)
     upload.position += upload.records.filter(organization__in=pks).count()
-    removed = list(to_remove(upload).filter(pk__in=pks).values_list("pk", flat=True))
-    restored = list(to_restore(upload).filter(pk__in=pks).values_list("pk", flat=True))
+    removed, restored, _staying = (list(group.values_list("pk", flat=True)) for group in plan(upload, pks))
     Organization.objects.filter(pk__in=removed).delete()
 
     rows = upload.records.filter(organization__in=restored)

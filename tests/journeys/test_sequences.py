@@ -132,10 +132,10 @@ class Journey(RuleBasedStateMachine):
     def undo_import(self, choice):
         upload = self.pick(Import.objects.filter(pk__in=self.given.imports), choice)
         listed = Organization.objects.filter(imported__upload=upload)
-        staying = {one.pk for one in undoing.staying(upload)}
+        staying = {one.pk for one in undoing.plan(upload).staying}
         closed = {one.pk for one in listed.closed()}
         assert staying == closed | {one.pk for one in listed.filter(pk__in=self.given.worked_on[upload.pk])}
-        left = Organization.objects.count() - undoing.to_remove(upload).count()
+        left = Organization.objects.count() - undoing.plan(upload).removed.count()
         assert undoing.start(upload)
         undoing.run(upload)
         assert Organization.objects.count() == left, "the page said otherwise"
