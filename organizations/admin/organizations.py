@@ -50,8 +50,9 @@ class OrganizationList(ChangeList):
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
         shown = Organization.objects.filter(pk__in=[row.pk for row in rows])
-        closures = dict.fromkeys(shown.closed().values_list("pk", flat=True), _("restricted"))
-        if closures:
+        closures = {}
+        if self.params.get("hidden"):
+            closures = dict.fromkeys(shown.closed().values_list("pk", flat=True), _("restricted"))
             closures |= dict.fromkeys(shown.objected().values_list("pk", flat=True), _("objected"))
         for row in rows:
             row.closure = closures.get(row.pk, "")
