@@ -121,10 +121,10 @@ def test_slow_sites_and_a_crowded_host_starve_nobody_and_need_few_connections(cl
     cluster.import_rows("name,website", rows)
     cluster.add_sites(["ordinary.example", "urgent.example"])
     cluster.python(
-        "from crawling import dispatch",
-        "from privacy import mail",
+        "from crawling.queue import dispatch",
+        "from privacy import notices",
         "dispatch.visit_now(Organization.objects.filter(scope='urgent.example'))",
-        "mail.tell_officer('A request', 'It has arrived.')",
+        "notices.tell_officer('A request', 'It has arrived.')",
     )
     wait_for(lambda: smtp.messages and web.hits("urgent.example"))
     assert_all_read_politely(cluster, ["ordinary.example", "urgent.example"])
