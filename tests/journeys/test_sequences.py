@@ -70,6 +70,7 @@ class Journey(RuleBasedStateMachine):
         self.travel = time_machine.travel(timezone.now())
         self.clock = self.travel.start()
         self.user, self.client = User.objects.create_superuser("nora"), Client()
+        self.client.force_login(self.user)
         self.given, self.backed_up = Given(), None
         self.erased, self.ever_personal, self.objected = set(), set(), {}  # these outlive a restore
         for host in world.HOSTS:
@@ -100,9 +101,10 @@ class Journey(RuleBasedStateMachine):
 
     # Lists
 
-    @initialize(first=st.sampled_from(world.LISTS[:2]))
-    def begin(self, first):
+    @initialize(first=st.sampled_from(world.LISTS[:2]), stage=st.sampled_from(["new", "new", "declined"]))
+    def begin(self, first, stage):
         self.import_list(first)
+        self.set_stage(0, stage)
 
     @rule(rows=st.sampled_from(world.LISTS))
     def import_list(self, rows):
@@ -391,4 +393,4 @@ def declined_ones_are_exported(monkeypatch):
 def test_a_fault_that_is_put_back_is_caught(travel, monkeypatch, fault, complaint):
     fault(monkeypatch)
     with pytest.raises(AssertionError, match=complaint):
-        travel(journeys=30)
+        travel(journeys=200)  # it stops at the first that fails
