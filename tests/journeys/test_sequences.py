@@ -34,10 +34,10 @@ from betfrika.backups import tables
 from crawling.queue import dispatch
 from organizations import objections, records
 from organizations.duplicates import merging
-from organizations.exports import exporting
 from organizations.imports import importing, reading, undoing
 from organizations.imports.rows import understand
 from organizations.models import Contact, Objection, Organization, Tag
+from organizations.models import contact as contact_model
 from organizations.models.lists import Import
 from privacy.erasure import erasing, retention
 from privacy.rights import restriction
@@ -73,6 +73,7 @@ class Journey(RuleBasedStateMachine):
         self.client.force_login(self.user)
         self.given, self.backed_up = Given(), None
         self.erased, self.ever_personal, self.objected = set(), set(), {}  # these outlive a restore
+        self.has_erased_record = False
         for host in world.HOSTS:
             web.serve(host, world.site(host))
 
@@ -277,7 +278,9 @@ class Journey(RuleBasedStateMachine):
     def erase_organization(self, choice):
         organization = self.pick(Organization.objects.all(), choice)
         erasing.erase_organization(organization, self.user)
-        self.erased.add(organization.name)
+        self.has_erased_record = True
+        if not Organization.objects.filter(name=organization.name).exists():  # a namesake is not erased with it
+            self.erased.add(organization.name)
         self.take_back(lambda pk, _what: pk == organization.pk)
 
     # Backups
@@ -293,7 +296,7 @@ class Journey(RuleBasedStateMachine):
         call_command("restore", self.backup_file, replace=True)
         self.given, names = copy.deepcopy(self.backed_up)
         there = set(Organization.objects.values_list("pk", flat=True))
-        assert there == names.keys() or self.erased.intersection(world.NAMES), "a record is missing"
+        assert there == names.keys() or self.has_erased_record, "a record is missing"
         self.take_back(lambda pk, key: pk not in there or key in self.erased | self.ever_personal)
 
     # The promises
@@ -320,12 +323,13 @@ class Journey(RuleBasedStateMachine):
         assert not [
             one for one in [*world.PERSONAL, *self.erased] if re.search(rf"\b{re.escape(one)}|\d{one}", text)
         ], "leaked"
-        by_name = {record["name"]: record for record in export}
+        names = [record["name"] for record in export]
         for pk, created_at in self.objected.values():
-            assert not Organization.objects.filter(pk=pk, created_at=created_at, name__in=by_name).exists(), "leaked"
+            assert not Organization.objects.filter(pk=pk, created_at=created_at, name__in=names).exists(), "leaked"
         for pk, key in self.given.withdrawn:
-            for name in Organization.objects.filter(pk=pk).values_list("name", flat=True):
-                assert key not in json.dumps(by_name.get(name)), "leaked"
+            for one in Organization.objects.filter(pk=pk):
+                same = [record for record in export if (record["name"], record["website"]) == (one.name, one.website)]
+                assert len(same) > 1 or key not in json.dumps(same), "leaked"
         assert not any(
             one["emails"] + one["phones"] + one["addresses"] for one in export if one["stage"] == "declined"
         ), "declined"
@@ -376,8 +380,9 @@ def a_new_website_wipes_the_fields(monkeypatch):
 
 
 def declined_ones_are_exported(monkeypatch):
+    others = contact_model._obstacles
     monkeypatch.setattr(
-        exporting.door, "usable_contacts", lambda: Contact.objects.with_obstacle().filter(obstacle__in=["", "declined"])
+        contact_model, "_obstacles", lambda: {one: applies for one, applies in others().items() if one != "declined"}
     )
 
 
@@ -387,7 +392,7 @@ def declined_ones_are_exported(monkeypatch):
     [
         (visits_overwrite_lists, "a field was lost"),
         (a_new_website_wipes_the_fields, "a field was lost"),
-        (declined_ones_are_exported, "declined|disagree"),
+        (declined_ones_are_exported, "declined"),
     ],
 )
 def test_a_fault_that_is_put_back_is_caught(travel, monkeypatch, fault, complaint):

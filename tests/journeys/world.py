@@ -56,7 +56,6 @@ LISTS = [
     ],
     [Row("Lesehaus Kassel", "Kassel", "DE", LESEHAUS, f"info@{LESEHAUS}", "Reads aloud.")],
 ]
-NAMES = {row.name for rows in LISTS for row in rows}
 
 
 def as_csv(rows):
