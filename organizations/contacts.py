@@ -131,7 +131,7 @@ def correct(contact: Contact, value: Value, user: User) -> None:
 
 
 @transaction.atomic
-def mark_bounced(contact: Contact, bounced: bool, user: User | None = None) -> None:
+def mark_bounced(contact: Contact, bounced: bool, user: User) -> None:
     """A mailbox or number is marked in every record that has it."""
     same = Q(digest=contact.digest) if contact.kind in ONE_READER else Q(pk=contact.pk)
     Contact.objects.filter(same).update(bounced_at=timezone.now() if bounced else None)

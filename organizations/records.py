@@ -150,11 +150,9 @@ def _open(organizations: QuerySet[Organization]) -> QuerySet[Organization]:
     return Organization.objects.active().filter(pk__in=organizations.values("pk"))
 
 
-def merged_into(former_id: str) -> int | None:
+def merged_into(former_id: int) -> int | None:
     """The id of the record that took in the one which had this id."""
-    if not (former_id.isdecimal() and len(former_id) < 18):
-        return None
-    return Alias.objects.filter(merged_id=int(former_id)).values_list("organization", flat=True).last()
+    return Alias.objects.filter(merged_id=former_id).values_list("organization", flat=True).last()
 
 
 def listed_at(url: str) -> Organization | None:

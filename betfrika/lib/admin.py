@@ -10,6 +10,11 @@ from django.template.response import TemplateResponse
 from unfold.admin import ModelAdmin
 
 
+def id_in(text: str) -> int:
+    """From an address or a form. 0, which no row has, if it is no id."""
+    return int(text) if text.isdecimal() and len(text) < 18 else 0
+
+
 class StaffRequest(HttpRequest):
     """A request that has passed the admin's login."""
 

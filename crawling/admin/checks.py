@@ -19,7 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika import policy
-from betfrika.lib.admin import PagesAdmin, StaffRequest
+from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
 from crawling.models import Visit
 from crawling.models.checks import SiteCheck, Source
 from crawling.services import calls, engines
@@ -48,7 +48,7 @@ class ResultsAdmin(PagesAdmin):
     def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         if not self.has_view_permission(request):
             raise PermissionDenied
-        pk = int(object_id) if object_id.isdecimal() else 0
+        pk = id_in(object_id)
         return self.result_page(request, get_object_or_404(self.get_queryset(request), pk=pk))
 
     def result_page(self, request: HttpRequest, row: Any) -> HttpResponse:
@@ -100,7 +100,7 @@ class SiteCheckAdmin(VisitResultsAdmin):
         accounts = Contact.objects.filter(organization=row.visit.organization_id or 0, kind=Contact.Kind.SOCIAL)
         # As on the organization's page, what may be a person's is shown only to whoever reviews it.
         withheld = {contact.key: contact for contact in accounts if contact.is_personal}
-        results = [(one, (account := profile(one.url)) and withheld.get(account.key)) for one in check.results_of(row)]
+        results = [(one, (account := profile(one.url)) and withheld.get(account.key)) for one in row.read_results()]
         context = {"visit": row.visit, "organization": row.visit.organization, "results": results}
         return self.render(request, "crawling/checks/check.html", title, original=row, **context)
 

@@ -39,9 +39,12 @@ class SiteCheck(models.Model):
     def __str__(self) -> str:
         return gettext("Site check %(number)s") % {"number": self.pk}
 
+    def read_results(self) -> list[Result]:
+        return [Result(**stored) for stored in self.results]
+
     @property
     def faults(self) -> int:
-        return sum(Result(**stored).ok is False for stored in self.results)
+        return sum(result.ok is False for result in self.read_results())
 
 
 class SourceQuerySet(models.QuerySet["Source"]):

@@ -47,10 +47,6 @@ def visit(visit: Visit, gate: Gate) -> None:
             profiles.note_verdicts(organization, results, site.home.url)
 
 
-def results_of(check: SiteCheck) -> list[Result]:
-    return [Result(**stored) for stored in check.results]
-
-
 def _examine(gate: Gate, site: Site, subject: Subject, check: SiteCheck) -> Iterator[Result]:
     yield from quick_check(site)
     yield from check_profiles(gate, profiles.checkable(site.home, check.visit.organization, subject), subject)

@@ -13,7 +13,7 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST
 
-from betfrika.lib.admin import PagesAdmin, StaffRequest
+from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
 from crawling.queue import dispatch
 from crawling.queue.workers import troubles
 from organizations import contacts, objections, records
@@ -53,7 +53,7 @@ class RecordPages(PagesAdmin):
         try:
             return self.record_page(request, self.readable_or_404(request, object_id))
         except Http404:
-            if survivor := records.merged_into(object_id):
+            if survivor := records.merged_into(id_in(object_id)):
                 return to_record(survivor)
             raise
 

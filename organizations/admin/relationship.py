@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from unfold.admin import ModelAdmin
 
-from betfrika.lib.admin import StaffRequest
+from betfrika.lib.admin import StaffRequest, id_in
 from organizations import records
 from organizations.admin.record import RecordPages, active_or_404, to_record
 from organizations.models import Event, Organization
@@ -55,7 +55,7 @@ class RelationshipPages(RecordPages):
         if request.method != "POST":
             return to_record(pk)
         if not Organization.objects.filter(pk=pk).exists():
-            pk = records.merged_into(str(pk)) or pk
+            pk = records.merged_into(pk) or pk
         if not is_active(pk):
             text = request.POST.get("text", "")
             return self.render(request, "organizations/outreach/not_saved.html", _("Not saved"), text=text)
@@ -75,7 +75,9 @@ class RelationshipPages(RecordPages):
         organization = active_or_404(pk)
         person = PartnerContact(organization=organization, recorded_by=request.user)
         if "person" in request.GET:
-            person = get_object_or_404(organization.partner_contacts, pk=_id(request.GET["person"]), restricted_at=None)
+            person = get_object_or_404(
+                organization.partner_contacts, pk=id_in(request.GET["person"]), restricted_at=None
+            )
         if "remove" in request.POST and person.pk:
             person.delete()
             return to_record(pk)
@@ -97,7 +99,7 @@ class RelationshipPages(RecordPages):
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
-        relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=_id(request.POST.get("consent", ""))))
+        relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=id_in(request.POST.get("consent", ""))))
         messages.success(request, _("The consent is withdrawn."))
         return to_record(pk)
 
@@ -106,10 +108,6 @@ class RelationshipPages(RecordPages):
         return self.render(
             request, "organizations/outreach/relationship_form.html", title, original=organization, lead=lead, form=form
         )
-
-
-def _id(text: str) -> int:
-    return int(text) if text.isdecimal() and len(text) < 18 else 0
 
 
 @admin.register(CountryRule)

@@ -49,7 +49,8 @@ def _store_organizations(changes: Sequence[RowChange]) -> dict[Record, Organizat
             open_ones = {
                 name: text for name, text in change.filled.items() if organization.source_of(name) != FieldSource.LIST
             }
-            records.set_fields(organization, FieldSource.LIST, open_ones)
+            if open_ones:
+                records.set_fields(organization, FieldSource.LIST, open_ones)
         elif change.created:
             organizations[record] = Organization(**record.fields)
             organizations[record].derive()

@@ -38,7 +38,7 @@ def plan(upload: Import, among: list[int] | None = None) -> Plan:
     rows = upload.records.all() if among is None else upload.records.filter(organization__in=among)
     listed = Organization.objects.filter(pk__in=rows.values("organization"))
     written_to = Event.objects.filter(
-        organization=OuterRef("pk"), at__gte=upload.started_at, kind__in=["mail", "letter"]
+        organization=OuterRef("pk"), at__gte=upload.started_at, kind__in=["mail", "letter", "reply"]
     )
     stays = (
         Q(worked_at__gte=upload.started_at)

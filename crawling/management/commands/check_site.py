@@ -32,7 +32,7 @@ class Command(commands.Command):
             runner.reserve(row.visit)
         visit = runner.run_here(row.visit)
         row.refresh_from_db()
-        results, stopped = check.results_of(row), str(Reason(visit.reason).label) if visit.reason else ""
+        results, stopped = row.read_results(), str(Reason(visit.reason).label) if visit.reason else ""
         if not visit.organization or row.name not in ("", visit.organization.name):  # it belongs on no record
             row.delete()
         if as_json:

@@ -35,7 +35,7 @@ def checked(organization=None, full=False):
 
 
 def codes(row, name):
-    return [result.code for result in check.results_of(row) if result.check == name]
+    return [result.code for result in row.read_results() if result.check == name]
 
 
 def test_a_quick_check_makes_the_stated_requests_once_each_and_keeps_nothing(web):
@@ -49,8 +49,8 @@ def test_a_quick_check_makes_the_stated_requests_once_each_and_keeps_nothing(web
     row = checked()
     secure = [f"https://{HOST}{path}" for path in ["/robots.txt", *pages]]
     assert sorted(hit.url for hit in web.log) == sorted([*secure, f"http://{HOST}/robots.txt", f"http://{HOST}/"])
-    assert [result.ok for result in check.results_of(row)] == [True] * 5
-    assert check.results_of(row)[3].text == "The site shows a rating of 4.5 out of 5. Reviews: 12."
+    assert [result.ok for result in row.read_results()] == [True] * 5
+    assert row.read_results()[3].text == "The site shows a rating of 4.5 out of 5. Reviews: 12."
     assert row.visit.requests.get(url__endswith=".png").size == 0
     assert not Page.objects.exists()
 
@@ -63,7 +63,7 @@ def test_figures_on_the_home_page_spare_the_reviews_page(web):
 
 def test_each_fault_of_a_neglected_site_has_a_remedy(web):
     web.serve(HOST, {"/robots.txt": plain(""), "*": html(head=PICTURE)}, scheme="http")
-    results = check.results_of(checked())
+    results = checked().read_results()
     assert [one.code for one in results] == ["no_https", "no_redirect", "no_sitemap", "no_rating", "broken_picture"]
     assert all(one.ok is False and one.remedy for one in results)
     assert web.paths(HOST).count("/") == 1
@@ -88,7 +88,7 @@ def test_the_sites_refusal_ends_the_check_and_keeps_what_was_found(web):
     web.serve(HOST, {"/": html(links(ACCOUNT), head=PICTURE), "/sitemap.xml": Reply(status=403)})
     row = checked(full=True)
     assert (row.visit.status, web.log[-1].path) == ("refused", "/sitemap.xml")
-    assert [result.check for result in check.results_of(row)] == ["https", "http_redirect"]
+    assert [result.check for result in row.read_results()] == ["https", "http_redirect"]
 
 
 def test_it_opens_eight_profiles_at_most_and_the_declared_first(web):
@@ -119,7 +119,7 @@ def test_a_login_wall_is_a_refusal(web, wall):
     web.serve(FACEBOOK, {"/kiste": wall})
     organization = make_organization()
     row = checked(organization)
-    assert [result.ok for result in check.results_of(row) if result.check == "profile"] == [None, None]
+    assert [result.ok for result in row.read_results() if result.check == "profile"] == [None, None]
     assert web.paths(FACEBOOK) == ["/robots.txt", "/kiste"]
     assert Refusal.objects.count() == 1 and row.visit.status == "read" and not organization.contacts.exists()
 
@@ -196,7 +196,7 @@ def test_a_full_review_reads_twelve_pages_and_the_legal_notice_among_them(web):
 def test_a_full_review_finds_broken_links_and_a_missing_legal_notice(web):
     web.serve(HOST, {"/": html(links("/news", "/impressum")), "/news": html(links("/old", "/"))})
     row = checked(full=True)
-    broken = {result.url: result.facts["page"] for result in check.results_of(row) if result.check == "links"}
+    broken = {result.url: result.facts["page"] for result in row.read_results() if result.check == "links"}
     assert broken == {f"https://{HOST}/impressum": f"https://{HOST}/", f"https://{HOST}/old": f"https://{HOST}/news"}
     assert codes(row, "legal_notice") == ["no_legal_notice"]
 
