@@ -1,15 +1,19 @@
 """Looking into a webmaster's complaint: what we asked of a site around a time, and under which robots.txt."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from urllib.parse import urlsplit
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from betfrika import policy
 from crawling.gate.robots import Rules
-from crawling.models import Request, RobotsFile
-from organizations.values.websites import domain_of, origin_of
+from crawling.models import Request, RobotsFile, Visit
+from organizations.models import Organization
+from organizations.values.text import fold
+from organizations.values.websites import domain_of, host_of, normalize_website, origin_of
 
 AROUND = timedelta(hours=24)  # either side: the webmaster's log may be in any time zone
 MOST_LINES = 1000
@@ -33,13 +37,30 @@ def lines(url: str, around: datetime) -> list[Line]:
     log = request_log().filter(domain=domain_of(url)).order_by("started_at", "pk")
     window = log.filter(started_at__range=(around - AROUND, around + AROUND))
     requests = list(window.select_related("visit")[:MOST_LINES])
-    copies = RobotsFile.objects.filter(
-        origin__in={origin_of(request.url) for request in requests},
-        fetched_at__range=(around - AROUND - policy.ROBOTS_MAX_AGE, around + AROUND),
-    )
-    rules = {copy: Rules(copy.text) for copy in copies.order_by("-fetched_at")}
+    rules = {copy: Rules(copy.text) for copy in robots_files(requests, around)}
     before = log.filter(started_at__lt=around - AROUND).last()
     return [_line(request, last, rules) for last, request in zip([before, *requests], requests, strict=False)]
+
+
+def robots_files(requests: Iterable[Request], around: datetime) -> QuerySet[RobotsFile]:
+    """The latest first. Where one shut us out, the request for it is the only one."""
+    return RobotsFile.objects.filter(
+        origin__in={origin_of(request.url) for request in requests},
+        fetched_at__range=(around - AROUND - policy.ROBOTS_MAX_AGE, around + AROUND + policy.REQUEST_TIME),
+    ).order_by("-fetched_at")
+
+
+def find_requests(log: QuerySet[Request], typed: str) -> QuerySet[Request]:
+    """By an address, a part of a host name, or an organization's name."""
+    if not (name := fold(typed.strip())):
+        return log
+    named = Organization.objects.filter(*(Q(sort_name__contains=word) for word in name.split()))
+    found = Q(visit__in=Visit.objects.filter(organization__in=named)) | Q(host__contains=typed.strip().lower())
+    if url := normalize_website(typed):
+        host, path = host_of(url).removeprefix("www."), urlsplit(url).path.rstrip("/")
+        on_host = Q(domain=domain_of(url)) & (Q(host=host) | Q(host__endswith=f".{host}"))
+        found |= on_host & Q(url__icontains=f"{host}{path}")
+    return log.filter(found)
 
 
 def _line(request: Request, last: Request | None, rules: dict[RobotsFile, Rules]) -> Line:

@@ -1,6 +1,7 @@
 """What the forms that change an organization share."""
 
 import json
+import re
 from typing import Any, cast
 
 from django import forms
@@ -10,6 +11,30 @@ from django.http import QueryDict
 from django.utils.formats import localize
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+
+from organizations.values.redacting import INVISIBLE
+from organizations.values.websites import MAX_URL_LENGTH, normalize_website
+
+
+def without_stray_spaces(typed: str) -> str:
+    """A phone's keyboard puts a space after each dot, and copied text brings invisible characters and a full stop."""
+    return re.sub(r"\s*([./:@-])\s*", r"\1", INVISIBLE.sub("", typed)).strip().rstrip(".,;")
+
+
+class WebsiteField(forms.CharField):
+    """Takes a website as people type it, and gives its URL."""
+
+    widget = forms.TextInput({"inputmode": "url", "autocapitalize": "none"})
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(max_length=MAX_URL_LENGTH, **kwargs)
+
+    def clean(self, value: Any) -> str:
+        typed = super().clean(value)
+        url = normalize_website(without_stray_spaces(typed))
+        if typed and not url:
+            raise forms.ValidationError(_("This is not the address of a website, such as example.org."))
+        return url
 
 
 class OwnerField(forms.ModelChoiceField):

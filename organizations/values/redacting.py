@@ -10,7 +10,8 @@ from organizations.values.types import Subject, Value
 
 REDACTED = "[…]"
 SEVERAL = re.compile(rf"{re.escape(REDACTED)}(?:[ .-]{{0,2}}{re.escape(REDACTED)})+")
-INVISIBLE = re.compile("[\u00ad\u200b-\u200d\u2060\ufeff]")
+INVISIBLE_CHARACTERS = "\0\u00ad\u200b\u200c\u200d\u2060\ufeff"
+INVISIBLE = re.compile(f"[{INVISIBLE_CHARACTERS}]")
 
 
 def redact(text: str, spans: Iterable[tuple[int, int]], mark: str = REDACTED) -> str:

@@ -1,9 +1,11 @@
-from datetime import UTC, timedelta
+from datetime import UTC, datetime, timedelta
 
 import pytest
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.formats import date_format
 
 from crawling import complaints
+from crawling.admin.requests import TimeField
 from crawling.models import Request, RobotsFile
 from tests.helpers import make_organization, visit
 from tests.pages import small_site
@@ -60,3 +62,58 @@ def test_the_log_hides_what_has_expired_and_cannot_be_changed(admin_client):
     page = admin_client.get("/admin/crawling/request/").text
     assert "club.example/recent" in page and "club.example/old" not in page
     assert admin_client.post(f"/admin/crawling/request/{recent.pk}/delete/", {"post": "yes"}).status_code == 403
+
+
+def test_a_complaint_shows_the_robots_txt_that_shut_us_out(admin_client, web):
+    web.serve("buecherkiste.example", {"/robots.txt": "User-agent: BetfrikaBot\nDisallow: /"})
+    visit(make_organization())
+    page = admin_client.get(PAGE, {"host": "buecherkiste.example"}).text
+    assert "User-agent: BetfrikaBot" in page and "This file shuts us out" in page
+
+
+@pytest.mark.parametrize("language", ["en", "fr", "de", "nl"])
+@pytest.mark.parametrize("month", range(1, 13))
+def test_a_time_is_taken_as_the_admin_writes_it(language, month):
+    then = datetime(2026, month, 4, 3, 30, tzinfo=timezone.get_current_timezone())
+    with translation.override(language):
+        for written in (date_format(then, "DATETIME_FORMAT"), date_format(then, "SHORT_DATETIME_FORMAT")):
+            assert TimeField().clean(written) == then
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "04/Dec/2026:03:30:00",
+        "[04/Dec/2026:02:30:00 +0000]",
+        '192.0.2.1 - - [04/Dec/2026:04:30:00 +0200] "GET /robots.txt HTTP/1.1" 200 26',
+        "04.12.2026 03:30",
+        "4.12.26, 3:30 Uhr",
+        "2026-12-04 03:30:00",
+        "2026-12-04T02:30:00Z",
+        "Fri, 04 Dec 2026 02:30:00 GMT",
+    ],
+)
+def test_a_time_is_taken_as_logs_write_it(typed):
+    assert TimeField().clean(typed) == datetime(2026, 12, 4, 2, 30, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("typed", ["gestern", "31.02.2026", "9" * 30, "04/Dec/2026:03:30:00 +9900"])
+def test_what_is_no_time_says_so(admin_client, typed):
+    assert admin_client.get(PAGE, {"host": "club.example", "time": typed}).context["form"].errors["time"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "count"),
+    [
+        ("https://www.buecherkiste.example/", 3),
+        ("buecherkiste.example/impressum", 1),
+        ("bücherkiste FULDA", 3),
+        ("kiste.ex", 3),
+        ("Lesehaus", 0),
+    ],
+)
+def test_the_log_is_searched_by_address_or_name(admin_client, web, typed, count):
+    web.serve("buecherkiste.example", small_site())
+    visit(make_organization())
+    logged("https://club.example/impressum", timezone.now())
+    assert admin_client.get("/admin/crawling/request/", {"q": typed}).context["cl"].result_count == count
