@@ -36,6 +36,7 @@ bench: .venv/installed
 	$(BIN)/python -m benchmarks.crawl
 	$(BIN)/python -m benchmarks.admin
 	$(BIN)/python -m benchmarks.lists
+	$(BIN)/python -m benchmarks.privacy
 
 .venv/installed: requirements.txt
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Python 3.11 or later is needed: make PYTHON=python3.12")'

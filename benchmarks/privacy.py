@@ -1,90 +1,156 @@
-"""How long the purge, the officer's search and an erasure take on SQLite, and whether the file keeps any trace."""
+"""How long the officer's search, an erasure and the purge take on SQLite, and how long other writers wait meanwhile."""
 
 import argparse
+import json
 import os
 import random
 import re
 import subprocess
+import sys
 import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 
 import django
 from django.core.management import call_command
 
-from benchmarks.lists import SYLLABLES, timed
+from benchmarks.lists import SYLLABLES
 
-PAGES = 4  # of each organization, each with 4 kB of text; a quarter of the organizations have 40 kB of HTML for each
+PAGES = 4  # of each site
+PAGE_KILOBYTES = [150, 250, 400, 600, 900, 1500]
+MARKUP_SHARE = 0.2  # the rest is programs, their data and styling, as on a site builder's pages
 EXPIRING = 10  # one personal mailbox in so many
+# Another process, which writes ten times a second until its input ends, and then prints its longest wait.
+WRITER = """
+import select, sqlite3, sys, time
+database, longest = sqlite3.connect(sys.argv[1], timeout=600, isolation_level=None), 0
+database.execute("PRAGMA synchronous=NORMAL")
+while not select.select([sys.stdin], [], [], 0.1)[0]:
+    began = time.monotonic()
+    database.execute("REPLACE INTO betfrika_job (name, finished_at) VALUES ('benchmark', datetime())")
+    longest = max(longest, time.monotonic() - began)
+print(f"{longest:.2f}")
+"""
 
 
 def mailbox(number: int) -> str:
     return f"person{number}x@post.example"
 
 
+def builder_page(chance: random.Random, kilobytes: int) -> str:
+    """With 600 words of text, and MAILBOX where the treasurer's goes."""
+    vocabulary = ["".join(chance.choices([*SYLLABLES, "ü", "é"], k=3)) for _ in range(3000)]
+    blocks, size = [], 0
+    while size < kilobytes * 1000 * MARKUP_SHARE:
+        name, text = f"comp-{chance.getrandbits(40):x}", " ".join(chance.choices(vocabulary, k=6 * (len(blocks) < 100)))
+        blocks.append(
+            f'<div id="{name}" class="{name} rich-text has-global-padding is-layout-constrained" data-testid="box" '
+            f'style="width:{chance.randrange(999)}px;margin:0 auto"><div class="inner column-{len(blocks)}">'
+            '<svg viewBox="0 0 24 24"><path d="M12 2C6.48 2 2 6.48 2 12s4.48 10 10 10 10-4.48 10-10z"/></svg>'
+            f'<p class="font_8"><a class="link" href="/news?id={len(blocks)}&amp;q=a%20b">{text}</a></p></div></div>'
+        )
+        size += len(blocks[-1])
+    state = {f"{chance.getrandbits(64):x}": chance.random() for _ in range((kilobytes * 1000 - size) // 60)}
+    style = "".join(f".c{number}{{margin:{number}px}}" for number in range(len(state)))
+    return f"<style>{style}</style><script>{json.dumps(state)}</script>{''.join(blocks)}<p>Kasse: MAILBOX</p>"
+
+
 def fill(count: int) -> None:
+    """Each page is stored as a visit stores it. To save time, the sites share 24 designs."""
     from django.db import transaction
     from django.utils import timezone
 
+    from crawling.extract.document import parse
     from crawling.models import Page
     from organizations.contacts import new_contact
     from organizations.models import Organization
     from organizations.values.types import Value, Verdict
 
     chance = random.Random(1)
-    vocabulary = ["".join(chance.choices([*SYLLABLES, "ü", "é"], k=3)) for _ in range(3000)]
+    designs = [parse(builder_page(chance, size), "https://a.example/") for size in PAGE_KILOBYTES * 4]
     with transaction.atomic():
         for number in chance.sample(range(count), count):
             organization = Organization.objects.create(name=f"Verein {number}", website=f"https://s{number}.example/")
             contact = new_contact(organization, Value("email", mailbox(number), mailbox(number)), Verdict(True))
-            contact.first_seen = timezone.now() - timedelta(days=0 if number % EXPIRING else 80)
-            contact.marked_personal_at = contact.first_seen if contact.is_personal else None
+            contact.marked_personal_at = timezone.now() - timedelta(days=0 if number % EXPIRING else 80)
             contact.save()
             contact.sightings.create(source="page", snippet=f"Kasse: {contact.text}", spelling=contact.text)
-            for page in range(PAGES):
-                text = " ".join([*chance.choices(vocabulary, k=550), "" if page else contact.text])
-                html = "" if number % 4 else f'<div class="a"><a href="/a?b=1&amp;c">{text}</a></div>' * 10
+            for page, design in enumerate(chance.sample(designs, PAGES)):
+                text, html = (one.replace("MAILBOX", contact.text) for one in (design.text, design.markup))
                 Page(organization=organization, url=f"{organization.website}{page}", text=text, html=html).save()
 
 
+@contextmanager
+def timed(step: str) -> Iterator[None]:
+    from django.db import connection
+
+    command = [sys.executable, "-c", WRITER, connection.settings_dict["NAME"]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as writer:
+        began = time.monotonic()
+        yield
+        took = time.monotonic() - began
+        print(f"{step}: {took:.1f} s; another writer waited up to {writer.communicate()[0].strip() or 0} s")
+
+
 def measure(count: int) -> None:
+    import time_machine
     from django.conf import settings
+    from django.utils import timezone
 
     from crawling.models import Page
-    from crawling.visits.storing import redact_pages
-    from organizations.values import spellings
+    from crawling.visits.erased import redact_pages
+    from organizations.models import Organization
     from organizations.values.types import Value
-    from privacy.erasure import erasing, retention, search
+    from privacy.erasure import retention, searches
+    from privacy.rights import cases
 
-    def blank_a_hundred_visits(when: str) -> None:
-        pages = list(Page.objects.exclude(packed_html=None)[: 100 * PAGES])
-        with timed(f"100 visits, {when}"):
-            for first in range(0, len(pages), PAGES):
-                redact_pages(pages[first : first + PAGES], "DE")
-
+    database = settings.DATA_DIR / "betfrika.sqlite3"
+    print(f"{count} sites, {database.stat().st_size / 1e6:.0f} MB")
     with timed("purge, nothing due"):
         retention.purge()
-    with timed("search everything"):
-        list(search.everywhere(spellings.Finder([spellings.for_words("Erika Beispiel")])))
-    blank_a_hundred_visits("nothing erased")
-    with timed("erase one mailbox"):
-        erasing.erase_value(Value("email", mailbox(1), mailbox(1)))
-    blank_a_hundred_visits("a value erased")
-    erasing.erase_name("Erika Beispiel")
-    blank_a_hundred_visits("a name erased")
+    wanted: dict[str, Value | str] = {
+        "a name": "Erika Beispiel",
+        "a mailbox": Value("email", mailbox(1), mailbox(1)),
+        "a number": Value("phone", "+491705550123", "+491705550123"),
+    }
+    for label, what in wanted.items():
+        with timed(f"search for {label}"):
+            search = searches.begin(what, None)
+            cases.erase_due()
+        with timed(f"erase {label}"):
+            searches.erase(search, None)
+            cases.erase_due()
+    with timed("erase an organization"):
+        searches.erase_organization(Organization.objects.get(name="Verein 2"), None)
+        cases.erase_due()
+    pages = list(Page.objects.exclude(packed_html=None)[: 100 * PAGES])
+    with timed("keep these out of 100 visits"):
+        for first in range(0, len(pages), PAGES):
+            redact_pages(pages[first : first + PAGES], None)
+
     settings.RETENTION_DAYS = 80
-    with timed(f"purge {count // EXPIRING} personal values"):
-        retention.purge()
+    command = [sys.executable, "-m", "betfrika", "backup", "--with-html", settings.DATA_DIR.parent / "backup.gz"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL):
+        time.sleep(3)
+        with timed(f"purge {count // EXPIRING} personal values during a backup"):
+            retention.purge()
+    with time_machine.travel(timezone.now() + timedelta(days=1, minutes=1)), timed("rebuild the file, a day later"):
+        cases.erase_due()
     held = subprocess.run(["grep", "-aroh", "person[0-9]*x@", settings.DATA_DIR], capture_output=True, check=False)
     numbers = {int(number) for number in re.findall(rb"\d+", held.stdout)}
-    print("erased values left in the files:", len({one for one in numbers if one == 1 or not one % EXPIRING}))
+    print("erased values left in the files:", len({one for one in numbers if one in (1, 2) or not one % EXPIRING}))
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--organizations", type=int, default=10_000)
-    count = parser.parse_args().organizations
+    parser.add_argument("--sites", type=int, default=2000)
+    count = parser.parse_args().sites
     with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(BETFRIKA_DATA_DIR=folder, DATABASE_URL="", DJANGO_SETTINGS_MODULE="betfrika.settings")
+        os.environ.update(
+            BETFRIKA_DATA_DIR=f"{folder}/data", DATABASE_URL="", DJANGO_SETTINGS_MODULE="betfrika.settings"
+        )
         django.setup()
         call_command("migrate", verbosity=0)
         fill(count)

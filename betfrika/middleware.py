@@ -1,7 +1,7 @@
 from collections.abc import Callable
 
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -37,5 +37,14 @@ def language_links(view: View) -> View:
             settings.LANGUAGE_COOKIE_NAME, language, secure=request.is_secure(), httponly=True, samesite="Lax"
         )
         return response
+
+    return middleware
+
+
+def no_nul(view: View) -> View:
+    """PostgreSQL takes no NUL even in a question. Forms refuse it by themselves; this is for the address."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        return HttpResponseBadRequest() if "%00" in request.get_full_path() else view(request)
 
     return middleware

@@ -101,7 +101,7 @@ CELERY_BEAT_SCHEDULE = {
         "organizations.lists.tasks.find_duplicates": 300,
         "organizations.outreach.tasks.send_due": 10,
         "privacy.tasks.send_mail": 30,
-        "privacy.tasks.erase_due": 60,
+        "privacy.tasks.erase_due": 10,
         "privacy.tasks.remind": 3600,
         "privacy.tasks.purge": 3600,
     }.items()
@@ -142,6 +142,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "betfrika.middleware.security_headers",
+    "betfrika.middleware.no_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "betfrika.middleware.language_links",
     "django.middleware.locale.LocaleMiddleware",

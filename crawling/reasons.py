@@ -4,12 +4,13 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from organizations.models import WebsiteStatus
+from organizations.objections import MET_OBJECTION
 
 
 class Reason(models.TextChoices):
     ROBOTS = "robots", _("The site's robots.txt asks us not to read it.")
     CRAWL_DELAY = "crawl_delay", _("The site asks for such long pauses that we take it as a no.")
-    OBJECTION = "objection", _("Someone has objected, or the record is restricted.")
+    OBJECTION = MET_OBJECTION, _("Someone has objected, or the record is restricted.")
 
     LOGIN = "login", _("The site asks for a login.")
     FORBIDDEN = "forbidden", _("The site denies us access.")

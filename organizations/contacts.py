@@ -159,13 +159,15 @@ def doubt_again(contacts: ContactQuerySet) -> None:
         contact.save()
 
 
-def retire_unsupported(contacts: ContactQuerySet) -> list[Contact]:
+def retire_unsupported(contacts: ContactQuerySet, *, from_wrong_site: bool = False) -> list[Contact]:
     """Mark as gone those that no source gives any longer, unless a person has confirmed them."""
     unsupported = (
         contacts.filter(gone_at=None).exclude(decision=Contact.Decision.GENERIC).exclude(sightings__gone=False)
     )
     retired = list(unsupported.select_related("organization"))
-    Contact.objects.filter(pk__in=[contact.pk for contact in retired]).update(gone_at=timezone.now())
+    Contact.objects.filter(pk__in=[contact.pk for contact in retired]).update(
+        gone_at=timezone.now(), from_wrong_site=from_wrong_site
+    )
     for contact in retired:
         timeline.log(contact.organization, Event.Kind.GONE, contact=contact)
     return retired

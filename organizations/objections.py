@@ -1,27 +1,35 @@
-"""Recording objections, and asking whether one applies."""
+"""Recording objections, lifting them, and asking whether one applies."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import chain, product
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
+from django.dispatch import Signal
 from django.utils import timezone
 
 from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.models import Alias, Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.contact import ONE_READER
-from organizations.models.objection import SIGNS
+from organizations.models.objection import COVERING, SIGNS
 from organizations.models.organization import OrganizationQuerySet, is_active
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail
 from organizations.values.keys import TENANT_STEPS, enclosing_scopes, scope_of
+from organizations.values.names import names_host
 from organizations.values.social import profile
 from organizations.values.types import Value
 
 Reach = Block.Reach
+HANDFUL = 5  # an objection that concerns more organizations than this has likely hit others than the objector
+MET_OBJECTION = "objection"  # the `website_reason` of a site that an objection kept us from reading
+
+# Sent with `objection`, when the privacy officer must decide whom it really covers.
+needs_officer = Signal()
 
 
 @transaction.atomic
@@ -37,41 +45,117 @@ def record(
 ) -> Objection:
     """Put an objection into effect. `digests` are an organization's `fingerprints`, taken earlier."""
     KeyFingerprint.verify()
-    scope = objected_scope(website) if website and not own_details_only else ""
+    scope, nearby = objected_scopes(website) if website and not own_details_only else ("", [])
+    is_our_own = channel in (Objection.Channel.ERASURE, Objection.Channel.RESTRICTION)
     objection = Objection.objects.create(
         channel=channel,
         own_details_only=own_details_only,
-        hint=", ".join(filter(None, [scope, *map(_hint, values)]))[:300],
+        hint="" if is_our_own else ", ".join(filter(None, [scope, *map(_hint, values)]))[:300],
         recorded_by=user,
-        seen_at=timezone.now() if user else None,
+        seen_at=timezone.now() if user or is_our_own else None,
     )
     named = [digest(value.kind, value.key) for value in values]
     if own_details_only:
         _block(objection, Reach.VALUE, named)
         return objection
     account = profile(website) if website else None
-    _block(objection, Reach.NAMED, [*named, digest("scope", scope), digest("social", account.key if account else "")])
-    _block(objection, Reach.MAIL_DOMAIN, [digest("scope", _own_domain(value)) for value in values])
+    named += [digest("scope", scope), digest("social", account.key if account else "")]
+    _block(objection, Reach.NAMED, named)
+    _block(objection, Reach.NEARBY, (digest("scope", one) for one in nearby))
+    if account or not website:  # beside the objector's own website, another domain is a diocese's or a provider's
+        _block(objection, Reach.MAIL_DOMAIN, (digest("scope", _own_domain(value)) for value in values))
     _block(objection, Reach.DERIVED, digests)
     for organization in {*organizations, *_named_by(objection), *_with_partner(values)}:
         cover(objection, organization)
+    if concerned(objection).count() > HANDFUL:
+        _put_before_officer(objection)
     return objection
 
 
-def lift(objection: Objection, user: User, reason: str) -> None:
-    objection.lifted_at, objection.lifted_by, objection.lift_reason = timezone.now(), user, reason
-    objection.save(update_fields=["lifted_at", "lifted_by", "lift_reason"])
-    objection.organizations.exclude(scope="").filter(next_visit_at=None).update(next_visit_at=timezone.now())
+@transaction.atomic
+def lift(objection: Objection, user: User | None, reason: str) -> None:
+    """Together with its `repeats`."""
+    same = Objection.objects.in_force().filter(pk__in=[one.pk for one in (objection, *repeats(objection))])
+    same.update(lifted_at=timezone.now(), lifted_by=user, lift_reason=reason)
+    objection.refresh_from_db()
+    _visit_again()
+
+
+@transaction.atomic
+def spare(objection: Objection, organizations: Iterable[Organization]) -> None:
+    """From now on it spares these, and no others."""
+    spared, before = set(organizations), set(objection.spared.all())
+    objection.spared.set(spared)
+    if untied := spared & set(objection.organizations.all()):
+        objection.organizations.remove(*untied)
+        theirs = set(chain(*map(_ever_known_by, untied))) - set(
+            chain(*map(fingerprints, objection.organizations.all()))
+        )
+        objection.blocks.filter(reach=Reach.DERIVED, digest__in=theirs).delete()
+    for organization in before - spared:
+        spread(organization)
+        if not concerned(objection, with_spared=False).filter(pk=organization.pk).exists():
+            cover(objection, organization)
+    _visit_again()
+
+
+def repeats(objection: Objection) -> list[Objection]:
+    """The others in force that name just the same, as when the form is sent twice."""
+
+    def named(one: Objection) -> set[tuple[str, str]]:
+        blocks = set(one.blocks.values_list("digest", "reach"))
+        return {block for block in blocks if block[1] in (Reach.NAMED, Reach.VALUE)} or blocks
+
+    own = named(objection)
+    touching = Block.objects.in_force().filter(digest__in=[one for one, _reach in own]).values("objection")
+    others = Objection.objects.filter(pk__in=touching).exclude(pk=objection.pk).order_by("pk")
+    others = others.exclude(channel__in=[Objection.Channel.ERASURE, Objection.Channel.RESTRICTION])
+    return [one for one in others if named(one) == own] if objection.channel != Objection.Channel.RESTRICTION else []
+
+
+def cover(objection: Objection, organization: Organization) -> None:
+    """Tie it to the objection, which then holds for its other details too."""
+    objection.organizations.add(organization)
+    if objection.channel == Objection.Channel.ERASURE:
+        return  # a restore erases whoever has one of its blocks
+    # A website that merely may be the objector's must not take its tenants with it.
+    nearby = set(objection.blocks.filter(reach=Reach.NEARBY).values_list("digest", flat=True))
+    _block(objection, Reach.DERIVED, set(fingerprints(organization)) - nearby)
+
+
+def close_mailbox(objection: Objection, mailbox_digest: str) -> None:
+    """Whoever reads it has objected, so it stays closed even in a record that is spared."""
+    _block(objection, Reach.MAILBOX, [mailbox_digest])
 
 
 def spread(organization: Organization) -> None:
     """Tie an organization to the earlier objections that name it, so that they hold when that one detail goes."""
-    blocks = Block.objects.in_force().filter(
-        Q(reach__in=[Reach.NAMED, Reach.MAIL_DOMAIN], digest=organization.scope_digest)
-        | Q(reach=Reach.NAMED, digest__in=organization.contacts.values("digest"))
-    )
-    for objection in Objection.objects.filter(pk__in=blocks.values("objection")):
+    above = [digest("scope", scope) for scope in enclosing_scopes(f"//{organization.scope}")[1:-1]]
+    held = organization.contacts.ever_theirs().values("digest")
+    blocks = Block.objects.in_force().filter(Q(digest__in=[organization.scope_digest, *above]) | Q(digest__in=held))
+    for objection in Objection.objects.filter(pk__in=blocks.values("objection")).exclude(spared=organization):
+        if objection.blocks.filter(reach__in=COVERING, digest__in=above).exists():
+            _block(objection, Reach.NEARBY, [organization.scope_digest])
+        if _named_by(objection).filter(pk=organization.pk).exists():
+            cover(objection, organization)
+
+
+def check_newcomer(organization: Organization) -> None:
+    """A new record that an objection may concern stays closed, and the privacy officer is asked about it."""
+    spread(organization)
+    for objection in against(organization):
+        _put_before_officer(objection)
+
+
+@transaction.atomic
+def note_redirect(organization: Organization, url: str) -> None:
+    """Its website leads to this address, which we may not read. So it may be the objector, since moved."""
+    digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
+    blocks = Block.objects.in_force().filter(digest__in=digests, reach__in=[*COVERING, Reach.NEARBY])
+    for objection in Objection.objects.filter(pk__in=blocks.values("objection")).exclude(spared=organization):
+        _block(objection, Reach.NEARBY, [organization.scope_digest])
         cover(objection, organization)
+        _put_before_officer(objection)
 
 
 @contextmanager
@@ -94,93 +178,137 @@ def against(organization: Organization) -> list[Objection]:
     if is_active(organization.pk):
         return []
     itself = Organization.objects.filter(pk=organization.pk)
-    tables = {
-        itself: ("scope_digest", "name_digest", "host_digest"),
-        organization.aliases.all(): ("scope_digest", "name_digest"),
-        organization.contacts.all(): ("digest", "domain_digest"),
-    }
-    digests = {one for rows, columns in tables.items() for row in rows.values_list(*columns) for one in row}
-    touching = Q(pk__in=Block.objects.filter(digest__in=digests).values("objection"))
-    touching |= Q(pk__in=organization.objections.values("pk"))
-    return [
-        one for one in Objection.objects.in_force().filter(touching).order_by("pk") if itself.covered_by(one).exists()
-    ]
+    return [one for one in _touching(organization) if itself.covered_by(one).exists()]
 
 
 def concerning(organization: Organization) -> list[Objection]:
-    """Also those of people whose own details it holds."""
-    blocks = Block.objects.of_own_details().filter(digest__in=organization.contacts.values("digest"))
-    return [*against(organization), *Objection.objects.filter(pk__in=blocks.values("objection")).order_by("pk")]
+    """Also those that keep one of its details from being used, or that spare it."""
+    return [one for one in _touching(organization) if concerned(one).filter(pk=organization.pk).exists()]
 
 
-def covered(objection: Objection) -> OrganizationQuerySet:
-    """Without its `tenants`. For a person's own details, the organizations that hold them."""
-    if objection.own_details_only:
-        return holders(objection)
-    return Organization.objects.covered_by(objection, [sign for sign in SIGNS if sign.detail != "host"])
-
-
-def tenants(objection: Objection) -> OrganizationQuerySet:
-    """Those that it reaches only because their website is on the same host, spared or not."""
-    hosts = objection.blocks.covering_organizations().values("digest")
-    return Organization.objects.filter(host_digest__in=hosts).exclude(pk__in=covered(objection))
+def concerned(objection: Objection, with_spared: bool = True) -> OrganizationQuerySet:
+    """Those that it covers, those that have a detail which it withholds, and those that it spares."""
+    everyone = Organization.objects.covered_by(objection) | holders(objection)
+    return everyone | Organization.objects.filter(pk__in=objection.spared.values("pk")) if with_spared else everyone
 
 
 def holders(objection: Objection) -> OrganizationQuerySet:
     """Those that have a value which it withholds."""
-    values = Contact.objects.filter(digest__in=objection.blocks.values("digest"))
+    values = Contact.objects.ever_theirs().blocked_by(Block.objects.filter(objection=objection))
     return Organization.objects.filter(pk__in=values.values("organization"))
 
 
-def covers_unlisted(details: Mapping[str, set[str]], blocks: set[tuple[str, str]]) -> bool:
-    """For an organization that has no record: `details` are its digests by sign, `blocks` pairs of digest and reach."""
-    signs = (sign for sign in SIGNS if not (sign.only_without_website and details["scope"]))
-    shown = {sign.detail for sign in signs if not blocks.isdisjoint(product(details[sign.detail], sign.reaches))}
-    if shown == {"host"}:  # the privacy officer may have spared this tenant
-        return not Organization.objects.active().filter(scope_digest__in=details["scope"]).exists()
-    return bool(shown)
+def objectors(objection: Objection) -> set[Organization]:
+    """Those that cannot be spared: it names them outright, or by a detail that points to them alone."""
+    named = list(objection.blocks.filter(reach=Reach.NAMED).values_list("digest", flat=True))
+    if not named:
+        nearby = objection.blocks.filter(reach=Reach.NEARBY).values("digest")
+        return set(objection.organizations.exclude(scope_digest__in=nearby))
+    found = set()
+    for one in named:
+        values = Contact.objects.ever_theirs().filter(digest=one).values("organization")
+        former = Alias.objects.filter(scope_digest=one).values("organization")
+        having = list(Organization.objects.filter(Q(scope_digest=one) | Q(pk__in=values) | Q(pk__in=former)))
+        owners = [who for who in having if who.scope_digest == one and names_host(who.scope, who.name, who.city)]
+        found.update(having if len(having) == 1 else owners)
+    return found
+
+
+def against_unlisted(details: Mapping[str, set[str]], blocks: Iterable[Block]) -> dict[Objection, bool]:
+    """For an organization that has no record, whose `details` are digests by sign: the objections, and which are sure.
+
+    An erasure always is, since what was erased must not be stored even as a closed record.
+    """
+    found: dict[Objection, bool] = {}
+    signs = [sign for sign in SIGNS if not (sign.only_without_website and details["scope"])]
+    for block, sign in product(blocks, signs):
+        if block.reach in sign.reaches and block.digest in details[sign.detail]:
+            is_sure = sign.is_sure or block.objection.channel == Objection.Channel.ERASURE
+            found[block.objection] = is_sure or found.get(block.objection, False)
+    itself = Q(name_digest__in=details["name"] - {""})
+    return {objection: is_sure for objection, is_sure in found.items() if not objection.spared.filter(itself).exists()}
 
 
 def fingerprints(organization: Organization) -> list[str]:
     """The hashes by which the organization is recognized when its record is gone."""
-    contacts = organization.contacts.generic().filter(kind__in=ONE_READER).exclude(decision="rejected")
+    known_by = _ever_known_by(organization)
+    elsewhere = Contact.objects.published().filter(digest__in=known_by).exclude(organization__scope=organization.scope)
+    sites = defaultdict(set)
+    for value, scope in elsewhere.exclude(organization__scope="").values_list("digest", "organization__scope"):
+        sites[value].add(scope)
+    # What a diocese puts at the foot of all its parishes' pages says nothing about any one of them.
+    host = organization.scope.partition("/")[0]
+    common = {
+        value
+        for value, scopes in sites.items()
+        if len(scopes) > 1 or any(scope.partition("/")[0] == host for scope in scopes)
+    }
+    return [one for one in known_by if one not in common]
+
+
+def forbids_reading(url: str) -> bool:
+    scopes = {digest("scope", scope): scope for scope in enclosing_scopes(url)}
+    if not sql.any_row(Block, "digest", list(scopes)):
+        return False
+    blocks = Block.objects.in_force().filter(digest__in=scopes).values_list("digest", "reach")
+    # All of a nearby website may be the objector's, until we list somebody there who is not covered.
+    return any(
+        reach in COVERING or (reach == Reach.NEARBY and not _at_or_inside(scopes[one]).active().exists())
+        for one, reach in blocks
+    )
+
+
+def objected_scopes(url: str) -> tuple[str, list[str]]:
+    """The website that an address names, and the nearby ones that may be the objector's as well.
+
+    A path that we do not list may be a tenant's, or an ordinary page of whoever has the path or the host around it.
+    """
+    scope = scope_of(url)
+    host, *paths = enclosing_scopes(f"//{scope}")
+    listed = Organization.objects.filter(scope__in=paths).order_by("-scope").values_list("scope", flat=True).first()
+    around = [one for one in (host, *paths) if len(listed or "") <= len(one) < len(scope) and host not in TENANT_STEPS]
+    inside = _at_or_inside(scope).exclude(scope=scope).values_list("scope", flat=True) if paths else []
+    return scope, [*around, *inside]
+
+
+def _at_or_inside(scope: str) -> OrganizationQuerySet:
+    on_host = Organization.objects.filter(host_digest=digest("scope", scope.partition("/")[0]))
+    return on_host.filter(Q(scope=scope) | Q(scope__startswith=f"{scope}/"))
+
+
+def _ever_known_by(organization: Organization) -> list[str]:
+    contacts = organization.contacts.generic().ever_theirs().filter(kind__in=ONE_READER)
     listed_names = organization.imported.values_list("name_digest", flat=True)
     aliases = chain(*organization.aliases.values_list("name_digest", "scope_digest"))
     own = [organization.scope_digest, organization.name_digest, *listed_names, *aliases]
     return [*filter(None, own), *contacts.values_list("digest", flat=True)]
 
 
-def forbids_reading(url: str) -> bool:
-    digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
-    if not sql.any_row(Block, "digest", digests):
-        return False
-    return Block.objects.covering_organizations().filter(digest__in=digests).exists()
-
-
-def objected_scope(url: str) -> str:
-    """The whole host, unless the address is that of one tenant among several."""
-    host, *deeper = enclosing_scopes(url)
-    listed = Organization.objects.filter(scope__in=deeper).order_by("-scope").first()
-    if listed:
-        return listed.scope
-    return scope_of(url) if _is_shared(host) else host
-
-
-def _is_shared(host: str) -> bool:
-    tenants = Organization.objects.filter(host_digest=digest("scope", host)).exclude(scope=host)
-    return host in TENANT_STEPS or tenants.exists()
+def _touching(organization: Organization) -> QuerySet[Objection]:
+    """A quick first choice: those in force that have anything to do with it."""
+    tables = {
+        Organization.objects.filter(pk=organization.pk): ("scope_digest", "name_digest", "host_digest"),
+        organization.aliases.all(): ("scope_digest", "name_digest"),
+        organization.contacts.all(): ("digest", "domain_digest"),
+    }
+    among = (Q(digest__in=rows.values(column)) for rows, columns in tables.items() for column in columns)
+    touching = Q(pk__in=Block.objects.filter(Q(*among, _connector=Q.OR)).values("objection"))
+    touching |= Q(pk__in=organization.objections.values("pk"))
+    return Objection.objects.in_force().filter(touching).order_by("pk")
 
 
 def _own_domain(value: Value) -> str:
+    """Not if a record with another website, or none, has this mailbox: then the domain is somebody else's."""
     domain = value.key.rpartition("@")[2] if value.kind == "email" else ""
-    return "" if not domain or is_free_mail(domain) or _is_shared(domain) else domain
+    users = Contact.objects.ever_theirs().filter(digest=digest(value.kind, value.key))
+    return "" if not domain or is_free_mail(domain) or users.exclude(organization__scope=domain).exists() else domain
 
 
-def _named_by(objection: Objection) -> Iterable[Organization]:
-    named = objection.blocks.exclude(reach=Reach.DERIVED).values("digest")
-    users = Contact.objects.filter(digest__in=named).values("organization")
-    former = Alias.objects.filter(scope_digest__in=named).values("organization")
-    return Organization.objects.filter(Q(scope_digest__in=named) | Q(pk__in=users) | Q(pk__in=former))
+def _named_by(objection: Objection) -> OrganizationQuerySet:
+    """Not those that it reaches only through their host, or through a detail of one of these."""
+    signs = [sign._replace(reaches=tuple(set(sign.reaches) - {Reach.DERIVED})) for sign in SIGNS]
+    direct = [sign for sign in signs if sign.reaches and sign.detail not in ("host", "mail_domain")]
+    return Organization.objects.covered_by(objection, direct)
 
 
 def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:
@@ -191,9 +319,15 @@ def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:
     )
 
 
-def cover(objection: Objection, organization: Organization) -> None:
-    objection.organizations.add(organization)
-    _block(objection, Reach.DERIVED, fingerprints(organization))
+def _put_before_officer(objection: Objection) -> None:
+    objection.seen_at = None
+    objection.save(update_fields=["seen_at"])
+    needs_officer.send(Objection, objection=objection)
+
+
+def _visit_again() -> None:
+    """Where another objection still stands in the way, the gate says so without a request."""
+    Organization.objects.filter(website_reason=MET_OBJECTION).update(website_reason="", next_visit_at=timezone.now())
 
 
 def _block(objection: Objection, reach: Block.Reach, digests: Iterable[str]) -> None:

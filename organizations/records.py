@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from organizations import contacts, objections, timeline
 from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization, Sighting, Tag
+from organizations.models.objection import SURE_SIGNS
 from organizations.models.organization import is_active, website_changed
 from organizations.values.keys import enclosing_scopes, scope_of
 
@@ -43,30 +44,29 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
     typed = ["name", "kind", "city", "country", "website"]
     organization.learn(FieldSource.PERSON, **{name: text for name in typed if (text := getattr(organization, name))})
     organization.save()
-    if organization.website and objections.forbids_reading(organization.website):
-        raise Refused(_("An objection covers this website, so the organization cannot be added."))
-    if Organization.objects.objected().filter(pk=organization.pk).exists():
+    if Organization.objects.objected(SURE_SIGNS).filter(pk=organization.pk).exists():
         raise Refused(_("This organization has objected to our use of its details, so it cannot be added."))
     same = Organization.objects.filter(name_digest=organization.name_digest)
     if organization.scope:
         same |= Organization.objects.at([organization.scope])
     others = list(same.exclude(pk=organization.pk).order_by("pk")[:10])
-    if same.closed().exists():
+    if same.exclude(pk=organization.pk).closed().exists():
         raise Refused(_("This organization is already listed, and its record may not be used at present."))
     if others and not despite_duplicates:
         raise LikelyDuplicate(others)
     organization.tags.set(tags)
     timeline.log(organization, Event.Kind.EDITED, user, code=ADDED)
+    objections.check_newcomer(organization)
 
 
 @transaction.atomic
-def edit(pk: int, changes: Mapping[str, Any], user: User) -> Dropped:
+def edit(pk: int, changes: Mapping[str, Any], user: User, *, site_moved: bool = False) -> Dropped:
     """Write only what staff changed, so that what a visit found meanwhile stays."""
     organization = Organization.objects.select_for_update().get(pk=pk)
     if "tags" in changes:
         organization.tags.set(changes["tags"])
     fields = {name: text for name, text in changes.items() if name != "tags"}
-    dropped = set_fields(organization, FieldSource.PERSON, fields, user)
+    dropped = set_fields(organization, FieldSource.PERSON, fields, user, site_moved=site_moved)
     if others := [name for name in fields if name != "website"]:
         timeline.log(organization, Event.Kind.EDITED, user, code=" ".join(others))
     return dropped
@@ -74,7 +74,12 @@ def edit(pk: int, changes: Mapping[str, Any], user: User) -> Dropped:
 
 @transaction.atomic
 def set_fields(
-    organization: Organization, source: FieldSource, fields: Mapping[str, str], user: User | None = None
+    organization: Organization,
+    source: FieldSource,
+    fields: Mapping[str, str],
+    user: User | None = None,
+    *,
+    site_moved: bool = False,
 ) -> Dropped:
     """Take on what a person or a list says, with all that follows from it."""
     country = organization.country
@@ -84,7 +89,9 @@ def set_fields(
             organization.save(update_fields=changed)
         if country and organization.country not in ("", country):  # so that the list which had it wrong still matches
             organization.aliases.create(country=country)
-    return set_website(organization, fields["website"], source, user) if "website" in fields else Dropped()
+    if "website" not in fields:
+        return Dropped()
+    return set_website(organization, fields["website"], source, user, moved=site_moved)
 
 
 @transaction.atomic
@@ -126,7 +133,9 @@ def _drop_what_site_said(organization: Organization, scope_digest: str) -> Dropp
     sightings = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=False)
     foreign = [one for one in sightings if not organization.owns_page(one.url)]
     sightings.filter(pk__in=[one.pk for one in foreign]).update(gone=True)
-    values = contacts.retire_unsupported(organization.contacts.filter(pk__in={one.contact_id for one in foreign}))
+    values = contacts.retire_unsupported(
+        organization.contacts.filter(pk__in={one.contact_id for one in foreign}), from_wrong_site=True
+    )
     return Dropped([name for name in DESCRIPTIVE if getattr(organization, name) != before[name]], values)
 
 
@@ -165,13 +174,11 @@ def listed_at(url: str) -> Organization | None:
 @transaction.atomic
 def add_website(url: str) -> Organization | None:
     """The organization at this address, named after it if new. None if it may not be visited."""
-    if objections.forbids_reading(url):
-        return None
     if not (organization := listed_at(url)):
         organization = Organization(website=url)
         organization.learn(FieldSource.SITE, name=scope_of(url)[:300])  # until a list or a person names it
         organization.save()
-    if is_active(organization.pk):
+    if is_active(organization.pk) and not objections.forbids_reading(url):
         return organization
     transaction.set_rollback(True)
     return None

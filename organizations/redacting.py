@@ -1,74 +1,81 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
+from functools import lru_cache
+
+from django.conf import settings
 
 from betfrika.lib.hashing import digest
 from organizations.models import Contact, Forgotten, Organization, Sighting
+from organizations.values import spellings
 from organizations.values.finding import detail_spans
-from organizations.values.keys import PHRASE_WORD, plain
 from organizations.values.redacting import redact, redact_details, redact_traceable
-from organizations.values.spellings import Finder, SearchTerm, for_exact, for_value
-from organizations.values.text import fold
+from organizations.values.spellings import Finder, Key, Reading, SearchTerm, Span, for_exact, for_value
 
-PHRASE_LENGTHS = range(2, 7)  # in words; one alone is too many people's name to be erased everywhere
-PHRASE_MARK = "w"  # sorts after every hexadecimal digest
+# What the hash of each kind of key begins with. These letters sort after every hexadecimal digest.
+PREFIXES = {"words": "w", "street": "w", "digits": "x", "email": "y"}
 ANCHOR_LENGTH = 8
 HIDDEN = "•••••"
 
 
-def phrase_digest(words: Sequence[str]) -> str:
-    """What is kept of an erased name. It begins with a short hash of the longest word, which is quick to look for."""
-    ordered = sorted(words)
-    return (_anchor(max(ordered, key=len)) + digest("words", " ".join(ordered)))[:32]
+def key_digest(key: Key) -> str:
+    """What is kept of something erased. For words it begins with a short hash of the longest, quick to spot."""
+    start = _anchor(key.longest_word, settings.HASH_KEY) if PREFIXES[key.kind] == "w" else PREFIXES[key.kind]
+    return (start + digest(key.kind, f"{key.text}|{key.place}" if key.place else key.text))[:32]
 
 
-def forgotten_phrases() -> set[str]:
-    return set(Forgotten.objects.filter(digest__gte=PHRASE_MARK).values_list("digest", flat=True))
+def is_key_digest(hashed: str) -> bool:
+    return hashed[0] in PREFIXES.values()
 
 
-def phrase_spans(text: str, phrases: Collection[str]) -> Iterator[tuple[int, int]]:
-    """Where the words of one of these `phrase_digest`s stand together, in any order."""
-    anchors = {phrase[:ANCHOR_LENGTH] for phrase in phrases}
-    anchored = anchors and {word for word in set(PHRASE_WORD.findall(text)) if _anchor(_plain(word)) in anchors}
-    if not anchored:
-        return
-    found = list(PHRASE_WORD.finditer(text))
-    for position in (position for position, word in enumerate(found) if word[0] in anchored):
-        for length in PHRASE_LENGTHS:
-            for first in range(max(position - length + 1, 0), position + 1):
-                run = found[first : first + length]
-                if phrase_digest([_plain(word[0]) for word in run]) in phrases:
-                    yield run[0].start(), run[-1].end()
+def erased_on_request() -> set[str]:
+    """The `key_digest`s of all that people had erased. Unlike the values that expired, they are few."""
+    return set(Forgotten.objects.filter(digest__gte=min(PREFIXES.values())).values_list("digest", flat=True))
 
 
-def _plain(word: str) -> str:
-    return plain(fold(word))
-
-
-def _anchor(word: str) -> str:
-    return (PHRASE_MARK + digest("word", word))[:ANCHOR_LENGTH]
+@lru_cache(maxsize=50_000)
+def _anchor(word: str, _hash_key: str) -> str:
+    return (PREFIXES["words"] + digest("word", word))[:ANCHOR_LENGTH]
 
 
 class HashFinder(Finder):
-    """Also finds what is known by its keyed hash alone. Much slower: it reads every value in a text."""
+    """Also finds what is known by keyed hashes alone: `keys` in any spelling, and `values` as extraction reads them."""
 
-    def __init__(self, terms: Iterable[SearchTerm], digests: set[str], phrases: set[str], countries: set[str]) -> None:
+    def __init__(
+        self,
+        keys: Iterable[str],
+        terms: Iterable[SearchTerm] = (),
+        values: Iterable[str] = (),
+        countries: Iterable[str] = ("",),
+        town: str = "",
+    ) -> None:
         super().__init__(terms)
-        self.digests, self.phrases, self.countries = digests, phrases, countries or {""}
+        self.keys, self.values, self.countries, self.town = set(keys), set(values), set(countries), town
+        self.anchors = {key[:ANCHOR_LENGTH] for key in self.keys}
+        self.prefixes = {key[0] for key in self.keys}
 
     def __bool__(self) -> bool:
-        return True
+        return bool(self.terms or self.keys or self.values)
 
-    def spans(self, text: str) -> list[tuple[int, int]]:
-        details = (span for country in self.countries for span in detail_spans(text, country)) if self.digests else ()
-        erased = [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.digests]
-        return sorted([*super().spans(text), *erased, *phrase_spans(text, self.phrases)])
+    def spans(self, text: str) -> list[Span]:
+        erased = [(start, end) for start, end, key in self._readings(text) if key_digest(key) in self.keys]
+        details = (span for country in self.countries for span in detail_spans(text, country)) if self.values else ()
+        erased += [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.values]
+        return sorted([*super().spans(text), *erased])
+
+    def _readings(self, text: str) -> Iterator[Reading]:
+        if PREFIXES["email"] in self.prefixes:
+            yield from spellings.mailbox_readings(text)
+        if PREFIXES["digits"] in self.prefixes:
+            yield from spellings.number_readings(text)
+        if PREFIXES["words"] in self.prefixes:
+            hash_key = settings.HASH_KEY
+            yield from spellings.word_readings(text, lambda word: _anchor(word, hash_key) in self.anchors, self.town)
 
 
 def redact_search_result(text: str) -> str:
     """What a search says of other people's pages, without mailboxes, numbers and the names that we have erased."""
-    text = redact_traceable(text[:1000])
-    return redact(text, set(phrase_spans(text, forgotten_phrases())))[:300]
+    return HashFinder(erased_on_request()).redact(redact_traceable(text[:1000]))[:300]
 
 
 class Mask:
@@ -84,11 +91,11 @@ class Mask:
             one for one in contacts if closed or one in withheld or (one.is_personal and one not in reviewing)
         }
         self.shown = {contact.key for contact in contacts if contact not in self.hidden}
-        spellings = (
+        as_written = (
             Sighting.objects.filter(contact__in=self.hidden).exclude(spelling="").values_list("spelling", flat=True)
         )
         self.finder = Finder(
-            [*(for_value(one.value, at_home=True) for one in self.hidden), *map(for_exact, set(spellings))]
+            [*(for_value(one.value, at_home=True) for one in self.hidden), *map(for_exact, set(as_written))]
         )
 
     def __call__(self, text: str) -> str:

@@ -10,18 +10,16 @@ from django.utils.translation import gettext_lazy as _
 
 from organizations import objections
 from organizations.countries import country_choices
+from organizations.forms import WebsiteField, without_stray_spaces
 from organizations.models import Objection, Organization
 from organizations.values.normalize import normalize
 from organizations.values.types import Value
-from organizations.values.websites import MAX_URL_LENGTH, normalize_website
 
 INTERNATIONAL = re.compile(r"[^\d+]*(\+|00)")
 
 
 class ObjectionForm(forms.Form):
-    website = forms.CharField(
-        label=_("Website"), required=False, max_length=MAX_URL_LENGTH, widget=forms.TextInput({"inputmode": "url"})
-    )
+    website = WebsiteField(label=_("Website"), required=False)
     email = forms.CharField(label=_("E-mail address"), required=False, max_length=320, widget=forms.EmailInput)
     phone = forms.CharField(label=_("Phone number"), required=False, max_length=40, widget=forms.TelInput)
     country = forms.ChoiceField(
@@ -36,18 +34,12 @@ class ObjectionForm(forms.Form):
         required=False,
     )
 
-    def clean_website(self) -> str:
-        typed = self.cleaned_data["website"]
-        if typed and not normalize_website(typed):
-            raise forms.ValidationError(_("This is not the address of a website, such as example.org."))
-        return typed and normalize_website(typed)
-
     def clean_email(self) -> Value | None:
         if not (typed := self.cleaned_data["email"]):
             return None
         if typed.count("@") > 1:
             raise forms.ValidationError(_("Enter one at a time. You can send this form again for the next."))
-        if not (value := normalize("email", typed)):
+        if not (value := normalize("email", without_stray_spaces(typed))):
             raise forms.ValidationError(_("This is not an e-mail address, such as info@example.org."))
         return value
 

@@ -15,7 +15,7 @@ from django_stubs_ext import StrOrPromise
 
 from betfrika.policy import html_retention, retention
 from organizations.imports.importing import ROWS_KEPT
-from organizations.models.contact import PERSONAL
+from organizations.models.contact import NAMED_AFTER_PEOPLE, PERSONAL
 from privacy.models import LINK_LIFETIME
 
 DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
@@ -48,6 +48,7 @@ class Rule:
     searched: Q = field(default_factory=Q)
     by_hand: Q | None = None  # rows that erasure leaves to the officer
     name: StrOrPromise = ""  # where the model's own says nothing to staff
+    is_shown: bool = True  # among the results of a search
     own_basis: bool = False  # the expiry of a value that we collected does not touch it here
 
     def columns(self, model: type[Model]) -> list[str]:
@@ -87,12 +88,14 @@ TABLE: dict[str, Rule] = {
     ),
     "organizations.Alias": Rule(WITH_ORGANIZATION),
     "organizations.Contact": Rule(
-        _("as long as the organization; a person's: %(days)s days"),  # see retention.expire_personal_values
+        _(
+            "as long as the organization; a person's: %(days)s days, unless its owner has had it restricted"
+        ),  # see retention.expire_personal_values
         DELETE,
         owner=ORGANIZATION,
         skip=("key", "reasons"),
         # A name also stands in streets and in the names of organizations.
-        by_hand=~PERSONAL & ~Q(kind__in=["social", "form"]),
+        by_hand=~PERSONAL & ~Q(kind__in=NAMED_AFTER_PEOPLE),
         own_basis=True,
     ),
     "organizations.Sighting": Rule(
@@ -145,7 +148,8 @@ TABLE: dict[str, Rule] = {
         owner=ORGANIZATION,
     ),
     "crawling.Request": Rule(DAYS, REDACT, (Expiry("started_at"),), skip=("host", "domain")),
-    "crawling.RobotsFile": Rule(DAYS, REDACT, (Expiry("fetched_at"),), skip=("origin",), name="robots.txt"),
+    # With a rule redacted, it would allow what the site forbids. The gate reads it anew.
+    "crawling.RobotsFile": Rule(DAYS, DELETE, (Expiry("fetched_at"),), skip=("origin",), name="robots.txt"),
     "crawling.Visit": Rule(DAYS, REDACT, (Expiry("finished_at"),), owner=ORGANIZATION, skip=("domain",)),
     "crawling.SiteCheck": Rule(DAYS, REDACT, owner="visit__organization"),  # goes with its visit
     "crawling.Source": Rule(DAYS, REDACT, owner="visit__organization"),  # likewise
@@ -168,16 +172,35 @@ TABLE: dict[str, Rule] = {
     "crawling.Usage": TECHNICAL,
     # Rights
     "privacy.RightsRequest": Rule(
-        _("three years after closing, without address or message; if its link is never used: a month"),
+        _(
+            "three years after closing, without address or message; a restriction keeps its address while it lasts; "
+            "if its link is never used: a month"
+        ),
         REDACT,
         (
-            Expiry("closed_at", PROOF_PERIOD),
-            Expiry("closed_at", lambda: LINK_LIFETIME, ~Q(email=""), clear={"email": ""}),
+            Expiry("closed_at", PROOF_PERIOD, Q(is_restricting=False)),
+            Expiry(
+                "closed_at",
+                lambda: LINK_LIFETIME,
+                ~Q(email="") & Q(is_restricting=False),
+                clear={"email": "", "edited_notes": {}},
+            ),
             Expiry("created_at", only=Q(state="unconfirmed")),
             Expiry("notices__sent_at", days(30), Q(state="unconfirmed")),
         ),
         skip=("export_ids",),
         searched=~Q(state__in=["open", "erasing"]),  # these we must still answer; closing empties them
+    ),
+    "privacy.Search": Rule(
+        _("a day; of an erasure, how much was erased: %(days)s days"),
+        DELETE,
+        (
+            Expiry("created_at", days(1), ~Q(state__in=["erasing", "erased"])),
+            Expiry("created_at", only=Q(state="erased")),
+        ),
+        skip=("hits", "namesakes", "erased", "export_ids"),
+        searched=~Q(state="erasing"),
+        is_shown=False,
     ),
     "privacy.Correction": Rule(WITH_REQUEST, DELETE, owner=ORGANIZATION, own_basis=True),
     "privacy.Notice": Rule(
@@ -190,7 +213,7 @@ TABLE: dict[str, Rule] = {
     # Staff
     "admin.LogEntry": Rule(_("a year"), REDACT, (Expiry("action_time", days(365)),), skip=("object_id",)),
     "sessions.Session": Rule(
-        _("until the sign-in ends"), REDACT, (Expiry("expire_date", AT_ONCE),), skip=("session_key",)
+        _("until the sign-in ends"), REDACT, (Expiry("expire_date", AT_ONCE),), skip=("session_key",), is_shown=False
     ),
     "auth.User": Rule(UNTIL_DELETED, BY_HAND, skip=("password",)),
     "otp_totp.TOTPDevice": Rule(_("as long as the account")),
@@ -219,3 +242,7 @@ def rules() -> Iterator[tuple[type[Model], Rule]]:
 
 def how_long(rule: Rule) -> str:
     return str(rule.kept) % {"days": retention().days, "html_days": html_retention().days}
+
+
+def name_of(label: str) -> StrOrPromise:
+    return TABLE[label].name or apps.get_model(label)._meta.verbose_name or label

@@ -7,12 +7,15 @@ from dateutil.relativedelta import relativedelta
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, pgettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
 from organizations.models import Contact, Organization
+from organizations.values.keys import phrase_words
+from organizations.values.types import Value
 
 LINK_LIFETIME = timedelta(days=7)
 DUE_SOON = timedelta(days=7)
@@ -24,9 +27,16 @@ def in_a_month() -> date:
 
 class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
     def awaiting_officer(self) -> "RightsRequestQuerySet":
-        """Also those whose link or answer has to be sent by hand."""
+        """Also those whose link or answer has to be sent by hand, or whose recipients have yet to be told."""
         stuck = Notice.objects.for_a_person().values("request")
-        return self.filter(Q(state="open") | Q(pk__in=stuck))
+        untold = self.with_recipients_to_tell().values("pk")
+        return self.filter(Q(state="open") | Q(pk__in=stuck) | Q(pk__in=untold))
+
+    def with_recipients_to_tell(self) -> "RightsRequestQuerySet":
+        """Article 19: something was corrected, erased or restricted, of which others hold an exported copy."""
+        only_asked = Q(approved_at=None, about_mailbox=False, kind__in=["rectification", "erasure"])
+        by_search = Q(pk__in=Search.objects.filter(state="erased", request__isnull=False).values("request"))
+        return self.filter(~only_asked | by_search, recipients_told_at=None).exclude(export_ids=[])
 
     def overdue(self) -> "RightsRequestQuerySet":
         return self.filter(state="open", due_on__lt=timezone.localdate())
@@ -58,6 +68,10 @@ class RightsRequest(models.Model):
     language = models.CharField(_("language"), max_length=10, default="en")
     details = models.TextField(_("message"), blank=True)
     export_ids = models.JSONField(default=list, editable=False)  # whose holders must be told (Article 19)
+    recipients_told_at = models.DateTimeField(null=True)
+    recipients_told_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    edited_notes = models.JSONField(default=dict)  # {id of a note: the text that is released in its place}
+    is_restricting = models.BooleanField(default=False)  # so long we keep the address, to tell them before it ends
 
     created_at = models.DateTimeField(_("received"), default=timezone.now)
     due_on = models.DateField(_("answer by"), default=in_a_month)
@@ -86,6 +100,81 @@ class RightsRequest(models.Model):
     @property
     def is_overdue(self) -> bool:
         return not self.closed_at and self.due_on < timezone.localdate()
+
+    @property
+    def found_nothing(self) -> bool:
+        """Its erasures had nothing to erase."""
+        erased = list(self.searches.filter(state=Search.State.ERASED).values_list("erased", flat=True))
+        return bool(erased) and not any(erased)
+
+
+class SearchQuerySet(models.QuerySet["Search"]):
+    def unfinished(self) -> "SearchQuerySet":
+        return self.filter(state__in=Search.BUSY)
+
+
+class Search(models.Model):
+    """A search of all stored text, and perhaps its erasure. The worker does both, and resumes after a crash."""
+
+    class State(models.TextChoices):
+        SEARCHING = "searching", _("being searched for")
+        FOUND = "found", _("searched for")
+        ERASING = "erasing", _("being erased")
+        ERASED = "erased", _("erased")
+
+    BUSY = (State.SEARCHING, State.ERASING)
+
+    # What it looks for. Erasing empties these.
+    words = models.CharField(max_length=200, blank=True)
+    details = models.JSONField(default=list)  # each with the fields of a `Value`
+    names = models.JSONField(default=list)  # of erased organizations and their websites, for passing copies only
+    of_organizations = models.BooleanField(default=False)
+
+    state = models.CharField(max_length=20, choices=State, default=State.SEARCHING)
+    request = models.ForeignKey(RightsRequest, models.SET_NULL, null=True, related_name="searches")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    failed_at = models.DateTimeField(null=True)
+    percent = models.PositiveSmallIntegerField(null=True)  # None while it waits for its turn
+
+    # Places are known by `Hit.key`, and their text is read when it is shown. So no copy of it is kept here.
+    hits = models.JSONField(default=list)  # the first of those found; after erasing, those left to the officer
+    found = models.PositiveIntegerField(default=0)
+    mail_files = models.PositiveIntegerField(default=0)
+    namesakes = models.JSONField(default=list)  # the hits that the officer unticked
+    erased = models.JSONField(default=dict)  # how many rows of each model
+    export_ids = models.JSONField(default=list)  # whose holders must be told (Article 19)
+
+    objects = SearchQuerySet.as_manager()
+
+    class Meta:
+        default_permissions = ()
+        verbose_name = _("search of all stored text")
+        verbose_name_plural = _("searches of all stored text")
+
+    def __str__(self) -> str:
+        return gettext("Search %(number)s") % {"number": self.pk}
+
+    def get_absolute_url(self) -> str:
+        return reverse("admin:privacy_search_change", args=[self.pk])
+
+    @property
+    def values(self) -> list[Value]:
+        return [Value(**detail) for detail in self.details]
+
+    @property
+    def value(self) -> Value | None:
+        """The one that the officer typed, or that a requester proved to be theirs."""
+        return self.values[0] if self.details and not self.of_organizations else None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.state in self.BUSY
+
+    @property
+    def can_be_erased(self) -> bool:
+        """One word alone is too many people's name."""
+        return self.state == self.State.FOUND and (bool(self.value) or len(phrase_words(self.words)) > 1)
 
 
 class Correction(models.Model):

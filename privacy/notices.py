@@ -8,12 +8,17 @@ from pathlib import Path
 
 from django.conf import settings
 from django.contrib.auth.models import User
+from django.dispatch import receiver
+from django.urls import reverse
 from django.utils import timezone, translation
+from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from betfrika.celery import app, wake
 from betfrika.lib import smtp
 from betfrika.lib.smtp import Outcome
+from organizations import objections
+from organizations.models import Objection
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
 
@@ -63,6 +68,14 @@ def tell_administrators(
         queue(user.email, subject, body, values, once=once and f"{once}/{user.pk}")
     if not chosen:
         tell_officer(subject, body, values, once)
+
+
+@receiver(objections.needs_officer)
+def _ask_whom_it_covers(objection: Objection, **signal: object) -> None:
+    link = absolute(reverse("admin:organizations_objection_change", args=[objection.pk]))
+    body = _("It closes organizations that may not be the objector. Please spare those that are not:\n\n%(link)s")
+    once = f"objection/{objection.pk}/{timezone.localdate()}"
+    tell_officer(_("Objection %(number)s needs your decision"), body, {"number": objection.pk, "link": link}, once)
 
 
 def absolute(path: str) -> str:

@@ -12,6 +12,8 @@ from organizations.imports import undoing
 from organizations.models import Organization
 from organizations.values.normalize import normalize
 from organizations.values.types import Verdict
+from privacy.erasure import searches
+from privacy.rights import cases
 
 
 def make_organization(name="Bücherkiste Fulda", website="https://buecherkiste.example/", **fields):
@@ -85,3 +87,15 @@ def save_relationship(client, organization, form=None, **typed):
 def undo(upload):
     assert undoing.start(upload)
     undoing.run(upload)
+
+
+def erase(what, user=None, namesakes=()):
+    """A value, a name or an organization, as the officer's click and then the worker do. Gives the finished job."""
+    if isinstance(what, Organization):
+        search = searches.erase_organization(what, user)
+    else:
+        searches.erase(search := searches.begin(what, user), user, namesakes)
+    cases.erase_due()
+    search.refresh_from_db()
+    assert search.state == "erased"
+    return search

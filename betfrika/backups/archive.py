@@ -1,14 +1,17 @@
 """The backup file: gzipped lines of JSON. The first holds the ledger, each of the others some rows of a table."""
 
+import contextlib
 import gzip
 import json
 import os
+import shutil
 import tempfile
+import time
 import zlib
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.conf import settings
 from django.core.management.base import CommandError
@@ -20,13 +23,16 @@ from betfrika import environment
 from betfrika.backups import ledger, tables
 from betfrika.lib import commands
 from betfrika.lib.hashing import digest
+from betfrika.models import Job
 from crawling.queue import workers
 from organizations.models import Forgotten, KeyFingerprint, Objection, Organization
 from organizations.models.outreach import Mailing
 from privacy.erasure import files, retention
 from privacy.models import RightsRequest
+from privacy.rights import cases
 
 FULL, OBJECTIONS = "betfrika backup 1", "betfrika objections 1"
+DRAFT, DRAFT_SECONDS = ".betfrika-draft", 600
 
 
 class Unusable(Exception):
@@ -34,21 +40,61 @@ class Unusable(Exception):
 
 
 def write(path: Path, kind: str = FULL, with_html: bool = False) -> None:
-    if not tables.schema():
-        raise Unusable(_("There is no database to back up. Check BETFRIKA_DATA_DIR and DATABASE_URL."))
-    if path.exists() and not _is_of_kind(path, kind):
-        raise Unusable(_("%(file)s exists and is something else. Choose another name.") % {"file": path})
+    if _is_empty():
+        raise nothing_to_back_up()
     KeyFingerprint.verify()
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:  # so that a failure spares the last backup
-        draft = Path(folder, "draft")
-        draft.touch(mode=0o600)
-        with gzip.open(draft, "wt", compresslevel=3) as file, tables.snapshot():
+    if path.exists():
+        _check_replaceable(path, kind)
+    _remove_old_drafts(path.parent)
+    # It has no name, so a backup that is killed leaves no personal data behind.
+    with tempfile.TemporaryFile(dir=path.parent) as nameless:
+        with gzip.open(nameless, "wt", compresslevel=3) as file, tables.snapshot():
             print(json.dumps(_head(kind), default=tables.as_text), file=file)
             for batch in tables.batches(with_html) if kind == FULL else ():
                 print(json.dumps(batch, default=tables.as_text), file=file)
-        with draft.open("r+b") as written:
-            os.fsync(written.fileno())
+        _put_in_place(nameless, path)
+
+
+def nothing_to_back_up() -> Unusable:
+    return Unusable(_("There is nothing to back up here. Check BETFRIKA_DATA_DIR and DATABASE_URL."))
+
+
+def _check_replaceable(path: Path, kind: str) -> None:
+    try:
+        head = next(_lines(path))
+    except Unusable:
+        head = {}
+    if head.get("kind") != kind:
+        raise Unusable(_("%(file)s exists and is something else. Choose another name.") % {"file": path})
+    if head["fingerprint"] != _fingerprint():
+        text = _("%(file)s is the backup of another installation. Check BETFRIKA_DATA_DIR and DATABASE_URL.")
+        raise Unusable(text % {"file": path})
+    if ledger.count_unknown_objections(head["ledger"]):
+        text = _("%(file)s holds objections that this database lacks. Run replay_objections with it first.")
+        raise Unusable(text % {"file": path})
+
+
+def _put_in_place(content: IO[bytes], path: Path) -> None:
+    """By way of a draft, so that a failure spares the last backup."""
+    draft = path.with_name(path.name + DRAFT)
+    try:
+        draft.touch(mode=0o600)
+        with draft.open("wb") as file:
+            content.seek(0)
+            shutil.copyfileobj(content, file)
+            file.flush()
+            os.fsync(file.fileno())
         draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def _remove_old_drafts(folder: Path) -> None:
+    """Of a backup that was killed in its last moments. A younger draft may be that of one which still runs."""
+    for draft in folder.glob(f"*{DRAFT}"):
+        with contextlib.suppress(FileNotFoundError):
+            if draft.stat().st_mtime < time.time() - DRAFT_SECONDS:
+                draft.unlink()
 
 
 def restore(path: Path, replace: bool) -> None:
@@ -65,10 +111,12 @@ def restore(path: Path, replace: bool) -> None:
             since = ledger.read()
             tables.replace_all(content)
             ledger.replay(since)
+            Job.objects.update(holder=None, held_until=None)
             Mailing.objects.filter(state=Mailing.State.SENDING).update(state=Mailing.State.PAUSED)
     except DatabaseError as error:
         cause = str(error).partition("\n")[0]
         raise Unusable(_("The database did not take the backup: %(cause)s") % {"cause": cause}) from None
+    cases.erase_due()  # what was being erased while the backup was made
     retention.purge()
     files.flush_database()
 
@@ -100,13 +148,6 @@ def _lines(path: Path) -> Iterator[Any]:
             yield from map(json.loads, file)
     except (gzip.BadGzipFile, EOFError, ValueError, zlib.error):
         raise Unusable(_("%(file)s is no backup of Betfrika, or it is damaged.") % {"file": path}) from None
-
-
-def _is_of_kind(path: Path, kind: str) -> bool:
-    try:
-        return next(_lines(path))["kind"] == kind
-    except Unusable:
-        return False
 
 
 def _is_empty() -> bool:

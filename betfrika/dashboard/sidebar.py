@@ -38,7 +38,7 @@ GROUPS: dict[Any, list[MenuItem]] = {
     _("Privacy"): [
         _list(_("Objections"), "block", "organizations.objection"),
         _list(_("Rights requests"), "shield_person", "privacy.rightsrequest"),
-        MenuItem(_("Search all stored text"), "search", "privacy_rightsrequest_search", "privacy.change_rightsrequest"),
+        MenuItem(_("Search all stored text"), "search", "privacy_search_changelist", "privacy.change_rightsrequest"),
         MenuItem(_("Retention"), "auto_delete", "privacy_dormantorganization_retention", "privacy.view_rightsrequest"),
         _list(_("Country rules"), "gavel", "organizations.countryrule"),
     ],

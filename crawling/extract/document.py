@@ -19,6 +19,7 @@ PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
 HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
+EMBEDDED_FILE = re.compile(r"data:[a-z]+/[^\"]*")
 MAX_JSON_DEPTH = 12
 
 
@@ -49,6 +50,7 @@ class Document:
     forms: list[Form] = field(default_factory=list)
     language: str = ""  # what lang= claims
     translations: list[str] = field(default_factory=list)  # the hreflang of each alternate
+    markup: str = ""  # the HTML that is worth storing
 
 
 def tree(html: str) -> etree._Element:
@@ -76,7 +78,25 @@ def parse(html: str, url: str) -> Document:
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language))
+    document.markup = _content_only(root)
     return document
+
+
+def _content_only(root: etree._Element) -> str:
+    """Programs, styling and embedded pictures are nearly all of a site builder's page, and no value comes from them.
+
+    What is not stored needs no search and no erasure.
+    """
+    for script in list(root.iter("script")):
+        if not _is_json_ld(script):
+            script.tag = "style"
+    etree.strip_elements(root, "style", "svg", with_tail=False)
+    etree.strip_attributes(root, "class", "style", "srcset", "sizes")
+    return EMBEDDED_FILE.sub("data:", etree.tostring(root, method="html", encoding="unicode"))
+
+
+def _is_json_ld(script: etree._Element) -> bool:
+    return "ld+json" in script.get("type", "").lower()
 
 
 def _note(element: etree._Element, document: Document, base: str) -> None:
@@ -87,7 +107,7 @@ def _note(element: etree._Element, document: Document, base: str) -> None:
             _note_meta(element, document, base)
         case "link" if "alternate" in element.get("rel", "") and element.get("hreflang"):
             document.translations.append(element.get("hreflang", ""))
-        case "script" if "ld+json" in element.get("type", "").lower():
+        case "script" if _is_json_ld(element):
             with suppress(ValueError, RecursionError):
                 data = json.loads(UNSTORABLE_ESCAPE.sub("0020", element.text or ""), strict=False)
                 document.json_ld.extend(_nodes(data))

@@ -16,7 +16,7 @@ from crawling.gate.gate import Gate
 from crawling.models import Dispatcher, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
-from crawling.visits import candidate, check, contact, member_list, sources, storing
+from crawling.visits import candidate, check, contact, erased, member_list, sources, storing
 from organizations.models import KeyFingerprint
 
 logger = logging.getLogger(__name__)
@@ -39,6 +39,7 @@ def run(visit_id: int, claim: object, by_staff: bool) -> None:
         try:
             if visit := claims.start(visit_id, claim):
                 _carry_out(visit)
+                erased.redact_requests(visit)
         except db.OperationalError:
             logger.warning("Visit %s lost the database, and will be made again", visit_id)
 

@@ -18,6 +18,7 @@ from crawling.models.checks import SiteCheck
 from crawling.queue import claims, dispatch
 from organizations.contacts import subject_of
 from organizations.models import Organization
+from organizations.redacting import HashFinder, erased_on_request
 from organizations.values.keys import scope_of
 from organizations.values.types import Subject
 
@@ -41,7 +42,8 @@ def visit(visit: Visit, gate: Gate) -> None:
     except NotRead as error:
         stopped = error.reason
     with claims.finishing(visit, stopped):
-        SiteCheck.objects.filter(pk=check.pk).update(results=[asdict(result) for result in results])
+        stored = HashFinder(erased_on_request()).redact_data([asdict(result) for result in results])
+        SiteCheck.objects.filter(pk=check.pk).update(results=stored)
         # Under a name that somebody typed, or on another site, the verdicts say nothing about our record.
         if (organization := visit.organization) and subject == subject_of(organization) and not site.moved:
             profiles.note_verdicts(organization, results, site.home.url)

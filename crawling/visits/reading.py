@@ -167,5 +167,5 @@ class _Reader:
 def page_from(answer: Answer, document: Document, purpose: str) -> Page:
     page = Page(url=answer.url, purpose=purpose, title=document.title[:300], text=document.text)
     page.forbids_ai = fields_forbid_ai(answer.headers) or fields_forbid_ai(document.meta)
-    page.html = answer.text
+    page.html = document.markup
     return page

@@ -21,10 +21,10 @@ from crawling.models import Page, Visit
 from crawling.models.checks import Source
 from crawling.queue import claims, dispatch
 from crawling.reasons import Reason
+from crawling.visits.erased import redact_pages
 from crawling.visits.home import as_page
 from crawling.visits.links import NOT_A_PAGE
 from crawling.visits.reading import page_from
-from crawling.visits.storing import redact_pages
 from organizations import objections
 from organizations.models import Organization, WebsiteStatus
 from organizations.redacting import Mask
@@ -53,7 +53,7 @@ def visit(visit: Visit, gate: Gate) -> None:
     found = {url: _read(gate, url, pages) for url in wanted[: policy.MAX_SOURCE_PAGES]}
     with claims.finishing(visit):
         kept = [page for page in pages.values() if not objections.forbids_reading(page.url)]
-        redact_pages(kept, visit.organization.country if visit.organization else "")
+        redact_pages(kept, visit.organization)
         for page in kept:
             page.organization, page.visit = visit.organization, visit
             page.save()

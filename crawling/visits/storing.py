@@ -1,9 +1,5 @@
 """Storing a site's reading: confirm what is still there, add what is new, mark what is gone."""
 
-import re
-from collections.abc import Collection, Iterable, Sequence
-from html import unescape
-
 from django.db import transaction
 from django.utils import timezone
 
@@ -14,33 +10,28 @@ from crawling.gate.answer import NotRead
 from crawling.models import Page, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
+from crawling.visits.erased import vouched, without_erased
 from crawling.visits.links import page_key
 from crawling.visits.reading import SiteReading
 from organizations import contacts, objections
 from organizations.contacts import unstorable
-from organizations.models import Block, Contact, Event, FieldSource, Forgotten, Organization, Sighting, WebsiteStatus
-from organizations.redacting import forgotten_phrases, phrase_spans
-from organizations.values.finding import detail_spans
+from organizations.models import Contact, Event, FieldSource, Organization, Sighting, WebsiteStatus
+from organizations.models.organization import is_active
 from organizations.values.keys import in_scope
-from organizations.values.redacting import REDACTED, redact_spellings
 
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
 OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
 OUTCOME_FIELDS = ["website_status", "website_reason", "visited_at", "next_visit_at", "failed_visits"]
 FOR_STAFF_TO_DECIDE = (Reason.ELSEWHERE, Reason.PARKED, Reason.SOCIAL)
-SHORTEST_STUMP = 6
-
-CAPITALIZED_RUN = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{1,30}(?:[ -][^\W\d_]{1,30}){1,5}")
-MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}\.[\w.-]{2,100}")
 
 
 def store(organization: Organization, visit: Visit, site: SiteReading) -> None:
     """Call it inside `claims.finishing`."""
-    erased = redact_pages(site.pages, organization.country, site.findings.contacts)
+    site = without_erased(site, organization)
     _store_pages(organization, visit, site.pages)
-    _store_values(organization, site, erased)
-    changed = organization.learn(FieldSource.SITE, **_facts(site, erased))
+    _store_values(organization, site)
+    changed = organization.learn(FieldSource.SITE, **_facts(site))
     note_outcome(organization, site.stopped)
     organization.confirmed_at = timezone.now()
     organization.save(update_fields=[*changed, *OUTCOME_FIELDS, "confirmed_at"])
@@ -58,13 +49,13 @@ def _store_pages(organization: Organization, visit: Visit, pages: list[Page]) ->
     Page.objects.bulk_create(pages)
 
 
-def _facts(site: SiteReading, erased: set[str]) -> dict[str, str]:
+def _facts(site: SiteReading) -> dict[str, str]:
     found = site.findings
     facts = {
         "legal_form": found.legal_form[:100],
         "languages": " ".join(found.languages)[:100],
-        "no_advertising": _redact_snippet(found.no_advertising, erased),
-        "description": _redact_snippet(found.summary, erased),
+        "no_advertising": found.no_advertising,
+        "description": found.summary,
     }
     known = {name: value for name, value in facts.items() if value}
     if site.complete and any(page.purpose == Page.Purpose.LEGAL for page in site.pages):
@@ -72,13 +63,13 @@ def _facts(site: SiteReading, erased: set[str]) -> dict[str, str]:
     return known
 
 
-def _store_values(organization: Organization, site: SiteReading, erased: set[str]) -> None:
+def _store_values(organization: Organization, site: SiteReading) -> None:
     found = {digest(finding.value.kind, finding.value.key): finding for finding in site.findings.contacts}
     known = {contact.digest: contact for contact in organization.contacts.prefetch_related("sightings")}
     for contact in known.values():
         _update(organization, contact, found.get(contact.digest), site)
 
-    storable = found.keys() - unstorable(found, _vouched(found.values()))
+    storable = found.keys() - unstorable(found, vouched(found.values()))
     unknown = [finding for one, finding in found.items() if one in storable and one not in known]
     unknown.sort(key=lambda finding: (finding.verdict.personal, finding.verdict.rank))
     new = [contacts.new_contact(organization, finding.value, finding.verdict) for finding in unknown[:MAX_VALUES]]
@@ -92,7 +83,7 @@ def _store_values(organization: Organization, site: SiteReading, erased: set[str
             source=Sighting.Source.PAGE,
             url=seen.url,
             doubtful=found[contact.digest].verdict.doubtful,
-            snippet=_redact_snippet(seen.snippet, erased),
+            snippet=seen.snippet,
             spelling=seen.spelling[:500],
         )
         for contact in [*known.values(), *new]
@@ -138,16 +129,15 @@ def _was_read_again(url: str, organization: Organization, site: SiteReading) -> 
     return site.complete and not organization.owns_page(url)
 
 
-def _vouched(findings: Iterable[Finding]) -> set[str]:
-    plain = (one.value for one in findings if not (one.verdict.personal or one.verdict.doubtful))
-    return {digest(value.kind, value.key) for value in plain}
-
-
 @transaction.atomic
 def record_failure(visit: Visit, error: NotRead) -> None:
     organization = Organization.objects.select_for_update().filter(pk=visit.organization_id or 0).first()
     claims.finish(visit, error.reason)
     if visit.kind == Visit.Kind.CONTACT and organization and organization.website == visit.url:
+        if error.reason == Reason.OBJECTION:
+            if not is_active(organization.pk):
+                return  # the visit stays due, for the day when the record is open again
+            objections.note_redirect(organization, error.url)
         note_outcome(organization, error)
         organization.save(update_fields=OUTCOME_FIELDS)
 
@@ -157,7 +147,7 @@ def note_outcome(organization: Organization, error: NotRead | None) -> None:
     now = timezone.now()
     organization.next_visit_at = (error and error.retry_at) or now + policy.REVISIT_AFTER
     organization.website_reason = error.reason if error else ""
-    if error and error.reason == Reason.DAILY_LIMIT:  # our own limit says nothing about the site
+    if error and error.reason in (Reason.DAILY_LIMIT, Reason.OBJECTION):  # these say nothing about the site
         return
     organization.visited_at = now
     organization.website_status = error.status if error else WebsiteStatus.READ
@@ -166,46 +156,3 @@ def note_outcome(organization: Organization, error: NotRead | None) -> None:
     elif organization.failed_visits < len(policy.RETRY_WAITS):
         organization.next_visit_at = now + policy.RETRY_WAITS[organization.failed_visits]
         organization.failed_visits += 1
-
-
-def redact_pages(pages: Sequence[Page], country: str, findings: Sequence[Finding] = ()) -> set[str]:
-    """Redact erased values in pages not yet saved. Returns their spellings, to be taken out of snippets too."""
-    if not Forgotten.objects.exists() and not Block.objects.filter(reach=Block.Reach.VALUE).exists():
-        return set()
-    phrases = forgotten_phrases()
-    text = "\n".join(part for page in pages for part in (page.title, page.text, *_in_markup(page.html, bool(phrases))))
-    spellings: dict[str, set[str]] = {}
-    for finding in findings:
-        seen = spellings.setdefault(digest(finding.value.kind, finding.value.key), {finding.value.text})
-        seen.update(sighting.spelling for sighting in finding.sightings)
-    for start, end, value in detail_spans(text, country):
-        spellings.setdefault(digest(value.kind, value.key), set()).add(text[start:end])
-    erased = {spelling for one in unstorable(spellings, _vouched(findings)) for spelling in spellings[one] if spelling}
-    erased.update(text[start:end] for start, end in phrase_spans(text, phrases))
-    if erased:
-        for page in pages:
-            # Markup can spell a value in too many ways to redact it.
-            page.title, page.text, page.html = (
-                _redact_snippet(page.title, erased),
-                _redact_snippet(page.text, erased),
-                "",
-            )
-    return erased
-
-
-def _redact_snippet(text: str, spellings: Collection[str]) -> str:
-    """Also redacts the stump of a value that the start or the end of a snippet cuts through."""
-    text = redact_spellings(text, spellings)
-    for spelling in spellings:
-        for length in range(len(spelling) - 1, SHORTEST_STUMP - 1, -1):
-            if text.rstrip("… ").endswith(spelling[:length]):
-                text = text.rstrip("… ")[:-length] + REDACTED
-            if "@" not in spelling and text.lstrip("… ").startswith(spelling[-length:]):
-                text = REDACTED + text.lstrip("… ")[length:]
-    return text
-
-
-def _in_markup(markup: str, with_names: bool) -> list[str]:
-    """The few stretches of HTML that can hold a mailbox or a name that the page does not show."""
-    mailboxes = [markup[max(match.start() - 64, 0) : match.end()] for match in MAIL_DOMAIN.finditer(markup)]
-    return [*mailboxes, *(set(CAPITALIZED_RUN.findall(unescape(markup))) if with_names else [])]

@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
@@ -73,7 +74,7 @@ class RecordPages(PagesAdmin):
             "organization": organization,
             "active": active,
             "stopped": stopped,
-            "objected": not active and bool(objections.against(organization)),
+            "objected": objections.against(organization),
             "description": mask(organization.description),
             "no_advertising": mask(organization.no_advertising),
             "languages": [language_name(code) for code in organization.languages.split()],
@@ -85,7 +86,7 @@ class RecordPages(PagesAdmin):
             "pairs": record_panels.duplicates(organization),
             "exports": exporting.exports_of([organization]),
             "objections": objections.concerning(organization),
-            "cases": organization.rights_requests.filter(closed_at=None),
+            "cases": organization.rights_requests.filter(Q(closed_at=None) | Q(is_restricting=True)),
         }
         if active:
             context |= progress | record_panels.website(organization)
@@ -119,7 +120,7 @@ class RecordPages(PagesAdmin):
         form = EditForm(request.POST or None, instance=active_or_404(pk))
         if not form.is_valid():
             return self.render(request, "organizations/edit.html", _("Edit"), form=form, original=organization)
-        dropped = records.edit(pk, form.changes, request.user)
+        dropped = records.edit(pk, form.changes, request.user, site_moved=form.cleaned_data.get("site_moved", False))
         if "website" in form.changes:
             dispatch.visit_now(Organization.objects.filter(pk=pk), request.user)
         messages.success(request, _("Saved."))

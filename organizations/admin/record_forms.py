@@ -56,6 +56,13 @@ class AddForm(RecordForm):
 
 
 class EditForm(RecordForm, ChangesForm):
+    site_moved = forms.BooleanField(
+        label=_("The website has moved"),
+        help_text=_("If you change the website: tick this if the old address was theirs too, and not a mistake."),
+        required=False,
+    )
+    field_order = ["name", "website", "site_moved"]
+
     class Meta(RecordForm.Meta):
         fields = [*BASICS, "legal_form", "languages", "denomination", "origin", "description", "no_advertising", "tags"]
         help_texts = {
@@ -65,6 +72,8 @@ class EditForm(RecordForm, ChangesForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        if not self.instance.website:
+            del self.fields["site_moved"]
         for name in FREE_TEXT:
             self.fields[name].validators.append(MaxLengthValidator(LENGTHS[name]))
 

@@ -157,6 +157,7 @@ def _combine(contact: Contact, double: Contact) -> None:
     contact.last_seen = max(contact.last_seen, double.last_seen)
     is_gone = all(one.gone_at for one in both) and contact.decision != Contact.Decision.GENERIC
     contact.gone_at = _earliest(contact.gone_at, double.gone_at) if is_gone else None
+    contact.from_wrong_site = all(one.from_wrong_site for one in both)
     for name in ("first_seen", "marked_personal_at", "bounced_at", "restricted_at"):
         setattr(contact, name, _earliest(getattr(contact, name), getattr(double, name)))
 

@@ -104,6 +104,6 @@ def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str
 
 def exports_concerning(objection: Objection) -> QuerySet[Export]:
     """Whoever took these before the objection holds a copy that it does not reach, and must be told (Article 19)."""
-    concerned = Organization.objects.covered_by(objection) | objections.holders(objection)
+    concerned = objections.concerned(objection, with_spared=False)
     exports = exports_of(concerned, objection.blocks.values_list("digest", flat=True))
     return exports.filter(created_at__lte=objection.created_at).select_related("user")

@@ -18,6 +18,7 @@ from organizations.values.types import Kind, Subject, Value, Verdict
 from organizations.values.websites import normalize_website
 from organizations.values.words import table
 
+MAY_HAVE_OBJECTED = "may_have_objected"
 PROBLEMS = {
     "no_name": _("The name is missing."),
     "shifted": _("The row has more cells than the list has columns. A separator in a name may have shifted them."),
@@ -28,6 +29,7 @@ PROBLEMS = {
     "rounded": _("Left out: a number that the spreadsheet has rounded (%(column)s)."),
     "fax": _("Left out: a fax number."),
     "erased": _("Left out: a detail that was erased or objected to."),
+    MAY_HAVE_OBJECTED: _("An objection may concern it. If so, it stays closed until the privacy officer spares it."),
     "differs": _("Differs from our record, which stays as it is: %(column)s."),
     "shared_site": _("Another organization has the same website. Look under possible duplicates afterwards."),
 }

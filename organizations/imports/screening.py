@@ -1,7 +1,9 @@
 """Keeping what was objected to or erased out of an import, and out of its stored rows."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import timedelta
+from itertools import chain, repeat
 
 from django.db.models import Exists, OuterRef
 from django.utils import timezone
@@ -9,11 +11,10 @@ from django.utils import timezone
 from betfrika.lib.hashing import digest
 from organizations import objections
 from organizations.contacts import unstorable
-from organizations.imports.rows import ListedOrganization, understand
+from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
 from organizations.models.lists import Import, ImportRow
-from organizations.models.objection import COVERING
-from organizations.redacting import forgotten_phrases, phrase_spans
+from organizations.redacting import HashFinder, erased_on_request
 from organizations.values.emails import is_free_mail
 from organizations.values.finding import detail_spans
 from organizations.values.keys import enclosing_scopes
@@ -30,29 +31,52 @@ FREE_TEXT = ("description", "no_advertising")
 
 def screen(batch: Sequence[ListedOrganization]) -> None:
     """Empty the rows of those who objected, and take single erased values out of the others."""
-    if not (Block.objects.exists() or Forgotten.objects.exists()):
+    if not batch or not (Block.objects.exists() or Forgotten.objects.exists()):
         return
     held, signs = [_held(listed) for listed in batch], [_signs(listed) for listed in batch]
     asked = set().union(*held, *(digests for details in signs for digests in details.values()))
-    blocks = set(Block.objects.in_force().filter(digest__in=asked).values_list("digest", "reach"))
+    blocks = defaultdict(list)
+    for block in Block.objects.in_force().filter(digest__in=asked).select_related("objection"):
+        blocks[block.digest].append(block)
+    banned = unstorable(asked, _vouched(batch, asked)) | {one for one in blocks if any(map(_bans, blocks[one]))}
+    erased, causes = HashFinder(erased_on_request()), set[Objection]()
+
+    for listed, values, details in zip(batch, held, signs, strict=True):
+        near = [block for digests in details.values() for one in digests for block in blocks.get(one, ())]
+        found = objections.against_unlisted(details, near) if near else {}
+        if any(found.values()):
+            shut_out(listed.row)
+            causes.update(found)
+            continue
+        erased.town = listed.fields.get("city", "")
+        if values & banned or (erased and any(map(erased.excerpt, _not_identity(listed)))):
+            _erase(listed, banned, erased)
+            causes.update(block.objection for one in values & banned for block in blocks.get(one, ()))
+        if found:
+            listed.remark(MAY_HAVE_OBJECTED)
+    _note_losses(batch[0].row.upload, causes)
+
+
+def _vouched(batch: Sequence[ListedOrganization], asked: set[str]) -> set[str]:
+    """Those that expired as mere doubts, and that the list plainly gives as an organization's."""
     doubts = set(Forgotten.objects.filter(digest__in=asked, doubtful=True).values_list("digest", flat=True))
-    vouched = {
+    return {
         one
         for listed in batch
         for one, value in listed.values.items()
         if one in doubts and not classify(value, listed.subject).personal
     }
-    banned = {one for one, reach in blocks if reach in COVERING} | unstorable(asked, vouched)
-    phrases = forgotten_phrases()
 
-    for listed, values, details in zip(batch, held, signs, strict=True):
-        if objections.covers_unlisted(details, blocks):
-            shut_out(listed.row)
-            continue
-        cells = _not_identity(listed) if phrases else ()
-        names = {cell[start:end] for cell in cells for start, end in phrase_spans(cell, phrases)}
-        if names or values & banned:
-            _erase(listed, banned, names)
+
+def _bans(block: Block) -> bool:
+    """A detail that another shares with an objector is stored, so that lifting or sparing gives it back."""
+    return block.reach == Block.Reach.NAMED or block.objection.channel == Objection.Channel.ERASURE
+
+
+def _note_losses(upload: Import, causes: Iterable[Objection]) -> None:
+    """Whoever lifts one of these objections is told to import the list again."""
+    link = Objection.imports.through
+    link.objects.bulk_create((link(objection=one, import_id=upload.pk) for one in causes), ignore_conflicts=True)
 
 
 def rescreen() -> None:
@@ -92,15 +116,14 @@ def without_personal_details(text: str, listed: ListedOrganization) -> str:
 
 
 def _held(listed: ListedOrganization) -> set[str]:
-    """The digests of every value in the row, and of its mail domains."""
+    """The digests of every value in the row."""
     cells = listed.row.cells
     if not listed.problems:  # then a column with one meaning holds nothing but what was read from it
         cells = [
             cell for cell, column in zip(cells, listed.row.upload.mapping, strict=False) if column not in READ_IN_FULL
         ]
     loose = [value for cell in cells for _text, value in _details(cell, listed)]
-    digests = {*listed.values, *(digest(value.kind, value.key) for value in loose)}
-    return digests | _mail_domains([*listed.values.values(), *loose])
+    return {*listed.values, *(digest(value.kind, value.key) for value in loose)}
 
 
 def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
@@ -113,11 +136,11 @@ def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value
 
 def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
     """The digests by which an objection can cover the whole row."""
-    host, *deeper = enclosing_scopes(listed.fields["website"]) if listed.scope else [""]
+    around = enclosing_scopes(listed.fields["website"]) if listed.scope else []
     phones = {one for one, value in listed.values.items() if value.kind == "phone"}
     return {
-        "scope": {digest("scope", scope) for scope in (listed.scope, *deeper) if scope},
-        "host": {digest("scope", host)},
+        "scope": {digest("scope", listed.scope)} - {""},
+        "host": {digest("scope", scope) for scope in around},
         "name": {listed.name_digest},
         "phone": phones,
         "other_value": listed.values.keys() - phones,
@@ -126,8 +149,10 @@ def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
 
 
 def _not_identity(listed: ListedOrganization) -> list[str]:
-    """An erased person may share a name with an organization or a town, which stay as they are."""
-    return [cell for cell in listed.row.cells if cell not in (listed.fields.get("name"), listed.fields.get("city"))]
+    """An erased person may share a name with an organization, its town, street or website, which stay as they are."""
+    own = {"name", "city", "street", "website"}
+    columns = chain(listed.row.upload.mapping, repeat(""))
+    return [cell for cell, column in zip(listed.row.cells, columns, strict=False) if column not in own]
 
 
 def _mail_domains(values: Iterable[Value]) -> set[str]:
@@ -135,15 +160,15 @@ def _mail_domains(values: Iterable[Value]) -> set[str]:
     return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
 
 
-def _erase(listed: ListedOrganization, banned: set[str], names: set[str]) -> None:
+def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> None:
     details = [pair for cell in listed.row.cells for pair in _details(cell, listed)]
-    spellings = names | {text for text, one in details if banned & {digest(one.kind, one.key), *_mail_domains([one])}}
+    spellings = {text for text, one in details if digest(one.kind, one.key) in banned}
 
     row, free = listed.row, _not_identity(listed)
-    row.cells = [redact_spellings(cell, spellings) if cell in free else cell for cell in row.cells]
+    row.cells = [erased.redact(redact_spellings(cell, spellings)) if cell in free else cell for cell in row.cells]
     # A street, or a number that a spreadsheet has mangled, is known only by its column.
     values = understand(row, row.upload).values.items()
-    left = {value.kind for one, value in values if banned & {one, *_mail_domains([value])}}
+    left = {value.kind for one, value in values if one in banned}
     for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
         if row.cells[place] and KINDS_OF_COLUMN.get(column, column) in left:
             row.cells[place] = REDACTED

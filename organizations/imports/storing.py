@@ -6,9 +6,10 @@ from typing import Any
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations import records
+from organizations import objections, records
 from organizations.contacts import new_contact, settle_doubt
 from organizations.imports.matching import Record, RowChange
+from organizations.imports.rows import MAY_HAVE_OBJECTED
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported, ImportRow
 
@@ -36,6 +37,9 @@ def store(upload: Import, changes: Sequence[RowChange]) -> None:
             Imported(upload=upload, organization_id=pk, name_digest=change.listed.name_digest, changes=done)
         )
     insert(imported)
+    for change in changes:
+        if change.created and [MAY_HAVE_OBJECTED, ""] in change.listed.problems:
+            objections.check_newcomer(organizations[change.record])
 
 
 def _store_organizations(changes: Sequence[RowChange]) -> dict[Record, Organization]:

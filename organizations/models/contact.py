@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
-from organizations.models.objection import Block
+from organizations.models.objection import COVERING, Block, BlockQuerySet
 from organizations.models.organization import Organization
 from organizations.values import types
 from organizations.values.types import Value
@@ -21,6 +21,7 @@ TO_REVIEW = Q(doubtful=True, decision="", gone_at=None)
 WAYS = ["email", "phone", "address", "form", "social"]  # the kinds by which an organization can be reached
 # These lead to one reader, whichever record names them. An address may be that of a house with many doors.
 ONE_READER = ["email", "phone"]
+NAMED_AFTER_PEOPLE = ["social", "form"]  # an erased name takes these along, even if they count as the organization's
 
 
 class Obstacle(models.TextChoices):
@@ -48,6 +49,11 @@ def _withheld() -> Q:
     )
 
 
+def _expired(marked_before: datetime) -> Q:
+    """A person's value outlasts its time only while its owner has had it restricted."""
+    return Q(marked_personal_at__lte=marked_before) & ~_same_as(Contact.objects.filter(restricted_at__isnull=False))
+
+
 def _obstacles() -> dict[Obstacle, Q]:
     published, organizations = Contact.objects.published(), Organization.objects
     restricted = organizations.filter(restricted_at__isnull=False)
@@ -61,12 +67,19 @@ def _obstacles() -> dict[Obstacle, Q]:
         Obstacle.BOUNCED: Q(bounced_at__isnull=False)
         | _same_as(Contact.objects.filter(bounced_at__isnull=False, kind__in=ONE_READER)),
         Obstacle.CLOSED: Q(organization__in=organizations.closed())
-        | _same_as(Block.objects.in_force())
-        | Q(domain_digest__in=Block.objects.covering_organizations().values("digest"))
+        | _blocked(Block.objects.in_force())
         | _same_as(published.filter(organization__in=restricted, kind__in=ONE_READER)),
         Obstacle.DECLINED: Q(organization__in=declined, kind__in=WAYS)
         | _same_as(published.filter(organization__in=declined, kind="email")),
     }
+
+
+def _blocked(blocks: BlockQuerySet) -> Q:
+    """What an objection named is closed to all. The objector's other details are open to those that it spares."""
+    covering = blocks.filter(reach__in=COVERING)
+    named = _same_as(blocks.exclude(reach=Block.Reach.DERIVED))
+    at_its_domain = Q(domain_digest__in=covering.values("digest")) & covering.matching("domain_digest", "organization")
+    return (_same_as(blocks) & (named | covering.matching("digest", "organization"))) | at_its_domain
 
 
 def _same_as(rows: models.QuerySet) -> Q:
@@ -84,9 +97,19 @@ class ContactQuerySet(models.QuerySet["Contact"]):
         """What counts as the organization's own today, whether or not we may use it."""
         return self.generic().filter(gone_at=None).exclude(decision=Contact.Decision.REJECTED)
 
+    def ever_theirs(self) -> "ContactQuerySet":
+        """Also what is outdated, but not what was wrong or came from somebody else's website."""
+        return self.exclude(decision=Contact.Decision.REJECTED).exclude(gone_at__isnull=False, from_wrong_site=True)
+
+    def blocked_by(self, blocks: BlockQuerySet) -> "ContactQuerySet":
+        return self.filter(_blocked(blocks))
+
     def unexpired(self) -> "ContactQuerySet":
         """What may be kept, even if the purge is late."""
-        return self.exclude(marked_personal_at__lte=timezone.now() - policy.retention())
+        return self.exclude(_expired(timezone.now() - policy.retention()))
+
+    def expired(self, marked_before: datetime) -> "ContactQuerySet":
+        return self.personal().filter(_expired(marked_before))
 
     def withheld(self) -> "ContactQuerySet":
         return self.filter(_withheld())
@@ -159,6 +182,7 @@ class Contact(models.Model):
     last_seen = models.DateTimeField(_("last seen"), default=timezone.now)
     marked_personal_at = models.DateTimeField(null=True)  # a person's value is kept for so long from then
     gone_at = models.DateTimeField(_("gone since"), null=True)
+    from_wrong_site = models.BooleanField(default=False)  # why it is gone
     bounced_at = models.DateTimeField(_("bounced"), null=True)
     restricted_at = models.DateTimeField(_("restricted since"), null=True)
 
@@ -240,9 +264,16 @@ class Forgotten(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # It expired while nobody knew whose it is. Then it may come back as the organization's, but not as a doubt.
     doubtful = models.BooleanField(default=False)
+    namesakes = models.JSONField(default=list)  # the rows that erasure left, and that a restore must leave too
 
     def __str__(self) -> str:
         return self.digest
+
+    @staticmethod
+    def renew(rows: Iterable["Forgotten"]) -> None:
+        """In place of whatever was remembered before."""
+        fields = ["created_at", "doubtful", "namesakes"]
+        Forgotten.objects.bulk_create(rows, update_conflicts=True, update_fields=fields, unique_fields=["digest"])
 
     @staticmethod
     def remember(rows: Iterable["Forgotten"]) -> None:

@@ -3,9 +3,11 @@ from typing import Literal, NamedTuple
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from betfrika.lib.hashing import digest
 
@@ -26,6 +28,7 @@ class Objection(models.Model):
         PHONE = "phone", _("phone call")
         LETTER = "letter", _("letter")
         ERASURE = "erasure", _("erasure")
+        RESTRICTION = "restriction", _("restriction")  # of a value that we do not hold
 
     created_at = models.DateTimeField(_("received"), default=timezone.now)
     channel = models.CharField(_("came by"), max_length=20, choices=Channel)
@@ -35,9 +38,8 @@ class Objection(models.Model):
     organizations = models.ManyToManyField(
         "Organization", related_name="objections", blank=True, verbose_name=_("organizations")
     )
-    spared = models.ManyToManyField(
-        "Organization", related_name="+", blank=True, verbose_name=_("others on this host that outreach may use")
-    )
+    spared = models.ManyToManyField("Organization", related_name="+", blank=True, verbose_name=_("spared"))
+    imports = models.ManyToManyField("Import", related_name="+", blank=True)  # that lost a row or a detail to it
     recorded_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("recorded by")
     )
@@ -68,6 +70,10 @@ class BlockQuerySet(models.QuerySet["Block"]):
     def of_own_details(self) -> "BlockQuerySet":
         return self.in_force().filter(reach=Block.Reach.VALUE)
 
+    def matching(self, column: str, organization: str) -> Q:
+        """For an outer query: its `column` is among these, by an objection that has not spared its `organization`."""
+        return Q(Exists(self.filter(digest=OuterRef(column)).exclude(objection__spared=OuterRef(organization))))
+
 
 class Block(models.Model):
     """One keyed hash that an objection covers."""
@@ -75,8 +81,10 @@ class Block(models.Model):
     class Reach(models.TextChoices):
         NAMED = "named"  # what the objection named: covers whoever uses it, and spreads to their other details
         DERIVED = "derived"  # such another detail: covers whoever uses it, and spreads no further
-        MAIL_DOMAIN = "mail_domain"  # covers the organization whose own website this domain is
-        VALUE = "value"  # covers this value alone
+        MAIL_DOMAIN = "mail_domain"  # covers the organization whose website this domain is, if no other uses it
+        NEARBY = "nearby"  # a website around, inside or leading to the objector's: covers it, but not its tenants
+        MAILBOX = "mailbox"  # that a link to object was sent to: closed in every record, but may be stored
+        VALUE = "value"  # covers this value alone, and keeps it from being stored
 
     objection = models.ForeignKey(Objection, models.CASCADE, related_name="blocks")
     digest = models.CharField(max_length=32, db_index=True)
@@ -98,22 +106,27 @@ class Sign(NamedTuple):
     """An objection covers an organization whose `detail` is among its blocks of these `reaches`."""
 
     detail: Literal["scope", "host", "name", "phone", "other_value", "mail_domain"]
-    reaches: tuple[str, ...] = COVERING
+    reaches: tuple[str, ...]
+    reason: StrOrPromise
     only_without_website: bool = False
+    is_sure: bool = True  # if not, a new organization is listed, and stays closed until the officer spares it
 
 
 # The one statement of whom an objection covers, for stored records and for the rows of a list alike.
 SIGNS = [
-    Sign("scope", (*COVERING, Block.Reach.MAIL_DOMAIN)),
-    Sign("name"),
-    Sign("other_value"),
+    Sign("scope", COVERING, _("has, or had, the objector's website")),
+    Sign("name", COVERING, _("has the objector's name and town")),
+    Sign("other_value", COVERING, _("has the objector's e-mail address or account")),
     # Parishes share an office, and clubs a town hall. So a number that merely was an objector's does not
     # identify an organization that has another website; the door withholds that number alone.
-    Sign("phone", (Block.Reach.NAMED,)),
-    Sign("phone", (Block.Reach.DERIVED,), only_without_website=True),
-    Sign("mail_domain", only_without_website=True),
-    Sign("host"),  # unless the privacy officer has spared this tenant
+    Sign("phone", (Block.Reach.NAMED,), _("has the objector's phone number")),
+    Sign("phone", (Block.Reach.DERIVED,), _("has the objector's phone number"), only_without_website=True),
+    Sign("scope", (Block.Reach.MAIL_DOMAIN,), _("the objector's e-mail address is at its domain"), is_sure=False),
+    Sign("scope", (Block.Reach.NEARBY,), _("its website may be the objector's"), is_sure=False),
+    Sign("mail_domain", COVERING, _("has an e-mail address at the objector's domain"), True, is_sure=False),
+    Sign("host", COVERING, _("its website is on the objector's host"), is_sure=False),
 ]
+SURE_SIGNS = [sign for sign in SIGNS if sign.is_sure]
 
 
 class KeyMismatch(ImproperlyConfigured):

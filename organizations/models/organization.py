@@ -1,4 +1,4 @@
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
 from functools import cache
 from typing import Any
@@ -19,9 +19,10 @@ from organizations.countries import country_choices
 from organizations.models.objection import SIGNS, Block, Objection, Sign
 from organizations.values.keys import enclosing_scopes, in_scope, name_key, scope_of
 from organizations.values.text import fold
-from organizations.values.websites import MAX_URL_LENGTH, domain_of
+from organizations.values.websites import MAX_URL_LENGTH, domain_of, readable
 
 IN_FORCE = Q(objection__lifted_at=None)
+ANY_ID = -1  # stands for an id in SQL that is built once
 
 
 class WebsiteStatus(models.TextChoices):
@@ -56,63 +57,77 @@ class Tag(models.Model):
         return self.name
 
 
-def _listed(field: str, rows: models.QuerySet, column: str) -> Q:
-    """Quick for many organizations: the database gathers the rows once."""
-    return Q(**{f"{field}__in": rows.values(column)})
+# Some rows, and their column that holds an organization's id. We join these with UNION, as the same conditions
+# nested in each other would overflow SQLite's parser.
+Ids = tuple[models.QuerySet, str]
 
 
-def _looked_up(field: str, rows: models.QuerySet, column: str) -> Q:
-    """Quick for one organization, however many objections there are."""
-    return Q(Exists(rows.filter(**{column: OuterRef(field)})))
-
-
-Among = Callable[[str, models.QuerySet, str], Q]
-
-
-def _covered(objections: Q, among: Among, signs: Iterable[Sign] = SIGNS) -> Q:
+def _covered(objections: Q, signs: Iterable[Sign] = SIGNS, *, of_one: bool = False) -> Iterator[Ids]:
     """`objections` chooses them, from a table that points to them."""
-    covered = among("pk", Objection.organizations.through.objects.filter(objections), "organization")
+    yield Objection.organizations.through.objects.filter(objections), "organization"
     for sign in signs:
-        shown = _shows(sign, Block.objects.filter(objections, reach__in=sign.reaches), among)
-        # As an equality, SQLite would start from all organizations without a website.
-        covered |= (shown & ~Q(scope__gt="")) if sign.only_without_website else shown
-    return covered
+        yield from _showing(sign, objections, of_one=of_one)
 
 
-def _shows(sign: Sign, blocks: models.QuerySet[Block], among: Among) -> Q:
-    contacts = apps.get_model("organizations", "Contact").objects
-    if sign.detail == "host":
-        unspared = blocks.filter(digest=OuterRef("host_digest")).exclude(objection__spared=OuterRef("pk"))
-        return among("host_digest", blocks, "digest") & Q(Exists(unspared))
-    if sign.detail in ("scope", "name"):
-        blocked = among(f"{sign.detail}_digest", blocks, "digest")
-        return blocked | among("pk", Alias.objects.filter(blocked), "organization")
-    holding = {
-        "phone": Q(kind="phone") & among("digest", blocks, "digest"),
-        "other_value": ~Q(kind="phone") & among("digest", blocks, "digest"),
-        "mail_domain": among("domain_digest", blocks, "digest"),
+def _showing(sign: Sign, objections: Q, *, of_one: bool = False) -> Iterator[Ids]:
+    """For many organizations the database starts from the blocks. For one, it looks up that one's own details."""
+    blocks = Block.objects.filter(objections, reach__in=sign.reaches)
+    for rows, column, owner in _places_of(sign.detail):
+        rows = rows if of_one else rows.filter(**{f"{column}__in": blocks.values("digest")})
+        rows = rows.filter(blocks.matching(column, owner))
+        if Block.Reach.MAIL_DOMAIN in sign.reaches:
+            rows = rows.exclude(is_shared_domain(column))
+        if sign.only_without_website:  # as an equality, SQLite would start from all organizations without a website
+            rows = rows.exclude(organization__scope__gt="")
+        yield rows, owner
+
+
+def _places_of(detail: str) -> list[tuple[models.QuerySet, str, str]]:
+    """The rows that hold such a detail, its column, and that of their organization."""
+    records, former, values = Organization.objects.all(), Alias.objects.all(), _contacts().ever_theirs()
+    places: dict[str, list[tuple[models.QuerySet, str, str]]] = {
+        "scope": [(records, "scope_digest", "pk"), (former, "scope_digest", "organization")],
+        "name": [(records, "name_digest", "pk"), (former, "name_digest", "organization")],
+        "host": [(records, "host_digest", "pk")],
+        "phone": [(values.filter(kind="phone"), "digest", "organization")],
+        "other_value": [(values.exclude(kind="phone"), "digest", "organization")],
+        "mail_domain": [(values, "domain_digest", "organization")],
     }
-    return among("pk", contacts.filter(holding[sign.detail]), "organization")
+    return places[detail]
 
 
-def _closed(among: Among) -> Q:
+def _closed(*, of_one: bool = False) -> Iterator[Ids]:
     """A restriction holds for a website, under whichever name it is listed."""
+    yield from _covered(IN_FORCE, of_one=of_one)
     restricted = Organization.objects.filter(restricted_at__isnull=False)
-    return (
-        _covered(IN_FORCE, among)
-        | among("pk", restricted, "pk")  # as a plain condition, SQLite would read every organization
-        | among("pk", Organization.objects.filter(suspended_at__isnull=False), "pk")
-        | among("scope_digest", restricted.exclude(scope=""), "scope_digest")
-        | among(
-            "scope_digest", Alias.objects.filter(organization__in=restricted).exclude(scope_digest=""), "scope_digest"
-        )
-    )
+    yield restricted, "pk"
+    yield Organization.objects.filter(suspended_at__isnull=False), "pk"
+    for sites in (restricted, Alias.objects.filter(organization__in=restricted)):
+        yield Organization.objects.filter(scope_digest__in=sites.exclude(scope_digest="").values("scope_digest")), "pk"
+
+
+def _union(parts: Iterable[Ids]) -> models.QuerySet:
+    first, *others = (rows.values(column) for rows, column in parts)
+    return first.union(*others, all=True) if others else first
+
+
+def is_shared_domain(column: str) -> Q:
+    """For an outer query whose `column` is a domain's digest: others have their pages or their mailboxes there."""
+    domain = OuterRef(column)
+    tenants = Organization.objects.filter(host_digest=domain).exclude(scope_digest=domain)
+    mailboxes = _contacts().ever_theirs().generic().filter(domain_digest=domain)
+    of_others = mailboxes.exclude(organization__scope_digest=domain).exclude(organization__aliases__scope_digest=domain)
+    return Q(Exists(tenants)) | Q(Exists(of_others))
+
+
+def _contacts() -> Any:
+    return apps.get_model("organizations", "Contact").objects.all()
 
 
 @cache
 def _closed_ids() -> RawSQL:
     """Nearly every page asks, and building this SQL takes longer than running it."""
-    return RawSQL(*Organization.objects.filter(_closed(_listed)).values("id").query.sql_with_params())
+    return RawSQL(*_union(_closed()).query.sql_with_params())
 
 
 class OrganizationQuerySet(models.QuerySet["Organization"]):
@@ -124,10 +139,14 @@ class OrganizationQuerySet(models.QuerySet["Organization"]):
 
     def covered_by(self, objection: Objection, signs: Iterable[Sign] = SIGNS) -> "OrganizationQuerySet":
         """Whether or not it has been lifted."""
-        return self.filter(_covered(Q(objection=objection), _listed, signs))
+        return self.filter(pk__in=_union(_covered(Q(objection=objection), signs)))
 
-    def objected(self) -> "OrganizationQuerySet":
-        return self.filter(_covered(IN_FORCE, _listed))
+    def showing(self, objection: Objection, sign: Sign) -> "OrganizationQuerySet":
+        """Those that it covers by this one sign."""
+        return self.filter(pk__in=_union(_showing(sign, Q(objection=objection))))
+
+    def objected(self, signs: Iterable[Sign] = SIGNS) -> "OrganizationQuerySet":
+        return self.filter(pk__in=_union(_covered(IN_FORCE, signs)))
 
     def closed(self) -> "OrganizationQuerySet":
         """Those that objected or are restricted."""
@@ -144,13 +163,14 @@ class OrganizationQuerySet(models.QuerySet["Organization"]):
 
 def is_active(organization_id: int) -> bool:
     """`active()` for one organization. The gate asks before every request, so the SQL is built only once."""
-    query, parameters = _active_ids()
-    return bool(sql.execute(f"SELECT 1 FROM ({query}) active WHERE id = %s", *parameters, organization_id))
+    query, parameters = _is_active_sql()
+    return bool(sql.execute(query, *(organization_id if one == ANY_ID else one for one in parameters)))
 
 
 @cache
-def _active_ids() -> tuple[str, tuple[Any, ...]]:
-    return Organization.objects.filter(~_closed(_looked_up)).values("id").query.sql_with_params()
+def _is_active_sql() -> tuple[str, tuple[Any, ...]]:
+    closed = _union((rows.filter(**{column: ANY_ID}), column) for rows, column in _closed(of_one=True))
+    return Organization.objects.filter(pk=ANY_ID).exclude(pk__in=closed).values("id").query.sql_with_params()
 
 
 class Organization(models.Model):
@@ -287,6 +307,10 @@ class Organization(models.Model):
         setattr(self, field, weaker.pop(strongest, ""))
         self.field_sources = {name: one for name, one in (self.field_sources | {field: strongest}).items() if one}
         self.outranked = {name: one for name, one in (self.outranked | {field: weaker}).items() if one}
+
+    @property
+    def readable_scope(self) -> str:
+        return readable(self.scope)
 
     @property
     def described_by_model(self) -> bool:

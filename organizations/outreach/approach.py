@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
+from itertools import chain
 
 import phonenumbers
 from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
@@ -139,9 +140,12 @@ def _apply_country_rules(approaches: dict[int, Approach]) -> None:
 def _hold_back(approaches: list[Approach], mailing: Mailing | None) -> None:
     written = _written(mailing).filter(organization__in=[approach.organization for approach in approaches])
     recent = set(written.values_list("organization", flat=True))
+    # A record that a restore lost may have been listed again.
+    unlinked = _written(mailing).filter(organization=None).values_list("fingerprints", flat=True)
+    recent_names = set(chain.from_iterable(unlinked))
     needs_town = mailing and wording.names_town(mailing)
     for approach in approaches:
-        if approach.organization.pk in recent:
+        if approach.organization.pk in recent or approach.organization.name_digest in recent_names:
             approach.reason = Reason.RECENT
         elif approach.ways and needs_town and not approach.organization.city:
             approach.reason = Reason.NO_TOWN

@@ -13,7 +13,7 @@ from betfrika.lib import smtp
 from betfrika.models import Job
 from organizations import objections, timeline
 from organizations.models import Event, Objection, Organization
-from organizations.models.outreach import Mailing, Outgoing, Step
+from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
 from organizations.outreach.approach import Approach
 from organizations.values.emails import email
 
@@ -57,6 +57,25 @@ def record(mailing: Mailing, approach: Approach) -> Outgoing:
     )
 
 
+def record_again(outgoing: Outgoing) -> None:
+    """One that left after the backup was made, and is known by its hashes alone."""
+    known_by = outgoing.fingerprints
+    same = Organization.objects.filter(name_digest__in=known_by, scope_digest__in=[*known_by, ""]).order_by("pk")
+    rows = Recipient.objects.filter(mailing=outgoing.mailing_id or 0, organization__in=same, outgoing=None)
+    row = rows.order_by("pk").first()
+    outgoing.organization = row.organization if row else same.first()
+    outgoing.save()
+    if outgoing.failed:
+        return
+    same.filter(pk=outgoing.organization_id or 0, stage=Organization.Stage.NEW).update(
+        stage=Organization.Stage.CONTACTED
+    )
+    if row:
+        row.state = Recipient.State.SENT if outgoing.step == Step.MAIL else Recipient.State.PRINTED
+        row.step, row.outgoing = outgoing.step, outgoing
+        row.save()
+
+
 def note_contacted(outgoing: Outgoing, mailing: Mailing) -> None:
     """Put it on the timeline, and see that somebody follows it up."""
     sent_to = Outgoing.objects.filter(pk=outgoing.pk).values("organization")  # it may have been merged meanwhile
@@ -84,4 +103,6 @@ def unsubscribe(token: str) -> None:
             organizations=[outgoing.organization] if outgoing.organization else [],
             digests=outgoing.fingerprints,
         )
+        if outgoing.step == Step.MAIL:
+            objections.close_mailbox(outgoing.objection, outgoing.address_digest)
         outgoing.save(update_fields=["objection"])

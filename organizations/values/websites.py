@@ -20,7 +20,7 @@ def clean_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         host, port = _ascii_host(parts.hostname or ""), parts.port
-        if parts.scheme not in DEFAULT_PORTS or not host or parts.username is not None:
+        if parts.scheme not in DEFAULT_PORTS or not host or parts.username is not None or "\0" in unquote(url):
             return ""
         if port not in (None, DEFAULT_PORTS[parts.scheme]):
             host = f"{host}:{port}"
@@ -35,6 +35,18 @@ def normalize_website(typed: str) -> str:
     typed = re.sub(r"^(https?)(?::/*|/+:?/*)", r"\1://", typed.strip().strip("<>"), flags=re.IGNORECASE)
     url = clean_url(typed if "://" in typed else f"https://{typed.lstrip('/')}")
     return url if re.search(r"\.[a-z][a-z0-9-]+$", host_of(url)) else ""
+
+
+def readable(text: str) -> str:
+    """With accented domains as people write them, not as they go on the wire."""
+
+    def decoded(label: re.Match[str]) -> str:
+        try:
+            return idna.decode(label[0])
+        except UnicodeError:
+            return label[0]
+
+    return re.sub(r"\bxn--[a-z0-9-]+", decoded, text)
 
 
 def host_of(url: str) -> str:

@@ -1,1 +1,1 @@
-from privacy.admin import objections, retention, rights  # noqa: F401
+from privacy.admin import objections, retention, rights, searches  # noqa: F401

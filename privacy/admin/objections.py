@@ -1,9 +1,10 @@
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
+from django.core.paginator import Page, Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -14,16 +15,22 @@ from django.utils.html import format_html
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
+from django_stubs_ext import StrOrPromise
 
-from betfrika.lib.admin import PagesAdmin, StaffRequest
+from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
 from organizations import objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
+from organizations.models.lists import Import
+from organizations.models.objection import SIGNS
+from organizations.values.keys import scope_of
+from organizations.values.websites import normalize_website, readable
 from privacy.forms import ObjectionForm
 
 Channel = Objection.Channel
 DECIDE = "organizations.change_objection"
-SHOWN = 50
+PAGE_LENGTH = 200
+NAMES_IN_LIST = 3
 
 
 class RecordForm(ObjectionForm):
@@ -41,6 +48,10 @@ class RecordForm(ObjectionForm):
         return [chosen] if (chosen := self.cleaned_data.get("organization")) else []
 
 
+class LiftForm(forms.Form):
+    reason = forms.CharField(max_length=5000)
+
+
 class StateFilter(admin.SimpleListFilter):
     title = _("state")
     parameter_name = "state"
@@ -56,10 +67,11 @@ class StateFilter(admin.SimpleListFilter):
 
 @admin.register(Objection)
 class ObjectionAdmin(PagesAdmin):
-    list_display = ["__str__", "hint", "created_at", "channel", "state"]
+    list_display = ["__str__", "concerns", "whom", "created_at", "channel", "state"]
     list_filter = [StateFilter, "channel"]
     list_before_template = "privacy/objections/explanation.html"
-    search_fields = ["hint"]
+    list_per_page = 50
+    search_fields = ["hint", "organizations__name"]
     ordering = ["-pk"]
     actions = ["mark_seen"]
 
@@ -74,6 +86,29 @@ class ObjectionAdmin(PagesAdmin):
 
     def has_delete_permission(self, request: HttpRequest, obj: Objection | None = None) -> bool:
         return False
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Objection]:
+        return Objection.objects.prefetch_related("organizations").order_by("-pk")
+
+    def get_search_results(self, request: HttpRequest, queryset: QuerySet[Objection], search_term: str) -> Any:
+        found, has_doubles = super().get_search_results(request, queryset, search_term)
+        if not search_term.strip():
+            return found, has_doubles
+        typed = search_term.strip().lower()
+        typed = readable(scope_of(url)) if (url := normalize_website(typed)) else typed
+        as_read = [pk for pk, hint in queryset.values_list("pk", "hint") if typed in readable(hint)]
+        return found | queryset.filter(pk__in=as_read), has_doubles
+
+    @admin.display(description=_("concerns"))
+    def concerns(self, objection: Objection) -> str:
+        return readable(objection.hint)
+
+    @admin.display(description=_("organizations"))
+    def whom(self, objection: Objection) -> str:
+        """The page of each has them all; asking that for every row would be slow."""
+        found = objection.organizations.all() or objections.concerned(objection, with_spared=False)
+        names = [one.name for one in found[: NAMES_IN_LIST + 1]]
+        return ", ".join(names[:NAMES_IN_LIST]) + (", …" if names[NAMES_IN_LIST:] else "")
 
     @admin.display(description=_("state"))
     def state(self, objection: Objection) -> str:
@@ -98,17 +133,21 @@ class ObjectionAdmin(PagesAdmin):
 
     def change_view(self, request: Any, object_id: str, form_url: str = "", extra_context: Any = None) -> HttpResponse:
         objection = self.readable_or_404(request, object_id)
-        covered = objections.covered(objection).order_by("sort_name")
+        page, repeats = _page(objection, request), objections.repeats(objection)
+        rows = _rows(objection, list(page))
         return self.render(
             request,
             "privacy/objections/objection.html",
             objection,
             original=objection,
             state=self.state(objection),
-            covered=covered[:SHOWN],
-            more=max(covered.count() - SHOWN, 0),
-            tenants=objections.tenants(objection).order_by("sort_name"),
-            spared=set(objection.spared.values_list("pk", flat=True)),
+            hint=readable(objection.hint),
+            page=page,
+            rows=rows,
+            can_spare=any(row.can_be_spared for row in rows) and request.user.has_perm(DECIDE),
+            is_wide=not objection.seen_at and page.paginator.count > objections.HANDFUL,
+            repeats=repeats,
+            imports=Import.objects.filter(pk__in=_imports_of([objection, *repeats]), started_at__isnull=False),
             exports=exporting.exports_concerning(objection),
             may_lift=_can_be_lifted(objection),
         )
@@ -120,21 +159,28 @@ class ObjectionAdmin(PagesAdmin):
 
     @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def lift(self, request: StaffRequest, pk: int) -> HttpResponse:
-        objection, reason = get_object_or_404(Objection, pk=pk), request.POST.get("reason", "").strip()
+        objection, form = get_object_or_404(Objection, pk=pk), LiftForm(request.POST)
         if not _can_be_lifted(objection):
             return self._done(request, objection, gettext("This objection cannot be lifted."), "error")
-        if not reason:
+        if not form.is_valid():
             return self._done(request, objection, gettext("Say why you lift it."), "error")
-        objections.lift(objection, request.user, reason)
+        objections.lift(objection, request.user, form.cleaned_data["reason"])
         return self._done(request, objection, gettext("The objection is lifted."))
 
     @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def spare(self, request: StaffRequest, pk: int) -> HttpResponse:
-        objection = get_object_or_404(Objection, pk=pk)
-        ticked = set(request.POST.getlist("spared"))
-        tenants = objections.tenants(objection).values_list("pk", flat=True)
-        objection.spared.set([one for one in tenants if "all" in request.POST or str(one) in ticked])
-        self.log_change(request, objection, [{"changed": {"fields": ["others on this host that outreach may use"]}}])
+        """Only for those that the page showed: nobody is spared unseen, and no colleague's decision is undone."""
+        objection = get_object_or_404(Objection.objects.in_force(), pk=pk, own_details_only=False)
+
+        def posted(name: str) -> set[Organization]:
+            return set(objections.concerned(objection).filter(pk__in=map(id_in, request.POST.getlist(name))))
+
+        ticked = posted("shown" if "all" in request.POST else "spared") - objections.objectors(objection)
+        unticked = posted("was_spared") - ticked
+        for one in (objection, *objections.repeats(objection)):
+            objections.spare(one, (set(one.spared.all()) | ticked) - unticked)
+            Objection.objects.unseen().filter(pk=one.pk).update(seen_at=timezone.now())
+        self.log_change(request, objection, [{"changed": {"fields": ["spared"]}}])
         return self._done(request, objection, gettext("Your decision is saved."))
 
     def _done(self, request: HttpRequest, objection: Objection, message: str, level: str = "success") -> HttpResponse:
@@ -143,5 +189,51 @@ class ObjectionAdmin(PagesAdmin):
 
 
 def _can_be_lifted(objection: Objection) -> bool:
-    """An erased value stays forgotten whatever becomes of its objection."""
-    return not objection.lifted_at and not (objection.channel == Channel.ERASURE and objection.own_details_only)
+    """An erased value stays forgotten whatever becomes of its objection, and a restriction is ended as such."""
+    is_our_own = objection.channel in (Channel.ERASURE, Channel.RESTRICTION) and objection.own_details_only
+    return not objection.lifted_at and not is_our_own
+
+
+class Row(NamedTuple):
+    organization: Organization
+    reason: StrOrPromise  # why it is covered; empty if it is not
+    loses_details: bool
+    is_spared: bool
+    can_be_spared: bool
+    others: list[Objection]  # that keep it closed where this one does not
+
+
+def _page(objection: Objection, request: HttpRequest) -> Page[Organization]:
+    everyone = objections.concerned(objection).order_by("sort_name", "pk")
+    return Paginator(everyone, PAGE_LENGTH).get_page(request.GET.get("page"))
+
+
+def _rows(objection: Objection, organizations: list[Organization]) -> list[Row]:
+    shown = Organization.objects.filter(pk__in=[one.pk for one in organizations])
+    reasons: dict[Organization, StrOrPromise] = dict.fromkeys(
+        shown.covered_by(objection, []), _("the objection named it, or a detail that it had then")
+    )
+    for sign in reversed(SIGNS):
+        reasons |= dict.fromkeys(shown.showing(objection, sign), sign.reason)
+    holders, spared, closed = (
+        set(shown & objections.holders(objection)),
+        set(objection.spared.all()),
+        set(shown.closed()),
+    )
+    objectors = objections.objectors(objection)
+    is_open_to_decision = not (objection.lifted_at or objection.own_details_only)
+    return [
+        Row(
+            one,
+            reasons.get(one, ""),
+            one in holders,
+            one in spared,
+            is_open_to_decision and one not in objectors,
+            objections.against(one) if one in closed and (objection.lifted_at or one not in reasons) else [],
+        )
+        for one in organizations
+    ]
+
+
+def _imports_of(some: list[Objection]) -> QuerySet[Any]:
+    return Objection.imports.through.objects.filter(objection__in=some).values("import_id")

@@ -17,8 +17,8 @@ from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations.models import Organization
 from organizations.models.organization import OrganizationQuerySet
 from privacy import inventory
-from privacy.admin.rights import DECIDE, ERASE
-from privacy.erasure import erasing, retention
+from privacy.admin.searches import DECIDE, ERASE
+from privacy.erasure import retention, searches
 from privacy.models import DormantOrganization
 
 MOST_ERASED = 500  # at one click
@@ -67,12 +67,12 @@ class DormantAdmin(PagesAdmin):
         self.message_user(request, gettext("Organizations kept: %(count)s") % {"count": retention.keep(chosen)})
 
     @admin.action(description=_("Erase…"), permissions=["erase"])
-    def erase(self, request: HttpRequest, chosen: OrganizationQuerySet) -> HttpResponse | None:
+    def erase(self, request: StaffRequest, chosen: OrganizationQuerySet) -> HttpResponse | None:
         batch = list(chosen[:MOST_ERASED])
         if "sure" not in request.POST:
             context = {"organizations": batch, "total": chosen.count()}
             return self.render(request, "privacy/retention/erase.html", _("Erase dormant organizations"), **context)
-        erasing.discard_organizations(Organization.objects.filter(pk__in=[one.pk for one in batch]))
+        searches.discard(Organization.objects.filter(pk__in=[one.pk for one in batch]), request.user)
         self.message_user(request, gettext("Organizations erased: %(count)s") % {"count": len(batch)})
         return None
 

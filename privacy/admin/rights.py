@@ -1,7 +1,5 @@
-"""The privacy officer's pages: requests, the search of all stored text, and erasing or restricting an organization."""
+"""The privacy officer's pages for requests, and for erasing or restricting an organization."""
 
-from collections.abc import Iterable
-from itertools import islice
 from typing import Any
 
 from django.contrib import admin, messages
@@ -20,113 +18,18 @@ from django.views.decorators.http import require_POST
 
 from betfrika.lib import smtp
 from betfrika.lib.admin import PagesAdmin, StaffRequest
-from betfrika.lib.hashing import digest
 from organizations.contacts import Unstorable
 from organizations.exports.exporting import exports_of
-from organizations.models import Contact, Organization
+from organizations.models import Organization
 from privacy import notices
-from privacy.erasure import erasing, retention, search
-from privacy.erasure.search import Hit
+from privacy.admin.searches import DECIDE, ERASE, erased_places, progress_of
+from privacy.erasure import searches
 from privacy.models import DUE_SOON, RightsRequest
 from privacy.rights import cases, corrections, letters, report, restriction
-from privacy.rights.staff_forms import AnswerForm, EntryForm, Query, QueryForm
-from privacy.rights.views import as_file
+from privacy.rights.staff_forms import AnswerForm, EntryForm, NotesForm
 
-DECIDE = "privacy.change_rightsrequest"
-ERASE = "organizations.delete_organization"
-SHOWN = 200
 State = RightsRequest.State
 TONES = {State.OPEN: "warn", State.ERASING: "info", State.DONE: "good"}
-
-
-class PrivacyTools(PagesAdmin):
-    def get_urls(self) -> list[URLPattern]:
-        view = self.admin_site.admin_view
-        return [
-            path("search/", view(self.search), name="privacy_rightsrequest_search"),
-            path(
-                "organization/<int:pk>/erase/",
-                view(self.erase_organization),
-                name="privacy_rightsrequest_erase_organization",
-            ),
-            path(
-                "organization/<int:pk>/restrict/",
-                view(self.restrict_organization),
-                name="privacy_rightsrequest_restrict_organization",
-            ),
-            *super().get_urls(),
-        ]
-
-    @method_decorator(permission_required(DECIDE, raise_exception=True))
-    def search(self, request: StaffRequest) -> HttpResponse:
-        """By POST, so that what is looked for stands in no URL and no log."""
-        form = QueryForm(request.POST if request.method == "POST" else None)
-        found: dict[str, Any] = {}
-        if form.is_valid():
-            retention.purge()  # if the purge is late, what has expired must not show here
-            query, action = form.query, request.POST.get("action", "")
-            if query.value and action == "download":
-                return as_file(report.about(query.value))
-            found = {"query": query, "exports": _exports(query)} | _act(request, query, action)
-        return self.render(
-            request, "privacy/rights/search.html", _("Search all stored text"), opts=None, form=form, **found
-        )
-
-    @method_decorator(permission_required(ERASE, raise_exception=True))
-    def erase_organization(self, request: StaffRequest, pk: int) -> HttpResponse:
-        organization = get_object_or_404(Organization, pk=pk)
-        if request.method == "GET":
-            context = {"opts": None, "organization": organization, "exports": exports_of([organization])}
-            return self.render(request, "privacy/rights/erase_organization.html", _("Erase an organization"), **context)
-        erasing.erase_organization(organization, request.user)
-        self.message_user(request, gettext("The organization is erased."))
-        return redirect("admin:organizations_organization_changelist")
-
-    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
-    def restrict_organization(self, request: StaffRequest, pk: int) -> HttpResponse:
-        chosen = Organization.objects.filter(pk=get_object_or_404(Organization, pk=pk).pk)
-        if "release" in request.POST:
-            restriction.release(chosen)
-        else:
-            restriction.restrict(chosen)
-        return redirect("admin:organizations_organization_change", pk)
-
-
-def _act(request: StaffRequest, query: Query, action: str) -> dict[str, Any]:
-    if action == "erase" and query.can_be_erased:
-        left = erasing.erase_value(query.value, request.user) if query.value else erasing.erase_name(query.text)
-        return {"erased": True, "rows": _rows(left[:SHOWN])}
-    if query.value and action == "restrict":
-        restriction.restrict_value(query.value)
-    elif query.value and action == "release":
-        restriction.release_value(query.value)
-    hits = list(islice(search.everywhere(query.finder), SHOWN + 1))
-    return {
-        "rows": _rows(hits[:SHOWN]),
-        "more": len(hits) > SHOWN,
-        "files": len(search.mail_files(query.finder)),
-        "restrictions": restriction.states_of(query.value) if query.value else set(),
-    }
-
-
-def _rows(hits: Iterable[Hit]) -> list[dict[str, Any]]:
-    hits = list(hits)
-    owners = Organization.objects.only("name").in_bulk({hit.organization_id for hit in hits} - {None})
-    return [
-        {
-            "place": hit.rule.name or hit.model._meta.verbose_name,
-            "organization": owners.get(hit.organization_id),
-            "excerpt": next(iter(hit.excerpts.values())),
-        }
-        for hit in hits
-    ]
-
-
-def _exports(query: Query) -> list[Any]:
-    """A person's value is never exported."""
-    hashed = digest(query.value.kind, query.value.key) if query.value else ""
-    holders = Contact.objects.generic().filter(digest=hashed).values("organization")
-    return list(exports_of(Organization.objects.filter(pk__in=holders)))
 
 
 class WorkFilter(admin.SimpleListFilter):
@@ -141,7 +44,7 @@ class WorkFilter(admin.SimpleListFilter):
 
 
 @admin.register(RightsRequest)
-class RightsRequestAdmin(PrivacyTools):
+class RightsRequestAdmin(PagesAdmin):
     list_display = ["__str__", "kind", "status", "created_at", "deadline"]
     list_filter = [WorkFilter, "state", "kind"]
     list_before_template = "privacy/rights/explanation.html"
@@ -153,6 +56,18 @@ class RightsRequestAdmin(PrivacyTools):
         return [
             path("<int:pk>/approve/", view(self.approve), name="privacy_rightsrequest_approve"),
             path("<int:pk>/answer/", view(self.answer), name="privacy_rightsrequest_answer"),
+            path("<int:pk>/told/", view(self.told), name="privacy_rightsrequest_told"),
+            path("<int:pk>/end/", view(self.end_restriction), name="privacy_rightsrequest_end"),
+            path(
+                "organization/<int:pk>/erase/",
+                view(self.erase_organization),
+                name="privacy_rightsrequest_erase_organization",
+            ),
+            path(
+                "organization/<int:pk>/restrict/",
+                view(self.restrict_organization),
+                name="privacy_rightsrequest_restrict_organization",
+            ),
             path("notice/<int:pk>/", view(self.notice), name="privacy_rightsrequest_notice"),
             *super().get_urls(),
         ]
@@ -192,9 +107,10 @@ class RightsRequestAdmin(PrivacyTools):
     @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
     def approve(self, request: StaffRequest, pk: int) -> HttpResponse:
         case = get_object_or_404(RightsRequest, pk=pk)
+        notes = NotesForm(_notes_to_release(case), request.POST)
         try:
-            if cases.can_be_approved(case):
-                cases.approve(case, request.user)
+            if cases.can_be_approved(case) and notes.is_valid():
+                cases.approve(case, request.user, notes.cleaned_data)
         except Unstorable:
             text = gettext("Nothing was changed: one of the new values was erased before, and cannot be stored.")
             self.message_user(request, text, messages.ERROR)
@@ -221,10 +137,39 @@ class RightsRequestAdmin(PrivacyTools):
             notices.mark_sent_by_hand(notice)
         return _back_to(case.pk)
 
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
+    def told(self, request: StaffRequest, pk: int) -> HttpResponse:
+        cases.note_recipients_told(get_object_or_404(RightsRequest, pk=pk), request.user)
+        return _back_to(pk)
+
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
+    def end_restriction(self, request: StaffRequest, pk: int) -> HttpResponse:
+        case = get_object_or_404(RightsRequest, pk=pk)
+        if case.is_restricting:
+            restriction.end(case, request.user)
+            self.message_user(request, gettext("The restriction has ended."))
+        return _back_to(pk)
+
+    @method_decorator(permission_required(ERASE, raise_exception=True))
+    def erase_organization(self, request: StaffRequest, pk: int) -> HttpResponse:
+        organization = get_object_or_404(Organization, pk=pk)
+        if request.method != "POST":
+            context = {"opts": None, "organization": organization, "exports": exports_of([organization])}
+            return self.render(request, "privacy/rights/erase_organization.html", _("Erase an organization"), **context)
+        return redirect(searches.erase_organization(organization, request.user))
+
+    @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
+    def restrict_organization(self, request: StaffRequest, pk: int) -> HttpResponse:
+        chosen = Organization.objects.filter(pk=get_object_or_404(Organization, pk=pk).pk)
+        if "release" in request.POST:
+            restriction.release(chosen, request.user)
+        else:
+            restriction.restrict(chosen)
+        return redirect("admin:organizations_organization_change", pk)
+
     def _show(self, request: HttpRequest, case: RightsRequest, form: AnswerForm) -> HttpResponse:
         organizations, approvable = list(case.organizations.all()), cases.can_be_approved(case)
         proposed = case.corrections.select_related("organization", "contact").order_by("pk")
-        to_release = organizations if approvable and case.kind == RightsRequest.Kind.ACCESS else []
         written = list(case.notices.order_by("pk"))
         for notice in written:
             notice.body = letters.with_fresh_link(case, notice.body)
@@ -242,7 +187,10 @@ class RightsRequestAdmin(PrivacyTools):
             approvable=approvable,
             may_extend=cases.may_extend(case),
             corrections=[(one, corrections.label(one.field), corrections.current(one)) for one in proposed],
-            notes=[note for one in to_release for note in report.notes(one, timezone.now())],
+            notes=NotesForm(_notes_to_release(case)),
+            erased=erased_places(case.searches.all()),
+            must_tell=RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists(),
+            **progress_of(case.searches.unfinished().order_by("pk").first()),
             notices=written,
             exports=cases.exports_to_recall(case),
         )
@@ -250,3 +198,9 @@ class RightsRequestAdmin(PrivacyTools):
 
 def _back_to(pk: int) -> HttpResponse:
     return redirect("admin:privacy_rightsrequest_change", pk)
+
+
+def _notes_to_release(case: RightsRequest) -> dict[str, report.Section]:
+    is_asked = case.kind == RightsRequest.Kind.ACCESS and cases.can_be_approved(case)
+    organizations = case.organizations.all() if is_asked else ()
+    return {pk: note for one in organizations for pk, note in report.notes(one, timezone.now()).items()}

@@ -10,10 +10,12 @@ from pathlib import Path
 
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.utils import timezone
 
-LARGE_BYTES = 200_000_000
+LARGE_BYTES = 100_000_000  # up to here, rebuilding the file stops writers for well under a second
 LARGE_WAITS = timedelta(days=1)
+PATIENCE_MS = 200  # with readers; all writers wait meanwhile
 MESSAGE_SEPARATOR = re.compile(rb"^-{79}\r?\n", re.MULTILINE)  # in the files of Django's mail backend
 
 
@@ -39,26 +41,47 @@ def remove_mail_before(moment: datetime) -> int:
 
 
 def flush_database(*, after_deleting: bool = True) -> None:
-    """Once the transaction commits, rid SQLite's files of deleted rows. What fails here, the next purge does."""
+    """Once the transaction commits, rid SQLite's files of deleted rows. What has to wait, the worker does."""
+    if after_deleting:
+        want_flush()
     if connection.vendor == "sqlite":
-        transaction.on_commit(lambda: _flush(after_deleting), robust=True)
+        transaction.on_commit(_flush, robust=True)
 
 
-def _flush(after_deleting: bool) -> None:
+def want_flush() -> None:
+    if connection.vendor == "sqlite" and not _wanted().exists():
+        _wanted().touch()
+
+
+def _wanted() -> Path:
+    """Its date says since when."""
+    return settings.DATA_DIR / "vacuum-wanted"
+
+
+def _flush() -> None:
     """secure_delete misses the copies that SQLite leaves when it moves rows between pages; only VACUUM takes those.
 
     It stops all writing while it runs, so a large database waits a day and does it once for all that went meanwhile.
     """
-    wanted = settings.DATA_DIR / "vacuum-wanted"  # its date says since when
-    if after_deleting and not wanted.exists():
-        wanted.touch()
     with connection.cursor() as cursor, contextlib.suppress(FileNotFoundError):
-        cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-        has_waited = wanted.stat().st_mtime <= (timezone.now() - LARGE_WAITS).timestamp()
-        if has_waited or Path(connection.settings_dict["NAME"]).stat().st_size < LARGE_BYTES:
+        has_waited = _wanted().stat().st_mtime <= (timezone.now() - LARGE_WAITS).timestamp()
+        is_small = Path(connection.settings_dict["NAME"]).stat().st_size < LARGE_BYTES
+        if _empty_log(cursor) and (has_waited or is_small):
             cursor.execute("VACUUM")
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-            wanted.unlink()
+            if _empty_log(cursor):
+                _wanted().unlink()
+
+
+def _empty_log(cursor: CursorWrapper) -> bool:
+    """False while a long reader, such as a backup, still needs the write-ahead log."""
+    cursor.execute("PRAGMA wal_checkpoint(PASSIVE)")  # the bulk of the work, and it holds up nobody
+    (usual,) = cursor.execute("PRAGMA busy_timeout").fetchone()
+    cursor.execute(f"PRAGMA busy_timeout={PATIENCE_MS}")
+    try:
+        is_busy, *_frames = cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    finally:
+        cursor.execute(f"PRAGMA busy_timeout={usual}")
+    return not is_busy
 
 
 def _readable(raw: bytes) -> str:

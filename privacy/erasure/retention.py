@@ -11,6 +11,7 @@ from betfrika import policy
 from betfrika.lib import jobs
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet
+from organizations.models.outreach import PartnerContact
 from privacy import inventory
 from privacy.erasure import erasing, files
 from privacy.inventory import Expiry
@@ -40,6 +41,12 @@ def last_purge() -> datetime | None:
     return jobs.last_finished(JOB)
 
 
+def is_late() -> bool:
+    """Then something may have expired since the last one."""
+    last = last_purge()
+    return not last or last < timezone.now() - policy.PURGE_INTERVAL
+
+
 def is_overdue() -> bool:
     last = last_purge()
     return not last or last < timezone.now() - 2 * policy.PURGE_INTERVAL
@@ -48,7 +55,7 @@ def is_overdue() -> bool:
 def expire_personal_values(marked_before: datetime) -> int:
     """They go from the pages, snippets and notes too and, unless they are mere doubts, from every other record."""
     taken = 0
-    for batch in _batches(Contact.objects.personal().filter(marked_personal_at__lte=marked_before)):
+    for batch in _batches(Contact.objects.expired(marked_before)):
         same = Contact.objects.filter(digest__in=set(batch.values_list("digest", flat=True)))
         due = list(batch)
         sure = {contact.digest for contact in due if not contact.is_mere_doubt}
@@ -66,6 +73,8 @@ def dormant(among: OrganizationQuerySet | None = None) -> OrganizationQuerySet:
     since = timezone.now() - policy.DORMANT_AFTER
     among = Organization.objects.all() if among is None else among
     old = among.filter(created_at__lte=since, restricted_at=None, suspended_at=None)
+    old = old.exclude(pk__in=Contact.objects.filter(restricted_at__isnull=False).values("organization"))
+    old = old.exclude(pk__in=PartnerContact.objects.filter(restricted_at__isnull=False).values("organization"))
     return old.exclude(worked_at__gt=since).exclude(confirmed_at__gt=since)
 
 

@@ -1,6 +1,6 @@
 """A rights request from its arrival to its answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from dateutil.relativedelta import relativedelta
 from django.contrib.auth.models import User
@@ -9,15 +9,14 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
-from betfrika.celery import app, wake
 from betfrika.lib import jobs, smtp
 from betfrika.lib.hashing import digest
 from organizations.exports.exporting import exports_of
-from organizations.models import Contact, Organization
+from organizations.models import Organization
 from organizations.models.lists import Export
 from privacy import notices
-from privacy.erasure import erasing, files
-from privacy.models import DUE_SOON, Correction, RightsRequest
+from privacy.erasure import files, searches
+from privacy.models import DUE_SOON, Correction, RightsRequest, Search
 from privacy.rights import corrections, letters, restriction, standing
 
 Kind, State = RightsRequest.Kind, RightsRequest.State
@@ -58,6 +57,7 @@ def confirm(
     case.corrections.add(*proposed, bulk=False)
     _note_exports(case)
     if case.kind == Kind.RESTRICTION:
+        _move(case, [State.OPEN], State.OPEN, is_restricting=about_mailbox or case.organizations.exists())
         restriction.restrict(case.organizations.all())
         if about_mailbox:
             restriction.restrict_value(standing.mailbox(case.email))
@@ -70,9 +70,10 @@ def confirm(
 
 
 @transaction.atomic
-def approve(case: RightsRequest, user: User) -> None:
+def approve(case: RightsRequest, user: User, edited_notes: Mapping[str, str] | None = None) -> None:
     """The officer's one click: release the notes, accept the corrections, or erase the organizations."""
-    if not _move(case, [State.OPEN], State.OPEN, approved_at=timezone.now(), decided_by=user):
+    decision = {"approved_at": timezone.now(), "decided_by": user, "edited_notes": edited_notes or {}}
+    if not _move(case, [State.OPEN], State.OPEN, **decision):
         return
     _note_exports(case)
     if case.kind == Kind.ERASURE:
@@ -106,18 +107,49 @@ def can_be_approved(case: RightsRequest) -> bool:
 
 
 def erase_due() -> None:
-    """Searching everything takes a while, so it is a worker's job. One that is cut off begins again."""
-    due = RightsRequest.objects.filter(state=State.ERASING).order_by("pk")
-    if due.exists():
-        with jobs.alone("erasure") as ours:
-            while ours and (case := due.first()):
-                _erase(case)
+    """The worker's part: every search and erasure that waits, and then the answers to the requests among them."""
+    erasing = RightsRequest.objects.filter(state=State.ERASING).exclude(searches__in=Search.objects.unfinished())
+    if erasing.exists() or searches.due().exists():
+        with jobs.alone(searches.JOB) as ours:
+            if not ours:
+                return
+            searches.run_due()
+            for case in list(erasing):
+                _finish_erasing(case)
+    files.flush_database(after_deleting=False)
 
 
 def remind() -> None:
+    only_telling = RightsRequest.objects.with_recipients_to_tell().exclude(closed_at=None).values("pk")
     waiting = RightsRequest.objects.awaiting_officer() | RightsRequest.objects.filter(state=State.ERASING)
+    waiting = waiting.exclude(pk__in=only_telling)  # the deadline is that of our answer
     for case in waiting.filter(due_on__lte=timezone.localdate() + DUE_SOON):
         letters.report_deadline(case)
+
+
+@transaction.atomic
+def note_exports(case: RightsRequest, export_ids: Iterable[int]) -> None:
+    """Article 19. Noted beforehand: after an erasure nothing would say where the data went."""
+    if new := set(export_ids) - set(case.export_ids):
+        case.export_ids, case.recipients_told_at = sorted({*case.export_ids, *new}), None
+        case.save(update_fields=["export_ids", "recipients_told_at"])
+
+
+def note_recipients_told(case: RightsRequest, user: User) -> None:
+    untold = RightsRequest.objects.filter(pk=case.pk, recipients_told_at=None)
+    untold.update(recipients_told_at=timezone.now(), recipients_told_by=user)
+
+
+def drop_contents(case: RightsRequest) -> None:
+    """Of a closed request. What stays proves that we answered: dates, the outcome, and the address's keyed hash."""
+    needs_address = case.is_restricting or (case.kind == Kind.ACCESS and case.confirmed_at)  # while its link works
+    _move(case, [case.state], case.state, email=case.email if needs_address else "", details="")
+    case.corrections.all().delete()
+    undecided = RightsRequest.objects.filter(closed_at=None, kind__in=[Kind.ACCESS, Kind.ERASURE])
+    case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=undecided)).update(
+        suspended_at=None
+    )
+    files.flush_database()
 
 
 def exports_to_recall(case: RightsRequest) -> QuerySet[Export]:
@@ -125,17 +157,22 @@ def exports_to_recall(case: RightsRequest) -> QuerySet[Export]:
 
 
 def _start_erasing(case: RightsRequest) -> None:
-    _move(case, [State.OPEN], State.ERASING)
-    wake(app.signature("privacy.tasks.erase_due"))
+    _move(case, [State.OPEN, State.ERASING], State.ERASING)
+    for organization in list(case.organizations.all()) if case.approved_at else ():
+        searches.erase_organization(organization, case.decided_by, case)
+    if case.about_mailbox and case.has_mailbox:
+        searches.erase(searches.begin(standing.mailbox(case.email), case.decided_by, case), case.decided_by)
 
 
-def _erase(case: RightsRequest) -> None:
-    if case.approved_at:
-        for organization in list(case.organizations.all()):
-            erasing.erase_organization(organization, case.decided_by)
-    left = erasing.erase_value(standing.mailbox(case.email), case.decided_by) if case.about_mailbox else []
-    with transaction.atomic():
-        _move(case, [State.ERASING], State.OPEN, erased_at=timezone.now(), left_over=len(left))
+@transaction.atomic
+def _finish_erasing(case: RightsRequest) -> None:
+    if not case.searches.exists():  # we never answer that something is erased without the record of it
+        _start_erasing(case)
+    if case.searches.unfinished().exists():
+        return
+    last = case.searches.filter(state=Search.State.ERASED).order_by("pk").last()
+    left_over = last.found if last and not last.of_organizations else 0
+    if _move(case, [State.ERASING], State.OPEN, erased_at=timezone.now(), left_over=left_over):
         _conclude(case)
 
 
@@ -146,35 +183,26 @@ def _conclude(case: RightsRequest) -> None:
         if smtp.is_set_up() and not case.approved_at:
             letters.acknowledge(case)
     elif case.approved_at or (smtp.is_set_up() and case.kind != Kind.ACCESS):
-        _close(case, State.DONE, letters.DONE[Kind(case.kind)])
+        _close(case, State.DONE, letters.NOTHING_TO_ERASE if case.found_nothing else letters.DONE[Kind(case.kind)])
     else:
         _close(case, State.DONE)  # the page before the requester's eyes is the answer
 
 
 def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message: str = "") -> None:
-    """What stays proves that we answered: dates, the outcome, and the address's keyed hash."""
     for notice in case.notices.filter(is_answer=False, sent_at=None):
         notices.withdraw(notice)
     if standard or message:
         letters.answer(case, standard, message)
-    email = case.email if case.kind == Kind.ACCESS and case.confirmed_at else ""  # while its link works
-    _move(case, [State.OPEN], state, closed_at=timezone.now(), email=email, details="")
-    case.corrections.all().delete()
-    undecided = RightsRequest.objects.filter(closed_at=None, kind__in=[Kind.ACCESS, Kind.ERASURE])
-    case.organizations.exclude(rights_requests__in=undecided).update(suspended_at=None)
-    files.flush_database()
+    _move(case, [State.OPEN], state, closed_at=timezone.now())
+    drop_contents(case)
+    if RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists():
+        letters.report_recipients_to_tell(case)
 
 
 def _note_exports(case: RightsRequest) -> None:
-    """Article 19. Noted beforehand: after an erasure nothing would say where the data went."""
-    if case.kind == Kind.ACCESS:
-        return
-    concerned = list(case.organizations.all())
-    if case.about_mailbox:  # a person's address is never exported
-        holders = Contact.objects.generic().filter(digest=case.email_digest).values("organization")
-        concerned += Organization.objects.filter(pk__in=holders)
-    case.export_ids = sorted({*case.export_ids, *exports_of(organizations=concerned).values_list("pk", flat=True)})
-    case.save(update_fields=["export_ids"])
+    if case.kind != Kind.ACCESS:
+        note_exports(case, exports_of(case.organizations.all()).values_list("pk", flat=True))
+        note_exports(case, searches.exports_holding(standing.mailbox(case.email)) if case.about_mailbox else ())
 
 
 def _move(case: RightsRequest, sources: list[str], state: str, **changes: object) -> bool:

@@ -33,6 +33,11 @@ DONE = {
         "We have restricted what you asked us to: it is stored, but not used. We will tell you before that ends."
     ),
 }
+NOTHING_TO_ERASE = _(
+    "We have searched all that we store, and found nothing to erase. We keep a fingerprint that cannot be read, "
+    "so that it is not collected later."
+)
+DEADLINE = _("It must be answered by %(due)s:\n%(link)s")
 COMPLAINT = _("You may complain to a data protection authority, or go to court.")
 
 
@@ -83,6 +88,11 @@ def report_decision_needed(case: RightsRequest) -> None:
     _tell_officer(case, _("Rights request %(number)s needs your decision"), "decide")
 
 
+def report_recipients_to_tell(case: RightsRequest) -> None:
+    body = _("Others hold an exported copy of what it concerns. Please tell them, and record that you did:\n%(link)s")
+    _tell_officer(case, _("Rights request %(number)s: recipients must be told"), "recipients", body)
+
+
 def report_deadline(case: RightsRequest) -> None:
     if case.is_overdue:
         _tell_officer(case, _("Rights request %(number)s is overdue"), f"overdue/{case.due_on}")
@@ -101,9 +111,8 @@ def _write(
         )
 
 
-def _tell_officer(case: RightsRequest, subject: StrOrPromise, occasion: str) -> None:
+def _tell_officer(case: RightsRequest, subject: StrOrPromise, occasion: str, body: StrOrPromise = DEADLINE) -> None:
     """Only a link: the officer's mailbox is out of erasure's reach."""
     page = notices.absolute(reverse("admin:privacy_rightsrequest_change", args=[case.pk]))
     values = {"number": case.pk, "due": case.due_on.isoformat(), "link": page}
-    body = _("It must be answered by %(due)s:\n%(link)s")
     notices.tell_officer(subject, body, values, once=f"request/{case.pk}/{occasion}")

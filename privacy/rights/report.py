@@ -4,7 +4,7 @@ It quotes no page and no snippet, since those name other people.
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
@@ -16,17 +16,17 @@ from django.utils.translation import gettext as _
 from betfrika import policy
 from betfrika.lib.hashing import digest
 from crawling.models import Page
-from crawling.models.services import Call, Provider
+from crawling.models.services import Call, Lookup, Provider
 from organizations.exports.exporting import exports_of
 from organizations.models import Block, Contact, Event, Organization, Sighting
-from organizations.models.outreach import Consent, Outgoing, PartnerContact
+from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 from organizations.redacting import Mask
 from organizations.values import spellings
 from organizations.values.person_names import name_spans
 from organizations.values.redacting import redact
 from organizations.values.types import Value
 from privacy import inventory
-from privacy.erasure import search
+from privacy.erasure import scanning, searches
 from privacy.models import RightsRequest
 from privacy.rights import corrections, restriction, standing
 
@@ -35,44 +35,58 @@ FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
 
 
 def for_request(case: RightsRequest) -> Section:
-    released = case.organizations.all() if case.approved_at else []
-    return about(standing.mailbox(case.email), standing.speaks_for(case.email), released, case.approved_at)
+    approved_at = case.approved_at
+    released = (
+        {one: notes(one, approved_at, case.edited_notes) for one in case.organizations.all()} if approved_at else {}
+    )
+    return about(standing.mailbox(case.email), standing.speaks_for(case.email), released)
 
 
 def about(
     value: Value,
     organizations: Iterable[Organization] = (),
-    released: Iterable[Organization] = (),
-    released_at: datetime | None = None,
+    released: Mapping[Organization, dict[str, Section]] | None = None,
 ) -> Section:
     hashed, organizations = digest(value.kind, value.key), list(organizations)
     contacts = list(Contact.objects.unexpired().filter(digest=hashed).select_related("organization"))
     partners = list(restriction.partners_with(value).select_related("organization"))
     related = {*organizations, *(row.organization for row in contacts), *(row.organization for row in partners)}
+    mentions = _mentions(value, related)
     sent = Outgoing.objects.filter(address_digest=hashed, failed=False).order_by("at")
     return {
         "about": value.text,
+        "covers": _(
+            "This covers the address or number above, and the published details of any organization that it speaks "
+            "for. It does not cover your name, or another number or address. To ask about those, make a new request "
+            "and write them under “Anything else”, or write to %(email)s."
+        )
+        % {"email": settings.PRIVACY_CONTACT_EMAIL},
         "date": _day(timezone.now()),
         "controller": ", ".join(filter(None, [settings.CONTROLLER_NAME, settings.CONTROLLER_ADDRESS])),
         "privacy_contact": settings.PRIVACY_CONTACT_EMAIL,
         "purpose": _("To offer organizations a partnership: books, collections, donations."),
         "legal_basis": _("Our legitimate interest, Article 6(1)(f) GDPR. No decision about you is automated."),
-        "recipients": _recipients(related),
+        "recipients": _recipients(
+            value, organizations, is_held=bool(related or mentions), was_mailed=sent.filter(step=Step.MAIL).exists()
+        ),
         "rights": _(
             "You may object, have your data corrected, erased or restricted, and complain to a data protection "
             "authority."
         ),
         "values": [_value(contact) for contact in contacts],
         "given_by_you": [_partner(partner) for partner in partners],
-        "mentions": _mentions(value, related),
+        "mentions": mentions,
         "messages_sent": [_day(moment) for moment in sent.values_list("at", flat=True)],
         "objected": Block.objects.in_force().filter(digest=hashed).exists(),
-        "organizations": [_organization(one, released_at if one in released else None) for one in organizations],
+        "organizations": [_organization(one, (released or {}).get(one)) for one in organizations],
     }
 
 
-def notes(organization: Organization, until: datetime) -> list[Section]:
-    """Staff's notes, without other people's mailboxes and numbers and, as far as we can tell them, names."""
+def notes(organization: Organization, until: datetime, edited: Mapping[str, str] | None = None) -> dict[str, Section]:
+    """Staff's notes by their ids, without other people's mailboxes and numbers and, as far as we can tell them, names.
+
+    What the officer has `edited` takes a note's place, and an empty text withholds it.
+    """
     names = " ".join(organization.partner_contacts.values_list("name", flat=True))
     known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
     mask = Mask(organization)
@@ -82,10 +96,14 @@ def notes(organization: Organization, until: datetime) -> list[Section]:
         return known.redact(redact(text, name_spans(text, organization.name)))
 
     events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
-    return [{"date": _day(event.at), "kind": event.get_kind_display(), "text": hide(event.text)} for event in events]
+    return {
+        str(event.pk): {"date": _day(event.at), "kind": event.get_kind_display(), "text": text}
+        for event in events
+        if (text := (edited or {}).get(str(event.pk), hide(event.text)))
+    }
 
 
-def _organization(organization: Organization, released_at: datetime | None) -> Section:
+def _organization(organization: Organization, released: dict[str, Section] | None) -> Section:
     facts = {
         str(Organization._meta.get_field(name).verbose_name): str(  # type: ignore[union-attr]
             getattr(organization, f"get_{name}_display")() if name in ("kind", "country") else text
@@ -101,12 +119,14 @@ def _organization(organization: Organization, released_at: datetime | None) -> S
         "kept": inventory.how_long(inventory.TABLE["organizations.Organization"]),
         "restricted": bool(organization.restricted_at),
         "values": [_value(contact) for contact in own],
-        "notes": notes(organization, released_at) if released_at else None,
+        "notes": None if released is None else list(released.values()),
     }
 
 
 def _value(contact: Contact) -> Section:
-    if contact.is_personal:
+    if contact.restricted_at:
+        kept = _("Restricted: kept, and not used, until the restriction ends.")
+    elif contact.is_personal:
         kept = _("Marked as a person's: never used, and erased by %(day)s.")
     else:
         kept = _("Kept while it serves our relationship with the organization.")
@@ -141,12 +161,12 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
     for model, columns in ((Event, ["text"]), (Consent, ["given_by", "how"]), (Page, ["text"])):
         holding = Q(*((f"{column}__icontains", value.key) for column in columns), _connector=Q.OR)
         holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
-    for hit in search.within(spellings.Finder([spellings.for_value(value)]), holders):
+    for hit in scanning.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
         if page or hit.model not in (Page, Contact, Sighting, PartnerContact):
             mentions.append(
                 {
-                    "place": str(hit.rule.name or hit.model._meta.verbose_name),
+                    "place": str(inventory.name_of(hit.label)),
                     "where": page.url if page else "",
                     "date": _day(page.fetched_at) if page else "",
                     "kept": inventory.how_long(hit.rule),
@@ -155,19 +175,26 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
     return mentions
 
 
-def _recipients(organizations: set[Organization]) -> list[str]:
-    named = [_("Betfrika's outreach staff"), _("%(name)s, who runs our servers") % {"name": settings.HOSTING_PROVIDER}]
-    if settings.MAIL_PROVIDER:
+def _recipients(value: Value, organizations: list[Organization], is_held: bool, was_mailed: bool) -> list[str]:
+    """Those who really got something. No outside service gets a mailbox or number, and no export a person's."""
+    named = [_("Betfrika's outreach staff") if is_held else _("Betfrika's privacy officer")]
+    named.append(_("%(name)s, who runs our servers") % {"name": settings.HOSTING_PROVIDER})
+    has_asked = RightsRequest.objects.filter(email_digest=digest(value.kind, value.key), notices__state="sent").exists()
+    if settings.MAIL_PROVIDER and (was_mailed or has_asked):
         named.append(_("%(name)s, who delivers our e-mail") % {"name": settings.MAIL_PROVIDER})
-    called = set(Call.objects.filter(organization__in=organizations).values_list("service", flat=True))
-    for service in Provider:
-        if service in called or getattr(settings, f"{service.upper()}_API_KEY"):
-            search_service = _("%(name)s, for the organization's name, town and kind")
-            model = _("%(name)s (United States), for page text without addresses, numbers and, where possible, names")
-            named.append((model if service == Provider.ANTHROPIC else search_service) % {"name": service.label})
-    if exported := exports_of(organizations=list(organizations)).count():
+    answered = Lookup.objects.exclude(asked="").exclude(outcome=Lookup.Outcome.NO_TEXT)  # these outlive the calls
+    called = {
+        service
+        for rows in (Call.objects.all(), answered)
+        for service in rows.filter(organization__in=organizations).values_list("service", flat=True)
+    }
+    for service in (service for service in Provider if service in called):
+        search_service = _("%(name)s, for the organization's name, town and kind")
+        model = _("%(name)s (United States), for page text without addresses, numbers and, where possible, names")
+        named.append((model if service == Provider.ANTHROPIC else search_service) % {"name": service.label})
+    if exported := {*exports_of(organizations).values_list("pk", flat=True), *searches.exports_holding(value)}:
         text = _("Lists taken out of our system that hold the organization: %(count)s. Ask us who has them.")
-        named.append(text % {"count": exported})
+        named.append(text % {"count": len(exported)})
     return named
 
 

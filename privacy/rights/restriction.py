@@ -2,46 +2,108 @@
 
 from datetime import datetime
 
+from django.contrib.auth.models import User
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from organizations import objections
-from organizations.models import Contact, Objection
+from organizations.models import Contact, Objection, Organization
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
 from organizations.values.types import Value
+from privacy.models import RightsRequest
 
 
 def partners_with(value: Value) -> QuerySet[PartnerContact]:
     return PartnerContact.objects.filter(Q(email=value.key) | Q(phone=value.key))
 
 
+def digests_of(partner: PartnerContact) -> set[str]:
+    return {digest("email", partner.email), digest("phone", partner.phone)} - {""}
+
+
+@transaction.atomic
 def restrict_value(value: Value) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
-    _mark_value(value, timezone.now())
+    _mark(digest(value.kind, value.key), timezone.now())
     if not states_of(value):
-        objections.record(Objection.Channel.FORM, values=[value], own_details_only=True)
+        objections.record(Objection.Channel.RESTRICTION, values=[value], own_details_only=True)
 
 
-def release_value(value: Value) -> None:
-    _mark_value(value, None)
+@transaction.atomic
+def release_value(value: Value, user: User | None = None) -> None:
+    _release_digest(digest(value.kind, value.key), user)
+    _note_ended(RightsRequest.objects.filter(email_digest=digest(value.kind, value.key), about_mailbox=True))
 
 
 def states_of(value: Value) -> set[bool]:
-    """Whether its records are restricted: empty if there are none, both if only some are."""
-    records = (Contact.objects.filter(digest=digest(value.kind, value.key)), partners_with(value))
-    return {bool(since) for rows in records for since in rows.values_list("restricted_at", flat=True)}
+    """Whether it is restricted where we have it: empty if we have nothing, both if only some of its records are."""
+    return _states(digest(value.kind, value.key))
 
 
 def restrict(organizations: OrganizationQuerySet) -> None:
     organizations.filter(restricted_at=None).update(restricted_at=timezone.now())
 
 
-def release(organizations: OrganizationQuerySet) -> None:
+@transaction.atomic
+def release(organizations: OrganizationQuerySet, user: User | None = None) -> None:
+    """With the last organization of a request, the mailbox that was restricted with it goes free too."""
+    cases = list(RightsRequest.objects.filter(is_restricting=True, organizations__in=organizations).distinct())
     organizations.update(restricted_at=None)
+    for case in cases:
+        if not _restricted_organizations(case).exists():
+            end(case, user)
 
 
-def _mark_value(value: Value, since: datetime | None) -> None:
-    Contact.objects.filter(digest=digest(value.kind, value.key)).update(restricted_at=since)
-    partners_with(value).update(restricted_at=since)
+@transaction.atomic
+def end(case: RightsRequest, user: User | None) -> None:
+    """All that this request restricted, unless another one still does."""
+    others = RightsRequest.objects.filter(is_restricting=True).exclude(pk=case.pk)
+    of_others = others.exclude(email_digest=case.email_digest)
+    case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=of_others)).update(
+        restricted_at=None
+    )
+    if case.about_mailbox:
+        _release_digest(case.email_digest, user)
+    RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
+    _note_ended(others.filter(email_digest=case.email_digest))
+
+
+def _note_ended(cases: QuerySet[RightsRequest]) -> None:
+    """The purge then drops their addresses."""
+    for case in cases.filter(is_restricting=True):
+        if not _restricted_organizations(case).exists() and not (
+            case.about_mailbox and True in _states(case.email_digest)
+        ):
+            RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
+
+
+def _restricted_organizations(case: RightsRequest) -> QuerySet[Organization]:
+    return case.organizations.filter(restricted_at__isnull=False)
+
+
+def _release_digest(hashed: str, user: User | None) -> None:
+    _mark(hashed, None)
+    _in_advance(hashed).update(lifted_at=timezone.now(), lifted_by=user)
+
+
+def _mark(hashed: str, since: datetime | None) -> None:
+    for rows in _holding(hashed):
+        rows.update(restricted_at=since)
+
+
+def _states(hashed: str) -> set[bool]:
+    states = {bool(since) for rows in _holding(hashed) for since in rows.values_list("restricted_at", flat=True)}
+    return states | ({True} if _in_advance(hashed).exists() else set())
+
+
+def _holding(hashed: str) -> tuple[QuerySet[Contact], QuerySet[PartnerContact]]:
+    """By its hash, since a request does not keep the address for ever. Partner contacts are few."""
+    partners = [one.pk for one in PartnerContact.objects.only("email", "phone") if hashed in digests_of(one)]
+    return Contact.objects.filter(digest=hashed), PartnerContact.objects.filter(pk__in=partners)
+
+
+def _in_advance(hashed: str) -> QuerySet[Objection]:
+    return Objection.objects.in_force().filter(channel=Objection.Channel.RESTRICTION, blocks__digest=hashed)

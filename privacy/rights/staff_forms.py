@@ -1,7 +1,7 @@
 """What the privacy officer types: a request that came by post, an answer, a search of all stored text."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
 from datetime import date, datetime, time
 from typing import Any
 
@@ -11,7 +11,6 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from organizations.countries import country_choices
-from organizations.redacting import PHRASE_LENGTHS
 from organizations.values import spellings
 from organizations.values.keys import phrase_words
 from organizations.values.normalize import normalize
@@ -52,18 +51,18 @@ class AnswerForm(forms.Form):
     )
 
 
-@dataclass(frozen=True)
-class Query:
-    text: str
-    value: Value | None  # None for a name, or any other words
+class NotesForm(forms.Form):
+    """The notes as the requester would see them. One that was written after the page was opened is not released."""
 
-    @property
-    def finder(self) -> spellings.Finder:
-        return spellings.Finder([spellings.for_value(self.value) if self.value else spellings.for_words(self.text)])
-
-    @property
-    def can_be_erased(self) -> bool:
-        return bool(self.value) or len(phrase_words(self.text)) in PHRASE_LENGTHS
+    def __init__(self, notes: Mapping[str, Mapping[str, str]], data: Any = None) -> None:
+        super().__init__(data)
+        for pk, note in notes.items():
+            self.fields[pk] = forms.CharField(
+                label=f"{note['date']} · {note['kind']}",
+                initial=note["text"],
+                required=False,
+                widget=forms.Textarea({"rows": 3}),
+            )
 
 
 class QueryForm(forms.Form):
@@ -73,10 +72,11 @@ class QueryForm(forms.Form):
         choices=lambda: [("", ""), *country_choices()],
         required=False,
     )
+    request = forms.ModelChoiceField(RightsRequest.objects.all(), required=False, widget=forms.HiddenInput)
 
     def clean(self) -> dict[str, Any]:
         if text := self.cleaned_data.get("text"):
-            self.query = Query(text, _value(text, self.cleaned_data.get("country", "")))
+            self.what = _value(text, self.cleaned_data.get("country", "")) or text
         return self.cleaned_data
 
 
@@ -92,6 +92,6 @@ def _value(text: str, country: str) -> Value | None:
         raise forms.ValidationError(_("This is not an e-mail address, such as name@example.org."))
     if POSTAL.fullmatch(text) and (address := normalize("address", text, country)) and address.parts["street"]:
         return address
-    if len("".join(words := phrase_words(text))) < 3 or len(words) > max(PHRASE_LENGTHS):
+    if len("".join(words := phrase_words(text))) < 3 or len(words) > spellings.MOST_WORDS:
         raise forms.ValidationError(_("Type at least three letters, and at most six words."))
     return None

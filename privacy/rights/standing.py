@@ -1,10 +1,8 @@
 """What control of a mailbox entitles someone to."""
 
-from django.db.models import Q
-
 from betfrika.lib.hashing import digest
 from organizations.models import Contact, Organization
-from organizations.models.organization import OrganizationQuerySet
+from organizations.models.organization import OrganizationQuerySet, is_shared_domain
 from organizations.values.emails import is_free_mail
 from organizations.values.types import Value
 
@@ -14,9 +12,13 @@ def mailbox(address: str) -> Value:
 
 
 def speaks_for(address: str) -> OrganizationQuerySet:
-    """The organizations that have the mailbox among their own, or whose unshared website is its domain."""
+    """The organizations that have the mailbox among their own, or whose website is its domain and nobody else's.
+
+    One that a diocese and a parish both have may be the parish's, so it does not speak for the domain's owner.
+    """
     domain = address.rpartition("@")[2]
     users = Contact.objects.published().filter(digest=digest("email", address)).values("organization")
-    on_host = Organization.objects.filter(host_digest=digest("scope", domain))
-    is_own = domain and not is_free_mail(domain) and not on_host.exclude(scope=domain).exists()
-    return Organization.objects.filter(Q(pk__in=users) | (Q(scope=domain) if is_own else Q())).order_by("pk")
+    holders = Organization.objects.filter(pk__in=users).order_by("pk")
+    if not domain or is_free_mail(domain) or holders.exclude(scope=domain).exists():
+        return holders.exclude(scope=domain) if domain else holders
+    return holders | Organization.objects.filter(scope=domain).exclude(is_shared_domain("scope_digest"))

@@ -87,6 +87,8 @@ def test_rectification(phone, staff_page, smtp, settings):
 
 
 def test_erasure_of_an_address_and_a_name(phone, staff_page, smtp, settings, organization):
+    namesake = make_organization("Lesehaus", "")
+    namesake.partner_contacts.create(name="Tove Marklund")
     ask(phone, smtp, "Erase it", PERSON, "Also my name, Tove Marklund")
     phone.get_by_label("Erase the address").check()
     press(phone, "Confirm")
@@ -96,8 +98,13 @@ def test_erasure_of_an_address_and_a_name(phone, staff_page, smtp, settings, org
     staff_page.locator(".bf-page").get_by_role("link", name="Search all stored text").click()
     staff_page.get_by_label("E-mail address, phone number").fill("Marklund, Tove")
     press(staff_page, "Search")
-    staff_page.get_by_label("cannot be undone").check()
-    press(staff_page, "Erase it everywhere")
+    tasks.erase_due()
+    staff_page.get_by_label("cannot be undone").check()  # once the page has drawn its result by itself
+    staff_page.get_by_label("Partner contact Lesehaus").uncheck()
+    press(staff_page, "Erase it")
+    tasks.erase_due()
+    expect(staff_page.get_by_text("Timeline entry: 1")).to_be_visible()
+    assert namesake.partner_contacts.exists()
     follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
     staff_page.get_by_label("Your message").fill("Both are erased.")
     press(staff_page, "Answer and close")

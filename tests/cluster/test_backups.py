@@ -9,8 +9,8 @@ from tests.cluster.product import Product
 
 pytestmark = pytest.mark.cluster
 ERASE = """
-from privacy.erasure import erasing
-erasing.erase_organization(Organization.objects.get(scope="zwei.example"), None)
+from privacy.erasure import searches
+searches.erase_organization(Organization.objects.get(scope="zwei.example"), None)
 """
 
 

@@ -9,8 +9,9 @@ from django.utils import timezone
 from organizations import contacts
 from organizations.models import Contact, Forgotten
 from organizations.values.normalize import normalize
-from privacy.erasure import erasing, retention
+from privacy.erasure import retention
 from tests.helpers import (
+    erase,
     exported,
     make_contact,
     make_organization,
@@ -83,8 +84,8 @@ def test_what_staff_called_a_persons_stays_out_once_it_has_expired(web, old, clo
 def test_an_erasure_makes_a_doubts_ban_final(web, old, clock):
     show(web, old, "doubt")
     expire(clock)
-    erasing.erase_value(normalize("phone", NUMBER))
-    assert Forgotten.objects.get().doubtful is False
+    erase(normalize("phone", NUMBER))
+    assert {one.doubtful for one in Forgotten.objects.all()} == {False}
 
 
 def test_marking_an_old_value_as_a_persons_can_be_undone(old, clock, admin_client):

@@ -9,9 +9,9 @@ from organizations.duplicates import merging
 from organizations.models import Organization
 from organizations.redacting import Mask
 from organizations.values.normalize import normalize
-from privacy.erasure import erasing
 from privacy.rights import restriction
 from tests.helpers import (
+    erase,
     exported,
     make_contact,
     make_organization,
@@ -124,7 +124,7 @@ def test_a_personal_mobile_is_not_exported_in_a_description():
 
 
 def test_erased_mobile_does_not_come_back_by_a_list(load):
-    erasing.erase_value(normalize("phone", "+237677123456"))
+    erase(normalize("phone", "+237677123456"))
     load("name;city;country;description\nEglise;Douala;CM;Demander Paul 677123456")
     assert "677123456" not in exported()[0]["description"]
 

@@ -39,7 +39,7 @@ from organizations.imports.rows import understand
 from organizations.models import Contact, Objection, Organization, Tag
 from organizations.models import contact as contact_model
 from organizations.models.lists import Import
-from privacy.erasure import erasing, retention
+from privacy.erasure import retention
 from privacy.rights import restriction
 from tests import helpers
 from tests.journeys import world
@@ -269,7 +269,7 @@ class Journey(RuleBasedStateMachine):
     @rule(choice=CHOICE)
     def erase_value(self, choice):
         if contact := self.value_pick(choice):
-            erasing.erase_value(contact.value, self.user)
+            helpers.erase(contact.value, self.user)
             self.erased.add(contact.key)
             self.take_back(lambda _pk, key: key == contact.key)
 
@@ -277,7 +277,7 @@ class Journey(RuleBasedStateMachine):
     @rule(choice=CHOICE)
     def erase_organization(self, choice):
         organization = self.pick(Organization.objects.all(), choice)
-        erasing.erase_organization(organization, self.user)
+        helpers.erase(organization, self.user)
         self.has_erased_record = True
         if not Organization.objects.filter(name=organization.name).exists():  # a namesake is not erased with it
             self.erased.add(organization.name)

@@ -7,9 +7,9 @@ from organizations import contacts, objections, records
 from organizations.duplicates import merging, suggesting
 from organizations.models import Contact, Organization, Tag
 from organizations.models.outreach import PartnerContact
-from privacy.erasure import erasing
 from tests.helpers import (
     edit,
+    erase,
     exported,
     make_contact,
     make_organization,
@@ -173,7 +173,7 @@ def test_a_corrected_town_does_not_tie_two_namesakes(admin_user, how):
     if how == "objection":
         objections.record("form", website=f"https://{KISTE}/")
     else:
-        erasing.erase_organization(real, admin_user)
+        erase(real, admin_user)
     assert [(one["name"], one["city"]) for one in exported()] == [("St. Peter", "Kassel")]
 
 

@@ -2,6 +2,7 @@ import pytest
 from django.utils import timezone
 
 from organizations import objections
+from organizations.admin.list_filters import reached_by
 from organizations.models import Organization
 from organizations.models.organization import is_active
 from organizations.outreach.door import open_organizations, usable_contacts
@@ -110,7 +111,10 @@ def test_it_keeps_no_mailbox_in_the_clear():
 
 def test_lifting_one_leaves_the_others(admin_user):
     make_organization()
-    first, second = (objections.record("form", website="https://buecherkiste.example/") for _ in range(2))
+    first, second = (
+        objections.record("form", website="https://buecherkiste.example/"),
+        object_from("a@buecherkiste.example"),
+    )
     objections.lift(first, admin_user, "A prank")
     assert Organization.objects.objected().exists()
     objections.lift(second, admin_user, "The same prank")
@@ -144,3 +148,11 @@ def test_a_partner_contact_objects_for_the_organization_unless_only_for_themselv
     make_organization("Other", "https://other.example/").partner_contacts.create(name="Ruben Achterberg")
     objections.record("form", values=[normalize(kind, key)], own_details_only=own)
     assert open_names() == ({"Kiste", "Other"} if own else {"Other"})
+
+
+def test_the_door_leaves_room_for_the_queries_that_are_built_around_it():
+    """SQLite's parser takes only so much nesting, and the admin's actions wrap a filtered list several times."""
+    selection = Organization.objects.filter(reached_by("email"))
+    for _wrapping in range(2):
+        selection = Organization.objects.filter(pk__in=selection.values("pk"))
+    assert not selection.exists()

@@ -21,6 +21,7 @@ def test_only_codes_hashes_and_host_names_go_unsearched():
         "crawling.Refusal.place",
         "crawling.Worker.name",
         "organizations.Duplicate.reasons",
+        "organizations.Forgotten.namesakes",
         "organizations.Imported.changes",
         "organizations.Outgoing.fingerprints",
     }

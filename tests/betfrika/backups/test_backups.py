@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 from datetime import timedelta
 
 import pytest
@@ -12,8 +13,7 @@ from organizations import objections
 from organizations.models import Contact, Objection, Organization
 from organizations.models.outreach import Mailing, Outgoing
 from organizations.values.normalize import normalize
-from privacy.erasure import erasing
-from tests.helpers import make_contact, make_organization, visit
+from tests.helpers import erase, make_contact, make_organization, visit
 from tests.pages import small_site
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -63,8 +63,8 @@ def test_what_people_asked_for_since_the_backup_still_holds(crawled, admin_user,
 
     objections.record("phone", organizations=[objector])
     objections.lift(false, admin_user, "Not theirs")
-    erasing.erase_organization(erased, admin_user)
-    erasing.erase_value(normalize("email", PERSONAL))
+    erase(erased, admin_user)
+    erase(normalize("email", PERSONAL))
     Organization.objects.filter(pk=restricted.pk).update(restricted_at=timezone.now())
     Contact.objects.filter(pk=contact.pk).update(restricted_at=timezone.now())
     Refusal.objects.create(place="e.example", reason="forbidden", until=timezone.now() + timedelta(days=9))
@@ -112,7 +112,39 @@ def test_a_restore_that_cannot_be_right_changes_nothing(crawled, file, tmp_path,
 
 
 def test_a_backup_replaces_only_one_of_its_kind(file):
+    make_organization()
     call_command("backup", file)
     call_command("backup", file)
     with pytest.raises(CommandError, match="something else"):
         call_command("backup", file, objections_only=True)
+
+
+@pytest.mark.parametrize("trouble", ["nothing to back up", "another installation", "Run replay_objections"])
+def test_the_wrong_database_does_not_replace_a_good_backup(file, settings, trouble):
+    objections.record("form", website="https://other.example/")
+    call_command("backup", file)
+    good = file.read_bytes()
+    call_command("flush", interactive=False)
+    if trouble == "another installation":
+        settings.HASH_KEY = "another"
+    if trouble != "nothing to back up":
+        make_organization()
+    with pytest.raises(CommandError, match=trouble):
+        call_command("backup", file)
+    assert file.read_bytes() == good
+
+
+def test_no_draft_is_to_be_seen_while_it_is_written_and_an_old_one_is_removed(file, monkeypatch):
+    make_organization()
+    left_behind = file.with_name("sunday.gz.betfrika-draft")
+    left_behind.touch()
+    os.utime(left_behind, (0, 0))
+    batches, seen = tables.batches, []
+
+    def look_meanwhile(with_html):
+        yield from batches(with_html)
+        seen.append(list(file.parent.iterdir()))
+
+    monkeypatch.setattr(tables, "batches", look_meanwhile)
+    call_command("backup", file)
+    assert (seen, list(file.parent.iterdir())) == ([[]], [file])

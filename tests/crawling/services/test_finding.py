@@ -7,8 +7,7 @@ from crawling.search import decisions, searching
 from demo.web import Reply, plain, redirect
 from organizations import objections
 from organizations.models import Organization
-from privacy.erasure import erasing
-from tests.helpers import make_contact, make_organization, run_due_visits
+from tests.helpers import erase, make_contact, make_organization, run_due_visits
 from tests.pages import html, small_site
 from tests.privacy.leftovers import places_holding
 
@@ -280,7 +279,7 @@ def test_staff_decide_on_a_site_that_leads_elsewhere(outside, web, admin_user, t
 
 
 def test_a_search_does_not_bring_an_erased_name_back(outside, web):
-    erasing.erase_name("Tove Marklund")
+    erase("Tove Marklund")
     title = "Bücherkiste Fulda – Tove Marklund"
     web.serve(HOST, site(title, "Domweg 4<br>36037 Fulda"))
     organization = make_organization(website="")

@@ -32,7 +32,16 @@ def test_it_finds_the_details_in_the_legal_notice_and_says_where(web):
     sighting = organization.contacts.get(kind="email").sightings.get()
     assert sighting.url == f"https://{HOST}/impressum"
     assert f"info@{HOST}" in sighting.snippet
-    assert organization.pages.get(purpose="legal").html == NOTICE
+    assert organization.pages.get(purpose="legal").html == NOTICE.removeprefix("<!doctype html>")
+
+
+def test_programs_styling_and_embedded_pictures_are_not_stored(web):
+    data = '<script type="application/ld+json">{"telephone": "0661 480213"}</script>'
+    ballast = '<style>p{}</style><script>owner="Ada Berg"</script>and<svg><path d="M0"/></svg>'
+    body = '<p class="a" style="b" data-x="1">Text<img src="data:image/png;base64,AAAA" alt="Logo"></p>'
+    web.serve(HOST, {"/": html(data + ballast + body)})
+    stored = visit(make_organization()).pages.get().html
+    assert f'{data}and<p data-x="1">Text<img src="data:" alt="Logo"></p>' in stored
 
 
 def test_it_reads_six_pages_at_most_and_nothing_but_pages_of_the_site(web):

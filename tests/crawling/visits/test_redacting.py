@@ -1,50 +1,59 @@
+"""Erasing and keeping out recognize the same spellings."""
+
 import pytest
 
 from betfrika.lib.hashing import digest
 from crawling.models import Page
-from crawling.visits.storing import _redact_snippet, redact_pages
-from organizations.models import Forgotten
-from organizations.redacting import phrase_digest
-from organizations.values.keys import phrase_words
+from crawling.visits.erased import redact_pages
+from organizations.models import Forgotten, Organization
+from organizations.values.normalize import normalize
+from tests.helpers import erase
+from tests.privacy.spellings import SPELLINGS
 
 pytestmark = pytest.mark.django_db
 
 
-def stored(text, html="<p></p>"):
+def stored(text, html="<p></p>", **record):
     page = Page(text=text, html=html)
-    redact_pages([page], "DE")
+    redact_pages([page], Organization(**record))
     return page.text, page.html
 
 
-@pytest.fixture
-def erased():
-    names = [phrase_digest(phrase_words(name)) for name in ("Jörg van Aalst", "Ulmenweg 12")]
+@pytest.mark.parametrize("country", ["", "BE", "DE"])
+@pytest.mark.parametrize(("erased", "spelling"), SPELLINGS)
+def test_what_erasure_takes_from_a_page_is_kept_out_of_the_next(erased, spelling, country):
+    page = Page.objects.create(text=f"Fragen an {spelling}; danke")
+    erase(erased)
+    page.refresh_from_db()
+    assert "[…]" in page.text
+    assert stored(f"Fragen an {spelling}; danke", country=country) == (page.text, "")
+
+
+@pytest.mark.parametrize("spelling", ["jva (at) post.example", "0170/5550123"])
+def test_what_has_expired_is_redacted_by_its_hash(spelling):
     values = [digest("email", "jva@post.example"), digest("phone", "+491705550123")]
-    Forgotten.objects.bulk_create(Forgotten(digest=one) for one in [*names, *values])
+    Forgotten.objects.bulk_create(Forgotten(digest=one) for one in values)
+    assert stored(f"Fragen an {spelling}; danke", country="DE") == ("Fragen an […]; danke", "")
 
 
-@pytest.mark.parametrize(
-    "spelling", ["JOERG VAN AALST", "Aalst, Jörg van", "12 Ulmenweg", "jva (at) post.example", "0170/5550123"]
-)
-def test_what_was_erased_is_blanked_by_its_hash(erased, spelling):
-    assert stored(f"Fragen an {spelling}; danke") == ("Fragen an […]; danke", "")
-
-
-@pytest.mark.parametrize("markup", ['<img alt="J&ouml;rg van Aalst">', "<!-- jva@post.example -->"])
-def test_markup_that_hides_it_is_not_kept(erased, markup):
+@pytest.mark.parametrize("markup", ['<img alt="J&ouml;rg van Aalst">', '<a href="mailto:jva%40post.example">'])
+def test_markup_that_hides_it_is_not_kept(markup):
+    erase("Jörg van Aalst"), erase(normalize("email", "jva@post.example"))
     assert stored("Willkommen", markup) == ("Willkommen", "")
 
 
-def test_other_people_and_the_markup_stay(erased):
-    assert stored("Anna van Aalst, Ulmenweg 14") == ("Anna van Aalst, Ulmenweg 14", "<p></p>")
+def test_other_people_and_the_markup_stay():
+    erase("Jörg van Aalst"), erase(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))
+    text = "Anna van Aalst, Ulmenweg 14 in Fulda. Ulmenweg 12, 34117 Kassel"
+    assert stored(text) == (text, "<p></p>")
 
 
-def test_with_nothing_erased_it_only_asks_whether_anything_is(django_assert_num_queries):
-    with django_assert_num_queries(2):
-        stored("info@post.example")
+def test_in_its_own_town_an_erased_street_needs_no_postcode():
+    erase(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))
+    assert stored("Abholung im Ulmenweg 12", city="Fulda")[0] == "Abholung im […]"
 
 
 def test_a_snippet_keeps_no_stump():
-    assert _redact_snippet("555 0123, Büro 0661 4802, privat jva@post.ex…", ["0170 555 0123", "jva@post.example"]) == (
-        "[…], Büro 0661 4802, privat […]"
-    )
+    erase(normalize("phone", "+491705550123")), erase(normalize("email", "jva@post.example"))
+    erased = redact_pages([Page(text="0170 555 0123, Büro 0661 4802, privat jva@post.example")], None)
+    assert erased.from_excerpt("555 0123, Büro 0661 4802, privat jva@post.ex…") == "[…], Büro 0661 4802, privat […]"

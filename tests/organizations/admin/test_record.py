@@ -122,11 +122,11 @@ def test_personal_values_and_old_snippets_appear_nowhere_on_the_page(admin_clien
     assert "Long ago" not in text
 
 
-@pytest.mark.parametrize("why", ["has objected", "is restricted"])
+@pytest.mark.parametrize("why", ["An objection covers", "is restricted"])
 def test_a_closed_record_is_marked_and_offers_no_way_to_reach_or_change_it(admin_client, why):
     organization = make_organization(restricted_at=timezone.now() if why == "is restricted" else None)
     timeline.log(organization, Event.Kind.FOUND, contact=make_contact(organization, "email", "info@b.example"))
-    if why == "has objected":
+    if why == "An objection covers":
         objections.record("mail", organizations=[organization])
     text = record(admin_client, organization)
     assert why in text

@@ -5,14 +5,14 @@ from django.core.management import CommandError, call_command
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
-from organizations import contacts, objections, records, redacting, tasks, timeline
+from organizations import contacts, objections, records, tasks, timeline
 from organizations.imports import importing, matching, reading, screening, undoing
 from organizations.imports import preview as previews
 from organizations.models import Contact, Event, Forgotten, Organization, Sighting, Tag
 from organizations.models.lists import Import, ImportRow
-from organizations.values import keys
+from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
-from tests.helpers import make_contact, make_organization
+from tests.helpers import erase, make_contact, make_organization
 
 pytestmark = pytest.mark.django_db
 HEAD = "name;town;country;website;email;phone\n"
@@ -186,10 +186,8 @@ def test_a_second_row_about_one_organization_finds_the_first_in_an_earlier_batch
     "row",
     [
         "Other name;Ulm;DE;http://www.buecherkiste.example/kontakt;;",
-        "Other name;Ulm;DE;buecherkiste.example/jugend;;",
         "BUECHERKISTE FULDA e.V.;Fulda;DE;;;",
         "Other name;Ulm;DE;;kiste@mail.example;",
-        "Other name;Ulm;DE;;vorstand@buecherkiste.example;",
         "Other name;Ulm;DE;;;0661/480213",
     ],
 )
@@ -204,12 +202,12 @@ def test_an_objection_blocks_a_row_after_the_record_is_gone_and_nothing_of_it_is
     assert not Organization.objects.exists()
 
 
-def test_a_row_with_a_website_of_its_own_loses_only_an_objectors_number(load):
+def test_a_row_with_a_website_of_its_own_is_used_without_an_objectors_number(load):
     objector = make_organization("Pfarrbüro", "")
     make_contact(objector, "phone", "0661 480213")
     objections.record("form", organizations=[objector])
-    assert problems(load(FULDA)) == {2: ("new", "erased")}
-    assert values(Organization.objects.active().get()) == {"info@buecherkiste.example"}
+    load(FULDA)
+    assert [contact.key for contact in usable_contacts()] == ["info@buecherkiste.example"]
 
 
 def test_a_tenant_that_the_privacy_officer_spared_is_still_filled(load):
@@ -218,7 +216,8 @@ def test_a_tenant_that_the_privacy_officer_spared_is_still_filled(load):
     upload = load(
         HEAD + "St. Anna;Fulda;DE;bistum.example/anna;;0661 480213\nSt. Georg;Fulda;DE;bistum.example/georg;;"
     )
-    assert upload.counts == {"fills": 1, "objected": 1}
+    assert upload.counts == {"fills": 1, "new": 1, "remarks": 1}
+    assert list(Organization.objects.active()) == [spared]
 
 
 def test_an_erased_value_is_kept_neither_in_rows_nor_in_notes(preview, load):
@@ -250,14 +249,14 @@ def test_an_erased_value_is_not_kept_however_it_is_written(preview, load, kind, 
     assert "480213" not in stored_text()
 
 
-def test_a_mailbox_at_the_domain_of_one_who_objected_is_left_out(load):
+def test_a_mailbox_at_the_domain_of_one_who_objected_is_not_used(load):
     objections.record("form", website="https://nein.example/")
     assert load(HEAD + "Lesehaus;Ulm;DE;lesehaus.example;info@nein.example;").counts["new"] == 1
-    assert "nein.example" not in stored_text()
+    assert not usable_contacts().exists()
 
 
 def test_an_erased_name_does_not_come_back_in_a_note(preview, load):
-    Forgotten.objects.create(digest=redacting.phrase_digest(keys.phrase_words("Petra Maier")))
+    erase("Petra Maier")
     text = "name;note;chair\nLesehaus;Ask Petra Maier;MAIER, Petra"
     preview(text), load(text)
     assert "Petra" not in stored_text()

@@ -18,8 +18,8 @@ from organizations.models import Contact, Organization
 from organizations.models.outreach import Outgoing
 from organizations.outreach import outgoing
 from organizations.values.emails import email
-from privacy.erasure import erasing
 from privacy.rights import restriction
+from tests.helpers import erase
 from tests.organizations.outreach.helpers import club, draft, send
 
 WORDS = ["aubier", "bruyere", "cormier", "dahlia", "eglantine", "fusain"]
@@ -104,12 +104,12 @@ class History:
     def erase_record(self):
         for record in self.records(1):
             own = self.mailboxes(organization=record)
-            erasing.erase_organization(record, self.user)
+            erase(record, self.user)
             self.silenced |= own - self.mailboxes()  # one that another record shares is that record's too
 
     def erase_mailbox(self):
         self.silenced.add(mailbox := self.pick.choice(MAILBOXES))
-        erasing.erase_value(email(mailbox))
+        erase(email(mailbox))
 
     def wait(self):
         self.clock.shift(timedelta(days=self.pick.choice([10, 31])))

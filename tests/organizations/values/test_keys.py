@@ -6,9 +6,10 @@ Never edit an expected value. Where a spelling must change, look the old key up 
 import pytest
 
 from betfrika.lib.hashing import digest
-from organizations.redacting import phrase_digest
-from organizations.values.keys import name_key, phrase_words, scope_of
+from organizations.redacting import key_digest
+from organizations.values.keys import name_key, scope_of
 from organizations.values.normalize import normalize
+from organizations.values.spellings import keys_of_value, keys_of_words
 
 NAMES = [
     ("Sankt Görg e. V.", "Köln", "stgorg|koln"),
@@ -110,7 +111,19 @@ def test_the_key_of_a_value(kind, typed, country, key):
 
 @pytest.mark.parametrize(("phrase", "hashed"), PHRASES)
 def test_the_hash_of_an_erased_name_or_street(phrase, hashed):
-    assert phrase_digest(phrase_words(phrase)) == hashed
+    assert hashed in set(map(key_digest, keys_of_words(phrase)))
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "hashed"),
+    [
+        ("email", "Ida@post.example", "y85219a20540c70628b0b131ea6ffe8f"),
+        ("phone", "0170 5550123", "x6876c1b4b11b540d62541a25e89d83a"),
+        ("address", "Ulmenweg 12, 36037 Fulda", "w06545819b3508c856c44f99a32dab0e"),
+    ],
+)
+def test_the_hash_by_which_an_erased_value_is_kept_out_in_any_spelling(kind, typed, hashed):
+    assert min(map(key_digest, keys_of_value(normalize(kind, typed, "DE")))) == hashed
 
 
 @pytest.mark.parametrize(("kind", "key", "hashed"), DIGESTS)

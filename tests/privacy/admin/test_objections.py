@@ -1,11 +1,15 @@
+import lxml.html
 import pytest
 from django.contrib.auth.models import Group, User
+from django.utils.datastructures import MultiValueDict
 
 from organizations import objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
+from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
-from tests.helpers import make_organization, record_url
+from privacy.models import Notice
+from tests.helpers import make_contact, make_organization, record_url
 
 pytestmark = pytest.mark.django_db
 LIST = "/admin/organizations/objection/"
@@ -64,16 +68,69 @@ def test_outreach_cannot_decide(client, objection, step):
     assert client.post(f"{LIST}{objection.pk}/{step}/", {"reason": "We want them"}).status_code == 403
 
 
+def send(client, objection, **typed):
+    """The form in which the officer spares, as a browser sends it."""
+    page = lxml.html.fromstring(client.get(f"{LIST}{objection.pk}/change/").text)
+    data = MultiValueDict()
+    for name, value in page.get_element_by_id("rows").form_values():
+        data.appendlist(name, value)
+    return client.post(f"{LIST}{objection.pk}/tenants/", dict(data.lists()) | typed, follow=True)
+
+
 def test_the_officer_spares_tenants_but_never_the_one_who_objected(admin_client):
     diocese = make_organization("Bistum Talheim", "https://bistum.example/")
     anna, _ = (make_organization(f"St. {name}", f"https://bistum.example/st-{name}") for name in ("Anna", "Georg"))
     objection = objections.record("form", website="https://bistum.example/")
-    assert "St. Georg" in admin_client.get(f"{LIST}{objection.pk}/change/").text
-    admin_client.post(f"{LIST}{objection.pk}/tenants/", {"spared": [anna.pk, diocese.pk]})
+    send(admin_client, objection, spared=[anna.pk, diocese.pk])
     assert list(Organization.objects.active()) == [anna]
-    admin_client.post(f"{LIST}{objection.pk}/tenants/", {"all": ""})
+    send(admin_client, objection, all="")
     assert Organization.objects.active().count() == 2
     assert objections.forbids_reading(anna.website)
+    send(admin_client, objection, spared=[])
+    assert not Organization.objects.active().exists()
+
+
+def test_the_page_lists_exactly_those_that_are_dark_and_sparing_all_gives_everything_back(admin_client, settings):
+    for number in range(7):
+        parish = make_organization(f"Pfarrei {number}", "" if number else "https://null.example/")
+        make_contact(parish, "email", f"pfarramt{number}@bistum.example")
+    bystander = make_organization()
+    objection = objections.record("phone", website="https://bistum.example/", user=User.objects.get())
+    assert Objection.objects.unseen().exists()
+    assert "needs your decision" in Notice.objects.get(recipient=settings.PRIVACY_CONTACT_EMAIL).subject
+
+    rows = admin_client.get(f"{LIST}{objection.pk}/change/").context["rows"]
+    assert {row.organization for row in rows if row.reason} == set(Organization.objects.closed())
+    assert [(bool(row.reason), row.loses_details) for row in rows] == [(False, True), *[(True, True)] * 6]
+    for one in Organization.objects.all():
+        assert (f"{LIST}{objection.pk}/" in admin_client.get(record_url(one)).text) == (one != bystander)
+
+    send(admin_client, objection, all="")
+    assert (Organization.objects.closed().count(), usable_contacts().count()) == (0, 7)
+    assert not Objection.objects.unseen().exists()
+
+
+def test_a_repeat_is_lifted_with_it_and_another_objection_is_named(admin_client, objection):
+    repeat = objections.record("form", website="http://www.buecherkiste.example/kontakt")
+    other = objections.record("phone", organizations=Organization.objects.all())
+    assert admin_client.get(f"{LIST}{objection.pk}/change/").context["repeats"] == [repeat]
+    page = admin_client.post(f"{LIST}{objection.pk}/lift/", {"reason": "A prank"}, follow=True).text
+    assert list(Objection.objects.in_force()) == [other] and f"still covered by {other}" in page
+
+
+def test_lifting_names_the_lists_that_lost_rows(admin_client, load):
+    objection = objections.record("form", website="https://lesehaus.example/")
+    load("name;website\nLesehaus;lesehaus.example")
+    page = admin_client.post(f"{LIST}{objection.pk}/lift/", {"reason": "A prank"}, follow=True).text
+    assert "Import these lists again" in page and "list.csv" in page
+
+
+@pytest.mark.parametrize("query", ["", "jürgen.example", "www.st-jürgen.example", "Hagenau"])
+def test_the_list_says_whom_each_concerns_as_people_write_it(admin_client, client, query):
+    make_organization("St. Jürgen Hagenau", "https://xn--st-jrgen-95a.example/")
+    client.post("/privacy/object/", {"website": "Www. st-jürgen. example."})
+    page = admin_client.get(LIST, {"q": query}).text
+    assert "St. Jürgen Hagenau" in page and ">st-jürgen.example<" in page and "xn--" not in page
 
 
 def test_it_names_who_exported_the_organization(admin_client):

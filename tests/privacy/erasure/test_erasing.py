@@ -11,18 +11,20 @@ from django.db import models
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
-from crawling.models import Page
+from crawling.models import Page, RobotsFile
 from organizations import objections
 from organizations.models import Block, Contact, Forgotten, Objection, Organization
 from organizations.models.lists import ImportRow
 from organizations.records import add_website
-from organizations.redacting import phrase_digest
+from organizations.redacting import key_digest
 from organizations.values.normalize import normalize
+from organizations.values.spellings import Key
 from privacy import inventory
-from privacy.erasure import erasing, files
+from privacy.erasure import files
+from privacy.erasure.replay import replay
 from privacy.inventory import Erasure
-from tests.helpers import make_contact, make_organization, visit
-from tests.pages import small_site
+from tests.helpers import erase, make_contact, make_organization, visit
+from tests.pages import html, small_site
 from tests.privacy.leftovers import places_holding
 
 pytestmark = pytest.mark.django_db
@@ -84,22 +86,22 @@ def mail_files(settings):
 
 @pytest.mark.django_db(transaction=True)
 @pytest.mark.parametrize(
-    ("spelling", "fragment", "erase"),
+    ("spelling", "fragment", "erase_it"),
     [
         (
             "Q.Zeldenrust@post.example",
             "zeldenrust",
-            lambda: erasing.erase_value(normalize("email", "q.zeldenrust@post.example")),
+            lambda: erase(normalize("email", "q.zeldenrust@post.example")),
         ),
-        ("0171 555-0199", "555-0199", lambda: erasing.erase_value(normalize("phone", "+491715550199"))),
-        ("Okonkwo-Brandt, Zoé", "okonkwo", lambda: erasing.erase_name("zoe okonkwo brandt")),
+        ("0171 555-0199", "555-0199", lambda: erase(normalize("phone", "+491715550199"))),
+        ("Okonkwo-Brandt, Zoé", "okonkwo", lambda: erase("zoe okonkwo brandt")),
     ],
 )
-def test_a_value_planted_everywhere_is_gone_from_every_table_and_file(mail_files, spelling, fragment, erase):
+def test_a_value_planted_everywhere_is_gone_from_every_table_and_file(mail_files, spelling, fragment, erase_it):
     plant_everywhere(spelling)
     before = places_holding(fragment)
     assert {"crawling_page", "django_admin_log", "organizations_importrow", "crawling_call", "session"} <= before
-    assert erase() == []
+    assert erase_it().hits == []
     assert places_holding(fragment) == set()
 
 
@@ -108,7 +110,7 @@ def test_erasing_a_person_leaves_the_organization_and_lasts_through_visits(web):
     organization = visit(make_organization())
     assert organization.contacts.personal().count() == 2
 
-    erasing.erase_value(MAILBOX), erasing.erase_value(MOBILE), erasing.erase_name("Odile Vantrappen")
+    erase(MAILBOX), erase(MOBILE), erase("Odile Vantrappen")
     visit(organization)
 
     assert not organization.contacts.personal().exists()
@@ -119,7 +121,7 @@ def test_erasing_a_person_leaves_the_organization_and_lasts_through_visits(web):
 
 
 def test_an_erased_value_is_not_imported_again(tmp_path):
-    erasing.erase_value(normalize("email", "info@lesehaus.example"))
+    erase(normalize("email", "info@lesehaus.example"))
     (tmp_path / "list.csv").write_text("name,city,country,email\nLesehaus,Fulda,DE,info@lesehaus.example\n")
     call_command("import_organizations", str(tmp_path / "list.csv"))
     assert Organization.objects.get().name == "Lesehaus"
@@ -130,16 +132,16 @@ def test_an_erased_name_leaves_organizations_and_their_streets_to_the_officer():
     organization = make_organization("Stiftung Martin Ohlenbusch", description="Gegründet von Martin Ohlenbusch.")
     street = make_contact(organization, "address", "Martin-Ohlenbusch-Platz 3, 36037 Fulda")
     make_contact(organization, "email", "martin.ohlenbusch@post.example", personal=True)
-    left = erasing.erase_name("Martin Ohlenbusch")
+    left = erase("Martin Ohlenbusch").hits
     organization.refresh_from_db()
-    assert {(hit.model, hit.pk) for hit in left} == {(Organization, organization.pk), (Contact, street.pk)}
+    assert left == [f"organizations.Organization:{organization.pk}", f"organizations.Contact:{street.pk}"]
     assert (organization.name, organization.description) == ("Stiftung Martin Ohlenbusch", "Gegründet von […].")
     assert list(organization.contacts.all()) == [street]
 
 
 def test_a_colleagues_account_is_left_to_the_officer():
-    User.objects.create(username="odile", email=MAILBOX.key)
-    assert [hit.model for hit in erasing.erase_value(MAILBOX)] == [User]
+    user = User.objects.create(username="odile", email=MAILBOX.key)
+    assert erase(MAILBOX).hits == [f"auth.User:{user.pk}"]
 
 
 @pytest.mark.parametrize("named", [{"values": [MAILBOX]}, {"website": "https://buecherkiste.example/"}])
@@ -148,7 +150,7 @@ def test_an_objection_holds_when_the_value_that_tied_it_is_erased(named):
     organization = make_organization(website="")
     make_contact(organization, "email", MAILBOX.key, personal=True)
     assert organization in Organization.objects.objected()
-    erasing.erase_value(MAILBOX)
+    erase(MAILBOX)
     assert organization in Organization.objects.objected()
 
 
@@ -159,7 +161,7 @@ def test_an_erased_organization_is_gone_and_stays_out(web, admin_user, tmp_path)
     organization.events.create(kind="note", text="Wanderbuch ruft zurück")
     LogEntry.objects.log_actions(admin_user.pk, [organization], 2, "Changed")
 
-    erasing.erase_organization(organization, admin_user)
+    erase(organization, admin_user)
 
     assert places_holding("wanderbuch", "info@quellenhof") == set()
     assert add_website("https://www.quellenhof.example/") is None
@@ -172,13 +174,13 @@ def test_erasing_a_duplicate_does_not_shut_out_its_twin(admin_user):
     twins = [make_organization(), make_organization()]
     for twin in twins:
         make_contact(twin, "email", "info@buecherkiste.example")
-    erasing.erase_organization(twins[0], admin_user)
+    erase(twins[0], admin_user)
     assert Organization.objects.active().get().contacts.get().text == "info@buecherkiste.example"
-    erasing.erase_organization(twins[1], admin_user)
+    erase(twins[1], admin_user)
     assert objections.forbids_reading("https://buecherkiste.example/")
 
 
-def test_after_a_restore_erasures_are_made_again_from_their_hashes():
+def test_erasures_that_left_only_the_hash_of_the_value_are_made_again_too():
     kept, erased = make_organization(), make_organization("Lesehaus", "https://lesehaus.example/")
     make_contact(kept, "email", MAILBOX.key, personal=True)
     note = kept.events.create(kind="note", text="Odile Vantrappen, 0170 5550177, und Paul Dorn")
@@ -186,9 +188,9 @@ def test_after_a_restore_erasures_are_made_again_from_their_hashes():
     carried_over.blocks.create(reach=Block.Reach.DERIVED, digest=erased.scope_digest)
     for value in (MAILBOX, MOBILE):
         carried_over.blocks.create(reach=Block.Reach.VALUE, digest=digest(value.kind, value.key))
-    Forgotten.objects.create(digest=phrase_digest(["odile", "vantrappen"]))
+    hashes = [key_digest(Key("words", "odile vantrappen")), *carried_over.blocks.values_list("digest", flat=True)]
 
-    erasing.replay()
+    replay([Forgotten.objects.create(digest=one) for one in hashes])
 
     note.refresh_from_db()
     assert list(Organization.objects.all()) == [kept]
@@ -202,13 +204,46 @@ def test_an_erased_address_leaves_the_same_street_in_another_town():
     home.events.create(text="Kisten im Ulmenweg 12 abholen")
     for text in ("Ulmenweg 12, 34117 Kassel", "Ulmenweg 12, 36037 Fulda"):
         elsewhere.events.create(text=text)
-    erasing.erase_value(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))
+    erase(normalize("address", "Ulmenweg 12, 36037 Fulda", "DE"))
     assert home.events.get().text == "Kisten im […] abholen"
     assert {event.text for event in elsewhere.events.all()} == {"Ulmenweg 12, 34117 Kassel", "[…], 36037 Fulda"}
 
 
 def test_a_name_in_two_cells_of_a_list_is_erased():
     row = row_of(ImportRow, cells=["Lesehaus", "Odile", "Vantrappen", "Fulda"])
-    erasing.erase_name("Odile Vantrappen")
+    erase("Odile Vantrappen")
     row.refresh_from_db()
     assert row.cells == ["Lesehaus", "[…]", "[…]", "Fulda"]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_erased_name_stays_out_of_addresses_and_of_mailboxes_named_after_it(web):
+    page = html(
+        '<p>Kasse: Torben K. Zwirnmüller, <a href="mailto:torben.zwirnmueller@gmx.de">Mail</a></p>'
+        "<h2>Geschäftsstelle</h2><p>info@buecherkiste.example</p>"
+    )
+    home = html('<a href="/kontakt/torben-zwirnmueller">Kontakt</a>')
+    web.serve("buecherkiste.example", {"/": home, "/kontakt/torben-zwirnmueller": page})
+    erase("Torben Zwirnmüller")
+    organization = visit(visit(make_organization()))
+    assert web.paths("buecherkiste.example").count("/kontakt/torben-zwirnmueller") == 2
+    assert not {place for place in places_holding("zwirnm") if "sqlite" not in place}
+    assert organization.pages.count() == 2
+    assert organization.contacts.usable().get().sightings.get().url == "https://buecherkiste.example/kontakt/[…]"
+
+
+def test_a_website_named_after_an_erased_person_can_still_be_visited(web):
+    web.serve("odile-vantrappen.example", small_site("odile-vantrappen.example"))
+    organization = visit(make_organization(website="https://odile-vantrappen.example/"))
+    erase("Odile Vantrappen")
+    assert visit(organization).website_status == "read"
+
+
+def test_erasing_a_name_opens_no_page_that_robots_txt_forbids(web):
+    site = small_site() | {"/robots.txt": "User-agent: *\nDisallow: /kontakt-odile-vantrappen"}
+    web.serve("buecherkiste.example", site | {"/": html('<a href="/kontakt-odile-vantrappen">Kontakt</a>')})
+    organization = visit(make_organization())
+    erase("Odile Vantrappen")
+    assert not RobotsFile.objects.exists()
+    visit(organization)
+    assert "/kontakt-odile-vantrappen" not in web.paths("buecherkiste.example")

@@ -1,12 +1,16 @@
 import random
 import re
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
 import time_machine
 from django.db import connection, transaction
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from privacy import tasks
 from privacy.erasure import files, retention
 from tests.privacy.leftovers import bytes_of
 
@@ -43,4 +47,24 @@ def test_a_large_database_is_rebuilt_by_the_purge_a_day_later(remnants, monkeypa
     assert remnants() > 0
     with time_machine.travel(timezone.now() + timedelta(days=1, minutes=1)):
         retention.purge()
+    assert remnants() == 0
+
+
+def test_a_purge_does_not_wait_for_a_long_reader_and_the_worker_finishes_later(remnants):
+    """Waiting would keep every writer out."""
+    reader = "import sqlite3, sys; db = sqlite3.connect(sys.argv[1]); db.execute('BEGIN')"
+    reader += "; db.execute('SELECT * FROM shuffled').fetchone(); print(flush=True); input()"
+    command = [sys.executable, "-c", reader, connection.settings_dict["NAME"]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as backup:
+        backup.stdout.readline()
+        with CaptureQueriesContext(connection) as queries:
+            files.flush_database()
+        backup.communicate(b"\n")
+    statements = [query["sql"] for query in queries]
+    assert statements[-3:] == [
+        "PRAGMA busy_timeout=200",
+        "PRAGMA wal_checkpoint(TRUNCATE)",
+        "PRAGMA busy_timeout=60000",
+    ]
+    tasks.erase_due()
     assert remnants() == 0

@@ -1,5 +1,4 @@
 import re
-from datetime import timedelta
 
 import pytest
 import time_machine
@@ -7,61 +6,22 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from betfrika.lib.hashing import digest
 from organizations import objections
-from organizations.models import Contact, Organization
+from organizations.models import Organization
 from organizations.models.lists import Export
 from organizations.outreach.door import usable_contacts
 from organizations.values.normalize import normalize
 from privacy import notices, tasks
-from privacy.erasure import erasing, retention
+from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
-from privacy.rights import restriction, standing
-from tests.helpers import make_contact, make_organization, visit
+from privacy.rights import standing
+from tests.helpers import erase, make_contact, make_organization, visit
 from tests.pages import small_site
 from tests.privacy.leftovers import places_holding
+from tests.privacy.rights.asking import ADMIN, FORM, OFFICE, OTHER, PERSON, decide, later, link_in, mail_to
 
 pytestmark = pytest.mark.django_db
-
-FORM = "/privacy/request/"
-ADMIN = "/admin/privacy/rightsrequest"
-OFFICE, PERSON, OTHER = "info@buecherkiste.example", "tove.marklund@gmail.com", "ruben.achterberg@gmail.com"
-
-
-@pytest.fixture
-def organization():
-    organization = make_organization()
-    make_contact(organization, "email", OFFICE)
-    make_contact(organization, "phone", "0661 480213")
-    for address in (PERSON, OTHER):
-        make_contact(organization, "email", address, personal=True).sightings.update(snippet=f"{PERSON} {OTHER}")
-    return organization
-
-
-def mail_to(smtp, address):
-    tasks.erase_due(), tasks.send_mail()
-    return [message.get_content() for message in smtp.messages if message["To"] == address]
-
-
-def link_in(text):
-    return re.search(r"/privacy/request/\S+", text)[0]
-
-
-@pytest.fixture
-def ask(client, smtp):
-    def ask(kind, email, details=""):
-        client.post(FORM, {"kind": kind, "email": email, "details": details})
-        return link_in(mail_to(smtp, email)[-1])
-
-    return ask
-
-
-def decide(admin_client, verb, **data):
-    admin_client.post(f"{ADMIN}/{RightsRequest.objects.latest('pk').pk}/{verb}/", data)
-    tasks.erase_due()
-
-
-def later(**delta):
-    return time_machine.travel(timezone.now() + timedelta(**delta))
 
 
 def test_neither_page_nor_mail_shows_a_stranger_whether_we_hold_anything(client, smtp, organization):
@@ -135,9 +95,12 @@ def test_notes_need_the_officers_click_and_outreach_waits(client, admin_client, 
     assert "+49661480213" in page and "atlases" not in page and "marklund" not in page
     assert not Organization.objects.active().exists()
 
-    decide(admin_client, "approve")
+    shown = admin_client.get(f"{ADMIN}/{RightsRequest.objects.get().pk}/change/").context["notes"]
+    organization.events.create(kind="note", text="Written while the officer was reading")
+    decide(admin_client, "approve", **{field.name: field.value().replace("Wants", "Would like") for field in shown})
     page = client.get(link_in(mail_to(smtp, OFFICE)[-1])).text
-    assert "Wants atlases" in page and "Vogel" not in page and "achterberg" not in page.lower()
+    assert "Would like atlases" in page and "Vogel" not in page and "achterberg" not in page.lower()
+    assert "Written while" not in page and organization.events.filter(text__startswith="Wants").exists()
     assert Organization.objects.active().exists()
 
 
@@ -177,7 +140,7 @@ def test_a_corrected_website_keeps_what_the_requester_left_as_right(web, client,
 
 
 def test_a_correction_cannot_bring_back_what_was_erased(client, admin_client, ask, organization):
-    erasing.erase_value(normalize("phone", "+49661990011"))
+    erase(normalize("phone", "+49661990011"))
     phone = organization.contacts.get(kind="phone")
     changes = {f"{organization.pk}-name": "New", f"{organization.pk}-{phone.pk}": "0661 990011"}
     client.post(ask("rectification", OFFICE), changes)
@@ -217,19 +180,6 @@ def test_a_refusal_gives_its_reason_and_ends_the_suspension(client, admin_client
     answer = mail_to(smtp, OFFICE)[-1]
     assert "100% not yours %(link)s" in answer and "complain" in answer
     assert Organization.objects.active().exists()
-
-
-def test_a_restricted_organization_is_kept_but_not_visited_or_exported(web, client, admin_client, ask, organization):
-    client.post(ask("restriction", OFFICE), {"organizations": organization.pk})
-    visit(organization)
-    assert (web.paths("buecherkiste.example"), usable_contacts().count(), Contact.objects.count()) == ([], 0, 4)
-    admin_client.post(f"{ADMIN}/organization/{organization.pk}/restrict/", {"release": ""})
-    assert usable_contacts().count() == 2
-
-
-def test_restricting_one_address_leaves_the_rest(client, ask, organization):
-    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
-    assert [contact.kind for contact in usable_contacts()] == ["phone"]
 
 
 def test_the_officer_hears_of_arrival_and_deadline_once_each(client, admin_client, ask, smtp, settings):
@@ -299,30 +249,6 @@ def test_a_request_whose_link_is_never_used_goes_after_a_month(ask):
     assert not RightsRequest.objects.exists()
 
 
-def test_restricting_an_address_that_we_find_only_later_keeps_it_out_of_use(web, client, ask):
-    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
-    web.serve("buecherkiste.example", small_site())
-    visit(make_organization())
-    assert {contact.kind for contact in usable_contacts()} == {"phone", "address"}
-
-
-def test_a_restricted_value_stays_restricted_in_a_record_that_gets_it_later(client, ask, organization):
-    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
-    make_contact(make_organization("Lesekreis Hünfeld", ""), "email", OFFICE)
-    assert not usable_contacts().filter(key=OFFICE).exists()
-    restriction.release_value(standing.mailbox(OFFICE))
-    assert usable_contacts().filter(key=OFFICE).count() == 2
-
-
-def test_a_partners_restricted_mailbox_is_not_used_when_a_visit_finds_it(client, ask, web):
-    organization = make_organization()
-    organization.partner_contacts.create(name="Tove Marklund", email=OFFICE)
-    client.post(ask("restriction", OFFICE), {"about_mailbox": "on"})
-    web.serve("buecherkiste.example", small_site())
-    assert visit(organization).contacts.filter(key=OFFICE).exists()
-    assert not usable_contacts().filter(key=OFFICE).exists()
-
-
 def test_an_organizations_mailbox_sees_nothing_that_a_person_claimed_as_their_own(client, ask, organization):
     organization.description = f"Gives books away. Write to {OTHER}."
     organization.save()
@@ -348,7 +274,31 @@ def test_access_names_a_place_that_holds_the_address_although_no_record_has_it(c
     assert [one["place"] for one in client.get(f"{link}data.json").json()["mentions"]] == [place]
 
 
-def test_a_restricted_organizations_mailbox_is_not_used_for_another_record(client, ask, organization):
-    client.post(ask("restriction", OFFICE), {"organizations": organization.pk})
-    make_contact(make_organization("Bücherkiste e.V.", "", city=""), "email", OFFICE)
-    assert not usable_contacts().exists()
+def test_whoever_we_held_nothing_about_is_not_told_that_it_is_erased(client, ask, smtp):
+    link = ask("erasure", PERSON)
+    client.post(link, {"about_mailbox": "on"})
+    assert "found nothing to erase" in mail_to(smtp, PERSON)[-1] and "found nothing to erase" in client.get(link).text
+
+
+def test_a_request_that_is_being_erased_is_not_answered_before_it_is(smtp, organization):
+    RightsRequest.objects.create(
+        kind="erasure", state="erasing", about_mailbox=True, email=PERSON, email_digest=digest("email", PERSON)
+    )
+    assert mail_to(smtp, PERSON) == []
+    assert "We have erased" in mail_to(smtp, PERSON)[-1] and not organization.contacts.filter(key=PERSON).exists()
+
+
+def test_access_says_what_it_covers_and_names_only_real_recipients(client, ask, settings, organization):
+    settings.SERPER_API_KEY = settings.ANTHROPIC_API_KEY = "key"
+    organization.calls.create(service="serper", request="{}")
+    Export.objects.create(taken_by="Print shop", format="csv").entries.create(organization=organization)
+
+    def recipients(address):
+        link = ask("access", address)
+        assert "does not cover your name" in client.post(link, follow=True).text
+        text = " ".join(client.get(f"{link}data.json").json()["recipients"])
+        return [name for name in ("outreach staff", "Serper", "Anthropic", "Lists taken out") if name in text]
+
+    assert recipients("nobody@gmail.com") == []
+    assert recipients(PERSON) == ["outreach staff"]
+    assert recipients(OFFICE) == ["outreach staff", "Serper", "Lists taken out"]

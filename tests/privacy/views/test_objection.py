@@ -77,3 +77,20 @@ def test_a_flood_is_refused_and_others_can_still_object(client):
 def test_opening_a_link_objects_to_nothing(client):
     client.get(URL, {"website": "buecherkiste.example"})
     assert not Objection.objects.exists()
+
+
+@pytest.mark.parametrize(
+    ("method", "path", "data"),
+    [
+        ("post", "/privacy/object/", {"website": "verein.example/%00"}),
+        ("post", "/privacy/object/", {"website": "verein.example/\0"}),
+        ("post", "/privacy/object/", {"email": "a%00@verein.example"}),
+        ("post", "/privacy/request/", {"kind": "access", "email": "a%00@verein.example"}),
+        ("get", "/privacy/request/%00/", {}),
+        ("get", "/u/%00", {}),
+    ],
+)
+def test_a_nul_is_refused_and_not_stored(client, method, path, data):
+    response = getattr(client, method)(path, data)
+    assert response.status_code == 400 or "errorlist" in response.text
+    assert not Objection.objects.exists()

@@ -1,0 +1,47 @@
+"""After a restore: erasing once more, from the hashes alone, what was erased since the backup."""
+
+from collections.abc import Sequence
+
+from django.db.models import Q
+
+from organizations.models import Block, Contact, Forgotten, Organization
+from organizations.redacting import HashFinder, is_key_digest
+from organizations.values import spellings
+from organizations.values.spellings import Finder, SearchTerm
+from privacy.erasure import erasing, files, scanning, searches
+
+
+def replay(forgotten: Sequence[Forgotten]) -> None:
+    """`forgotten` is what the backup did not know. Earlier erasures are done, and a namesake added since must stay."""
+    whole = erasing.erasure_blocks(Block.Reach.DERIVED).values("digest")
+    terms, names = list[SearchTerm](), list[SearchTerm]()
+    for organization in list(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole))):
+        values, its_names = erasing.remove(organization)
+        terms += map(spellings.for_value, values)
+        names += map(spellings.for_exact, its_names)
+    for hit in scanning.everywhere(Finder(names), searches.COPIES):
+        erasing.erase_hit(Finder(names), hit)
+
+    gone = {one.digest for one in forgotten if not one.doubtful}
+    on_request = gone & set(erasing.erasure_blocks(Block.Reach.VALUE).values_list("digest", flat=True))
+    contacts = [contact for contact in Contact.objects.withheld() if contact.digest in gone]
+    terms += (spellings.for_value(contact.value) for contact in contacts if contact.digest in on_request)
+    for first in range(0, len(contacts), scanning.BATCH):
+        erasing.erase_at_home(contacts[first : first + scanning.BATCH])
+
+    keys = [one for one in forgotten if is_key_digest(one.digest)]
+    # Reading every value of every text is slow, and needed only for an erasure that left no key.
+    with_keys = {one.created_at for one in keys}
+    keyless = {one.digest for one in forgotten if one.digest in on_request and one.created_at not in with_keys}
+    countries = set(Organization.objects.values_list("country", flat=True).distinct()) or {""}
+
+    def finder(place: str = "") -> HashFinder:
+        return HashFinder((one.digest for one in keys if place not in one.namesakes), terms, keyless, countries)
+
+    for hit in scanning.everywhere(finder()):
+        is_a_namesake = any(hit.key in one.namesakes for one in keys)
+        if not is_a_namesake or any(one.excerpts for one in scanning.again(finder(hit.key), [hit.key])):
+            erasing.erase_hit(finder(hit.key), hit)
+    for path in {*scanning.mail_files(finder()), *scanning.mail_files(Finder(names))}:
+        path.unlink(missing_ok=True)
+    files.flush_database()

@@ -1,0 +1,200 @@
+"""Searches and erasures as recorded jobs. Beginning one is quick and final; the worker goes through the stored text.
+
+Each step can be repeated, so a job that was cut off simply begins again.
+"""
+
+import logging
+import time
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import asdict
+from datetime import timedelta
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from betfrika.celery import app, wake
+from betfrika.lib.hashing import digest
+from organizations.exports.exporting import exports_of
+from organizations.imports import screening
+from organizations.models import Contact, Organization
+from organizations.values import spellings
+from organizations.values.spellings import Finder
+from organizations.values.types import Value
+from privacy.erasure import erasing, files, retention, scanning
+from privacy.erasure.scanning import Hit, Progress
+from privacy.models import RightsRequest, Search
+
+State = Search.State
+
+JOB = "erasure"
+MOST_SHOWN = 300
+RETRY_AFTER = timedelta(minutes=10)
+# Passing copies, from which an erased organization's name and website go too.
+COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "privacy.Search", "sessions.Session"]
+# Where a namesake's erasure would cost us most, and where only the officer can act. These are shown first.
+FIRST = ["organizations.PartnerContact", "organizations.Consent", "organizations.Event", "organizations.Organization"]
+FIRST += ["organizations.Contact", "auth.User", "organizations.Export"]
+ORGANIZATIONS, CONTACTS, MAIL_FILES = "organizations.Organization", "organizations.Contact", "mail_files"
+
+
+def begin(what: Value | str, user: User | None, request: RightsRequest | None = None) -> Search:
+    """Search for a value, or for words."""
+    search = Search(user=user, request=request)
+    if isinstance(what, Value):
+        search.details, search.export_ids = [asdict(what)], exports_holding(what)
+    else:
+        search.words = what
+    return _hand_to_worker(search)
+
+
+@transaction.atomic
+def erase(search: Search, user: User | None, namesakes: Collection[str] = ()) -> None:
+    """Erase what it looks for, except from the hits that are a namesake's. From now on nothing stores it."""
+    if not Search.objects.filter(pk=search.pk, state__in=[State.SEARCHING, State.FOUND]).update(state=State.ERASING):
+        return  # a second click
+    if value := search.value:
+        erasing.keep_out_value(value, user)
+    else:
+        erasing.keep_out_name(search.words, namesakes)
+    search.state, search.user, search.namesakes, search.percent = State.ERASING, user, list(namesakes), None
+    _hand_to_worker(search)
+
+
+@transaction.atomic
+def erase_organization(organization: Organization, user: User | None, request: RightsRequest | None = None) -> Search:
+    """Its record goes at once, and no import or visit brings it back."""
+    export_ids = list(exports_of([organization]).values_list("pk", flat=True))
+    erasing.keep_out_organization(organization, user)
+    values, names = erasing.remove(organization)
+    details = [asdict(value) for value in values]
+    return _after_removal(details=details, names=names, user=user, request=request, export_ids=export_ids)
+
+
+def discard(organizations: Iterable[Organization], user: User | None) -> None:
+    """Erase records that we no longer need. Nobody objected, so they may be listed again one day."""
+    for organization in list(organizations):
+        with transaction.atomic():  # one each, so that other writers get their turn
+            values, names = erasing.remove(organization)
+            _after_removal(names=[*names, *(value.text for value in values)], user=user)
+
+
+def exports_holding(value: Value) -> list[int]:
+    """A person's value is never exported."""
+    holders = Contact.objects.generic().filter(digest=digest(value.kind, value.key)).values("organization")
+    return list(exports_of(Organization.objects.filter(pk__in=holders)).values_list("pk", flat=True))
+
+
+def due() -> QuerySet[Search]:
+    return Search.objects.unfinished().exclude(failed_at__gt=timezone.now() - RETRY_AFTER).order_by("pk")
+
+
+def run_due() -> None:
+    """Call it while holding JOB."""
+    while search := due().first():
+        try:
+            if search.state == State.SEARCHING:
+                _search(search)
+            else:
+                _erase(search)
+        except Exception:  # the others must not wait behind it
+            logging.getLogger(__name__).exception("Search %s failed, and will be tried again", search.pk)
+            Search.objects.filter(pk=search.pk).update(failed_at=timezone.now())
+
+
+def finder_of(search: Search) -> Finder:
+    return Finder([spellings.for_words(search.words)] if search.words else map(spellings.for_value, search.values))
+
+
+def _after_removal(**fields: object) -> Search:
+    return _hand_to_worker(Search(state=State.ERASING, of_organizations=True, erased={ORGANIZATIONS: 1}, **fields))
+
+
+def _hand_to_worker(search: Search) -> Search:
+    search.save()
+    wake(app.signature("privacy.tasks.erase_due"))
+    return search
+
+
+def _search(search: Search) -> None:
+    if retention.is_late():
+        retention.purge()  # what has expired must not show here
+    finder = finder_of(search)
+    hits = [hit for hit in scanning.everywhere(finder, progress=_progress(search)) if hit.rule.is_shown]
+    found = {"hits": _first_keys(hits), "found": len(hits), "mail_files": len(scanning.mail_files(finder))}
+    Search.objects.filter(pk=search.pk, state=State.SEARCHING).update(state=State.FOUND, failed_at=None, **found)
+
+
+def _erase(search: Search) -> None:
+    finder, names = finder_of(search), Finder(map(spellings.for_exact, search.names))
+    if search.of_organizations:
+        screening.rescreen()  # empties their rows in uploaded lists, while these can still be recognized
+    already = _erase_at_home(search)
+    left = list(_erase_hits(search, finder, scanning.everywhere(finder, progress=_progress(search)), already))
+    list(_erase_hits(search, names, scanning.everywhere(names, COPIES)))
+    for path in {*scanning.mail_files(finder), *scanning.mail_files(names)}:
+        path.unlink(missing_ok=True)
+        _count(search, MAIL_FILES)
+    _drop_searches_for_a_part(search)
+    emptied = {"words": "", "details": [], "names": [], "hits": _first_keys(left), "found": len(left)}
+    with transaction.atomic():
+        Search.objects.filter(pk=search.pk).update(state=State.ERASED, failed_at=None, **emptied)
+        files.want_flush()
+
+
+def _erase_at_home(search: Search) -> set[str]:
+    """In the records that have the value, a street needs no town behind it. Gives the keys of the hits."""
+    value = search.value
+    contacts = list(Contact.objects.filter(digest=digest(value.kind, value.key))) if value else []
+    finder = erasing.at_home(contacts)
+    hits = list(erasing.hits_at_home(finder, contacts))
+    list(_erase_hits(search, finder, hits))
+    with transaction.atomic():
+        erasing.drop_with_markup(contacts)
+        _count(search, CONTACTS, len(contacts))
+    return {hit.key for hit in hits}
+
+
+def _erase_hits(search: Search, finder: Finder, hits: Iterable[Hit], counted: Collection[str] = ()) -> Iterator[Hit]:
+    """Gives those that are left to the privacy officer."""
+    for hit in hits:
+        if hit.key in search.namesakes:
+            continue
+        with transaction.atomic():
+            is_erased = erasing.erase_hit(finder, hit)
+            if is_erased and hit.rule.is_shown and hit.key not in counted:
+                _count(search, hit.label)
+        if hit.identity or not is_erased:
+            yield hit
+
+
+def _count(search: Search, label: str, number: int = 1) -> None:
+    search.erased = dict(Counter(search.erased) + Counter({label: number}))
+    Search.objects.filter(pk=search.pk).update(erased=search.erased)
+
+
+def _drop_searches_for_a_part(search: Search) -> None:
+    """An earlier search for the surname alone would keep it."""
+    erased = " ".join([search.words, *search.names, *(value.text for value in search.values)])
+    for other in Search.objects.filter(state=State.FOUND):
+        if finder_of(other).excerpt(erased) and not other.can_be_erased:
+            other.delete()
+
+
+def _first_keys(hits: list[Hit]) -> list[str]:
+    ordered = sorted(hits, key=lambda hit: FIRST.index(hit.label) if hit.label in FIRST else len(FIRST))
+    return [hit.key for hit in ordered[:MOST_SHOWN]]
+
+
+def _progress(search: Search) -> Progress:
+    last = 0.0
+
+    def note(share: float) -> None:
+        nonlocal last
+        if time.monotonic() - last > 0.5:
+            Search.objects.filter(pk=search.pk).update(percent=int(share * 100))
+            last = time.monotonic()
+
+    return note

@@ -1,0 +1,167 @@
+"""A backup, something that somebody asks of us, and a restore: with the database still there, or lost."""
+
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib.auth.models import User
+from django.core.management import call_command
+from django.utils import timezone
+
+from organizations import objections
+from organizations.duplicates import merging
+from organizations.models import Contact, Event, Organization
+from organizations.models.outreach import Mailing, Outgoing, PartnerContact
+from organizations.outreach import letters, mailings, relationship
+from organizations.values.normalize import normalize
+from privacy.erasure import retention, searches
+from privacy.models import Notice, RightsRequest, Search
+from privacy.rights import cases, restriction
+from tests.helpers import erase, make_contact, make_organization
+from tests.privacy.leftovers import places_holding
+from tests.privacy.spellings import MOBILE, NAME, SPELLINGS, WAYS
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(params=["database there", "database lost"])
+def back_up(request, tmp_path):
+    """Makes the backup, and gives what restores it."""
+    file, later = tmp_path / "backup.gz", tmp_path / "objections.gz"
+
+    def restore():
+        if request.param == "database there":
+            return call_command("restore", file, replace=True)
+        call_command("backup", later, objections_only=True)
+        call_command("flush", interactive=False)
+        call_command("restore", file)
+        for _twice in range(2):
+            call_command("replay_objections", later)
+
+    def make():
+        call_command("backup", file)
+        return restore
+
+    return make
+
+
+def test_an_erasure_is_made_again_in_every_spelling(back_up):
+    organization = make_organization(country="")
+    for _erased, spelling in SPELLINGS:
+        organization.events.create(kind="note", text=f"Fragen an {spelling}; danke")
+    restore = back_up()
+    for erased in WAYS:
+        erase(erased)
+    texts = list(Event.objects.order_by("pk").values_list("text", flat=True))
+    restore()
+    assert list(Event.objects.order_by("pk").values_list("text", flat=True)) == texts
+    assert all("[…]" in text for text in texts) and places_holding("zwirnm", "5550177") == set()
+
+
+def test_a_namesake_stays_whether_unticked_or_added_later(back_up):
+    organization = make_organization()
+    erase("Ada Berg")
+    added_later, unticked, _erased = (
+        organization.partner_contacts.create(name=one) for one in ("Ada Berg", NAME, NAME)
+    )
+    restore = back_up()
+    erase(NAME, namesakes=[f"organizations.PartnerContact:{unticked.pk}"])
+    restore()
+    assert set(PartnerContact.objects.all()) == {added_later, unticked}
+
+
+def test_a_name_that_was_erased_a_second_time_goes_again(back_up):
+    erase(NAME)
+    make_organization().events.create(kind="note", text=NAME)
+    restore = back_up()
+    erase(NAME)
+    restore()
+    assert Event.objects.get().text == "[…]"
+
+
+def test_an_erasure_that_was_under_way_is_finished(back_up):
+    make_organization().events.create(kind="note", text=NAME)
+    searches.erase(searches.begin(NAME, None), None)
+    back_up()()
+    assert Search.objects.get().state == "erased" and places_holding("zwirnm") == set()
+
+
+def test_a_value_that_expired_since_is_not_stored_again(back_up):
+    contact = make_contact(make_organization(), "phone", MOBILE.key)
+    restore = back_up()
+    contact.decision = "personal"
+    contact.save()
+    with time_machine.travel(timezone.now() + timedelta(days=91)):
+        retention.purge()
+        restore()
+    assert not Contact.objects.exists()
+
+
+def test_a_closed_request_stays_closed_and_empty(back_up, admin_user):
+    organization = make_organization()
+    case = cases.receive("erasure", "tz@post.example", f"I am {NAME}, 0170 5550177", "en")
+    cases.confirm(case, organizations=[organization])
+    restore = back_up()
+    cases.answer(case, admin_user, "We cannot.", refuse=True)
+    later = cases.receive("access", "ada@post.example", "", "en")
+    cases.answer(later, admin_user, "Here it is.")
+    restore()
+    assert list(RightsRequest.objects.order_by("pk").values_list("state", "email")) == [("refused", ""), ("done", "")]
+    assert (
+        Organization.objects.active().exists()
+        and not Notice.objects.filter(request__isnull=False, sent_at=None).exists()
+    )
+    assert places_holding("zwirnm", "5550177") == set()
+
+
+def test_no_no_is_taken_back_and_none_that_was_taken_back_returns(back_up, admin_user):
+    declines, relents, absorbed = (make_organization(name, "") for name in ("Declines", "Relents", "Absorbed"))
+    relationship.update(relents.pk, admin_user, {"stage": "declined"})
+    consent = declines.consents.create(step="mail", given_by="The board", how="by phone")
+    declines.partner_contacts.create(name="Ada Berg", phone=MOBILE.key)
+    leaves = User.objects.create_user("piet", is_staff=True)
+    restore = back_up()
+
+    relationship.withdraw(consent)
+    restriction.restrict_value(MOBILE)
+    relationship.update(merging.merge(declines, absorbed, admin_user).pk, admin_user, {"stage": "declined"})
+    relationship.update(relents.pk, admin_user, {"stage": "in_talks"})
+    User.objects.filter(pk=leaves.pk).update(is_active=False)
+    restore()
+
+    stages = dict(Organization.objects.values_list("name", "stage"))
+    assert stages == {"Declines": "declined", "Absorbed": "declined", "Relents": "in_talks"}
+    assert declines.consents.get().withdrawn_at and declines.partner_contacts.get().restricted_at
+    assert list(User.objects.filter(is_active=True)) == [admin_user]
+
+
+def test_whom_the_officer_spared_stays_spared(back_up):
+    for name in ("chor", "kita"):
+        make_contact(make_organization(name, f"https://{name}.example/"), "email", "buero@dach.example")
+    objection = objections.record("form", values=[normalize("email", "buero@dach.example")])
+    restore = back_up()
+    objections.spare(objection, Organization.objects.filter(name="kita"))
+    restore()
+    assert Organization.objects.active().get().name == "kita"
+    assert not objections.forbids_reading("https://kita.example/")
+
+
+@pytest.mark.parametrize("backed_up", ["the mailing", "the organization", "neither"])
+def test_no_letter_is_printed_twice(back_up, admin_user, backed_up):
+    def list_it():
+        if not Organization.objects.filter(city="Fulda").exists():
+            make_contact(make_organization(), "address", "Domweg 4, 36037 Fulda")
+
+    def prepare():
+        return Mailing.objects.first() or mailings.create(Organization.objects.filter(city="Fulda"), admin_user)
+
+    make_organization("Other", "", city="Ulm")
+    steps = [list_it, prepare]
+    steps.insert(["neither", "the organization", "the mailing"].index(backed_up), back_up)
+    restore = [step() for step in steps][steps.index(back_up)]
+    letters.make_batch(prepare(), 1)
+    restore()
+    list_it()
+    assert not letters.awaiting(prepare(), "letter").exists()
+    letters.make_batch(prepare(), 1)
+    assert Outgoing.objects.count() == 1
