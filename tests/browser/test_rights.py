@@ -101,7 +101,7 @@ def test_erasure_of_an_address_and_a_name(phone, staff_page, smtp, settings, org
     tasks.erase_due()
     staff_page.get_by_label("cannot be undone").check()  # once the page has drawn its result by itself
     staff_page.get_by_label("Partner contact Lesehaus").uncheck()
-    press(staff_page, "Erase it")
+    press(staff_page, "Erase")
     tasks.erase_due()
     expect(staff_page.get_by_text("Timeline entry: 1")).to_be_visible()
     assert namesake.partner_contacts.exists()
