@@ -146,3 +146,29 @@ def test_crawl_beside_up_on_sqlite_shares_the_work_and_the_pace(tmp_path, web):
         assert set(Counter(hit.url for hit in web.log).values()) == {1}
         up.send_signal(signal.SIGINT)
         assert up.wait(30) == 0
+
+
+def test_an_erasure_goes_on_after_its_worker_is_killed(cluster, postgres_url):
+    cluster.python(
+        "organization = Organization.objects.create(name='Lesehaus')",
+        "for number in range(3): organization.events.create(kind='note', text='Ask Torben Zwirnmüller')",
+    )
+    with psycopg.connect(postgres_url, autocommit=True) as database:
+
+        def notes_with_the_name():
+            return database.execute("SELECT count(*) FROM organizations_event WHERE text <> 'Ask […]'").fetchone()[0]
+
+        with psycopg.connect(postgres_url) as holding_the_last:
+            holding_the_last.execute("SELECT id FROM organizations_event ORDER BY id DESC LIMIT 1 FOR UPDATE")
+            cluster.python(
+                "from privacy.erasure import searches",
+                "searches.erase(searches.begin('Torben Zwirnmüller', None), None)",
+            )
+            wait_for(lambda: notes_with_the_name() == 1)
+            for worker in cluster.workers:
+                worker.kill()
+                worker.wait()
+        cluster.start("up", "--only", "worker")
+        finished = "SELECT erased FROM privacy_search WHERE state = 'erased'"
+        wait_for(lambda: database.execute(finished).fetchone(), 150)
+        assert (notes_with_the_name(), database.execute(finished).fetchone()) == (0, ({"organizations.Event": 3},))

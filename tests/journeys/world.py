@@ -56,6 +56,12 @@ LISTS = [
     ],
     [Row("Lesehaus Kassel", "Kassel", "DE", LESEHAUS, f"info@{LESEHAUS}", "Reads aloud.")],
 ]
+OBJECTIONS = [
+    {"website": f"www.{KISTE}"},
+    {"website": f"{FREUNDE}/unser-team"},
+    {"email": SHARED_MAILBOX},
+    {"email": f"vorstand@{LESEHAUS}"},
+]
 
 
 def as_csv(rows):

@@ -10,15 +10,21 @@ from django.db import connection
 
 
 def places_holding(*fragments):
-    def holds(raw):
-        return any(fragment.lower().encode() in raw.lower() for fragment in fragments)
+    files = (path for path in settings.DATA_DIR.rglob("*") if path.is_file())
+    return {path.name for path in files if _holds(bytes_of(path), fragments)} | tables_holding(*fragments)
 
-    found = {path.name for path in settings.DATA_DIR.rglob("*") if path.is_file() and holds(bytes_of(path))}
+
+def tables_holding(*fragments):
+    found = {"session" for one in Session.objects.all() if _holds(str(one.get_decoded()).encode(), fragments)}
     with connection.cursor() as cursor:
         for table in connection.introspection.table_names():
             cursor.execute(f'SELECT * FROM "{table}"')
-            found |= {table for row in cursor.fetchall() for cell in row if holds(_unpacked(cell))}
-    return found | {"session" for one in Session.objects.all() if holds(str(one.get_decoded()).encode())}
+            found |= {table for row in cursor.fetchall() for cell in row if _holds(_unpacked(cell), fragments)}
+    return found
+
+
+def _holds(raw, fragments):
+    return any(fragment.lower().encode() in raw.lower() for fragment in fragments)
 
 
 def bytes_of(path):

@@ -25,7 +25,7 @@ from privacy.erasure.replay import replay
 from privacy.inventory import Erasure
 from tests.helpers import erase, make_contact, make_organization, visit
 from tests.pages import html, small_site
-from tests.privacy.leftovers import places_holding
+from tests.privacy.leftovers import places_holding, tables_holding
 
 pytestmark = pytest.mark.django_db
 
@@ -117,7 +117,7 @@ def test_erasing_a_person_leaves_the_organization_and_lasts_through_visits(web):
     assert organization in Organization.objects.active()
     assert organization.contacts.get(kind="email").text == "info@buecherkiste.example"
     assert "Vorstand" in organization.pages.get(purpose="legal").text
-    assert not {place for place in places_holding("vantrappen", "555 0177") if "sqlite" not in place}
+    assert not tables_holding("vantrappen", "555 0177")
 
 
 def test_an_erased_value_is_not_imported_again(tmp_path):
@@ -227,7 +227,7 @@ def test_an_erased_name_stays_out_of_addresses_and_of_mailboxes_named_after_it(w
     erase("Torben Zwirnmüller")
     organization = visit(visit(make_organization()))
     assert web.paths("buecherkiste.example").count("/kontakt/torben-zwirnmueller") == 2
-    assert not {place for place in places_holding("zwirnm") if "sqlite" not in place}
+    assert not tables_holding("zwirnm")
     assert organization.pages.count() == 2
     assert organization.contacts.usable().get().sightings.get().url == "https://buecherkiste.example/kontakt/[…]"
 
