@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import datetime
 from itertools import chain, product
 
 from django.contrib.auth.models import User
@@ -16,12 +17,13 @@ from betfrika.lib.hashing import digest
 from organizations.models import Alias, Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.contact import ONE_READER
 from organizations.models.objection import COVERING, SIGNS
-from organizations.models.organization import OrganizationQuerySet, is_active
+from organizations.models.organization import OrganizationQuerySet, is_active, is_shared_domain
 from organizations.models.outreach import PartnerContact
-from organizations.values.emails import is_free_mail
+from organizations.values.emails import is_free_mail, is_plain_role
 from organizations.values.keys import TENANT_STEPS, enclosing_scopes, scope_of
 from organizations.values.names import names_host
 from organizations.values.social import profile
+from organizations.values.text import words
 from organizations.values.types import Value
 
 Reach = Block.Reach
@@ -30,6 +32,8 @@ MET_OBJECTION = "objection"  # the `website_reason` of a site that an objection 
 
 # Sent with `objection`, when the privacy officer must decide whom it really covers.
 needs_officer = Signal()
+# Sent with `host`, for the app that knows which websites lead there.
+website_objected = Signal()
 
 
 @transaction.atomic
@@ -60,13 +64,19 @@ def record(
         return objection
     account = profile(website) if website else None
     named += [digest("scope", scope), digest("social", account.key if account else "")]
-    _block(objection, Reach.NAMED, named)
+    partners = list(_with_partner(values))
+    outright = [*organizations, *(partners if len(partners) == 1 else ())]
+    _block(objection, Reach.NAMED, [*named, *(one.name_digest for one in outright)])
     _block(objection, Reach.NEARBY, (digest("scope", one) for one in nearby))
-    if account or not website:  # beside the objector's own website, another domain is a diocese's or a provider's
-        _block(objection, Reach.MAIL_DOMAIN, (digest("scope", _own_domain(value)) for value in values))
+    for mailbox in (value.key for value in values if value.kind == "email"):
+        if domain := digest("scope", _own_domain(mailbox, "" if account else scope)):
+            _block(objection, Reach.MAIL_DOMAIN, [domain])
+            _block(objection, Reach.NEARBY, [domain] if is_plain_role(mailbox) else [])  # even if others use it too
     _block(objection, Reach.DERIVED, digests)
-    for organization in {*organizations, *_named_by(objection), *_with_partner(values)}:
+    for organization in {*outright, *partners, *_named_by(objection)}:
         cover(objection, organization)
+    if scope:
+        website_objected.send(Objection, host=scope.partition("/")[0])
     if concerned(objection).count() > HANDFUL:
         _put_before_officer(objection)
     return objection
@@ -82,10 +92,12 @@ def lift(objection: Objection, user: User | None, reason: str) -> None:
 
 
 @transaction.atomic
-def spare(objection: Objection, organizations: Iterable[Organization]) -> None:
+def spare(objection: Objection, organizations: Iterable[Organization], at: datetime | None = None) -> None:
     """From now on it spares these, and no others."""
     spared, before = set(organizations), set(objection.spared.all())
     objection.spared.set(spared)
+    objection.spared_at = at or timezone.now()
+    objection.save(update_fields=["spared_at"])
     if untied := spared & set(objection.organizations.all()):
         objection.organizations.remove(*untied)
         theirs = set(chain(*map(_ever_known_by, untied))) - set(
@@ -100,7 +112,7 @@ def spare(objection: Objection, organizations: Iterable[Organization]) -> None:
 
 
 def repeats(objection: Objection) -> list[Objection]:
-    """The others in force that name just the same, as when the form is sent twice."""
+    """The others in force that name just the same and came the same way, as when the form is sent twice."""
 
     def named(one: Objection) -> set[tuple[str, str]]:
         blocks = set(one.blocks.values_list("digest", "reach"))
@@ -109,8 +121,7 @@ def repeats(objection: Objection) -> list[Objection]:
     own = named(objection)
     touching = Block.objects.in_force().filter(digest__in=[one for one, _reach in own]).values("objection")
     others = Objection.objects.filter(pk__in=touching).exclude(pk=objection.pk).order_by("pk")
-    others = others.exclude(channel__in=[Objection.Channel.ERASURE, Objection.Channel.RESTRICTION])
-    return [one for one in others if named(one) == own] if objection.channel != Objection.Channel.RESTRICTION else []
+    return [one for one in others.filter(channel=objection.channel) if named(one) == own]
 
 
 def cover(objection: Objection, organization: Organization) -> None:
@@ -119,8 +130,9 @@ def cover(objection: Objection, organization: Organization) -> None:
     if objection.channel == Objection.Channel.ERASURE:
         return  # a restore erases whoever has one of its blocks
     # A website that merely may be the objector's must not take its tenants with it.
-    nearby = set(objection.blocks.filter(reach=Reach.NEARBY).values_list("digest", flat=True))
-    _block(objection, Reach.DERIVED, set(fingerprints(organization)) - nearby)
+    own = objection.blocks.filter(reach=Reach.MAIL_DOMAIN).exclude(is_shared_domain("digest")).values("digest")
+    nearby = objection.blocks.filter(reach=Reach.NEARBY).exclude(digest__in=own).values_list("digest", flat=True)
+    _block(objection, Reach.DERIVED, set(fingerprints(organization)) - set(nearby))
 
 
 def close_mailbox(objection: Objection, mailbox_digest: str) -> None:
@@ -150,9 +162,7 @@ def check_newcomer(organization: Organization) -> None:
 @transaction.atomic
 def note_redirect(organization: Organization, url: str) -> None:
     """Its website leads to this address, which we may not read. So it may be the objector, since moved."""
-    digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
-    blocks = Block.objects.in_force().filter(digest__in=digests, reach__in=[*COVERING, Reach.NEARBY])
-    for objection in Objection.objects.filter(pk__in=blocks.values("objection")).exclude(spared=organization):
+    for objection in Objection.objects.filter(pk__in=_forbidding(url)).exclude(spared=organization):
         _block(objection, Reach.NEARBY, [organization.scope_digest])
         cover(objection, organization)
         _put_before_officer(objection)
@@ -204,7 +214,8 @@ def objectors(objection: Objection) -> set[Organization]:
     if not named:
         nearby = objection.blocks.filter(reach=Reach.NEARBY).values("digest")
         return set(objection.organizations.exclude(scope_digest__in=nearby))
-    found = set()
+    former_names = Alias.objects.filter(name_digest__in=named).values("organization")
+    found = set(Organization.objects.filter(Q(name_digest__in=named) | Q(pk__in=former_names)))
     for one in named:
         values = Contact.objects.ever_theirs().filter(digest=one).values("organization")
         former = Alias.objects.filter(scope_digest=one).values("organization")
@@ -212,6 +223,12 @@ def objectors(objection: Objection) -> set[Organization]:
         owners = [who for who in having if who.scope_digest == one and names_host(who.scope, who.name, who.city)]
         found.update(having if len(having) == 1 else owners)
     return found
+
+
+def passed_over(objection: Objection) -> OrganizationQuerySet:
+    """Those at whose domain the objector's mailbox is, but that it does not cover, since others use that domain too."""
+    domains = objection.blocks.filter(reach=Reach.MAIL_DOMAIN).values("digest")
+    return Organization.objects.active().filter(scope_digest__in=domains).exclude(pk__in=objection.spared.values("pk"))
 
 
 def against_unlisted(details: Mapping[str, set[str]], blocks: Iterable[Block]) -> dict[Objection, bool]:
@@ -247,15 +264,19 @@ def fingerprints(organization: Organization) -> list[str]:
 
 
 def forbids_reading(url: str) -> bool:
-    scopes = {digest("scope", scope): scope for scope in enclosing_scopes(url)}
-    if not sql.any_row(Block, "digest", list(scopes)):
-        return False
-    blocks = Block.objects.in_force().filter(digest__in=scopes).values_list("digest", "reach")
-    # All of a nearby website may be the objector's, until we list somebody there who is not covered.
-    return any(
-        reach in COVERING or (reach == Reach.NEARBY and not _at_or_inside(scopes[one]).active().exists())
-        for one, reach in blocks
-    )
+    return bool(_forbidding(url))
+
+
+def _forbidding(url: str) -> set[int]:
+    """The ids of the objections."""
+    digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
+    if not sql.any_row(Block, "digest", digests):
+        return set()
+    forbidding = Q(reach__in=COVERING, digest__in=digests)
+    # A nearby website's own pages may be the objector's, until we list somebody there who is not covered.
+    if not _at_or_inside(scope := scope_of(url)).active().exists():
+        forbidding |= Q(reach=Reach.NEARBY, digest=digest("scope", scope))
+    return set(Block.objects.in_force().filter(forbidding).values_list("objection", flat=True))
 
 
 def objected_scopes(url: str) -> tuple[str, list[str]]:
@@ -297,11 +318,16 @@ def _touching(organization: Organization) -> QuerySet[Objection]:
     return Objection.objects.in_force().filter(touching).order_by("pk")
 
 
-def _own_domain(value: Value) -> str:
-    """Not if a record with another website, or none, has this mailbox: then the domain is somebody else's."""
-    domain = value.key.rpartition("@")[2] if value.kind == "email" else ""
-    users = Contact.objects.ever_theirs().filter(digest=digest(value.kind, value.key))
-    return "" if not domain or is_free_mail(domain) or users.exclude(organization__scope=domain).exists() else domain
+def _own_domain(mailbox: str, scope: str) -> str:
+    """Empty where the domain is somebody else's: a provider's, or that of a diocese in which a parish has a mailbox."""
+    local, _, domain = mailbox.rpartition("@")
+    users = Contact.objects.ever_theirs().filter(digest=digest("email", mailbox))
+    if is_free_mail(domain) or users.exclude(organization__scope=domain).exists():
+        return ""
+    if scope in ("", domain):
+        return domain
+    is_named_after_site = any(len(word) > 2 and word in local and word not in domain for word in words(scope))
+    return "" if is_named_after_site or Organization.objects.at([scope]).exists() else domain
 
 
 def _named_by(objection: Objection) -> OrganizationQuerySet:

@@ -1,27 +1,27 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Collection, Iterable
+from functools import cache, lru_cache
 
 from django.conf import settings
 
 from betfrika.lib.hashing import digest
 from organizations.models import Contact, Forgotten, Organization, Sighting
-from organizations.values import spellings
 from organizations.values.finding import detail_spans
+from organizations.values.readings import Key, Span, readings
 from organizations.values.redacting import redact, redact_details, redact_traceable
-from organizations.values.spellings import Finder, Key, Reading, SearchTerm, Span, for_exact, for_value
+from organizations.values.spellings import Finder, SearchTerm, for_exact, for_value
 
 # What the hash of each kind of key begins with. These letters sort after every hexadecimal digest.
-PREFIXES = {"words": "w", "street": "w", "digits": "x", "email": "y"}
+PREFIXES = {"words": "w", "street": "z", "digits": "x", "email": "y"}
 ANCHOR_LENGTH = 8
 HIDDEN = "•••••"
 
 
 def key_digest(key: Key) -> str:
-    """What is kept of something erased. For words it begins with a short hash of the longest, quick to spot."""
-    start = _anchor(key.longest_word, settings.HASH_KEY) if PREFIXES[key.kind] == "w" else PREFIXES[key.kind]
-    return (start + digest(key.kind, f"{key.text}|{key.place}" if key.place else key.text))[:32]
+    """What is kept of something erased. It begins with a short hash of the key's anchor."""
+    whole = digest(key.kind, f"{key.text}|{key.place}" if key.place else key.text)
+    return (_anchor(key.kind, key.anchor, settings.HASH_KEY) + whole)[:32]
 
 
 def is_key_digest(hashed: str) -> bool:
@@ -34,8 +34,8 @@ def erased_on_request() -> set[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _anchor(word: str, _hash_key: str) -> str:
-    return (PREFIXES["words"] + digest("word", word))[:ANCHOR_LENGTH]
+def _anchor(kind: str, anchor: str, _hash_key: str) -> str:
+    return (PREFIXES[kind] + digest("word", anchor))[:ANCHOR_LENGTH]
 
 
 class HashFinder(Finder):
@@ -52,25 +52,27 @@ class HashFinder(Finder):
         super().__init__(terms)
         self.keys, self.values, self.countries, self.town = set(keys), set(values), set(countries), town
         self.anchors = {key[:ANCHOR_LENGTH] for key in self.keys}
-        self.prefixes = {key[0] for key in self.keys}
+        prefixes = {key[0] for key in self.keys}
+        self.kinds = [kind for kind, prefix in PREFIXES.items() if prefix in prefixes]
 
     def __bool__(self) -> bool:
         return bool(self.terms or self.keys or self.values)
 
     def spans(self, text: str) -> list[Span]:
-        erased = [(start, end) for start, end, key in self._readings(text) if key_digest(key) in self.keys]
+        erased = [span for kind in self.kinds for span in self._spans_of(kind, text)]
         details = (span for country in self.countries for span in detail_spans(text, country)) if self.values else ()
         erased += [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.values]
         return sorted([*super().spans(text), *erased])
 
-    def _readings(self, text: str) -> Iterator[Reading]:
-        if PREFIXES["email"] in self.prefixes:
-            yield from spellings.mailbox_readings(text)
-        if PREFIXES["digits"] in self.prefixes:
-            yield from spellings.number_readings(text)
-        if PREFIXES["words"] in self.prefixes:
-            hash_key = settings.HASH_KEY
-            yield from spellings.word_readings(text, lambda word: _anchor(word, hash_key) in self.anchors, self.town)
+    def _spans_of(self, kind: str, text: str) -> list[Span]:
+        hash_key = settings.HASH_KEY
+        found = readings(kind, text, lambda anchor: _anchor(kind, anchor, hash_key) in self.anchors, self.town)
+        is_erased = cache(lambda key: key_digest(key) in self.keys)
+        return [(start, end) for start, end, key in found if is_erased(key)]
+
+
+def names_somebody_erased(url: str) -> bool:
+    return HashFinder(erased_on_request()).redact_url(url) != url
 
 
 def redact_search_result(text: str) -> str:

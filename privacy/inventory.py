@@ -188,7 +188,7 @@ TABLE: dict[str, Rule] = {
             Expiry("created_at", only=Q(state="unconfirmed")),
             Expiry("notices__sent_at", days(30), Q(state="unconfirmed")),
         ),
-        skip=("export_ids",),
+        skip=("export_ids", "restricted_values"),
         searched=~Q(state__in=["open", "erasing"]),  # these we must still answer; closing empties them
     ),
     "privacy.Search": Rule(

@@ -71,6 +71,7 @@ class RightsRequest(models.Model):
     recipients_told_at = models.DateTimeField(null=True)
     recipients_told_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     edited_notes = models.JSONField(default=dict)  # {id of a note: the text that is released in its place}
+    restricted_values = models.JSONField(default=list)  # their digests
     is_restricting = models.BooleanField(default=False)  # so long we keep the address, to tell them before it ends
 
     created_at = models.DateTimeField(_("received"), default=timezone.now)

@@ -25,14 +25,15 @@ OBJECTION_FIELDS = ["created_at", "channel", "own_details_only", "hint", "seen_a
 OUTGOING_FIELDS = ["token", "step", "at", "failed", "address_digest", "fingerprints"]
 REQUEST_FIELDS = [
     "token", "kind", "state", "about_mailbox", "email_digest", "language", "created_at", "due_on", "confirmed_at",
-    "erased_at", "closed_at", "is_restricting", "recipients_told_at",
+    "erased_at", "closed_at", "is_restricting", "restricted_values", "recipients_told_at",
 ]  # fmt: skip
 # Ids are given out again after a restore, so a row is known by its id together with its moment of creation.
 IDENTITY = ["pk", "created_at"]
 DECLINED = Organization.Stage.DECLINED
 
 
-def read() -> Ledger:
+def read(*, with_addresses: bool = False) -> Ledger:
+    """`with_addresses` of those whom we must tell before their restriction ends. These never go into a file."""
     recorded = Objection.objects.order_by("pk").prefetch_related("blocks", "organizations", "spared")
     restricted = Organization.objects.exclude(restricted_at=None)
     withdrawn = Consent.objects.exclude(withdrawn_at=None).select_related("organization")
@@ -45,7 +46,7 @@ def read() -> Ledger:
         "partners": [(one.pk, sorted(restriction.digests_of(one)), one.restricted_at) for one in partners],
         "consents": [(_known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),
-        "requests": list(RightsRequest.objects.exclude(closed_at=None).values(*REQUEST_FIELDS)),
+        "requests": [_closed(case, with_addresses) for case in RightsRequest.objects.exclude(closed_at=None)],
         "switched_off": list(User.objects.filter(is_active=False).values_list("pk", "date_joined")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
         "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at")),
@@ -61,8 +62,8 @@ def replay(ledger: Ledger) -> None:
     for objection in ledger["objections"]:
         _object_again(**objection)
     forgotten = _forget_again(ledger["forgotten"])
-    for fields in ledger.get("requests", []):
-        _close_again(fields)
+    for fields, restricted in ledger.get("requests", []):
+        _close_again(fields, restricted)
     _restrict_again(ledger)
     for known_by, pk, step, moment in ledger.get("consents", []):
         consent = Consent.objects.filter(pk=pk, step=step, organization__in=_organizations(*known_by))
@@ -88,11 +89,14 @@ def _written(objection: Objection) -> dict[str, Any]:
         "fields": {name: getattr(objection, name) for name in OBJECTION_FIELDS},
         "blocks": [(block.digest, block.reach) for block in objection.blocks.all()],
         "named": [(one.pk, one.created_at) for one in objection.organizations.all()],
+        "spared_at": objection.spared_at,
         "spared": [(one.pk, one.created_at) for one in objection.spared.all()],
     }
 
 
-def _object_again(fields: dict[str, Any], blocks: list[Any], named: list[Any], spared: list[Any]) -> None:
+def _object_again(
+    fields: dict[str, Any], blocks: list[Any], named: list[Any], spared: list[Any], spared_at: Any = None
+) -> None:
     same = Objection.objects.filter(created_at=fields["created_at"])
     if fields["lifted_at"]:
         same.filter(lifted_at=None).update(lifted_at=fields["lifted_at"], lift_reason=fields["lift_reason"])
@@ -100,7 +104,12 @@ def _object_again(fields: dict[str, Any], blocks: list[Any], named: list[Any], s
     rows = [Block(objection=objection, digest=digest, reach=reach) for digest, reach in blocks]
     Block.objects.bulk_create(rows, ignore_conflicts=True)
     objection.organizations.add(*_found(named))
-    objections.spare(objection, _found(spared))
+    # The later decision holds. Either way, what it spares loses the ties that were added just now.
+    is_later = not objection.spared_at or (spared_at and _moment(spared_at) > objection.spared_at)
+    if is_later and (spared or spared_at):
+        objections.spare(objection, _found(spared), _moment(spared_at or objection.created_at))
+    elif objection.spared_at:
+        objections.spare(objection, objection.spared.all(), objection.spared_at)
 
 
 def _found(identities: Iterable[Any]) -> list[Organization]:
@@ -134,9 +143,16 @@ def _forget_again(rows: list[dict[str, Any]]) -> list[Forgotten]:
     return news
 
 
-def _close_again(fields: dict[str, Any]) -> None:
+def _closed(case: RightsRequest, with_address: bool) -> tuple[dict[str, Any], list[Any]]:
+    names = [*REQUEST_FIELDS, "email"] if with_address and case.is_restricting else REQUEST_FIELDS
+    restricted = case.organizations.all() if case.is_restricting else []
+    return {name: getattr(case, name) for name in names}, [_known_by(one) for one in restricted]
+
+
+def _close_again(fields: dict[str, Any], restricted: list[Any]) -> None:
     """Without a mail: the requester has had the answer. One that came after the backup is kept as proof of that."""
     case, is_new = RightsRequest.objects.get_or_create(token=fields["token"], defaults=fields)
+    case.organizations.add(*(one for known_by in restricted for one in _organizations(*known_by)))
     if case.is_restricting and not fields["is_restricting"]:
         restriction.end(case, None)
     if fields["recipients_told_at"]:

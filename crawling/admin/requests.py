@@ -57,6 +57,8 @@ class TimeField(forms.DateTimeField):
         if logged := LOGGED_TIME.search(typed):
             typed = " ".join(filter(None, logged.groups()))
         typed = re.sub(r"(?<=\w)\.(?=\s)", "", typed)  # of "31. Dez. 2026"
+        typed = re.sub(r"(?:UTC|GMT)(?=[+-])", "", typed)  # dateutil would turn the sign round
+        typed = re.sub(r"(?<=\s)(\d\d?)\.(\d\d)(?=\s*(?:[Uu]hr|uur|$))", r"\1:\2", typed)
         try:
             moment = dateutil.parser.parse(typed, TimeWords(), dayfirst=not re.match(r"\d{4}", typed), tzinfos=ZONES)
             moment.utcoffset()  # raises if the zone is more than a day off

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
 from crawling.models.visit import Visit
+from organizations import objections
 from organizations.models import Organization
 from organizations.models.organization import website_changed
 from organizations.values.websites import MAX_URL_LENGTH
@@ -84,3 +85,11 @@ class Candidate(models.Model):
 @receiver(website_changed)
 def _drop_question_about_move(organization: Organization, **kwargs: object) -> None:
     organization.candidates.filter(origin=Candidate.Origin.MOVED, state=Candidate.State.DOUBTFUL).delete()
+
+
+@receiver(objections.website_objected)
+def _cover_those_that_lead_there(host: str, **kwargs: object) -> None:
+    """Staff have not yet said whether the site has moved."""
+    moved = Candidate.objects.filter(origin=Candidate.Origin.MOVED, state=Candidate.State.DOUBTFUL, url__contains=host)
+    for candidate in moved.filter(organization__in=Organization.objects.active()):
+        objections.note_redirect(candidate.organization, candidate.url)

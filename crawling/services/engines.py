@@ -13,7 +13,7 @@ from crawling.services import calls, lookups
 from crawling.services.calls import Response
 from organizations.contacts import subject_of
 from organizations.models import Organization
-from organizations.redacting import HashFinder, erased_on_request, redact_search_result
+from organizations.redacting import names_somebody_erased, redact_search_result
 from organizations.values.redacting import REDACTED, redact_people
 from organizations.values.text import words
 from organizations.values.websites import clean_url
@@ -97,8 +97,7 @@ def _organic(answer: Any) -> list[Result]:
 def _result(url: str | None, *texts: str | None) -> Result:
     """Results quote other people's pages, so no mailbox or number of theirs is kept."""
     url = clean_url(url or "")
-    is_about_erased = HashFinder(erased_on_request()).redact_url(url) != url
-    return Result("" if is_about_erased else url, *(redact_search_result(text or "") for text in texts))
+    return Result("" if names_somebody_erased(url) else url, *(redact_search_result(text or "") for text in texts))
 
 
 def _post(url: str, headers: dict[str, str], body: Any, keep: Callable[[Any], Any]) -> Response:

@@ -5,11 +5,13 @@ from crawling.gate.gate import Gate
 from crawling.models import Candidate, Page, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
+from crawling.visits.erased import without_erased
 from crawling.visits.reading import SiteReading, accepted_by_staff, read_site
 from crawling.visits.storing import store
 from organizations import records
 from organizations.contacts import subject_of
 from organizations.models import FieldSource, Organization
+from organizations.redacting import names_somebody_erased
 from organizations.values.names import bears_name
 
 HEADING_LENGTH = 300
@@ -26,6 +28,7 @@ def visit(visit: Visit, gate: Gate) -> None:
         if error.reason in (Reason.ELSEWHERE, Reason.PARKED):
             _ask_staff(organization, error)
         raise
+    site = without_erased(site, organization)
     with claims.finishing(visit, site.stopped.reason if site.stopped else None):
         organization = visit.organization
         if organization and organization.website == visit.url:
@@ -35,6 +38,8 @@ def visit(visit: Visit, gate: Gate) -> None:
 
 
 def _ask_staff(organization: Organization, error: NotRead) -> None:
+    if names_somebody_erased(error.url):
+        return
     question = {"origin": Candidate.Origin.MOVED, "state": Candidate.State.DOUBTFUL, "reason": error.reason}
     Candidate.objects.get_or_create(organization=organization, url=error.url, defaults=question)
 

@@ -4,12 +4,16 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from datetime import datetime
+
+from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from crawling.extract.findings import Finding
 from crawling.models import Page, Request, Visit
 from crawling.visits.reading import SiteReading
 from organizations.contacts import unstorable
+from organizations.imports.screening import UNCOMMITTED
 from organizations.models import Block, Forgotten, Organization
 from organizations.models.contact import NAMED_AFTER_PEOPLE
 from organizations.redacting import HashFinder, erased_on_request
@@ -22,7 +26,9 @@ MAIL_DOMAIN = re.compile(r"@[\w-]{1,63}\.[\w.-]{2,100}")
 
 
 def without_erased(site: SiteReading, organization: Organization) -> SiteReading:
-    if not _is_anything_erased():
+    """It takes a while, so call it before the transaction too. There it then looks only if more was erased since."""
+    began = timezone.now()
+    if not _is_anything_erased(site.screened_at):
         return site
     erased = redact_pages(site.pages, organization, site.findings.contacts)
     kept = [
@@ -34,7 +40,8 @@ def without_erased(site: SiteReading, organization: Organization) -> SiteReading
         summary=erased.from_excerpt(site.findings.summary),
         no_advertising=erased.from_excerpt(site.findings.no_advertising),
     )
-    return replace(site, findings=findings, read_in_full=set(map(erased.finder.redact_url, site.read_in_full)))
+    read_in_full = set(map(erased.finder.redact_url, site.read_in_full))
+    return replace(site, findings=findings, read_in_full=read_in_full, screened_at=began)
 
 
 class Erased:
@@ -86,8 +93,12 @@ def vouched(findings: Iterable[Finding]) -> set[str]:
     return {digest(value.kind, value.key) for value in plain}
 
 
-def _is_anything_erased() -> bool:
-    return Forgotten.objects.exists() or Block.objects.filter(reach=Block.Reach.VALUE).exists()
+def _is_anything_erased(since: datetime | None) -> bool:
+    forgotten, blocks = Forgotten.objects.all(), Block.objects.filter(reach=Block.Reach.VALUE)
+    if since:
+        forgotten = forgotten.filter(created_at__gt=since - UNCOMMITTED)
+        blocks = blocks.filter(objection__created_at__gt=since - UNCOMMITTED)
+    return forgotten.exists() or blocks.exists()
 
 
 def _unstorable_spellings(text: str, country: str, findings: Sequence[Finding]) -> set[str]:

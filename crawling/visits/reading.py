@@ -3,6 +3,7 @@
 import logging
 import re
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from betfrika import policy
 from crawling.extract.document import Document, parse
@@ -40,6 +41,7 @@ class SiteReading:
     read_in_full: set[str]  # the addresses on which a missing value is really gone
     complete: bool  # every page that was asked for was read in full
     stopped: NotRead | None  # what ended the visit early
+    screened_at: datetime | None = None  # it holds nothing that was erased before
 
 
 def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:

@@ -20,6 +20,7 @@ from organizations.values.finding import detail_spans
 from organizations.values.keys import enclosing_scopes
 from organizations.values.normalize import classify, normalize
 from organizations.values.redacting import REDACTED, redact_details, redact_spellings
+from organizations.values.spellings import BETWEEN_CELLS
 from organizations.values.types import Value
 
 READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
@@ -49,8 +50,9 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
             causes.update(found)
             continue
         erased.town = listed.fields.get("city", "")
-        if values & banned or (erased and any(map(erased.excerpt, _not_identity(listed)))):
-            _erase(listed, banned, erased)
+        named = _named_after_erased(listed, erased) if erased else set()
+        if values & banned or named or (erased and erased.excerpt(BETWEEN_CELLS.join(_free_cells(listed)))):
+            _erase(listed, (values & banned) | named, erased)
             causes.update(block.objection for one in values & banned for block in blocks.get(one, ()))
         if found:
             listed.remark(MAY_HAVE_OBJECTED)
@@ -148,11 +150,21 @@ def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
     }
 
 
-def _not_identity(listed: ListedOrganization) -> list[str]:
-    """An erased person may share a name with an organization, its town, street or website, which stay as they are."""
-    own = {"name", "city", "street", "website"}
+def _free_cells(listed: ListedOrganization) -> list[str]:
+    """With the others empty. An organization, its town, street, website or mailbox may bear an erased person's name."""
+    own = {"name", "city", "street", "website", "email"}
     columns = chain(listed.row.upload.mapping, repeat(""))
-    return [cell for cell, column in zip(listed.row.cells, columns, strict=False) if column not in own]
+    return ["" if column in own else cell for cell, column in zip(listed.row.cells, columns, strict=False)]
+
+
+def _named_after_erased(listed: ListedOrganization, erased: HashFinder) -> set[str]:
+    """The digests of its personal mailboxes that bear an erased name."""
+    mailboxes = {one: value for one, value in listed.values.items() if value.kind == "email"}
+    return {
+        one
+        for one, value in mailboxes.items()
+        if erased.excerpt(value.text) and classify(value, listed.subject).personal
+    }
 
 
 def _mail_domains(values: Iterable[Value]) -> set[str]:
@@ -164,8 +176,11 @@ def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> 
     details = [pair for cell in listed.row.cells for pair in _details(cell, listed)]
     spellings = {text for text, one in details if digest(one.kind, one.key) in banned}
 
-    row, free = listed.row, _not_identity(listed)
-    row.cells = [erased.redact(redact_spellings(cell, spellings)) if cell in free else cell for cell in row.cells]
+    row, identity = listed.row, (listed.fields.get("name"), listed.fields.get("city"))
+    cells = (
+        redacted or cell for cell, redacted in zip(row.cells, erased.redact_data(_free_cells(listed)), strict=True)
+    )
+    row.cells = [cell if cell in identity else redact_spellings(cell, spellings) for cell in cells]
     # A street, or a number that a spreadsheet has mangled, is known only by its column.
     values = understand(row, row.upload).values.items()
     left = {value.kind for one, value in values if one in banned}

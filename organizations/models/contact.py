@@ -261,7 +261,7 @@ class Forgotten(models.Model):
     """The keyed hash of a value that was erased or has expired, and is not to be stored again."""
 
     digest = models.CharField(max_length=32, primary_key=True)
-    created_at = models.DateTimeField(default=timezone.now)
+    created_at = models.DateTimeField(default=timezone.now, db_index=True)
     # It expired while nobody knew whose it is. Then it may come back as the organization's, but not as a doubt.
     doubtful = models.BooleanField(default=False)
     namesakes = models.JSONField(default=list)  # the rows that erasure left, and that a restore must leave too

@@ -39,6 +39,7 @@ class Objection(models.Model):
         "Organization", related_name="objections", blank=True, verbose_name=_("organizations")
     )
     spared = models.ManyToManyField("Organization", related_name="+", blank=True, verbose_name=_("spared"))
+    spared_at = models.DateTimeField(null=True)  # when the officer last decided about that
     imports = models.ManyToManyField("Import", related_name="+", blank=True)  # that lost a row or a detail to it
     recorded_by = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("recorded by")

@@ -83,6 +83,11 @@ def is_named_after(handle: str, subject: Subject) -> bool:
     return (own > 1 and own >= unknown) or is_described or _abbreviates(parts, subject)
 
 
+def is_plain_role(mailbox: str) -> bool:
+    """As "vorstand@": it names no parish or group, so it is that of whoever has the domain."""
+    return {what for _, what in _parts(mailbox.partition("@")[0], Subject(""))} - {"filler"} == {"role"}
+
+
 def unknown_words(mailbox: str, subject: Subject) -> tuple[list[str], bool]:
     """The pieces of its name that say nothing yet, and whether another is the organization's or its town's."""
     parts = _parts(mailbox.partition("@")[0], subject)

@@ -147,6 +147,7 @@ class ObjectionAdmin(PagesAdmin):
             can_spare=any(row.can_be_spared for row in rows) and request.user.has_perm(DECIDE),
             is_wide=not objection.seen_at and page.paginator.count > objections.HANDFUL,
             repeats=repeats,
+            passed_over=objections.passed_over(objection),
             imports=Import.objects.filter(pk__in=_imports_of([objection, *repeats]), started_at__isnull=False),
             exports=exporting.exports_concerning(objection),
             may_lift=_can_be_lifted(objection),

@@ -86,11 +86,16 @@ class SearchAdmin(PagesAdmin):
         action, value = request.POST.get("action"), search.value
         if value and action == "download":
             return as_file(report.about(value))
+        if action == "erase" and search.can_be_erased and searches.repeat_if_outdated(search):
+            self.message_user(
+                request, gettext("Nothing was erased yet: there are new places. Please look again."), "warning"
+            )
+            return redirect(search)
         if action == "erase" and search.can_be_erased:
             tickable = {row.key for row in _rows(search) if not row.is_left_to_officer} if search.words else set()
             searches.erase(search, request.user, tickable - set(request.POST.getlist("hit")))
         elif value and action == "restrict":
-            restriction.restrict_value(value)
+            restriction.restrict_value(value, search.request)
         elif value and action == "release":
             restriction.release_value(value, request.user)
         if search.request and action in ("erase", "restrict"):

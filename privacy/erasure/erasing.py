@@ -19,7 +19,7 @@ from organizations import objections
 from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.models.contact import ONE_READER
 from organizations.redacting import key_digest
-from organizations.values import spellings
+from organizations.values import readings, spellings
 from organizations.values.spellings import Finder
 from organizations.values.types import Value
 from privacy.erasure import scanning
@@ -31,17 +31,22 @@ def keep_out_value(value: Value, user: User | None) -> None:
     hashed = digest(value.kind, value.key)
     if not erasure_blocks(Block.Reach.VALUE).filter(digest=hashed).exists():
         objections.record(Objection.Channel.ERASURE, values=[value], own_details_only=True, user=user)
-    _keep_out([hashed, *map(key_digest, spellings.keys_of_value(value))])
+    _keep_out([hashed, *map(key_digest, readings.keys_of_value(value))])
 
 
 def keep_out_name(name: str, namesakes: Collection[str] = ()) -> None:
-    _keep_out(map(key_digest, spellings.keys_of_words(name)), namesakes)
+    _keep_out(map(key_digest, readings.keys_of_words(name)), namesakes)
 
 
 def keep_out_organization(organization: Organization, user: User | None) -> None:
     """What another record shares, a duplicate for instance, must not shut that one out."""
     own = set(objections.fingerprints(organization)) - _used_by_others(organization)
-    objections.record(Objection.Channel.ERASURE, digests=own, user=user)
+    objections.record(Objection.Channel.ERASURE, digests=[*own, record_digest(organization)], user=user)
+
+
+def record_digest(organization: Organization) -> str:
+    """By this a restore knows the record, whatever its name and website were in the backup."""
+    return digest("record", f"{organization.pk} {organization.created_at.timestamp()}")
 
 
 def erasure_blocks(reach: Block.Reach) -> QuerySet[Block]:
@@ -68,6 +73,10 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
         names.append(organization.scope)
     history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
     history.filter(object_id=str(organization.pk)).delete()
+    notes = set(map(str, organization.events.values_list("pk", flat=True)))
+    for case in organization.rights_requests.exclude(edited_notes={}):
+        case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk not in notes}
+        case.save(update_fields=["edited_notes"])
     Organization.objects.filter(pk=organization.pk).delete()
     return [contact.value for contact in contacts if contact.kind in ONE_READER], names
 

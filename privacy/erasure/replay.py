@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Q
-
 from organizations.models import Block, Contact, Forgotten, Organization
 from organizations.redacting import HashFinder, is_key_digest
 from organizations.values import spellings
@@ -13,9 +11,8 @@ from privacy.erasure import erasing, files, scanning, searches
 
 def replay(forgotten: Sequence[Forgotten]) -> None:
     """`forgotten` is what the backup did not know. Earlier erasures are done, and a namesake added since must stay."""
-    whole = erasing.erasure_blocks(Block.Reach.DERIVED).values("digest")
     terms, names = list[SearchTerm](), list[SearchTerm]()
-    for organization in list(Organization.objects.filter(Q(scope_digest__in=whole) | Q(name_digest__in=whole))):
+    for organization in _erased_organizations():
         values, its_names = erasing.remove(organization)
         terms += map(spellings.for_value, values)
         names += map(spellings.for_exact, its_names)
@@ -45,3 +42,10 @@ def replay(forgotten: Sequence[Forgotten]) -> None:
     for path in {*scanning.mail_files(finder()), *scanning.mail_files(Finder(names))}:
         path.unlink(missing_ok=True)
     files.flush_database()
+
+
+def _erased_organizations() -> list[Organization]:
+    whole = set(erasing.erasure_blocks(Block.Reach.DERIVED).values_list("digest", flat=True))
+    records = Organization.objects.only("created_at", "scope_digest", "name_digest").iterator() if whole else []
+    erased = [one.pk for one in records if whole & {one.scope_digest, one.name_digest, erasing.record_digest(one)}]
+    return list(Organization.objects.in_bulk(erased).values())

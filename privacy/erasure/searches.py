@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import asdict
 from datetime import timedelta
+from itertools import islice
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -31,12 +32,14 @@ State = Search.State
 
 JOB = "erasure"
 MOST_SHOWN = 300
+DISCARDED_AT_ONCE = 20  # in one transaction, so that other writers get their turn
 RETRY_AFTER = timedelta(minutes=10)
 # Passing copies, from which an erased organization's name and website go too.
 COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "privacy.Search", "sessions.Session"]
 # Where a namesake's erasure would cost us most, and where only the officer can act. These are shown first.
 FIRST = ["organizations.PartnerContact", "organizations.Consent", "organizations.Event", "organizations.Organization"]
 FIRST += ["organizations.Contact", "auth.User", "organizations.Export"]
+PARTNERS = "organizations.PartnerContact"
 ORGANIZATIONS, CONTACTS, MAIL_FILES = "organizations.Organization", "organizations.Contact", "mail_files"
 
 
@@ -70,21 +73,34 @@ def erase_organization(organization: Organization, user: User | None, request: R
     erasing.keep_out_organization(organization, user)
     values, names = erasing.remove(organization)
     details = [asdict(value) for value in values]
-    return _after_removal(details=details, names=names, user=user, request=request, export_ids=export_ids)
+    return _after_removal(1, details=details, names=names, user=user, request=request, export_ids=export_ids)
 
 
 def discard(organizations: Iterable[Organization], user: User | None) -> None:
     """Erase records that we no longer need. Nobody objected, so they may be listed again one day."""
-    for organization in list(organizations):
-        with transaction.atomic():  # one each, so that other writers get their turn
-            values, names = erasing.remove(organization)
-            _after_removal(names=[*names, *(value.text for value in values)], user=user)
+    waiting = iter(list(organizations))
+    while some := list(islice(waiting, DISCARDED_AT_ONCE)):
+        with transaction.atomic():
+            removed = [erasing.remove(organization) for organization in some]
+            names = [name for values, its_names in removed for name in (*its_names, *(one.text for one in values))]
+            _after_removal(len(some), names=names, user=user)
 
 
 def exports_holding(value: Value) -> list[int]:
     """A person's value is never exported."""
     holders = Contact.objects.generic().filter(digest=digest(value.kind, value.key)).values("organization")
     return list(exports_of(Organization.objects.filter(pk__in=holders)).values_list("pk", flat=True))
+
+
+@transaction.atomic
+def repeat_if_outdated(search: Search) -> bool:
+    """Erasing a name deletes partner contacts, and the officer must have seen each, as it may be a namesake."""
+    partners = scanning.everywhere(finder_of(search), [PARTNERS]) if search.words else ()
+    if all(hit.key in search.hits for hit in islice(partners, MOST_SHOWN)):
+        return False
+    search.state, search.percent = State.SEARCHING, None
+    _hand_to_worker(search)
+    return True
 
 
 def due() -> QuerySet[Search]:
@@ -108,8 +124,8 @@ def finder_of(search: Search) -> Finder:
     return Finder([spellings.for_words(search.words)] if search.words else map(spellings.for_value, search.values))
 
 
-def _after_removal(**fields: object) -> Search:
-    return _hand_to_worker(Search(state=State.ERASING, of_organizations=True, erased={ORGANIZATIONS: 1}, **fields))
+def _after_removal(count: int, **fields: object) -> Search:
+    return _hand_to_worker(Search(state=State.ERASING, of_organizations=True, erased={ORGANIZATIONS: count}, **fields))
 
 
 def _hand_to_worker(search: Search) -> Search:

@@ -18,7 +18,8 @@ def mark(apps, schema_editor):
             )
             is_restricting |= bool(in_advance.update(channel="restriction"))
             is_restricting |= contacts.filter(digest=case.email_digest).exists()
-        cases.filter(pk=case.pk).update(is_restricting=is_restricting)
+        values = [case.email_digest] if case.about_mailbox else []
+        cases.filter(pk=case.pk).update(is_restricting=is_restricting, restricted_values=values)
 
 
 class Migration(migrations.Migration):

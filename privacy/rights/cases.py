@@ -57,10 +57,10 @@ def confirm(
     case.corrections.add(*proposed, bulk=False)
     _note_exports(case)
     if case.kind == Kind.RESTRICTION:
-        _move(case, [State.OPEN], State.OPEN, is_restricting=about_mailbox or case.organizations.exists())
+        _move(case, [State.OPEN], State.OPEN, is_restricting=case.organizations.exists())
         restriction.restrict(case.organizations.all())
         if about_mailbox:
-            restriction.restrict_value(standing.mailbox(case.email))
+            restriction.restrict_value(standing.mailbox(case.email), case)
     elif case.kind != Kind.RECTIFICATION:
         case.organizations.filter(suspended_at=None).update(suspended_at=timezone.now())
     if case.kind == Kind.ERASURE and about_mailbox:

@@ -25,17 +25,23 @@ def digests_of(partner: PartnerContact) -> set[str]:
 
 
 @transaction.atomic
-def restrict_value(value: Value) -> None:
+def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
     _mark(digest(value.kind, value.key), timezone.now())
     if not states_of(value):
         objections.record(Objection.Channel.RESTRICTION, values=[value], own_details_only=True)
+    if case:
+        case.restricted_values, case.is_restricting = (
+            sorted({*case.restricted_values, digest(value.kind, value.key)}),
+            True,
+        )
+        case.save(update_fields=["restricted_values", "is_restricting"])
 
 
 @transaction.atomic
 def release_value(value: Value, user: User | None = None) -> None:
     _release_digest(digest(value.kind, value.key), user)
-    _note_ended(RightsRequest.objects.filter(email_digest=digest(value.kind, value.key), about_mailbox=True))
+    _note_ended()
 
 
 def states_of(value: Value) -> set[bool]:
@@ -59,23 +65,23 @@ def release(organizations: OrganizationQuerySet, user: User | None = None) -> No
 
 @transaction.atomic
 def end(case: RightsRequest, user: User | None) -> None:
-    """All that this request restricted, unless another one still does."""
+    """All that this request restricted, unless somebody else's still does."""
     others = RightsRequest.objects.filter(is_restricting=True).exclude(pk=case.pk)
-    of_others = others.exclude(email_digest=case.email_digest)
-    case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=of_others)).update(
+    others = others.exclude(email_digest=case.email_digest) if case.email_digest else others
+    case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=others)).update(
         restricted_at=None
     )
-    if case.about_mailbox:
-        _release_digest(case.email_digest, user)
+    for hashed in set(case.restricted_values).difference(*others.values_list("restricted_values", flat=True)):
+        _release_digest(hashed, user)
     RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
-    _note_ended(others.filter(email_digest=case.email_digest))
+    _note_ended()
 
 
-def _note_ended(cases: QuerySet[RightsRequest]) -> None:
-    """The purge then drops their addresses."""
-    for case in cases.filter(is_restricting=True):
-        if not _restricted_organizations(case).exists() and not (
-            case.about_mailbox and True in _states(case.email_digest)
+def _note_ended() -> None:
+    """Of requests that restrict nothing any longer. The purge then drops their addresses."""
+    for case in RightsRequest.objects.filter(is_restricting=True):
+        if not (
+            _restricted_organizations(case).exists() or any(True in _states(one) for one in case.restricted_values)
         ):
             RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
 

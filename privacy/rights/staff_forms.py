@@ -11,7 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from organizations.countries import country_choices
-from organizations.values import spellings
+from organizations.values import readings
 from organizations.values.keys import phrase_words
 from organizations.values.normalize import normalize
 from organizations.values.types import Value
@@ -92,6 +92,6 @@ def _value(text: str, country: str) -> Value | None:
         raise forms.ValidationError(_("This is not an e-mail address, such as name@example.org."))
     if POSTAL.fullmatch(text) and (address := normalize("address", text, country)) and address.parts["street"]:
         return address
-    if len("".join(words := phrase_words(text))) < 3 or len(words) > spellings.MOST_WORDS:
+    if len("".join(words := phrase_words(text))) < 3 or len(words) > readings.MOST_WORDS:
         raise forms.ValidationError(_("Type at least three letters, and at most six words."))
     return None

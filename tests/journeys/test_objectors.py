@@ -148,3 +148,47 @@ def test_a_spared_record_keeps_none_of_the_objection_and_is_filled_again(client,
     assert not objections.forbids_reading("https://kita.example/")
     objections.spare(objection, [])
     assert exported() == {}
+
+
+@pytest.mark.parametrize(
+    ("typed", "others"),
+    [
+        ({"website": "verein-alt.example", "email": "anna.berg@verein.example"}, ""),
+        ({"email": "vorstand@verein.example"}, "Jugendgruppe;Ulm;DE;;jugend@verein.example"),
+    ],
+)
+@pytest.mark.parametrize("is_listed_first", [False, True])
+def test_a_mailbox_at_its_own_domain_covers_it(client, load, typed, others, is_listed_first):
+    rows = f"{HEAD}Verein;Ulm;DE;verein.example;\n{others}"
+    if is_listed_first:
+        load(rows)
+    object_by_form(client, **typed)
+    load(rows)
+    assert list(exported()) == (["Jugendgruppe"] if others else [])
+
+
+def test_the_officer_is_shown_the_owner_of_a_shared_domain(client, admin_client, load):
+    load(HEAD + DIOCESE)
+    objection = object_by_form(client, email="anna.berg@bistum.example")
+    assert "Bistum Hohenau" in admin_client.get(f"/admin/organizations/objection/{objection.pk}/change/").text
+
+
+def test_a_move_that_staff_have_yet_to_confirm_counts(web, client):
+    web.serve("alt.example", {"*": lambda hit: redirect(f"https://buecherkiste.example{hit.path}")})
+    web.serve("buecherkiste.example", small_site())
+    assert visit(make_organization("Leseclub Nord", "https://alt.example/")).website_reason == "elsewhere"
+    object_by_form(client, website="buecherkiste.example")
+    assert exported() == {}
+
+
+def test_a_sister_whose_own_domain_leads_to_the_same_host_stays(web, client):
+    web.serve("st-ottilie.example", {"/": redirect("https://dekanat.example/st-ottilie")})
+    web.serve("dekanat.example", {"*": small_site()["/impressum"]})
+    object_by_form(client, website="dekanat.example/st-peter")
+    visit(make_organization("St. Ottilie", "https://st-ottilie.example/"))
+    assert list(exported()) == ["St. Ottilie"]
+
+
+def test_whom_staff_named_cannot_be_spared(admin_user):
+    named, unknown = make_organization(), normalize("email", "vorsitz@gmx.de")
+    assert objections.objectors(objections.record("phone", values=[unknown], organizations=[named])) == {named}

@@ -165,3 +165,35 @@ def test_no_letter_is_printed_twice(back_up, admin_user, backed_up):
     assert not letters.awaiting(prepare(), "letter").exists()
     letters.make_batch(prepare(), 1)
     assert Outgoing.objects.count() == 1
+
+
+def test_an_older_file_does_not_spare_again(tmp_path):
+    organization = make_organization()
+    objection = objections.record("form", website="https://buecherkiste.example/unser-team")
+    objections.spare(objection, [organization])
+    call_command("backup", tmp_path / "older.gz", objections_only=True)
+    objections.spare(objection, [])
+    call_command("replay_objections", tmp_path / "older.gz")
+    assert not Organization.objects.active().exists()
+
+
+def test_an_organization_stays_erased_whatever_it_was_called_in_the_backup(back_up):
+    organization = make_organization("Lesehaus", "")
+    restore = back_up()
+    organization.name = "Haus des Lesens"
+    organization.save()
+    erase(organization)
+    restore()
+    assert not Organization.objects.exists()
+
+
+def test_a_restriction_that_came_after_the_backup_can_be_ended(back_up, admin_user):
+    contact = make_contact(make_organization(), "phone", MOBILE.key)
+    restore = back_up()
+    case = cases.receive("restriction", "info@buecherkiste.example", "", "en")
+    cases.confirm(case, organizations=[contact.organization])
+    restriction.restrict_value(MOBILE, case)
+    restore()
+    assert not Contact.objects.usable().exists()
+    restriction.end(RightsRequest.objects.get(), admin_user)
+    assert Contact.objects.usable().exists()

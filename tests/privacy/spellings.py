@@ -13,7 +13,10 @@ WAYS = {
     ],
     "Ida K. van der Berg": ["Ida van der Berg", "Vanderberg, Ida", "Ida K. van der Berg"],
     MOBILE: ["0170 5550177", "+49 (0)170 555 01 77", "0049-170-5550177", "wa.me/491705550177", "1705550177"],
-    MAILBOX: ["TZ@post.example", "tz at post.example", "tz (at) post (dot) example", "tz&#64;post.example"],
+    MAILBOX: ["TZ@post.example", "tz at post.example", "tz (at) post (dot) example", "tz&#64;post.example",
+              "Ein Punkt tz  at  post.example"],
     HOME: ["Ulmenweg 12, 36037 Fulda", "12 Ulmenweg in Fulda", "Ulmenweg 12 (Hinterhaus), D-36037"],
+    normalize("address", "Hauptstraße 3a, 36037 Fulda", "DE"): ["Hauptstr. 3 a, 36037 Fulda"],
+    normalize("address", "Domstr. 4 b, 36037 Fulda", "DE"): ["Domstraße 4b in Fulda"],
 }  # fmt: skip
 SPELLINGS = [(erased, spelling) for erased, spellings in WAYS.items() for spelling in spellings]

@@ -9,7 +9,7 @@ from betfrika.lib.hashing import digest
 from organizations.redacting import key_digest
 from organizations.values.keys import name_key, scope_of
 from organizations.values.normalize import normalize
-from organizations.values.spellings import keys_of_value, keys_of_words
+from organizations.values.readings import keys_of_value, keys_of_words
 
 NAMES = [
     ("Sankt Görg e. V.", "Köln", "stgorg|koln"),
@@ -117,9 +117,9 @@ def test_the_hash_of_an_erased_name_or_street(phrase, hashed):
 @pytest.mark.parametrize(
     ("kind", "typed", "hashed"),
     [
-        ("email", "Ida@post.example", "y85219a20540c70628b0b131ea6ffe8f"),
-        ("phone", "0170 5550123", "x6876c1b4b11b540d62541a25e89d83a"),
-        ("address", "Ulmenweg 12, 36037 Fulda", "w06545819b3508c856c44f99a32dab0e"),
+        ("email", "Ida@post.example", "y3d08fc285219a20540c70628b0b131e"),
+        ("phone", "0170 5550123", "xadc12f221688408cca19ec9f259131c"),
+        ("address", "Ulmenweg 12, 36037 Fulda", "z06545819b3508c856c44f99a32dab0e"),
     ],
 )
 def test_the_hash_by_which_an_erased_value_is_kept_out_in_any_spelling(kind, typed, hashed):

@@ -12,13 +12,14 @@ from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from crawling.models import Page, RobotsFile
+from crawling.queue import claims
 from organizations import objections
 from organizations.models import Block, Contact, Forgotten, Objection, Organization
 from organizations.models.lists import ImportRow
 from organizations.records import add_website
 from organizations.redacting import key_digest
 from organizations.values.normalize import normalize
-from organizations.values.spellings import Key
+from organizations.values.readings import Key
 from privacy import inventory
 from privacy.erasure import files
 from privacy.erasure.replay import replay
@@ -247,3 +248,21 @@ def test_erasing_a_name_opens_no_page_that_robots_txt_forbids(web):
     assert not RobotsFile.objects.exists()
     visit(organization)
     assert "/kontakt-odile-vantrappen" not in web.paths("buecherkiste.example")
+
+
+def test_a_list_loses_an_erased_name_where_erasure_would_take_it(preview, load):
+    erase("Martin Ohlenbusch")
+    mailboxes = "pfarramt@martinohlenbusch.example, martin.ohlenbusch@gmx.de"
+    text = f"name;email;first;last\nLesehaus;{mailboxes};Martin;Ohlenbusch"
+    assert preview(text).rows.get().cells[1:] == ["pfarramt@martinohlenbusch.example, […]", "[…]", "[…]"]
+    load(text)
+    assert Contact.objects.get().key == "pfarramt@martinohlenbusch.example"
+
+
+def test_what_is_erased_while_a_visit_is_being_stored_stays_out(web, monkeypatch):
+    web.serve("buecherkiste.example", small_site(notice=BOARD))
+    erase("Paul Dorn")
+    finishing = claims.finishing
+    monkeypatch.setattr(claims, "finishing", lambda *arguments: erase("Odile Vantrappen") and finishing(*arguments))
+    visit(make_organization())
+    assert not tables_holding("vantrappen")

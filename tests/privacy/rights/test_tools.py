@@ -174,3 +174,11 @@ def test_a_search_for_a_request_notes_there_whom_to_tell(admin_client):
     press(admin_client, search(admin_client, {"text": "+49 661 480213", "request": case.pk}), "erase")
     page = admin_client.get(f"{ADMIN}/{case.pk}/change/").text
     assert "Contact detail: 1" in page and "Print shop" in page and "I have told them" in page
+
+
+def test_a_partner_contact_that_the_officer_has_not_seen_is_not_erased(admin_client, note):
+    result = search(admin_client, {"text": "Émile Daxberger"})
+    note.organization.partner_contacts.create(name="Émile Daxberger")
+    page = press(admin_client, result, "erase").text
+    assert "Nothing was erased yet" in page and "Partner contact" in page
+    assert note.organization.partner_contacts.exists()
