@@ -11,8 +11,8 @@ from django.utils import timezone
 from betfrika import policy
 from crawling.gate.robots import Rules
 from crawling.models import Request, RobotsFile, Visit
+from organizations import search
 from organizations.models import Organization
-from organizations.values.text import fold
 from organizations.values.websites import domain_of, host_of, normalize_website, origin_of
 
 AROUND = timedelta(hours=24)  # either side: the webmaster's log may be in any time zone
@@ -52,9 +52,9 @@ def robots_files(requests: Iterable[Request], around: datetime) -> QuerySet[Robo
 
 def find_requests(log: QuerySet[Request], typed: str) -> QuerySet[Request]:
     """By an address, a part of a host name, or an organization's name."""
-    if not (name := fold(typed.strip())):
+    if not typed.strip():
         return log
-    named = Organization.objects.filter(*(Q(sort_name__contains=word) for word in name.split()))
+    named = Organization.objects.filter(search.by_name(typed))
     found = Q(visit__in=Visit.objects.filter(organization__in=named)) | Q(host__contains=typed.strip().lower())
     if url := normalize_website(typed):
         host, path = host_of(url).removeprefix("www."), urlsplit(url).path.rstrip("/")

@@ -16,7 +16,7 @@ from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.models import Alias, Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.contact import ONE_READER
-from organizations.models.objection import COVERING, SIGNS
+from organizations.models.objection import COVERING, DIRECT_SIGNS, SIGNS
 from organizations.models.organization import OrganizationQuerySet, is_active, is_shared_domain
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail, is_plain_role
@@ -27,6 +27,7 @@ from organizations.values.text import words
 from organizations.values.types import Value
 
 Reach = Block.Reach
+UNSURE_SITES = (Reach.NEARBY, Reach.MAIL_DOMAIN)
 HANDFUL = 5  # an objection that concerns more organizations than this has likely hit others than the objector
 MET_OBJECTION = "objection"  # the `website_reason` of a site that an objection kept us from reading
 
@@ -130,9 +131,11 @@ def cover(objection: Objection, organization: Organization) -> None:
     if objection.channel == Objection.Channel.ERASURE:
         return  # a restore erases whoever has one of its blocks
     # A website that merely may be the objector's must not take its tenants with it.
-    own = objection.blocks.filter(reach=Reach.MAIL_DOMAIN).exclude(is_shared_domain("digest")).values("digest")
-    nearby = objection.blocks.filter(reach=Reach.NEARBY).exclude(digest__in=own).values_list("digest", flat=True)
-    _block(objection, Reach.DERIVED, set(fingerprints(organization)) - set(nearby))
+    unsure = objection.blocks.filter(reach__in=UNSURE_SITES)
+    domains = unsure.filter(reach=Reach.MAIL_DOMAIN).exclude(is_shared_domain("digest")).values("digest")
+    of_role_mailbox = unsure.filter(reach=Reach.NEARBY, digest__in=domains).values("digest")
+    doubtful = unsure.exclude(digest__in=of_role_mailbox).values_list("digest", flat=True)
+    _block(objection, Reach.DERIVED, set(fingerprints(organization)) - set(doubtful))
 
 
 def close_mailbox(objection: Objection, mailbox_digest: str) -> None:
@@ -273,9 +276,9 @@ def _forbidding(url: str) -> set[int]:
     if not sql.any_row(Block, "digest", digests):
         return set()
     forbidding = Q(reach__in=COVERING, digest__in=digests)
-    # A nearby website's own pages may be the objector's, until we list somebody there who is not covered.
+    # Such a website's own pages may be the objector's, until we list somebody there who is not covered.
     if not _at_or_inside(scope := scope_of(url)).active().exists():
-        forbidding |= Q(reach=Reach.NEARBY, digest=digest("scope", scope))
+        forbidding |= Q(reach__in=UNSURE_SITES, digest=digest("scope", scope))
     return set(Block.objects.in_force().filter(forbidding).values_list("objection", flat=True))
 
 
@@ -332,9 +335,7 @@ def _own_domain(mailbox: str, scope: str) -> str:
 
 def _named_by(objection: Objection) -> OrganizationQuerySet:
     """Not those that it reaches only through their host, or through a detail of one of these."""
-    signs = [sign._replace(reaches=tuple(set(sign.reaches) - {Reach.DERIVED})) for sign in SIGNS]
-    direct = [sign for sign in signs if sign.reaches and sign.detail not in ("host", "mail_domain")]
-    return Organization.objects.covered_by(objection, direct)
+    return Organization.objects.covered_by(objection, DIRECT_SIGNS)
 
 
 def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:

@@ -1,6 +1,6 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache, lru_cache
 
 from django.conf import settings
@@ -58,17 +58,18 @@ class HashFinder(Finder):
     def __bool__(self) -> bool:
         return bool(self.terms or self.keys or self.values)
 
-    def spans(self, text: str) -> list[Span]:
-        erased = [span for kind in self.kinds for span in self._spans_of(kind, text)]
+    def find(self, text: str) -> Iterator[Span]:
+        yield from super().find(text)
+        for kind in self.kinds:
+            yield from self._spans_of(kind, text)
         details = (span for country in self.countries for span in detail_spans(text, country)) if self.values else ()
-        erased += [(start, end) for start, end, value in details if digest(value.kind, value.key) in self.values]
-        return sorted([*super().spans(text), *erased])
+        yield from ((start, end) for start, end, value in details if digest(value.kind, value.key) in self.values)
 
-    def _spans_of(self, kind: str, text: str) -> list[Span]:
+    def _spans_of(self, kind: str, text: str) -> Iterator[Span]:
         hash_key = settings.HASH_KEY
         found = readings(kind, text, lambda anchor: _anchor(kind, anchor, hash_key) in self.anchors, self.town)
         is_erased = cache(lambda key: key_digest(key) in self.keys)
-        return [(start, end) for start, end, key in found if is_erased(key)]
+        return ((start, end) for start, end, key in found if is_erased(key))
 
 
 def names_somebody_erased(url: str) -> bool:

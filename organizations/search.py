@@ -26,9 +26,15 @@ def matching(typed: str) -> Q:
     return Q(*map(_by_word, wanted)) if wanted else Q(pk__in=[])
 
 
-def _by_word(word: str) -> Q:
+def by_name(typed: str) -> Q:
+    wanted = words(typed)[:MAX_WORDS]
+    return Q(*(_by_word(word, "sort_name") for word in wanted)) if wanted else Q(pk__in=[])
+
+
+def _by_word(word: str, column: str = "search_text") -> Q:
     plain = SPELLED_UMLAUT.sub("", word)  # "muenchen" finds München
-    return Q(search_text__contains=word) | (Q(search_text__contains=plain) if plain != word and len(plain) > 4 else Q())
+    spellings = [word, plain] if plain != word and len(plain) > 4 else [word]
+    return Q(*((f"{column}__contains", one) for one in spellings), _connector=Q.OR)
 
 
 def _by_detail(kind: str, part: str, name: str) -> Q:

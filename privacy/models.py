@@ -15,6 +15,8 @@ from django.utils.translation import gettext_lazy as _
 from betfrika.lib.hashing import digest
 from organizations.models import Contact, Organization
 from organizations.values.keys import phrase_words
+from organizations.values.people import is_rare_name
+from organizations.values.text import fold
 from organizations.values.types import Value
 
 LINK_LIFETIME = timedelta(days=7)
@@ -34,7 +36,7 @@ class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
 
     def with_recipients_to_tell(self) -> "RightsRequestQuerySet":
         """Article 19: something was corrected, erased or restricted, of which others hold an exported copy."""
-        only_asked = Q(approved_at=None, about_mailbox=False, kind__in=["rectification", "erasure"])
+        only_asked = Q(approved_at=None, about_mailbox=False, is_restricting=False)
         by_search = Q(pk__in=Search.objects.filter(state="erased", request__isnull=False).values("request"))
         return self.filter(~only_asked | by_search, recipients_told_at=None).exclude(export_ids=[])
 
@@ -174,8 +176,9 @@ class Search(models.Model):
 
     @property
     def can_be_erased(self) -> bool:
-        """One word alone is too many people's name."""
-        return self.state == self.State.FOUND and (bool(self.value) or len(phrase_words(self.words)) > 1)
+        """One word alone only if it is a rare name: any other stands for too many people and things."""
+        is_distinct = bool(self.value) or len(phrase_words(self.words)) > 1 or is_rare_name(fold(self.words))
+        return self.state == self.State.FOUND and is_distinct
 
 
 class Correction(models.Model):

@@ -108,7 +108,7 @@ def restore(path: Path, replace: bool) -> None:
     _agree_on_key(head)
     try:
         with tables.upgraded(head["schema"], lines) as content, transaction.atomic():
-            since = ledger.read(with_addresses=True)
+            since = ledger.read(in_full=True)
             tables.replace_all(content)
             ledger.replay(since)
             Job.objects.update(holder=None, held_until=None)

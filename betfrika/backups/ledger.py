@@ -1,55 +1,50 @@
 """What a restore must never take back: every "no" that we were told, and the messages and letters that left."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
+from betfrika.backups import identity, rights_requests
 from crawling.models import Refusal
 from organizations import objections
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
-from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
+from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
 from organizations.outreach import outgoing
-from privacy import notices
 from privacy.erasure.replay import replay as erase_again
-from privacy.models import RightsRequest
-from privacy.rights import cases, restriction
+from privacy.rights import restriction
 
 Ledger = dict[str, list[Any]]
 
 OBJECTION_FIELDS = ["created_at", "channel", "own_details_only", "hint", "seen_at", "lifted_at", "lift_reason"]
 OUTGOING_FIELDS = ["token", "step", "at", "failed", "address_digest", "fingerprints"]
-REQUEST_FIELDS = [
-    "token", "kind", "state", "about_mailbox", "email_digest", "language", "created_at", "due_on", "confirmed_at",
-    "erased_at", "closed_at", "is_restricting", "restricted_values", "recipients_told_at",
-]  # fmt: skip
 # Ids are given out again after a restore, so a row is known by its id together with its moment of creation.
 IDENTITY = ["pk", "created_at"]
 DECLINED = Organization.Stage.DECLINED
 
 
-def read(*, with_addresses: bool = False) -> Ledger:
-    """`with_addresses` of those whom we must tell before their restriction ends. These never go into a file."""
+def read(*, in_full: bool = False) -> Ledger:
+    """`in_full`, with the addresses and messages of requests. These never go into a file of objections."""
     recorded = Objection.objects.order_by("pk").prefetch_related("blocks", "organizations", "spared")
     restricted = Organization.objects.exclude(restricted_at=None)
     withdrawn = Consent.objects.exclude(withdrawn_at=None).select_related("organization")
     partners = PartnerContact.objects.exclude(restricted_at=None)
+    batch = Recipient.objects.filter(outgoing=OuterRef("pk")).values("batch")[:1]
     return {
         "objections": [_written(objection) for objection in recorded.iterator(500)],
         "forgotten": list(Forgotten.objects.values("digest", "created_at", "doubtful", "namesakes")),
         "organizations": list(restricted.values_list(*IDENTITY, "name_digest", "scope_digest", "restricted_at")),
         "contacts": list(Contact.objects.exclude(restricted_at=None).values_list("digest", "restricted_at")),
         "partners": [(one.pk, sorted(restriction.digests_of(one)), one.restricted_at) for one in partners],
-        "consents": [(_known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
+        "consents": [(identity.known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),
-        "requests": [_closed(case, with_addresses) for case in RightsRequest.objects.exclude(closed_at=None)],
+        "requests": rights_requests.read(in_full),
         "switched_off": list(User.objects.filter(is_active=False).values_list("pk", "date_joined")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
-        "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at")),
+        "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at", batch=Subquery(batch))),
     }
 
 
@@ -62,14 +57,14 @@ def replay(ledger: Ledger) -> None:
     for objection in ledger["objections"]:
         _object_again(**objection)
     forgotten = _forget_again(ledger["forgotten"])
-    for fields, restricted in ledger.get("requests", []):
-        _close_again(fields, restricted)
+    for case in ledger.get("requests", []):
+        rights_requests.replay(**case)
     _restrict_again(ledger)
     for known_by, pk, step, moment in ledger.get("consents", []):
-        consent = Consent.objects.filter(pk=pk, step=step, organization__in=_organizations(*known_by))
+        consent = Consent.objects.filter(pk=pk, step=step, organization__in=identity.organizations(*known_by))
         consent.filter(withdrawn_at=None).update(withdrawn_at=moment)
     for known_by, stage, moment in ledger.get("stages", []):
-        _set_stage_again(_organizations(*known_by), stage, moment)
+        _set_stage_again(identity.organizations(*known_by), stage, moment)
     for pk, date_joined in ledger.get("switched_off", []):
         User.objects.filter(pk=pk, date_joined=date_joined).update(is_active=False)
     for refusal in ledger["refusals"]:
@@ -81,7 +76,7 @@ def replay(ledger: Ledger) -> None:
 
 def count_unknown_objections(ledger: Ledger) -> int:
     known = set(Objection.objects.values_list("created_at", flat=True))
-    return sum(_moment(one["fields"]["created_at"]) not in known for one in ledger["objections"])
+    return sum(identity.moment(one["fields"]["created_at"]) not in known for one in ledger["objections"])
 
 
 def _written(objection: Objection) -> dict[str, Any]:
@@ -105,27 +100,15 @@ def _object_again(
     Block.objects.bulk_create(rows, ignore_conflicts=True)
     objection.organizations.add(*_found(named))
     # The later decision holds. Either way, what it spares loses the ties that were added just now.
-    is_later = not objection.spared_at or (spared_at and _moment(spared_at) > objection.spared_at)
+    is_later = not objection.spared_at or (spared_at and identity.moment(spared_at) > objection.spared_at)
     if is_later and (spared or spared_at):
-        objections.spare(objection, _found(spared), _moment(spared_at or objection.created_at))
+        objections.spare(objection, _found(spared), identity.moment(spared_at or objection.created_at))
     elif objection.spared_at:
         objections.spare(objection, objection.spared.all(), objection.spared_at)
 
 
 def _found(identities: Iterable[Any]) -> list[Organization]:
     return [one for pk, created_at in identities for one in Organization.objects.filter(pk=pk, created_at=created_at)]
-
-
-def _known_by(organization: Organization) -> tuple[Any, ...]:
-    """In the backup it may still be two records, or have its former website."""
-    former = list(organization.aliases.values_list("name_digest", "scope_digest"))
-    names, scopes = zip((organization.name_digest, organization.scope_digest), *former, strict=True)
-    return organization.pk, organization.created_at, names, scopes
-
-
-def _organizations(pk: int, created_at: Any, names: list[str], scopes: list[str]) -> QuerySet[Organization]:
-    same = Q(name_digest__in=set(names) - {""}, scope_digest__in=scopes)
-    return Organization.objects.filter(Q(pk=pk, created_at=created_at) | same)
 
 
 def _forget_again(rows: list[dict[str, Any]]) -> list[Forgotten]:
@@ -135,7 +118,7 @@ def _forget_again(rows: list[dict[str, Any]]) -> list[Forgotten]:
         for one, moment, doubtful in Forgotten.objects.values_list("digest", "created_at", "doubtful")
     }
     news = []
-    for one in (Forgotten(**row | {"created_at": _moment(row["created_at"])}) for row in rows):
+    for one in (Forgotten(**row | {"created_at": identity.moment(row["created_at"])}) for row in rows):
         since, was_doubtful = known.get(one.digest, (None, False))
         if not since or (not one.doubtful and (was_doubtful or one.created_at > since)):
             news.append(one)
@@ -143,31 +126,9 @@ def _forget_again(rows: list[dict[str, Any]]) -> list[Forgotten]:
     return news
 
 
-def _closed(case: RightsRequest, with_address: bool) -> tuple[dict[str, Any], list[Any]]:
-    names = [*REQUEST_FIELDS, "email"] if with_address and case.is_restricting else REQUEST_FIELDS
-    restricted = case.organizations.all() if case.is_restricting else []
-    return {name: getattr(case, name) for name in names}, [_known_by(one) for one in restricted]
-
-
-def _close_again(fields: dict[str, Any], restricted: list[Any]) -> None:
-    """Without a mail: the requester has had the answer. One that came after the backup is kept as proof of that."""
-    case, is_new = RightsRequest.objects.get_or_create(token=fields["token"], defaults=fields)
-    case.organizations.add(*(one for known_by in restricted for one in _organizations(*known_by)))
-    if case.is_restricting and not fields["is_restricting"]:
-        restriction.end(case, None)
-    if fields["recipients_told_at"]:
-        RightsRequest.objects.filter(pk=case.pk).update(recipients_told_at=fields["recipients_told_at"])
-    if not is_new and not case.closed_at:
-        RightsRequest.objects.filter(pk=case.pk).update(**fields)
-        case.refresh_from_db()
-        for notice in case.notices.filter(sent_at=None):
-            notices.withdraw(notice)
-        cases.drop_contents(case)
-
-
 def _restrict_again(ledger: Ledger) -> None:
     for pk, created_at, name, scope, since in ledger["organizations"]:
-        _organizations(pk, created_at, [name], [scope]).filter(restricted_at=None).update(restricted_at=since)
+        identity.organizations(pk, created_at, [name], [scope]).filter(restricted_at=None).update(restricted_at=since)
     for hashed, since in ledger["contacts"]:
         Contact.objects.filter(digest=hashed, restricted_at=None).update(restricted_at=since)
     for pk, digests, since in ledger.get("partners", []):
@@ -181,7 +142,7 @@ def _ever_declined() -> Iterator[tuple[Any, ...]]:
     once = Event.objects.filter(kind=Event.Kind.STAGE, code=DECLINED).values("organization")
     declined = Organization.objects.filter(Q(stage=DECLINED) | Q(pk__in=once))
     for one in declined.annotate(since=Max("events__at", filter=Q(events__kind=Event.Kind.STAGE))):
-        yield _known_by(one), one.stage, one.since or one.created_at
+        yield identity.known_by(one), one.stage, one.since or one.created_at
 
 
 def _set_stage_again(organizations: QuerySet[Organization], stage: str, moment: Any) -> None:
@@ -198,11 +159,6 @@ def _remember_sent(rows: list[dict[str, Any]]) -> None:
     mailings = {created_at: pk for pk, created_at in Mailing.objects.values_list(*IDENTITY)}
     known = set(Outgoing.objects.values_list("token", flat=True))
     for row in (row for row in rows if row["token"] not in known):
-        mailing = mailings.get(_moment(row["mailing__created_at"])) if row["mailing__created_at"] else None
-        fields = {key: row[key] for key in OUTGOING_FIELDS} | {"at": _moment(row["at"])}
-        outgoing.record_again(Outgoing(mailing_id=mailing, **fields))
-
-
-def _moment(written: str | datetime) -> datetime:
-    """A ledger from a file holds text."""
-    return written if isinstance(written, datetime) else datetime.fromisoformat(written)
+        mailing = mailings.get(identity.moment(row["mailing__created_at"])) if row["mailing__created_at"] else None
+        fields = {key: row[key] for key in OUTGOING_FIELDS} | {"at": identity.moment(row["at"])}
+        outgoing.record_again(Outgoing(mailing_id=mailing, **fields), row.get("batch"))

@@ -23,7 +23,7 @@ from crawling import complaints
 from crawling.gate.robots import Rules
 from crawling.models import Request
 from organizations.forms import WebsiteField
-from organizations.values.websites import domain_of
+from organizations.values.websites import domain_of, readable
 
 # As an access log writes it, perhaps in the middle of a whole line.
 LOGGED_TIME = re.compile(r"(\d\d?/[^\W\d]{3}/\d{4}):(\d\d:\d\d(?::\d\d)?)( ?[+-]\d{4})?")
@@ -129,7 +129,7 @@ def _findings(url: str, time: datetime | None) -> dict[str, Any]:
     copies = complaints.robots_files((line.request for line in lines), around).reverse()
     different = {(copy.origin, copy.text, copy.failure): copy for copy in copies}
     return {
-        "domain": domain_of(url),
+        "domain": readable(domain_of(url)),
         "since": around - complaints.AROUND,
         "until": around + complaints.AROUND,
         "latest": latest,

@@ -128,6 +128,13 @@ SIGNS = [
     Sign("host", COVERING, _("its website is on the objector's host"), is_sure=False),
 ]
 SURE_SIGNS = [sign for sign in SIGNS if sign.is_sure]
+# By what the objection itself gave, and not by what followed from that.
+DIRECT_SIGNS = [
+    sign._replace(reaches=reaches)
+    for sign in SIGNS
+    if (reaches := tuple(one for one in sign.reaches if one != Block.Reach.DERIVED))
+    and sign.detail not in ("host", "mail_domain")
+]
 
 
 class KeyMismatch(ImproperlyConfigured):

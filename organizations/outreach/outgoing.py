@@ -57,7 +57,7 @@ def record(mailing: Mailing, approach: Approach) -> Outgoing:
     )
 
 
-def record_again(outgoing: Outgoing) -> None:
+def record_again(outgoing: Outgoing, batch: int | None) -> None:
     """One that left after the backup was made, and is known by its hashes alone."""
     known_by = outgoing.fingerprints
     same = Organization.objects.filter(name_digest__in=known_by, scope_digest__in=[*known_by, ""]).order_by("pk")
@@ -73,6 +73,7 @@ def record_again(outgoing: Outgoing) -> None:
     if row:
         row.state = Recipient.State.SENT if outgoing.step == Step.MAIL else Recipient.State.PRINTED
         row.step, row.outgoing = outgoing.step, outgoing
+        row.batch = (batch or 1) if outgoing.step == Step.LETTER else None
         row.save()
 
 

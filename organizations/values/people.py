@@ -74,6 +74,11 @@ def surnames() -> frozenset[str]:
     return _listed("last_names") - NO_NAMES
 
 
+def is_rare_name(word: str) -> bool:
+    """A folded word that is in no dictionary and no list of common names."""
+    return word.isalpha() and len(word) > 4 and not (is_word(word) or word in first_names() or word in surnames())
+
+
 def is_plain_word(word: str) -> bool:
     """Also in the plural, or with another ending."""
     stems = {word, *(word.removesuffix(ending) for ending in ENDINGS), word.removesuffix("ing") + "e"}

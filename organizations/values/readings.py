@@ -36,6 +36,8 @@ CALLING_CODES = {str(code) for code in phonenumbers.supported_calling_codes()}
 ANCHOR_DIGITS = 4
 MOST_WORDS = 6  # of a name or a street
 PLACE_WITHIN = 60  # characters behind a street
+MIDDLE_NAME = re.compile(r"[ \u00a0-][„“\"'«(]?(\w+)[“”\"'»)]?[ \u00a0-]")  # or a nickname, or half of a double name
+PARTICLES = {"von", "van", "de", "du", "zu", "ter", "ten"}
 ENDING = re.compile(r"(?<=[^\W\d_]{2})(?:s|\d+)$")  # of "Okonkwos" and "okonkwo1970"
 
 
@@ -152,6 +154,15 @@ def word_readings(text: str, is_anchor: Callable[[str], bool]) -> Iterator[Readi
             if last - first <= MOST_WORDS:
                 for key in _run_keys([word[0] for word in found[first : last + 1]]):
                     yield found[first].start(), found[last].end(), key
+        for first in (position - 2, position):
+            if first >= 0 and first + 2 < len(found):
+                yield from _without_middle_name(text, found[first], found[first + 2])
+
+
+def _without_middle_name(text: str, first: re.Match[str], last: re.Match[str]) -> Iterator[Reading]:
+    between = MIDDLE_NAME.fullmatch(text, first.end(), last.start())
+    if between and first[0][0].isupper() and (between[1][0].isupper() or between[1] in PARTICLES):
+        yield from ((first.start(), last.end(), key) for key in _run_keys([first[0], last[0]]))
 
 
 def street_readings(text: str, is_anchor: Callable[[str], bool], town: str = "") -> Iterator[Reading]:

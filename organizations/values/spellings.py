@@ -3,7 +3,7 @@
 import html
 import json
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
@@ -71,14 +71,18 @@ class Finder:
     def __bool__(self) -> bool:
         return bool(self.terms)
 
-    def spans(self, text: str) -> list[Span]:
+    def find(self, text: str) -> Iterator[Span]:
+        """One by one, and in no order."""
         outline = _outline(text) if self.terms else b""
-        return sorted(span for term in self.terms if term.may_be_in(outline) for span in term.spans(text))
+        return (span for term in self.terms if term.may_be_in(outline) for span in term.spans(text))
+
+    def spans(self, text: str) -> list[Span]:
+        return sorted(self.find(text))
 
     def excerpt(self, text: str, margin: int = 60) -> str:
-        """The first find with some text around it, or "" if there is none."""
+        """A find with some text around it, or "" if there is none."""
         for variant in [text] if (decoded := _decoded(text)) == text else [text, decoded]:
-            for start, end in self.spans(variant):
+            for start, end in self.find(variant):
                 return variant[max(start - margin, 0) : end + margin]
         return ""
 
@@ -119,8 +123,8 @@ def split_origin(url: str) -> tuple[str, str]:
 def _for_keys(keys: set[Key], spellings: Iterable[str]) -> SearchTerm:
     kind, anchors = next(iter(keys)).kind, {key.anchor for key in keys}
 
-    def spans(text: str) -> list[Span]:
-        return [(start, end) for start, end, key in readings(kind, text, anchors.__contains__) if key in keys]
+    def spans(text: str) -> Iterator[Span]:
+        return ((start, end) for start, end, key in readings(kind, text, anchors.__contains__) if key in keys)
 
     return SearchTerm([_clues(word for word in phrase_words(one) if not is_initial(word)) for one in spellings], spans)
 

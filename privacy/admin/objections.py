@@ -22,7 +22,8 @@ from organizations import objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
 from organizations.models.lists import Import
-from organizations.models.objection import SIGNS
+from organizations.models.objection import DIRECT_SIGNS, SIGNS
+from organizations.models.organization import OrganizationQuerySet
 from organizations.values.keys import scope_of
 from organizations.values.websites import normalize_website, readable
 from privacy.forms import ObjectionForm
@@ -211,11 +212,7 @@ def _page(objection: Objection, request: HttpRequest) -> Page[Organization]:
 
 def _rows(objection: Objection, organizations: list[Organization]) -> list[Row]:
     shown = Organization.objects.filter(pk__in=[one.pk for one in organizations])
-    reasons: dict[Organization, StrOrPromise] = dict.fromkeys(
-        shown.covered_by(objection, []), _("the objection named it, or a detail that it had then")
-    )
-    for sign in reversed(SIGNS):
-        reasons |= dict.fromkeys(shown.showing(objection, sign), sign.reason)
+    reasons = _reasons(objection, shown)
     holders, spared, closed = (
         set(shown & objections.holders(objection)),
         set(objection.spared.all()),
@@ -234,6 +231,15 @@ def _rows(objection: Objection, organizations: list[Organization]) -> list[Row]:
         )
         for one in organizations
     ]
+
+
+def _reasons(objection: Objection, shown: OrganizationQuerySet) -> dict[Organization, StrOrPromise]:
+    """Whoever is tied to it also shows the signs that were derived from itself, and these explain nothing."""
+    tied = (shown.covered_by(objection, []), _("the objection named it, or a detail that it had then"))
+    direct, others = (
+        [(shown.showing(objection, sign), sign.reason) for sign in some] for some in (DIRECT_SIGNS, SIGNS)
+    )
+    return {one: reason for organizations, reason in reversed([*direct, tied, *others]) for one in organizations}
 
 
 def _imports_of(some: list[Objection]) -> QuerySet[Any]:

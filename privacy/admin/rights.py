@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils import formats, timezone
 from django.utils.decorators import method_decorator
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
@@ -80,8 +80,10 @@ class RightsRequestAdmin(PagesAdmin):
 
     @admin.display(description=_("state"), ordering="state")
     def status(self, case: RightsRequest) -> str:
-        tone = TONES.get(State(case.state), "")
-        return format_html('<span class="bf-badge {}">{}</span>', tone, case.get_state_display())
+        badges = [(TONES.get(State(case.state), ""), case.get_state_display())]
+        if case.export_ids and _must_tell(case):
+            badges.append(("warn", gettext("recipients to tell")))
+        return format_html_join(" ", '<span class="bf-badge {}">{}</span>', badges)
 
     @admin.display(description=_("answer by"), ordering="due_on")
     def deadline(self, case: RightsRequest) -> str:
@@ -165,6 +167,9 @@ class RightsRequestAdmin(PagesAdmin):
             restriction.release(chosen, request.user)
         else:
             restriction.restrict(chosen)
+            if holders := sorted(set(exports_of(chosen).values_list("taken_by", flat=True))):
+                text = gettext("These people hold an exported copy. Please tell them of the restriction: %(names)s")
+                self.message_user(request, text % {"names": ", ".join(holders)}, messages.WARNING)
         return redirect("admin:organizations_organization_change", pk)
 
     def _show(self, request: HttpRequest, case: RightsRequest, form: AnswerForm) -> HttpResponse:
@@ -189,7 +194,7 @@ class RightsRequestAdmin(PagesAdmin):
             corrections=[(one, corrections.label(one.field), corrections.current(one)) for one in proposed],
             notes=NotesForm(_notes_to_release(case)),
             erased=erased_places(case.searches.all()),
-            must_tell=RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists(),
+            must_tell=_must_tell(case),
             **progress_of(case.searches.unfinished().order_by("pk").first()),
             notices=written,
             exports=cases.exports_to_recall(case),
@@ -204,3 +209,7 @@ def _notes_to_release(case: RightsRequest) -> dict[str, report.Section]:
     is_asked = case.kind == RightsRequest.Kind.ACCESS and cases.can_be_approved(case)
     organizations = case.organizations.all() if is_asked else ()
     return {pk: note for one in organizations for pk, note in report.notes(one, timezone.now()).items()}
+
+
+def _must_tell(case: RightsRequest) -> bool:
+    return RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists()

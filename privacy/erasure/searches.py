@@ -22,6 +22,7 @@ from organizations.exports.exporting import exports_of
 from organizations.imports import screening
 from organizations.models import Contact, Organization
 from organizations.values import spellings
+from organizations.values.keys import phrase_words
 from organizations.values.spellings import Finder
 from organizations.values.types import Value
 from privacy.erasure import erasing, files, retention, scanning
@@ -195,7 +196,7 @@ def _drop_searches_for_a_part(search: Search) -> None:
     """An earlier search for the surname alone would keep it."""
     erased = " ".join([search.words, *search.names, *(value.text for value in search.values)])
     for other in Search.objects.filter(state=State.FOUND):
-        if finder_of(other).excerpt(erased) and not other.can_be_erased:
+        if len(phrase_words(other.words)) == 1 and finder_of(other).excerpt(erased):
             other.delete()
 
 

@@ -20,6 +20,7 @@ from privacy.models import DUE_SOON, Correction, RightsRequest, Search
 from privacy.rights import corrections, letters, restriction, standing
 
 Kind, State = RightsRequest.Kind, RightsRequest.State
+SUSPENDING = [Kind.ACCESS, Kind.ERASURE]
 
 
 @transaction.atomic
@@ -57,12 +58,10 @@ def confirm(
     case.corrections.add(*proposed, bulk=False)
     _note_exports(case)
     if case.kind == Kind.RESTRICTION:
-        _move(case, [State.OPEN], State.OPEN, is_restricting=case.organizations.exists())
-        restriction.restrict(case.organizations.all())
+        _restrict(case, [one for one in case.organizations.all() if standing.is_surely_of(case.email, one)])
         if about_mailbox:
             restriction.restrict_value(standing.mailbox(case.email), case)
-    elif case.kind != Kind.RECTIFICATION:
-        case.organizations.filter(suspended_at=None).update(suspended_at=timezone.now())
+    suspend(case)
     if case.kind == Kind.ERASURE and about_mailbox:
         _start_erasing(case)
     else:
@@ -71,7 +70,7 @@ def confirm(
 
 @transaction.atomic
 def approve(case: RightsRequest, user: User, edited_notes: Mapping[str, str] | None = None) -> None:
-    """The officer's one click: release the notes, accept the corrections, or erase the organizations."""
+    """The officer's one click: release the notes, accept the corrections, erase or restrict the organizations."""
     decision = {"approved_at": timezone.now(), "decided_by": user, "edited_notes": edited_notes or {}}
     if not _move(case, [State.OPEN], State.OPEN, **decision):
         return
@@ -79,6 +78,8 @@ def approve(case: RightsRequest, user: User, edited_notes: Mapping[str, str] | N
     if case.kind == Kind.ERASURE:
         _start_erasing(case)
         return
+    if case.kind == Kind.RESTRICTION:
+        _restrict(case, list(case.organizations.all()))
     corrections.apply(case, user)
     _close(case, State.DONE, letters.DONE[Kind(case.kind)])
 
@@ -103,7 +104,14 @@ def may_extend(case: RightsRequest) -> bool:
 
 
 def can_be_approved(case: RightsRequest) -> bool:
-    return case.state == State.OPEN and case.kind != Kind.RESTRICTION and case.organizations.exists()
+    waiting = case.organizations.filter(restricted_at=None) if case.kind == Kind.RESTRICTION else case.organizations
+    return case.state == State.OPEN and waiting.exists()
+
+
+def suspend(case: RightsRequest) -> None:
+    """No outreach while notes or an erasure wait for the officer."""
+    if case.kind in SUSPENDING:
+        case.organizations.filter(suspended_at=None).update(suspended_at=timezone.now())
 
 
 def erase_due() -> None:
@@ -145,7 +153,7 @@ def drop_contents(case: RightsRequest) -> None:
     needs_address = case.is_restricting or (case.kind == Kind.ACCESS and case.confirmed_at)  # while its link works
     _move(case, [case.state], case.state, email=case.email if needs_address else "", details="")
     case.corrections.all().delete()
-    undecided = RightsRequest.objects.filter(closed_at=None, kind__in=[Kind.ACCESS, Kind.ERASURE])
+    undecided = RightsRequest.objects.filter(closed_at=None, kind__in=SUSPENDING)
     case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=undecided)).update(
         suspended_at=None
     )
@@ -154,6 +162,12 @@ def drop_contents(case: RightsRequest) -> None:
 
 def exports_to_recall(case: RightsRequest) -> QuerySet[Export]:
     return Export.objects.filter(pk__in=case.export_ids).order_by("-created_at")
+
+
+def _restrict(case: RightsRequest, organizations: list[Organization]) -> None:
+    if organizations:
+        _move(case, [State.OPEN], State.OPEN, is_restricting=True)
+        restriction.restrict(Organization.objects.filter(pk__in=[one.pk for one in organizations]))
 
 
 def _start_erasing(case: RightsRequest) -> None:

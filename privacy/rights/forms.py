@@ -81,6 +81,8 @@ class ExtentForm(forms.Form):
         whole.queryset, whole.label = standing.speaks_for(case.email), self.LABELS[Kind(case.kind)]
         if case.kind != Kind.RESTRICTION:
             whole.help_text = _("Our privacy officer decides this. Until then we do not contact the organization.")
+        elif not all(standing.is_surely_of(case.email, one) for one in whole.queryset):
+            whole.help_text = _("Our privacy officer first checks that you speak for it.")
         if not whole.queryset.exists():
             del self.fields["organizations"]
 

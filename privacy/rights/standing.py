@@ -1,9 +1,10 @@
 """What control of a mailbox entitles someone to."""
 
 from betfrika.lib.hashing import digest
+from organizations.contacts import subject_of
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
-from organizations.values.emails import is_free_mail
+from organizations.values.emails import is_free_mail, is_plain_role, unknown_words
 from organizations.values.types import Value
 
 
@@ -22,3 +23,12 @@ def speaks_for(address: str) -> OrganizationQuerySet:
     if not domain or is_free_mail(domain) or holders.exclude(scope=domain).exists():
         return holders.exclude(scope=domain) if domain else holders
     return holders | Organization.objects.filter(scope=domain).exclude(is_shared_domain("scope_digest"))
+
+
+def is_surely_of(address: str, organization: Organization) -> bool:
+    """Of an organization that it speaks for. At its domain, the mailbox may be a parish's that we do not list."""
+    subject, domain = subject_of(organization), address.rpartition("@")[2]
+    if domain != organization.scope or is_plain_role(address):
+        return True
+    unknown, names_the_organization = unknown_words(address, subject)
+    return not unknown and names_the_organization and organization.contacts.published().filter(key=address).exists()

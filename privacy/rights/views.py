@@ -47,7 +47,11 @@ def link(request: HttpRequest, signed: str) -> HttpResponse:
         return render(request, "privacy/rights/expired.html", status=410)
     if case.state != State.UNCONFIRMED:
         shown = report.for_request(case) if _opens_data(case) else None
-        return render(request, "privacy/rights/status.html", {"case": case, "report": shown, "signed": signed})
+        return render(
+            request,
+            "privacy/rights/status.html",
+            {"case": case, "report": shown, "signed": signed, "awaits_approval": cases.can_be_approved(case)},
+        )
     form_class = forms.CorrectionForm if case.kind == Kind.RECTIFICATION else forms.ExtentForm
     form = form_class(case, request.POST if request.method == "POST" else None)
     if not form.is_valid():

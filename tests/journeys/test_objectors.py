@@ -192,3 +192,20 @@ def test_a_sister_whose_own_domain_leads_to_the_same_host_stays(web, client):
 def test_whom_staff_named_cannot_be_spared(admin_user):
     named, unknown = make_organization(), normalize("email", "vorsitz@gmx.de")
     assert objections.objectors(objections.record("phone", values=[unknown], organizations=[named])) == {named}
+
+
+def test_sisters_that_are_listed_later_keep_their_mailboxes(client, load):
+    load(HEAD + DIOCESE.partition("\n")[0])
+    object_by_form(client, email="pfarramt.st-georg@bistum.example")
+    load(HEAD + DIOCESE)
+    assert exported()["St. Vitus"] == ["pfarramt.st-vitus@bistum.example"]
+
+
+def test_the_officer_is_given_the_real_reason(client, admin_client, load):
+    load(HEAD + "Dekanat;Ulm;DE;dekanat.example;\nLaden;Ulm;DE;laden.example;kette@gmx.de\nLaden;Ulm;DE;;")
+    objection = object_by_form(client, website="dekanat.example/st-peter", email="kette@gmx.de")
+    rows = admin_client.get(f"/admin/organizations/objection/{objection.pk}/change/").context["rows"]
+    assert [row.reason for row in rows] == [
+        "its website may be the objector's",
+        "has the objector's e-mail address or account",
+    ]

@@ -11,11 +11,12 @@ from django.utils import timezone
 from organizations import objections
 from organizations.duplicates import merging
 from organizations.models import Contact, Event, Organization
+from organizations.models.lists import Export
 from organizations.models.outreach import Mailing, Outgoing, PartnerContact
 from organizations.outreach import letters, mailings, relationship
 from organizations.values.normalize import normalize
 from privacy.erasure import retention, searches
-from privacy.models import Notice, RightsRequest, Search
+from privacy.models import Correction, Notice, RightsRequest, Search
 from privacy.rights import cases, restriction
 from tests.helpers import erase, make_contact, make_organization
 from tests.privacy.leftovers import places_holding
@@ -147,7 +148,7 @@ def test_whom_the_officer_spared_stays_spared(back_up):
 
 
 @pytest.mark.parametrize("backed_up", ["the mailing", "the organization", "neither"])
-def test_no_letter_is_printed_twice(back_up, admin_user, backed_up):
+def test_no_letter_is_printed_twice(back_up, admin_client, admin_user, backed_up):
     def list_it():
         if not Organization.objects.filter(city="Fulda").exists():
             make_contact(make_organization(), "address", "Domweg 4, 36037 Fulda")
@@ -162,6 +163,12 @@ def test_no_letter_is_printed_twice(back_up, admin_user, backed_up):
     letters.make_batch(prepare(), 1)
     restore()
     list_it()
+    Mailing.objects.filter(pk=prepare().pk).update(
+        texts={"de": {"subject": "Bücher", "body": "Guten Tag"}}, language="de"
+    )
+    admin_client.force_login(admin_user)  # a restore ends every session
+    page = admin_client.get(f"/admin/organizations/mailing/{prepare().pk}/change/").text
+    assert ("PDF 1: 1 letter" in page) == (backed_up == "the mailing")
     assert not letters.awaiting(prepare(), "letter").exists()
     letters.make_batch(prepare(), 1)
     assert Outgoing.objects.count() == 1
@@ -197,3 +204,19 @@ def test_a_restriction_that_came_after_the_backup_can_be_ended(back_up, admin_us
     assert not Contact.objects.usable().exists()
     restriction.end(RightsRequest.objects.get(), admin_user)
     assert Contact.objects.usable().exists()
+
+
+def test_a_confirmed_request_stays_open_and_outreach_waits(back_up, request):
+    organization = make_organization()
+    Export.objects.create(taken_by="Print shop", format="csv").entries.create(organization=organization)
+    restore = back_up()
+    cases.confirm(
+        cases.receive("erasure", "info@buecherkiste.example", "All of it", "en"), organizations=[organization]
+    )
+    proposed = Correction(organization=organization, field="name", text="Kiste")
+    cases.confirm(cases.receive("rectification", "info@buecherkiste.example", "", "en"), proposed=[proposed])
+    restore()
+    case = RightsRequest.objects.awaiting_officer().get(kind="erasure")
+    assert cases.can_be_approved(case) and cases.exports_to_recall(case) and not Organization.objects.active().exists()
+    contents = (case.details, [one.text for one in Correction.objects.all()])
+    assert contents == (("All of it", ["Kiste"]) if "there" in request.node.name else ("", []))

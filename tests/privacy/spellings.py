@@ -9,8 +9,10 @@ HOME = normalize("address", "Ulmenweg 12, 36037 Fulda", "DE")
 WAYS = {
     NAME: [
         "Torben K. Zwirnmüller", "Torben Zwirnmüllers", "ZWIRNMUELLER, Torben", "/kontakt/torben-zwirnmueller",
+        "Torben Maximilian-Zwirnmüller", "Torben von Zwirnmüller", "Torben „Tobi“ Zwirnmüller",
         "TorbenZwirnmüller", "torben_zwirnmuller1970", "Torben%20Zwirnm%C3%BCller", "Torben Zwirn\u00admüller",
     ],
+    "Quastenbrink": ["Quastenbrinks", "o.quastenbrink"],
     "Ida K. van der Berg": ["Ida van der Berg", "Vanderberg, Ida", "Ida K. van der Berg"],
     MOBILE: ["0170 5550177", "+49 (0)170 555 01 77", "0049-170-5550177", "wa.me/491705550177", "1705550177"],
     MAILBOX: ["TZ@post.example", "tz at post.example", "tz (at) post (dot) example", "tz&#64;post.example",

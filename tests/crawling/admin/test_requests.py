@@ -108,7 +108,7 @@ def test_what_is_no_time_says_so(admin_client, typed):
     [
         ("https://www.buecherkiste.example/", 3),
         ("buecherkiste.example/impressum", 1),
-        ("bücherkiste FULDA", 3),
+        ("Buecherkiste FULDA", 3),
         ("kiste.ex", 3),
         ("Lesehaus", 0),
     ],

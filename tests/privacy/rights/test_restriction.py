@@ -125,3 +125,16 @@ def test_somebody_elses_restriction_stays(client, admin_user, ask, organization)
         client.post(ask("restriction", address), {"organizations": organization.pk})
     restriction.end(RightsRequest.objects.earliest("pk"), admin_user)
     assert not Organization.objects.active().exists()
+
+
+@pytest.mark.parametrize("is_published", [False, True])
+def test_the_mailbox_of_a_parish_that_we_do_not_list_restricts_nothing_without_the_officer(
+    client, admin_client, ask, smtp, is_published
+):
+    diocese, address = make_organization("Bistum", "https://bistum.example/"), "pfarramt.st-ida@bistum.example"
+    if is_published:
+        make_contact(diocese, "email", address)
+    page = client.post(ask("restriction", address), {"organizations": diocese.pk}, follow=True).text
+    assert Organization.objects.active().exists() and "is restricted" not in page
+    decide(admin_client, "approve")
+    assert not Organization.objects.active().exists() and "We have restricted" in mail_to(smtp, address)[-1]

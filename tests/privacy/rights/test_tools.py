@@ -63,9 +63,14 @@ def test_the_officer_finds_a_value_and_erases_it(admin_client, note, query):
     assert "There was nothing to erase" in page and "Erased" not in page
 
 
-def test_one_word_is_found_but_not_erased(admin_client, note):
-    assert "Timeline entry" in press(admin_client, search(admin_client, {"text": "Daxberger"}), "erase").text
-    assert "Daxberger" in Organization.objects.get().events.get().text
+@pytest.mark.parametrize(
+    ("word", "is_erased"), [("Daxberger", True), ("Émile", False), ("Müller", False), ("Bücher", False)]
+)
+def test_one_word_is_erased_only_if_it_is_a_rare_name(admin_client, word, is_erased):
+    note = make_organization("Lesehaus").events.create(kind="note", text=f"{word} kommt")
+    assert "Timeline entry" in press(admin_client, search(admin_client, {"text": word}), "erase").text
+    note.refresh_from_db()
+    assert (note.text == "[…] kommt") == is_erased
 
 
 @pytest.mark.parametrize(
