@@ -1,33 +1,36 @@
-"""Recording objections, lifting them, and asking whether one applies."""
+"""Recording objections, tying organizations to them, sparing and lifting. Whom they cover is in covering.py."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime
-from itertools import chain, product
+from itertools import chain
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.dispatch import Signal
 from django.utils import timezone
 
-from betfrika.lib import sql
 from betfrika.lib.hashing import digest
-from organizations.models import Alias, Block, Contact, KeyFingerprint, Objection, Organization
-from organizations.models.contact import ONE_READER
-from organizations.models.objection import COVERING, DIRECT_SIGNS, SIGNS
-from organizations.models.organization import OrganizationQuerySet, is_active, is_shared_domain
+from organizations.covering import (
+    UNSURE_SITES,
+    against,
+    concerned,
+    ever_known_by,
+    fingerprints,
+    forbidding,
+    objected_scopes,
+)
+from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
+from organizations.models.objection import COVERING, DIRECT_SIGNS
+from organizations.models.organization import OrganizationQuerySet, is_shared_domain
 from organizations.models.outreach import PartnerContact
 from organizations.values.emails import is_free_mail, is_plain_role
-from organizations.values.keys import TENANT_STEPS, enclosing_scopes, scope_of
-from organizations.values.names import names_host
+from organizations.values.keys import enclosing_scopes
 from organizations.values.social import profile
 from organizations.values.text import words
 from organizations.values.types import Value
 
 Reach = Block.Reach
-UNSURE_SITES = (Reach.NEARBY, Reach.MAIL_DOMAIN)
 HANDFUL = 5  # an objection that concerns more organizations than this has likely hit others than the objector
 MET_OBJECTION = "objection"  # the `website_reason` of a site that an objection kept us from reading
 
@@ -93,17 +96,16 @@ def lift(objection: Objection, user: User | None, reason: str) -> None:
 
 
 @transaction.atomic
-def spare(objection: Objection, organizations: Iterable[Organization], at: datetime | None = None) -> None:
+def spare(objection: Objection, organizations: Iterable[Organization]) -> None:
     """From now on it spares these, and no others."""
     spared, before = set(organizations), set(objection.spared.all())
     objection.spared.set(spared)
-    objection.spared_at = at or timezone.now()
+    objection.spared_at = timezone.now()
     objection.save(update_fields=["spared_at"])
     if untied := spared & set(objection.organizations.all()):
         objection.organizations.remove(*untied)
-        theirs = set(chain(*map(_ever_known_by, untied))) - set(
-            chain(*map(fingerprints, objection.organizations.all()))
-        )
+        still_needed = chain(*map(fingerprints, objection.organizations.all()))
+        theirs = set(chain(*map(ever_known_by, untied))).difference(still_needed)
         objection.blocks.filter(reach=Reach.DERIVED, digest__in=theirs).delete()
     for organization in before - spared:
         spread(organization)
@@ -165,7 +167,7 @@ def check_newcomer(organization: Organization) -> None:
 @transaction.atomic
 def note_redirect(organization: Organization, url: str) -> None:
     """Its website leads to this address, which we may not read. So it may be the objector, since moved."""
-    for objection in Objection.objects.filter(pk__in=_forbidding(url)).exclude(spared=organization):
+    for objection in Objection.objects.filter(pk__in=forbidding(url)).exclude(spared=organization):
         _block(objection, Reach.NEARBY, [organization.scope_digest])
         cover(objection, organization)
         _put_before_officer(objection)
@@ -184,141 +186,6 @@ def still_covering(organization: Organization, *absorbed: Organization) -> Itera
         Objection.spared.through.objects.filter(organization=organization, objection__in=before).delete()
         organization.objections.add(*before.difference(against(organization)))
     spread(organization)
-
-
-def against(organization: Organization) -> list[Objection]:
-    """The objections in force that cover it."""
-    if is_active(organization.pk):
-        return []
-    itself = Organization.objects.filter(pk=organization.pk)
-    return [one for one in _touching(organization) if itself.covered_by(one).exists()]
-
-
-def concerning(organization: Organization) -> list[Objection]:
-    """Also those that keep one of its details from being used, or that spare it."""
-    return [one for one in _touching(organization) if concerned(one).filter(pk=organization.pk).exists()]
-
-
-def concerned(objection: Objection, with_spared: bool = True) -> OrganizationQuerySet:
-    """Those that it covers, those that have a detail which it withholds, and those that it spares."""
-    everyone = Organization.objects.covered_by(objection) | holders(objection)
-    return everyone | Organization.objects.filter(pk__in=objection.spared.values("pk")) if with_spared else everyone
-
-
-def holders(objection: Objection) -> OrganizationQuerySet:
-    """Those that have a value which it withholds."""
-    values = Contact.objects.ever_theirs().blocked_by(Block.objects.filter(objection=objection))
-    return Organization.objects.filter(pk__in=values.values("organization"))
-
-
-def objectors(objection: Objection) -> set[Organization]:
-    """Those that cannot be spared: it names them outright, or by a detail that points to them alone."""
-    named = list(objection.blocks.filter(reach=Reach.NAMED).values_list("digest", flat=True))
-    if not named:
-        nearby = objection.blocks.filter(reach=Reach.NEARBY).values("digest")
-        return set(objection.organizations.exclude(scope_digest__in=nearby))
-    former_names = Alias.objects.filter(name_digest__in=named).values("organization")
-    found = set(Organization.objects.filter(Q(name_digest__in=named) | Q(pk__in=former_names)))
-    for one in named:
-        values = Contact.objects.ever_theirs().filter(digest=one).values("organization")
-        former = Alias.objects.filter(scope_digest=one).values("organization")
-        having = list(Organization.objects.filter(Q(scope_digest=one) | Q(pk__in=values) | Q(pk__in=former)))
-        owners = [who for who in having if who.scope_digest == one and names_host(who.scope, who.name, who.city)]
-        found.update(having if len(having) == 1 else owners)
-    return found
-
-
-def passed_over(objection: Objection) -> OrganizationQuerySet:
-    """Those at whose domain the objector's mailbox is, but that it does not cover, since others use that domain too."""
-    domains = objection.blocks.filter(reach=Reach.MAIL_DOMAIN).values("digest")
-    return Organization.objects.active().filter(scope_digest__in=domains).exclude(pk__in=objection.spared.values("pk"))
-
-
-def against_unlisted(details: Mapping[str, set[str]], blocks: Iterable[Block]) -> dict[Objection, bool]:
-    """For an organization that has no record, whose `details` are digests by sign: the objections, and which are sure.
-
-    An erasure always is, since what was erased must not be stored even as a closed record.
-    """
-    found: dict[Objection, bool] = {}
-    signs = [sign for sign in SIGNS if not (sign.only_without_website and details["scope"])]
-    for block, sign in product(blocks, signs):
-        if block.reach in sign.reaches and block.digest in details[sign.detail]:
-            is_sure = sign.is_sure or block.objection.channel == Objection.Channel.ERASURE
-            found[block.objection] = is_sure or found.get(block.objection, False)
-    itself = Q(name_digest__in=details["name"] - {""})
-    return {objection: is_sure for objection, is_sure in found.items() if not objection.spared.filter(itself).exists()}
-
-
-def fingerprints(organization: Organization) -> list[str]:
-    """The hashes by which the organization is recognized when its record is gone."""
-    known_by = _ever_known_by(organization)
-    elsewhere = Contact.objects.published().filter(digest__in=known_by).exclude(organization__scope=organization.scope)
-    sites = defaultdict(set)
-    for value, scope in elsewhere.exclude(organization__scope="").values_list("digest", "organization__scope"):
-        sites[value].add(scope)
-    # What a diocese puts at the foot of all its parishes' pages says nothing about any one of them.
-    host = organization.scope.partition("/")[0]
-    common = {
-        value
-        for value, scopes in sites.items()
-        if len(scopes) > 1 or any(scope.partition("/")[0] == host for scope in scopes)
-    }
-    return [one for one in known_by if one not in common]
-
-
-def forbids_reading(url: str) -> bool:
-    return bool(_forbidding(url))
-
-
-def _forbidding(url: str) -> set[int]:
-    """The ids of the objections."""
-    digests = [digest("scope", scope) for scope in enclosing_scopes(url)]
-    if not sql.any_row(Block, "digest", digests):
-        return set()
-    forbidding = Q(reach__in=COVERING, digest__in=digests)
-    # Such a website's own pages may be the objector's, until we list somebody there who is not covered.
-    if not _at_or_inside(scope := scope_of(url)).active().exists():
-        forbidding |= Q(reach__in=UNSURE_SITES, digest=digest("scope", scope))
-    return set(Block.objects.in_force().filter(forbidding).values_list("objection", flat=True))
-
-
-def objected_scopes(url: str) -> tuple[str, list[str]]:
-    """The website that an address names, and the nearby ones that may be the objector's as well.
-
-    A path that we do not list may be a tenant's, or an ordinary page of whoever has the path or the host around it.
-    """
-    scope = scope_of(url)
-    host, *paths = enclosing_scopes(f"//{scope}")
-    listed = Organization.objects.filter(scope__in=paths).order_by("-scope").values_list("scope", flat=True).first()
-    around = [one for one in (host, *paths) if len(listed or "") <= len(one) < len(scope) and host not in TENANT_STEPS]
-    inside = _at_or_inside(scope).exclude(scope=scope).values_list("scope", flat=True) if paths else []
-    return scope, [*around, *inside]
-
-
-def _at_or_inside(scope: str) -> OrganizationQuerySet:
-    on_host = Organization.objects.filter(host_digest=digest("scope", scope.partition("/")[0]))
-    return on_host.filter(Q(scope=scope) | Q(scope__startswith=f"{scope}/"))
-
-
-def _ever_known_by(organization: Organization) -> list[str]:
-    contacts = organization.contacts.generic().ever_theirs().filter(kind__in=ONE_READER)
-    listed_names = organization.imported.values_list("name_digest", flat=True)
-    aliases = chain(*organization.aliases.values_list("name_digest", "scope_digest"))
-    own = [organization.scope_digest, organization.name_digest, *listed_names, *aliases]
-    return [*filter(None, own), *contacts.values_list("digest", flat=True)]
-
-
-def _touching(organization: Organization) -> QuerySet[Objection]:
-    """A quick first choice: those in force that have anything to do with it."""
-    tables = {
-        Organization.objects.filter(pk=organization.pk): ("scope_digest", "name_digest", "host_digest"),
-        organization.aliases.all(): ("scope_digest", "name_digest"),
-        organization.contacts.all(): ("digest", "domain_digest"),
-    }
-    among = (Q(digest__in=rows.values(column)) for rows, columns in tables.items() for column in columns)
-    touching = Q(pk__in=Block.objects.filter(Q(*among, _connector=Q.OR)).values("objection"))
-    touching |= Q(pk__in=organization.objections.values("pk"))
-    return Objection.objects.in_force().filter(touching).order_by("pk")
 
 
 def _own_domain(mailbox: str, scope: str) -> str:

@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from organizations import contacts, objections, timeline
+from organizations import contacts, covering, objections, timeline
 from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization, Sighting, Tag
 from organizations.models.objection import SURE_SIGNS
 from organizations.models.organization import is_active, website_changed
@@ -178,7 +178,7 @@ def add_website(url: str) -> Organization | None:
         organization = Organization(website=url)
         organization.learn(FieldSource.SITE, name=scope_of(url)[:300])  # until a list or a person names it
         organization.save()
-    if is_active(organization.pk) and not objections.forbids_reading(url):
+    if is_active(organization.pk) and not covering.forbids_reading(url):
         return organization
     transaction.set_rollback(True)
     return None

@@ -36,9 +36,7 @@ class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
 
     def with_recipients_to_tell(self) -> "RightsRequestQuerySet":
         """Article 19: something was corrected, erased or restricted, of which others hold an exported copy."""
-        only_asked = Q(approved_at=None, about_mailbox=False, is_restricting=False)
-        by_search = Q(pk__in=Search.objects.filter(state="erased", request__isnull=False).values("request"))
-        return self.filter(~only_asked | by_search, recipients_told_at=None).exclude(export_ids=[])
+        return self.filter(recipients_told_at=None).exclude(export_ids=[])
 
     def overdue(self) -> "RightsRequestQuerySet":
         return self.filter(state="open", due_on__lt=timezone.localdate())
@@ -73,6 +71,7 @@ class RightsRequest(models.Model):
     recipients_told_at = models.DateTimeField(null=True)
     recipients_told_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     edited_notes = models.JSONField(default=dict)  # {id of a note: the text that is released in its place}
+    restricted_organizations = models.ManyToManyField(Organization, related_name="+", blank=True)
     restricted_values = models.JSONField(default=list)  # their digests
     is_restricting = models.BooleanField(default=False)  # so long we keep the address, to tell them before it ends
 

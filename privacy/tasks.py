@@ -1,7 +1,7 @@
 from betfrika.celery import app
 from privacy import notices
 from privacy.erasure import retention
-from privacy.rights import cases
+from privacy.rights import cases, restriction
 
 
 @app.task
@@ -21,4 +21,5 @@ def remind() -> None:
 
 @app.task
 def purge() -> None:
+    restriction.note_ended()  # as when a restricted organization was erased
     retention.purge()

@@ -54,8 +54,8 @@ def replay(ledger: Ledger) -> None:
 
     A ledger of an earlier version lacks some parts.
     """
-    for objection in ledger["objections"]:
-        _object_again(**objection)
+    known = set(Objection.objects.all())
+    added = [objection for one in ledger["objections"] if (objection := _object_again(**one)) not in known]
     forgotten = _forget_again(ledger["forgotten"])
     for case in ledger.get("requests", []):
         rights_requests.replay(**case)
@@ -71,7 +71,7 @@ def replay(ledger: Ledger) -> None:
         if not Refusal.objects.filter(**refusal).exists():
             Refusal.objects.create(**refusal)
     _remember_sent(ledger["outgoing"])
-    erase_again(forgotten)
+    erase_again(forgotten, added)
 
 
 def count_unknown_objections(ledger: Ledger) -> int:
@@ -91,7 +91,7 @@ def _written(objection: Objection) -> dict[str, Any]:
 
 def _object_again(
     fields: dict[str, Any], blocks: list[Any], named: list[Any], spared: list[Any], spared_at: Any = None
-) -> None:
+) -> Objection:
     same = Objection.objects.filter(created_at=fields["created_at"])
     if fields["lifted_at"]:
         same.filter(lifted_at=None).update(lifted_at=fields["lifted_at"], lift_reason=fields["lift_reason"])
@@ -101,10 +101,13 @@ def _object_again(
     objection.organizations.add(*_found(named))
     # The later decision holds. Either way, what it spares loses the ties that were added just now.
     is_later = not objection.spared_at or (spared_at and identity.moment(spared_at) > objection.spared_at)
-    if is_later and (spared or spared_at):
-        objections.spare(objection, _found(spared), identity.moment(spared_at or objection.created_at))
-    elif objection.spared_at:
-        objections.spare(objection, objection.spared.all(), objection.spared_at)
+    chosen, decided_at = (
+        (_found(spared), spared_at) if is_later else (list(objection.spared.all()), objection.spared_at)
+    )
+    if chosen or objection.spared.exists():
+        objections.spare(objection, chosen)
+    same.update(spared_at=decided_at)
+    return objection
 
 
 def _found(identities: Iterable[Any]) -> list[Organization]:

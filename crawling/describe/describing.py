@@ -16,7 +16,7 @@ from crawling.models.services import Call, Lookup, Provider
 from crawling.queue import dispatch
 from crawling.services import calls, lookups
 from crawling.services.calls import Unavailable
-from organizations import objections
+from organizations import covering
 from organizations.contacts import subject_of
 from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
@@ -142,7 +142,7 @@ class RobotsTooOld(Unavailable):
 
 def ai_obstacle(organization: Organization, pages: Sequence[Page]) -> Lookup.Outcome | None:
     """None if the text may go. `pages` are all that we hold of the site, since one page's no counts for them all."""
-    if any(page.forbids_ai or objections.forbids_reading(page.url) for page in pages):
+    if any(page.forbids_ai or covering.forbids_reading(page.url) for page in pages):
         return Lookup.Outcome.FORBIDDEN
     since = timezone.now() - policy.ROBOTS_MAX_AGE
     latest = [page for page in pages if page.visit_id == pages[0].visit_id]

@@ -15,7 +15,7 @@ from crawling.gate.robots import Rules, directives
 from crawling.gate.transport import Transport, is_public_url
 from crawling.models import RobotsFile, Visit
 from crawling.reasons import Reason
-from organizations import objections
+from organizations import covering
 from organizations.models.organization import is_active
 from organizations.values.keys import enclosing_scopes
 from organizations.values.social import is_social
@@ -179,7 +179,7 @@ class Gate:
         ):
             raise ClaimLost
         organization = self.visit.organization_id
-        if objections.forbids_reading(url) or (organization and not is_active(organization)):
+        if covering.forbids_reading(url) or (organization and not is_active(organization)):
             raise NotRead(Reason.OBJECTION, url)
         if refusal := refusals.standing(url):
             raise refusal

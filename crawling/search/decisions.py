@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from crawling.models import Candidate
 from crawling.search.results import account_url
-from organizations import contacts, objections
+from organizations import contacts, covering
 from organizations.models import FieldSource, Organization
 from organizations.models.organization import is_active
 from organizations.records import Dropped, set_website
@@ -23,7 +23,7 @@ class Undecidable(Exception):
 @transaction.atomic
 def accept(candidate: Candidate, user: User) -> Dropped:
     organization = _decide(candidate, State.ACCEPTED, user)
-    if objections.forbids_reading(candidate.url):
+    if covering.forbids_reading(candidate.url):
         raise Undecidable(_("The owner of this address has objected, so it cannot be used."))
     moved = candidate.origin == Candidate.Origin.MOVED
     if is_social(candidate.url):

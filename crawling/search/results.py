@@ -7,7 +7,7 @@ from betfrika.lib.hashing import digest
 from crawling.models import Candidate
 from crawling.search.matching import host_bears_name, mentions_name, mentions_town
 from crawling.services.engines import Result
-from organizations import objections
+from organizations import covering
 from organizations.contacts import unstorable
 from organizations.models import Block, Organization
 from organizations.values.keys import TENANT_STEPS, scope_of
@@ -41,7 +41,7 @@ def candidates(organization: Organization, results: list[Result], origin: str) -
         candidate.state = Candidate.State.LINK if social else Candidate.State.WAITING
         if social:
             links.append(candidate)
-        elif not objections.forbids_reading(url):
+        elif not covering.forbids_reading(url):
             sites.setdefault(host_of(url).removeprefix("www."), candidate)
     return [*list(sites.values())[:MAX_VISITS], *links[:MAX_LINKS]]
 

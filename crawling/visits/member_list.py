@@ -7,7 +7,7 @@ from crawling.models import Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
 from crawling.visits.sources import open_source
-from organizations import objections
+from organizations import covering
 from organizations.values.websites import host_of
 
 MAX_MEMBERS = 5000
@@ -17,7 +17,7 @@ def visit(visit: Visit, gate: Gate) -> None:
     answer = open_source(gate, visit.url)
     entries = (members.in_html if answer.is_html else members.in_text)(answer.text, answer.url)
     with claims.finishing(visit):
-        if objections.forbids_reading(answer.url):
+        if covering.forbids_reading(answer.url):
             raise NotRead(Reason.OBJECTION, answer.url)
         if answer.truncated or len(entries) > MAX_MEMBERS:  # half a list would pass for the whole
             searches.fail(visit.directory_search, "too_long")

@@ -16,7 +16,7 @@ from crawling.reasons import Reason
 from crawling.visits import links
 from crawling.visits.home import as_page, is_maintenance, is_parked, is_suspended, open_home
 from crawling.visits.links import Shortlist
-from organizations import objections
+from organizations import covering
 from organizations.models import WebsiteStatus
 from organizations.values.keys import in_scope, scope_of
 from organizations.values.names import bears_name, names_host
@@ -126,7 +126,7 @@ class _Reader:
                 if error.status == WebsiteStatus.REFUSED or error.reason == Reason.DAILY_LIMIT:
                     raise
                 # The objection of a tenant closes its own pages, not those of its host.
-                if error.reason == Reason.OBJECTION and objections.forbids_reading(self.pages[0].url):
+                if error.reason == Reason.OBJECTION and covering.forbids_reading(self.pages[0].url):
                     raise
                 if error.reason != Reason.NOT_FOUND:
                     self.missed.add(purpose)

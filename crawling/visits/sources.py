@@ -25,7 +25,7 @@ from crawling.visits.erased import redact_pages
 from crawling.visits.home import as_page
 from crawling.visits.links import NOT_A_PAGE
 from crawling.visits.reading import page_from
-from organizations import objections
+from organizations import covering
 from organizations.models import Organization, WebsiteStatus
 from organizations.redacting import Mask
 
@@ -52,7 +52,7 @@ def visit(visit: Visit, gate: Gate) -> None:
     pages: dict[str, Page] = {}  # by the address that answered, since several may lead to one
     found = {url: _read(gate, url, pages) for url in wanted[: policy.MAX_SOURCE_PAGES]}
     with claims.finishing(visit):
-        kept = [page for page in pages.values() if not objections.forbids_reading(page.url)]
+        kept = [page for page in pages.values() if not covering.forbids_reading(page.url)]
         redact_pages(kept, visit.organization)
         for page in kept:
             page.organization, page.visit = visit.organization, visit

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_GET, require_POST
 from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
 from crawling.queue import dispatch
 from crawling.queue.workers import troubles
-from organizations import contacts, objections, records
+from organizations import contacts, covering, records
 from organizations.admin import record_panels, record_timeline
 from organizations.admin.list_filters import language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
@@ -74,7 +74,7 @@ class RecordPages(PagesAdmin):
             "organization": organization,
             "active": active,
             "stopped": stopped,
-            "objected": objections.against(organization),
+            "objected": covering.against(organization),
             "description": mask(organization.description),
             "no_advertising": mask(organization.no_advertising),
             "languages": [language_name(code) for code in organization.languages.split()],
@@ -85,7 +85,7 @@ class RecordPages(PagesAdmin):
             "more_timeline": len(timeline) > most,
             "pairs": record_panels.duplicates(organization),
             "exports": exporting.exports_of([organization]),
-            "objections": objections.concerning(organization),
+            "objections": covering.concerning(organization),
             "cases": organization.rights_requests.filter(Q(closed_at=None) | Q(is_restricting=True)),
         }
         if active:

@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from betfrika.lib.sql import insert
-from organizations import objections
+from organizations import covering
 from organizations.contacts import subject_of
 from organizations.models import Contact, Objection, Organization
 from organizations.models.lists import Export, Exported
@@ -104,6 +104,6 @@ def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str
 
 def exports_concerning(objection: Objection) -> QuerySet[Export]:
     """Whoever took these before the objection holds a copy that it does not reach, and must be told (Article 19)."""
-    concerned = objections.concerned(objection, with_spared=False)
+    concerned = covering.concerned(objection, with_spared=False)
     exports = exports_of(concerned, objection.blocks.values_list("digest", flat=True))
     return exports.filter(created_at__lte=objection.created_at).select_related("user")

@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from betfrika.lib.hashing import digest
-from organizations import objections
+from organizations import covering
 from organizations.contacts import unstorable
 from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
@@ -44,7 +44,7 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
 
     for listed, values, details in zip(batch, held, signs, strict=True):
         near = [block for digests in details.values() for one in digests for block in blocks.get(one, ())]
-        found = objections.against_unlisted(details, near) if near else {}
+        found = covering.against_unlisted(details, near) if near else {}
         if any(found.values()):
             shut_out(listed.row)
             causes.update(found)

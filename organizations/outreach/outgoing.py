@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from betfrika.lib import smtp
 from betfrika.models import Job
-from organizations import objections, timeline
+from organizations import covering, objections, timeline
 from organizations.models import Event, Objection, Organization
 from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
 from organizations.outreach.approach import Approach
@@ -51,7 +51,7 @@ def record(mailing: Mailing, approach: Approach) -> Outgoing:
         token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(TOKEN_LENGTHS[step])),
         step=step,
         address_digest=approach.ways[step].digest,
-        fingerprints=objections.fingerprints(approach.organization),
+        fingerprints=covering.fingerprints(approach.organization),
         organization=approach.organization,
         mailing=mailing,
     )

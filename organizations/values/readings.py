@@ -14,7 +14,7 @@ import phonenumbers
 
 from organizations.values.emails import email
 from organizations.values.finding import mailbox_spans
-from organizations.values.keys import LONG_FORM, PHRASE_WORD, SHORT_FORMS, phrase_words, plain
+from organizations.values.keys import FROZEN, LONG_FORM, PHRASE_WORD, SHORT_FORMS, phrase_words, plain
 from organizations.values.phones import e164
 from organizations.values.text import fold
 from organizations.values.types import Value
@@ -37,6 +37,7 @@ ANCHOR_DIGITS = 4
 MOST_WORDS = 6  # of a name or a street
 PLACE_WITHIN = 60  # characters behind a street
 MIDDLE_NAME = re.compile(r"[ \u00a0-][„“\"'«(]?(\w+)[“”\"'»)]?[ \u00a0-]")  # or a nickname, or half of a double name
+TITLES = {"dr", "prof"}
 PARTICLES = {"von", "van", "de", "du", "zu", "ter", "ten"}
 ENDING = re.compile(r"(?<=[^\W\d_]{2})(?:s|\d+)$")  # of "Okonkwos" and "okonkwo1970"
 
@@ -161,7 +162,10 @@ def word_readings(text: str, is_anchor: Callable[[str], bool]) -> Iterator[Readi
 
 def _without_middle_name(text: str, first: re.Match[str], last: re.Match[str]) -> Iterator[Reading]:
     between = MIDDLE_NAME.fullmatch(text, first.end(), last.start())
-    if between and first[0][0].isupper() and (between[1][0].isupper() or between[1] in PARTICLES):
+    if not between or (middle := fold(between[1])) in FROZEN.small_words - PARTICLES:
+        return
+    is_in_address = between[0] == f"-{between[1]}-"
+    if is_in_address or (first[0][0].isupper() and (between[1][0].isupper() or middle in PARTICLES)):
         yield from ((first.start(), last.end(), key) for key in _run_keys([first[0], last[0]]))
 
 
@@ -208,7 +212,8 @@ def _words_key(plain_words: Iterable[str]) -> Key:
 
 
 def is_initial(word: str) -> bool:
-    return len(word) == 1 and word.isalpha()
+    """Or a title: a name is written with and without these."""
+    return (len(word) == 1 and word.isalpha()) or word in TITLES
 
 
 def _place(name: str) -> str:

@@ -18,7 +18,7 @@ from django.views.decorators.http import require_POST
 from django_stubs_ext import StrOrPromise
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
-from organizations import objections
+from organizations import covering, objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
 from organizations.models.lists import Import
@@ -107,7 +107,7 @@ class ObjectionAdmin(PagesAdmin):
     @admin.display(description=_("organizations"))
     def whom(self, objection: Objection) -> str:
         """The page of each has them all; asking that for every row would be slow."""
-        found = objection.organizations.all() or objections.concerned(objection, with_spared=False)
+        found = objection.organizations.all() or covering.concerned(objection, with_spared=False)
         names = [one.name for one in found[: NAMES_IN_LIST + 1]]
         return ", ".join(names[:NAMES_IN_LIST]) + (", …" if names[NAMES_IN_LIST:] else "")
 
@@ -148,7 +148,7 @@ class ObjectionAdmin(PagesAdmin):
             can_spare=any(row.can_be_spared for row in rows) and request.user.has_perm(DECIDE),
             is_wide=not objection.seen_at and page.paginator.count > objections.HANDFUL,
             repeats=repeats,
-            passed_over=objections.passed_over(objection),
+            passed_over=covering.passed_over(objection),
             imports=Import.objects.filter(pk__in=_imports_of([objection, *repeats]), started_at__isnull=False),
             exports=exporting.exports_concerning(objection),
             may_lift=_can_be_lifted(objection),
@@ -175,9 +175,9 @@ class ObjectionAdmin(PagesAdmin):
         objection = get_object_or_404(Objection.objects.in_force(), pk=pk, own_details_only=False)
 
         def posted(name: str) -> set[Organization]:
-            return set(objections.concerned(objection).filter(pk__in=map(id_in, request.POST.getlist(name))))
+            return set(covering.concerned(objection).filter(pk__in=map(id_in, request.POST.getlist(name))))
 
-        ticked = posted("shown" if "all" in request.POST else "spared") - objections.objectors(objection)
+        ticked = posted("shown" if "all" in request.POST else "spared") - covering.objectors(objection)
         unticked = posted("was_spared") - ticked
         for one in (objection, *objections.repeats(objection)):
             objections.spare(one, (set(one.spared.all()) | ticked) - unticked)
@@ -206,7 +206,7 @@ class Row(NamedTuple):
 
 
 def _page(objection: Objection, request: HttpRequest) -> Page[Organization]:
-    everyone = objections.concerned(objection).order_by("sort_name", "pk")
+    everyone = covering.concerned(objection).order_by("sort_name", "pk")
     return Paginator(everyone, PAGE_LENGTH).get_page(request.GET.get("page"))
 
 
@@ -214,11 +214,11 @@ def _rows(objection: Objection, organizations: list[Organization]) -> list[Row]:
     shown = Organization.objects.filter(pk__in=[one.pk for one in organizations])
     reasons = _reasons(objection, shown)
     holders, spared, closed = (
-        set(shown & objections.holders(objection)),
+        set(shown & covering.holders(objection)),
         set(objection.spared.all()),
         set(shown.closed()),
     )
-    objectors = objections.objectors(objection)
+    objectors = covering.objectors(objection)
     is_open_to_decision = not (objection.lifted_at or objection.own_details_only)
     return [
         Row(
@@ -227,7 +227,7 @@ def _rows(objection: Objection, organizations: list[Organization]) -> list[Row]:
             one in holders,
             one in spared,
             is_open_to_decision and one not in objectors,
-            objections.against(one) if one in closed and (objection.lifted_at or one not in reasons) else [],
+            covering.against(one) if one in closed and (objection.lifted_at or one not in reasons) else [],
         )
         for one in organizations
     ]

@@ -15,7 +15,7 @@ from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from crawling.models import Page
-from organizations import objections
+from organizations import covering, objections
 from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.models.contact import ONE_READER
 from organizations.redacting import key_digest
@@ -40,7 +40,7 @@ def keep_out_name(name: str, namesakes: Collection[str] = ()) -> None:
 
 def keep_out_organization(organization: Organization, user: User | None) -> None:
     """What another record shares, a duplicate for instance, must not shut that one out."""
-    own = set(objections.fingerprints(organization)) - _used_by_others(organization)
+    own = set(covering.fingerprints(organization)) - _used_by_others(organization)
     objections.record(Objection.Channel.ERASURE, digests=[*own, record_digest(organization)], user=user)
 
 
@@ -83,7 +83,7 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
 
 def _used_by_others(organization: Organization) -> set[str]:
     """The digests of its values, names and sites that another record has too."""
-    own = {*objections.fingerprints(organization), *organization.contacts.values_list("digest", flat=True)}
+    own = {*covering.fingerprints(organization), *organization.contacts.values_list("digest", flat=True)}
     others, aliases = Organization.objects.exclude(pk=organization.pk), Alias.objects.exclude(organization=organization)
     columns: list[tuple[QuerySet[Any], str]] = [(Contact.objects.exclude(organization=organization), "digest")]
     columns += product((others, aliases), ("scope_digest", "name_digest"))

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 
-from organizations.models import Block, Contact, Forgotten, Organization
+from organizations.models import Block, Contact, Forgotten, Objection, Organization
 from organizations.redacting import HashFinder, is_key_digest
 from organizations.values import spellings
 from organizations.values.spellings import Finder, SearchTerm
 from privacy.erasure import erasing, files, scanning, searches
 
 
-def replay(forgotten: Sequence[Forgotten]) -> None:
-    """`forgotten` is what the backup did not know. Earlier erasures are done, and a namesake added since must stay."""
+def replay(forgotten: Sequence[Forgotten], objections: Sequence[Objection]) -> None:
+    """Both are what the backup did not know. Earlier erasures are done, and a namesake added since must stay."""
     terms, names = list[SearchTerm](), list[SearchTerm]()
-    for organization in _erased_organizations():
+    for organization in _erased_organizations(objections):
         values, its_names = erasing.remove(organization)
         terms += map(spellings.for_value, values)
         names += map(spellings.for_exact, its_names)
@@ -44,8 +44,12 @@ def replay(forgotten: Sequence[Forgotten]) -> None:
     files.flush_database()
 
 
-def _erased_organizations() -> list[Organization]:
-    whole = set(erasing.erasure_blocks(Block.Reach.DERIVED).values_list("digest", flat=True))
+def _erased_organizations(objections: Sequence[Objection]) -> list[Organization]:
+    blocks = erasing.erasure_blocks(Block.Reach.DERIVED).filter(objection__in=objections)
+    whole, spared = (
+        set(blocks.values_list("digest", flat=True)),
+        set(blocks.values_list("objection__spared", flat=True)),
+    )
     records = Organization.objects.only("created_at", "scope_digest", "name_digest").iterator() if whole else []
-    erased = [one.pk for one in records if whole & {one.scope_digest, one.name_digest, erasing.record_digest(one)}]
-    return list(Organization.objects.in_bulk(erased).values())
+    erased = {one.pk for one in records if whole & {one.scope_digest, one.name_digest, erasing.record_digest(one)}}
+    return list(Organization.objects.in_bulk(erased - spared).values())

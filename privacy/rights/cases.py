@@ -56,7 +56,8 @@ def confirm(
         notices.mark_sent_by_hand(notice)
     case.organizations.set([*organizations, *(correction.organization for correction in proposed)])
     case.corrections.add(*proposed, bulk=False)
-    _note_exports(case)
+    if about_mailbox:
+        note_exports(case, searches.exports_holding(standing.mailbox(case.email)))
     if case.kind == Kind.RESTRICTION:
         _restrict(case, [one for one in case.organizations.all() if standing.is_surely_of(case.email, one)])
         if about_mailbox:
@@ -74,7 +75,8 @@ def approve(case: RightsRequest, user: User, edited_notes: Mapping[str, str] | N
     decision = {"approved_at": timezone.now(), "decided_by": user, "edited_notes": edited_notes or {}}
     if not _move(case, [State.OPEN], State.OPEN, **decision):
         return
-    _note_exports(case)
+    if case.kind != Kind.ACCESS:
+        _note_exports_of(case, list(case.organizations.all()))
     if case.kind == Kind.ERASURE:
         _start_erasing(case)
         return
@@ -104,7 +106,7 @@ def may_extend(case: RightsRequest) -> bool:
 
 
 def can_be_approved(case: RightsRequest) -> bool:
-    waiting = case.organizations.filter(restricted_at=None) if case.kind == Kind.RESTRICTION else case.organizations
+    waiting = case.organizations.exclude(pk__in=case.restricted_organizations.values("pk"))
     return case.state == State.OPEN and waiting.exists()
 
 
@@ -137,7 +139,7 @@ def remind() -> None:
 
 @transaction.atomic
 def note_exports(case: RightsRequest, export_ids: Iterable[int]) -> None:
-    """Article 19. Noted beforehand: after an erasure nothing would say where the data went."""
+    """Article 19. Noted just before we act: after an erasure nothing would say where the data went."""
     if new := set(export_ids) - set(case.export_ids):
         case.export_ids, case.recipients_told_at = sorted({*case.export_ids, *new}), None
         case.save(update_fields=["export_ids", "recipients_told_at"])
@@ -167,6 +169,8 @@ def exports_to_recall(case: RightsRequest) -> QuerySet[Export]:
 def _restrict(case: RightsRequest, organizations: list[Organization]) -> None:
     if organizations:
         _move(case, [State.OPEN], State.OPEN, is_restricting=True)
+        case.restricted_organizations.add(*organizations)
+        _note_exports_of(case, organizations)
         restriction.restrict(Organization.objects.filter(pk__in=[one.pk for one in organizations]))
 
 
@@ -213,10 +217,8 @@ def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message
         letters.report_recipients_to_tell(case)
 
 
-def _note_exports(case: RightsRequest) -> None:
-    if case.kind != Kind.ACCESS:
-        note_exports(case, exports_of(case.organizations.all()).values_list("pk", flat=True))
-        note_exports(case, searches.exports_holding(standing.mailbox(case.email)) if case.about_mailbox else ())
+def _note_exports_of(case: RightsRequest, organizations: list[Organization]) -> None:
+    note_exports(case, exports_of(organizations).values_list("pk", flat=True))
 
 
 def _move(case: RightsRequest, sources: list[str], state: str, **changes: object) -> bool:

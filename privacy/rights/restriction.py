@@ -41,7 +41,7 @@ def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
 @transaction.atomic
 def release_value(value: Value, user: User | None = None) -> None:
     _release_digest(digest(value.kind, value.key), user)
-    _note_ended()
+    note_ended()
 
 
 def states_of(value: Value) -> set[bool]:
@@ -56,7 +56,9 @@ def restrict(organizations: OrganizationQuerySet) -> None:
 @transaction.atomic
 def release(organizations: OrganizationQuerySet, user: User | None = None) -> None:
     """With the last organization of a request, the mailbox that was restricted with it goes free too."""
-    cases = list(RightsRequest.objects.filter(is_restricting=True, organizations__in=organizations).distinct())
+    cases = list(
+        RightsRequest.objects.filter(is_restricting=True, restricted_organizations__in=organizations).distinct()
+    )
     organizations.update(restricted_at=None)
     for case in cases:
         if not _restricted_organizations(case).exists():
@@ -68,16 +70,15 @@ def end(case: RightsRequest, user: User | None) -> None:
     """All that this request restricted, unless somebody else's still does."""
     others = RightsRequest.objects.filter(is_restricting=True).exclude(pk=case.pk)
     others = others.exclude(email_digest=case.email_digest) if case.email_digest else others
-    case.organizations.exclude(pk__in=Organization.objects.filter(rights_requests__in=others)).update(
-        restricted_at=None
-    )
+    still_held = others.filter(restricted_organizations__isnull=False).values("restricted_organizations")
+    case.restricted_organizations.exclude(pk__in=still_held).update(restricted_at=None)
     for hashed in set(case.restricted_values).difference(*others.values_list("restricted_values", flat=True)):
         _release_digest(hashed, user)
     RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
-    _note_ended()
+    note_ended()
 
 
-def _note_ended() -> None:
+def note_ended() -> None:
     """Of requests that restrict nothing any longer. The purge then drops their addresses."""
     for case in RightsRequest.objects.filter(is_restricting=True):
         if not (
@@ -87,7 +88,7 @@ def _note_ended() -> None:
 
 
 def _restricted_organizations(case: RightsRequest) -> QuerySet[Organization]:
-    return case.organizations.filter(restricted_at__isnull=False)
+    return case.restricted_organizations.filter(restricted_at__isnull=False)
 
 
 def _release_digest(hashed: str, user: User | None) -> None:

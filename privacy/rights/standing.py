@@ -4,7 +4,7 @@ from betfrika.lib.hashing import digest
 from organizations.contacts import subject_of
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
-from organizations.values.emails import is_free_mail, is_plain_role, unknown_words
+from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, is_plain_role
 from organizations.values.types import Value
 
 
@@ -26,9 +26,9 @@ def speaks_for(address: str) -> OrganizationQuerySet:
 
 
 def is_surely_of(address: str, organization: Organization) -> bool:
-    """Of an organization that it speaks for. At its domain, the mailbox may be a parish's that we do not list."""
-    subject, domain = subject_of(organization), address.rpartition("@")[2]
-    if domain != organization.scope or is_plain_role(address):
+    """Of an organization that it speaks for. A diocese has, and publishes, mailboxes of parishes that we lack."""
+    subject, (local, _, domain) = subject_of(organization), address.rpartition("@")
+    published = list(organization.contacts.published().filter(kind="email").values_list("key", flat=True))
+    if address in published and is_named_after(local, subject):
         return True
-    unknown, names_the_organization = unknown_words(address, subject)
-    return not unknown and names_the_organization and organization.contacts.published().filter(key=address).exists()
+    return is_plain_role(address) if is_own_domain(domain, subject) else published == [address]

@@ -28,7 +28,7 @@ from hypothesis.stateful import (
 from betfrika import policy
 from betfrika.backups import tables
 from crawling.queue import dispatch
-from organizations import objections, records
+from organizations import covering, objections, records
 from organizations.duplicates import merging
 from organizations.imports import importing, reading, undoing
 from organizations.imports.rows import understand
@@ -257,15 +257,15 @@ class Journey(RuleBasedStateMachine):
         form = ObjectionForm(typed)
         assert form.is_valid()
         objection = form.record("form")
-        for one in objections.objectors(objection):
+        for one in covering.objectors(objection):
             self.objected[objection.created_at] = one.pk, one.created_at
 
     @rule(choice=CHOICE)
     def spare_all(self, choice):
         if objection := self.pick(Objection.objects.in_force().filter(channel="form"), choice):
-            everyone = objections.concerned(objection).values_list("pk", flat=True)
+            everyone = covering.concerned(objection).values_list("pk", flat=True)
             self.client.post(f"{OBJECTIONS}{objection.pk}/tenants/", {"all": "", "shown": list(everyone)})
-            assert set(Organization.objects.covered_by(objection)) <= objections.objectors(objection), "still dark"
+            assert set(Organization.objects.covered_by(objection)) <= covering.objectors(objection), "still dark"
             if not Organization.objects.covered_by(objection).exists():
                 self.objected.pop(objection.created_at, None)
 

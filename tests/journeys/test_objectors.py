@@ -4,7 +4,7 @@ import pytest
 
 from crawling.queue import dispatch
 from demo.web import redirect
-from organizations import objections, records
+from organizations import covering, objections, records
 from organizations.models import Objection, Organization
 from organizations.outreach.approach import assess_one
 from organizations.values.normalize import normalize
@@ -61,7 +61,7 @@ def test_a_parish_objects_without_its_diocese_and_its_sisters(client, load, webs
     object_by_form(client, website=website, email="pfarramt.st-georg@bistum.example")
     load(HEAD + DIOCESE)
     assert exported() == {"Bistum Hohenau": ["info@bistum.example"], "St. Vitus": ["pfarramt.st-vitus@bistum.example"]}
-    assert not objections.forbids_reading("https://bistum.example/")
+    assert not covering.forbids_reading("https://bistum.example/")
 
 
 def test_a_mailbox_that_all_parishes_show_does_not_spread_an_objection(client, load):
@@ -82,7 +82,7 @@ def test_a_path_covers_its_tenant_and_what_encloses_it_until_that_is_spared(web,
     if is_listed_first:
         load(HEAD + around.partition("\n")[0])
     objection = object_by_form(client, website="www.dekanat.example/pfarreien/st-peter")
-    assert objections.forbids_reading("https://dekanat.example/")
+    assert covering.forbids_reading("https://dekanat.example/")
     Objection.objects.update(seen_at=objection.created_at)
     load(HEAD + around + sister + "St. Peter;Worms;DE;dekanat.example/pfarreien/st-peter;\n")
     assert exported() == {"St. Ottilie": ["pfarramt.ottilie@dekanat.example"]}
@@ -95,7 +95,7 @@ def test_a_path_covers_its_tenant_and_what_encloses_it_until_that_is_spared(web,
     load(HEAD + around)
     assert exported().keys() == {"Dekanat Worms", "Pfarreien", "St. Ottilie"}
     assert exported()["Dekanat Worms"] == ["info@dekanat.example"]
-    assert objections.forbids_reading("https://dekanat.example/pfarreien/st-peter/team")
+    assert covering.forbids_reading("https://dekanat.example/pfarreien/st-peter/team")
 
 
 def test_a_page_of_a_listed_parish_covers_neither_its_host_nor_its_sisters(client, load):
@@ -103,7 +103,7 @@ def test_a_page_of_a_listed_parish_covers_neither_its_host_nor_its_sisters(clien
         HEAD + "Bistum;Ulm;DE;bistum.example;\nSt. Ida;Ulm;DE;bistum.example/st-ida;\nVeit;Ulm;DE;bistum.example/veit;"
     )
     object_by_form(client, website="bistum.example/st-ida/unser-team")
-    assert exported().keys() == {"Bistum", "Veit"} and objections.forbids_reading("https://bistum.example/st-ida/")
+    assert exported().keys() == {"Bistum", "Veit"} and covering.forbids_reading("https://bistum.example/st-ida/")
 
 
 def test_what_lies_inside_the_objectors_path_is_covered_whenever_it_is_listed(client, load, admin_user):
@@ -145,7 +145,7 @@ def test_a_spared_record_keeps_none_of_the_objection_and_is_filled_again(client,
     objections.spare(objection, Organization.objects.filter(name="Kita"))
     load(HEAD + "Kita;Ulm;DE;kita.example;buero@dach.example, info@kita.example")
     assert exported() == {"Kita": ["info@kita.example"]}
-    assert not objections.forbids_reading("https://kita.example/")
+    assert not covering.forbids_reading("https://kita.example/")
     objections.spare(objection, [])
     assert exported() == {}
 
@@ -191,7 +191,7 @@ def test_a_sister_whose_own_domain_leads_to_the_same_host_stays(web, client):
 
 def test_whom_staff_named_cannot_be_spared(admin_user):
     named, unknown = make_organization(), normalize("email", "vorsitz@gmx.de")
-    assert objections.objectors(objections.record("phone", values=[unknown], organizations=[named])) == {named}
+    assert covering.objectors(objections.record("phone", values=[unknown], organizations=[named])) == {named}
 
 
 def test_sisters_that_are_listed_later_keep_their_mailboxes(client, load):

@@ -8,9 +8,9 @@ from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.utils import timezone
 
-from organizations import objections
+from organizations import covering, objections
 from organizations.duplicates import merging
-from organizations.models import Contact, Event, Organization
+from organizations.models import Contact, Event, Objection, Organization
 from organizations.models.lists import Export
 from organizations.models.outreach import Mailing, Outgoing, PartnerContact
 from organizations.outreach import letters, mailings, relationship
@@ -18,6 +18,7 @@ from organizations.values.normalize import normalize
 from privacy.erasure import retention, searches
 from privacy.models import Correction, Notice, RightsRequest, Search
 from privacy.rights import cases, restriction
+from privacy.rights.letters import link
 from tests.helpers import erase, make_contact, make_organization
 from tests.privacy.leftovers import places_holding
 from tests.privacy.spellings import MOBILE, NAME, SPELLINGS, WAYS
@@ -144,7 +145,7 @@ def test_whom_the_officer_spared_stays_spared(back_up):
     objections.spare(objection, Organization.objects.filter(name="kita"))
     restore()
     assert Organization.objects.active().get().name == "kita"
-    assert not objections.forbids_reading("https://kita.example/")
+    assert not covering.forbids_reading("https://kita.example/")
 
 
 @pytest.mark.parametrize("backed_up", ["the mailing", "the organization", "neither"])
@@ -208,7 +209,6 @@ def test_a_restriction_that_came_after_the_backup_can_be_ended(back_up, admin_us
 
 def test_a_confirmed_request_stays_open_and_outreach_waits(back_up, request):
     organization = make_organization()
-    Export.objects.create(taken_by="Print shop", format="csv").entries.create(organization=organization)
     restore = back_up()
     cases.confirm(
         cases.receive("erasure", "info@buecherkiste.example", "All of it", "en"), organizations=[organization]
@@ -217,6 +217,50 @@ def test_a_confirmed_request_stays_open_and_outreach_waits(back_up, request):
     cases.confirm(cases.receive("rectification", "info@buecherkiste.example", "", "en"), proposed=[proposed])
     restore()
     case = RightsRequest.objects.awaiting_officer().get(kind="erasure")
-    assert cases.can_be_approved(case) and cases.exports_to_recall(case) and not Organization.objects.active().exists()
+    assert cases.can_be_approved(case) and not Organization.objects.active().exists()
     contents = (case.details, [one.text for one in Correction.objects.all()])
     assert contents == (("All of it", ["Kiste"]) if "there" in request.node.name else ("", []))
+
+
+@pytest.mark.parametrize("is_erased_first", [False, True])
+def test_a_namesake_that_was_spared_from_an_erasure_stays(back_up, is_erased_first):
+    erased, other = make_organization("Kirchenchor", ""), make_organization("Chor", "https://chor.example/")
+
+    def erase_and_spare():
+        erase(erased)
+        other.name = "Kirchenchor"
+        other.save()
+        objections.spare(Objection.objects.get(), [other])
+
+    if is_erased_first:
+        erase_and_spare()
+    restore = back_up()
+    if not is_erased_first:
+        erase_and_spare()
+    restore()
+    assert list(Organization.objects.active()) == list(Organization.objects.all()) == [other]
+
+
+def test_what_the_officer_did_with_a_request_holds(back_up, client, admin_user):
+    organization, other = make_organization(), make_organization("Lesehaus", "")
+    Export.objects.create(taken_by="Print shop", format="csv").entries.create(organization=organization)
+    approved, refused, extended = (cases.receive("erasure", "info@buecherkiste.example", "", "en") for _ in range(3))
+    for case, about in ((approved, organization), (refused, other), (extended, other)):
+        cases.confirm(case, organizations=[about])
+    restore = back_up()
+    cases.approve(approved, admin_user), cases.erase_due()
+    cases.answer(refused, admin_user, "We cannot.", refuse=True)
+    cases.extend(extended, "Many lists")
+    restore()
+    assert RightsRequest.objects.with_recipients_to_tell().get() == approved
+    assert "is erased" not in client.get(link(refused, "http://testserver")).text
+    assert RightsRequest.objects.get(state="open").due_on == extended.due_on
+
+
+def test_a_request_that_was_being_erased_still_reaches_the_officer(back_up):
+    make_organization()
+    restore = back_up()
+    cases.confirm(cases.receive("erasure", "tz@post.example", "And my name", "en"), about_mailbox=True)
+    restore()
+    cases.erase_due(), cases.erase_due()
+    assert RightsRequest.objects.get().state == "open"

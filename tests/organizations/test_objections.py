@@ -1,7 +1,7 @@
 import pytest
 from django.utils import timezone
 
-from organizations import objections
+from organizations import covering, objections
 from organizations.admin.list_filters import reached_by
 from organizations.models import Organization
 from organizations.models.organization import is_active
@@ -27,7 +27,7 @@ def test_any_page_of_a_site_covers_it_even_before_it_is_listed():
     make_organization("Kiste", "http://kiste.example/start")
     make_organization("Other", "https://other.example/")
     assert open_names() == {"Other"}
-    assert objections.forbids_reading("https://kiste.example/impressum")
+    assert covering.forbids_reading("https://kiste.example/impressum")
 
 
 def test_a_parish_objects_for_itself_alone():
@@ -37,7 +37,7 @@ def test_a_parish_objects_for_itself_alone():
     objections.record("form", website="https://bistum.example/st-ida/kontakt")
     object_from("st-anna@bistum.example")
     assert open_names() == {"veit", "Bistum"}
-    assert not objections.forbids_reading("https://bistum.example/st-veit")
+    assert not covering.forbids_reading("https://bistum.example/st-veit")
 
 
 def test_the_root_of_a_shared_host_stops_all_reading_and_the_officer_decides_on_its_tenants():
@@ -46,7 +46,7 @@ def test_the_root_of_a_shared_host_stops_all_reading_and_the_officer_decides_on_
     assert open_names() == set()
     objection.spared.add(parish)
     assert open_names() == {"ida"}
-    assert objections.forbids_reading(parish.website)
+    assert covering.forbids_reading(parish.website)
 
 
 def test_a_mailbox_on_its_own_domain_covers_the_organization():
@@ -60,7 +60,7 @@ def test_a_free_mailbox_covers_only_those_who_use_it():
         make_contact(make_organization(name, f"https://{name}.example/"), "email", f"verein.{name}@gmail.com")
     object_from("Verein.One@gmail.com")
     assert open_names() == {"two"}
-    assert objections.forbids_reading("https://one.example/")
+    assert covering.forbids_reading("https://one.example/")
 
 
 def test_own_details_only_leaves_the_organization():

@@ -10,6 +10,7 @@ WAYS = {
     NAME: [
         "Torben K. Zwirnmüller", "Torben Zwirnmüllers", "ZWIRNMUELLER, Torben", "/kontakt/torben-zwirnmueller",
         "Torben Maximilian-Zwirnmüller", "Torben von Zwirnmüller", "Torben „Tobi“ Zwirnmüller",
+        "/team/torben-karl-zwirnmueller", "Zwirnmüller, Dr. Torben",
         "TorbenZwirnmüller", "torben_zwirnmuller1970", "Torben%20Zwirnm%C3%BCller", "Torben Zwirn\u00admüller",
     ],
     "Quastenbrink": ["Quastenbrinks", "o.quastenbrink"],

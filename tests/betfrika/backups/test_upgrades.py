@@ -98,3 +98,25 @@ def test_what_a_later_version_stored_is_refused_in_one_line(product, old_folder)
         complaint(product, "crawl")
         == "CommandError: A later version of Betfrika has used this database. Install that version.\n"
     )
+
+
+def test_restrictions_and_sites_that_met_an_objection_are_brought_up_to_date(product, old_folder):
+    product.run("migrate", "privacy", "0003")
+    product.python(
+        "from organizations import objections; from privacy.rights.standing import mailbox",
+        "from django.utils import timezone; RightsRequest.objects.all().delete()",
+        "one = Organization.objects.create(name='Met', website='https://met.example/', restricted_at=timezone.now())",
+        "Organization.objects.filter(name='Met').update(website_status='disallowed', website_reason='objection')",
+        "asked = dict(kind='restriction', state='done', confirmed_at=timezone.now())",
+        "RightsRequest.objects.create(**asked).organizations.add(one)",
+        "block = objections.record('form', values=[mailbox('a@post.example')], own_details_only=True).blocks.get()",
+        "for digest in (block.digest, 'ended'):",
+        "    RightsRequest.objects.create(about_mailbox=True, email_digest=digest, **asked)",
+        "RightsRequest.objects.create(kind='erasure', state='refused', export_ids=[1])",
+    )
+    product.run("migrate")
+    requests = query(product, "SELECT is_restricting, export_ids FROM privacy_rightsrequest ORDER BY id")
+    assert requests == [(1, "[]"), (1, "[]"), (0, "[]"), (0, "[]")]
+    assert query(product, "SELECT count(*) FROM organizations_objection WHERE channel = 'restriction'") == [(1,)]
+    met = "SELECT website_status, website_reason FROM organizations_organization WHERE name = 'Met'"
+    assert query(product, met) == [("", "")]

@@ -54,6 +54,7 @@ def test_it_blanks_any_spelling(finder, spelling):
         (Finder([for_words("E. Schulz")]), "Anna Schulze"),
         (NAME, "&#" + "1" * 5000),
         (Finder([for_words("Anna Weber")]), "Anna Koch, Weber und Anna oder Weber"),
+        (Finder([for_words("Anna Berg")]), "St. Anna Am Berg"),
         (NAME, "Jürgen Weiß"),
         (STREET, "Ulmenweg 120"),
     ],

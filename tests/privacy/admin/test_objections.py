@@ -3,7 +3,7 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.utils.datastructures import MultiValueDict
 
-from organizations import objections
+from organizations import covering, objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
 from organizations.outreach.door import usable_contacts
@@ -85,7 +85,7 @@ def test_the_officer_spares_tenants_but_never_the_one_who_objected(admin_client)
     assert list(Organization.objects.active()) == [anna]
     send(admin_client, objection, all="")
     assert Organization.objects.active().count() == 2
-    assert objections.forbids_reading(anna.website)
+    assert covering.forbids_reading(anna.website)
     send(admin_client, objection, spared=[])
     assert not Organization.objects.active().exists()
 

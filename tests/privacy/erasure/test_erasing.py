@@ -13,7 +13,7 @@ from django.utils import timezone
 from betfrika.lib.hashing import digest
 from crawling.models import Page, RobotsFile
 from crawling.queue import claims
-from organizations import objections
+from organizations import covering, objections
 from organizations.models import Block, Contact, Forgotten, Objection, Organization
 from organizations.models.lists import ImportRow
 from organizations.records import add_website
@@ -178,7 +178,7 @@ def test_erasing_a_duplicate_does_not_shut_out_its_twin(admin_user):
     erase(twins[0], admin_user)
     assert Organization.objects.active().get().contacts.get().text == "info@buecherkiste.example"
     erase(twins[1], admin_user)
-    assert objections.forbids_reading("https://buecherkiste.example/")
+    assert covering.forbids_reading("https://buecherkiste.example/")
 
 
 def test_erasures_that_left_only_the_hash_of_the_value_are_made_again_too():
@@ -191,7 +191,7 @@ def test_erasures_that_left_only_the_hash_of_the_value_are_made_again_too():
         carried_over.blocks.create(reach=Block.Reach.VALUE, digest=digest(value.kind, value.key))
     hashes = [key_digest(Key("words", "odile vantrappen")), *carried_over.blocks.values_list("digest", flat=True)]
 
-    replay([Forgotten.objects.create(digest=one) for one in hashes])
+    replay([Forgotten.objects.create(digest=one) for one in hashes], [carried_over])
 
     note.refresh_from_db()
     assert list(Organization.objects.all()) == [kept]

@@ -8,7 +8,7 @@ from django.utils import timezone
 from betfrika.lib import jobs
 from crawling.models import Page, Request, RobotsFile, Visit
 from crawling.models.services import Call
-from organizations import objections
+from organizations import covering, objections
 from organizations.models import Organization, Sighting
 from organizations.values.normalize import normalize
 from privacy import notices
@@ -140,4 +140,4 @@ def test_staff_keep_or_erase_dormant_organizations(admin_client):
     assert list(retention.dormant()) == [erased]
     admin_client.post(url, {"action": "erase", "_selected_action": erased.pk, "sure": ""})
     assert Organization.objects.count() == 4 and not retention.dormant()
-    assert not objections.forbids_reading("https://idle.example/")
+    assert not covering.forbids_reading("https://idle.example/")

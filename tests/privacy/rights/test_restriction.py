@@ -138,3 +138,25 @@ def test_the_mailbox_of_a_parish_that_we_do_not_list_restricts_nothing_without_t
     assert Organization.objects.active().exists() and "is restricted" not in page
     decide(admin_client, "approve")
     assert not Organization.objects.active().exists() and "We have restricted" in mail_to(smtp, address)[-1]
+
+
+def test_a_parishs_own_domain_on_the_dioceses_page_is_not_surely_the_dioceses():
+    diocese = make_organization("Bistum", "https://bistum.example/")
+    sure = {"info@bistum.example": True, "pfarramt@st-peter.example": False}
+    for address in sure:
+        make_contact(diocese, "email", address)
+    assert {address: standing.is_surely_of(address, diocese) for address in sure} == sure
+
+
+def test_a_request_ends_only_what_it_restricted(client, admin_client, admin_user, ask, organization):
+    client.post(
+        ask("restriction", "st-ida@buecherkiste.example"), {"organizations": organization.pk, "about_mailbox": "on"}
+    )
+    decide(admin_client, "answer", message="Not yours", refuse="")
+    client.post(ask("restriction", OFFICE), {"organizations": organization.pk})
+    refused, granted = RightsRequest.objects.order_by("pk")
+    restriction.end(granted, admin_user)
+    assert Organization.objects.active().exists()
+    restriction.restrict(Organization.objects.all())
+    restriction.end(refused, admin_user)
+    assert not Organization.objects.active().exists()
