@@ -9,7 +9,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('organizations', '0008_objections_say_nothing_of_sites'),
+        ('organizations', '0007_sparing_and_namesakes'),
         ('privacy', '0002_allowance'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
