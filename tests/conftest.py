@@ -1,5 +1,6 @@
 import email
 import email.policy
+import shutil
 
 import hypothesis
 import pytest
@@ -7,10 +8,17 @@ from aiosmtpd.controller import Controller
 
 from demo.web import Web
 from organizations.imports import importing, reading
+from privacy.erasure import files
 from tests.cluster.servers import free_port
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def no_mail_files():
+    """The data folder outlasts a test, and erasure looks into its mail."""
+    shutil.rmtree(files.mail_folder(), ignore_errors=True)
 
 
 @pytest.fixture
