@@ -21,6 +21,7 @@ from organizations.models.outreach import Mailing, PartnerContact
 from organizations.outreach import mailings, relationship, sending
 from organizations.outreach.door import usable_contacts
 from privacy import notices
+from privacy.erasure.searches import begin as begin_search
 from privacy.models import Correction, RightsRequest
 from privacy.rights import cases
 
@@ -132,12 +133,18 @@ def lists() -> None:
 
 
 def objection() -> None:
-    """A new objection, as the public form records it."""
+    """Two new objections, as the public form records them. The second also closes a deanery, to be spared."""
     website = "https://tauschladen-eschbach.example/"
     Organization.objects.create(
         name="Tauschladen Eschbach", kind=Organization.Kind.REUSE_CENTER, city="Eschbach", country="DE", website=website
     )
     objections.record(Objection.Channel.FORM, website=website)
+
+    host = "https://dekanat-oberau.example/"
+    Organization.objects.create(
+        name="Dekanat Oberau", kind=Organization.Kind.CHURCH, city="Oberau", country="DE", website=host
+    )
+    objections.record(Objection.Channel.FORM, website=f"{host}st-peter")
 
 
 def rights_requests() -> None:
@@ -155,6 +162,7 @@ def rights_requests() -> None:
     cases.confirm(requests[0])
     cases.confirm(requests[1], proposed=[correction])
     cases.confirm(requests[2])
+    begin_search("Maëlle Tessandier", None, requests[2])  # the worker finishes it once the demo is up
 
     long_ago = timezone.now() - policy.DORMANT_AFTER - timedelta(days=30)
     Organization.objects.create(name="Lesekreis Altenau", city="Altenau", country="DE", created_at=long_ago)
