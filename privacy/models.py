@@ -28,11 +28,14 @@ def in_a_month() -> date:
 
 
 class RightsRequestQuerySet(models.QuerySet["RightsRequest"]):
-    def awaiting_officer(self) -> "RightsRequestQuerySet":
-        """Also those whose link or answer has to be sent by hand, or whose recipients have yet to be told."""
+    def unanswered(self) -> "RightsRequestQuerySet":
+        """Also those whose link or answer has to be sent by hand."""
         stuck = Notice.objects.for_a_person().values("request")
-        untold = self.with_recipients_to_tell().values("pk")
-        return self.filter(Q(state="open") | Q(pk__in=stuck) | Q(pk__in=untold))
+        return self.filter(Q(state="open") | Q(pk__in=stuck))
+
+    def awaiting_officer(self) -> "RightsRequestQuerySet":
+        unanswered, untold = self.unanswered().values("pk"), self.with_recipients_to_tell().values("pk")
+        return self.filter(Q(pk__in=unanswered) | Q(pk__in=untold))
 
     def with_recipients_to_tell(self) -> "RightsRequestQuerySet":
         """Article 19: something was corrected, erased or restricted, of which others hold an exported copy."""
@@ -102,6 +105,10 @@ class RightsRequest(models.Model):
     @property
     def is_overdue(self) -> bool:
         return not self.closed_at and self.due_on < timezone.localdate()
+
+    @property
+    def has_recipients_to_tell(self) -> bool:
+        return RightsRequest.objects.with_recipients_to_tell().filter(pk=self.pk).exists()
 
     @property
     def found_nothing(self) -> bool:

@@ -15,7 +15,6 @@ from organizations.models import Block, Contact, Event, Forgotten, Objection, Or
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
 from organizations.outreach import outgoing
 from privacy.erasure.replay import replay as erase_again
-from privacy.rights import restriction
 
 Ledger = dict[str, list[Any]]
 
@@ -38,7 +37,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "forgotten": list(Forgotten.objects.values("digest", "created_at", "doubtful", "namesakes")),
         "organizations": list(restricted.values_list(*IDENTITY, "name_digest", "scope_digest", "restricted_at")),
         "contacts": list(Contact.objects.exclude(restricted_at=None).values_list("digest", "restricted_at")),
-        "partners": [(one.pk, sorted(restriction.digests_of(one)), one.restricted_at) for one in partners],
+        "partners": [(one.pk, sorted(one.digests), one.restricted_at) for one in partners],
         "consents": [(identity.known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),
         "requests": rights_requests.read(in_full),
@@ -136,7 +135,7 @@ def _restrict_again(ledger: Ledger) -> None:
         Contact.objects.filter(digest=hashed, restricted_at=None).update(restricted_at=since)
     for pk, digests, since in ledger.get("partners", []):
         same = PartnerContact.objects.filter(pk=pk, restricted_at=None)
-        if any(restriction.digests_of(partner).intersection(digests) for partner in same):
+        if any(partner.digests.intersection(digests) for partner in same):
             same.update(restricted_at=since)
 
 

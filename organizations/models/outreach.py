@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib.hashing import digest
 from organizations.countries import country_choices, country_name
 from organizations.models.contact import Contact
 from organizations.models.objection import Objection
@@ -110,6 +111,10 @@ class PartnerContact(models.Model):
 
     def __str__(self) -> str:
         return gettext("Partner contact %(number)s") % {"number": self.pk}
+
+    @property
+    def digests(self) -> set[str]:
+        return {digest("email", self.email), digest("phone", self.phone)} - {""}
 
 
 class Mailing(models.Model):

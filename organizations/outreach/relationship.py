@@ -9,7 +9,6 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
-from betfrika.lib.hashing import digest
 from organizations import timeline
 from organizations.models import Block, Event, Organization
 from organizations.models.outreach import Consent, PartnerContact
@@ -91,8 +90,7 @@ def withdraw(consent: Consent) -> None:
 def partner_contacts(organization: Organization) -> list[PartnerContact]:
     """Without those who have had their data restricted, or have objected."""
     people = organization.partner_contacts.filter(restricted_at=None).order_by("name")
-    digests = {person: [digest("email", person.email), digest("phone", person.phone)] for person in people}
-    return [person for person, own in digests.items() if not Block.objects.in_force().filter(digest__in=own).exists()]
+    return [person for person in people if not Block.objects.in_force().filter(digest__in=person.digests).exists()]
 
 
 def funnel(organizations: QuerySet[Organization]) -> dict[Stage, int]:

@@ -81,7 +81,7 @@ class RightsRequestAdmin(PagesAdmin):
     @admin.display(description=_("state"), ordering="state")
     def status(self, case: RightsRequest) -> str:
         badges = [(TONES.get(State(case.state), ""), case.get_state_display())]
-        if case.export_ids and _must_tell(case):
+        if case.export_ids and case.has_recipients_to_tell:
             badges.append(("warn", gettext("recipients to tell")))
         return format_html_join(" ", '<span class="bf-badge {}">{}</span>', badges)
 
@@ -194,7 +194,6 @@ class RightsRequestAdmin(PagesAdmin):
             corrections=[(one, corrections.label(one.field), corrections.current(one)) for one in proposed],
             notes=NotesForm(_notes_to_release(case)),
             erased=erased_places(case.searches.all()),
-            must_tell=_must_tell(case),
             **progress_of(case.searches.unfinished().order_by("pk").first()),
             notices=written,
             exports=cases.exports_to_recall(case),
@@ -209,7 +208,3 @@ def _notes_to_release(case: RightsRequest) -> dict[str, report.Section]:
     is_asked = case.kind == RightsRequest.Kind.ACCESS and cases.can_be_approved(case)
     organizations = case.organizations.all() if is_asked else ()
     return {pk: note for one in organizations for pk, note in report.notes(one, timezone.now()).items()}
-
-
-def _must_tell(case: RightsRequest) -> bool:
-    return RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists()

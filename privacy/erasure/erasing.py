@@ -99,7 +99,7 @@ def erase_at_home(contacts: list[Contact]) -> None:
     finder = at_home(contacts)
     for hit in hits_at_home(finder, contacts):
         erase_hit(finder, hit)
-    drop_with_markup(contacts)  # last, so that work that is cut off finds them again
+    drop(contacts)  # last, so that work that is cut off finds them again
 
 
 def at_home(contacts: Iterable[Contact]) -> Finder:
@@ -109,14 +109,6 @@ def at_home(contacts: Iterable[Contact]) -> Finder:
 def hits_at_home(finder: Finder, contacts: Iterable[Contact]) -> Iterable[Hit]:
     holders = {contact.organization_id for contact in contacts}
     return (hit for hit in scanning.within(finder, holders) if not hit.rule.own_basis) if holders else ()
-
-
-@transaction.atomic
-def drop_with_markup(contacts: list[Contact]) -> None:
-    """The crawler may have found them in markup that no search sees through."""
-    holders = {contact.organization_id for contact in contacts}
-    Page.objects.filter(organization__in=holders, packed_html__isnull=False).update(packed_html=None)
-    drop(contacts)
 
 
 def erase_hit(finder: Finder, hit: Hit) -> bool:
@@ -136,7 +128,7 @@ def erase_hit(finder: Finder, hit: Hit) -> bool:
 def forget(contacts: list[Contact]) -> None:
     """Delete these values for good."""
     Forgotten.remember(Forgotten(digest=contact.digest) for contact in contacts)
-    drop_with_markup(contacts)
+    drop(contacts)
 
 
 def remember_personal(contacts: Iterable[Contact]) -> None:
@@ -147,6 +139,8 @@ def remember_personal(contacts: Iterable[Contact]) -> None:
 @transaction.atomic
 def drop(contacts: list[Contact]) -> None:
     holders = Organization.objects.filter(pk__in={contact.organization_id for contact in contacts})
+    # The crawler may have found them in markup that no search sees through.
+    Page.objects.filter(organization__in=holders, packed_html__isnull=False).update(packed_html=None)
     with ExitStack() as stack:
         for organization in holders.closed():
             stack.enter_context(objections.still_covering(organization))

@@ -16,8 +16,9 @@ def replay(forgotten: Sequence[Forgotten], objections: Sequence[Objection]) -> N
         values, its_names = erasing.remove(organization)
         terms += map(spellings.for_value, values)
         names += map(spellings.for_exact, its_names)
-    for hit in scanning.everywhere(Finder(names), searches.COPIES):
-        erasing.erase_hit(Finder(names), hit)
+    of_names = Finder(names)
+    for hit in scanning.everywhere(of_names, searches.COPIES):
+        erasing.erase_hit(of_names, hit)
 
     gone = {one.digest for one in forgotten if not one.doubtful}
     on_request = gone & set(erasing.erasure_blocks(Block.Reach.VALUE).values_list("digest", flat=True))
@@ -32,14 +33,17 @@ def replay(forgotten: Sequence[Forgotten], objections: Sequence[Objection]) -> N
     keyless = {one.digest for one in forgotten if one.digest in on_request and one.created_at not in with_keys}
     countries = set(Organization.objects.values_list("country", flat=True).distinct()) or {""}
 
-    def finder(place: str = "") -> HashFinder:
-        return HashFinder((one.digest for one in keys if place not in one.namesakes), terms, keyless, countries)
-
-    for hit in scanning.everywhere(finder()):
-        is_a_namesake = any(hit.key in one.namesakes for one in keys)
-        if not is_a_namesake or any(one.excerpts for one in scanning.again(finder(hit.key), [hit.key])):
-            erasing.erase_hit(finder(hit.key), hit)
-    for path in {*scanning.mail_files(finder()), *scanning.mail_files(Finder(names))}:
+    finder = HashFinder((one.digest for one in keys), terms, keyless, countries)
+    namesakes = {place for one in keys for place in one.namesakes}
+    for hit in scanning.everywhere(finder):
+        if hit.key not in namesakes:
+            erasing.erase_hit(finder, hit)
+            continue
+        # The row may also hold something else that was erased.
+        others = HashFinder((one.digest for one in keys if hit.key not in one.namesakes), terms, keyless, countries)
+        if any(one.excerpts for one in scanning.again(others, [hit.key])):
+            erasing.erase_hit(others, hit)
+    for path in scanning.mail_files(finder, of_names):
         path.unlink(missing_ok=True)
     files.flush_database()
 

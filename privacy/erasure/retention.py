@@ -1,7 +1,7 @@
 """Deleting what has been kept for as long as the inventory allows."""
 
 from collections.abc import Iterator
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db.models import QuerySet
@@ -41,15 +41,13 @@ def last_purge() -> datetime | None:
     return jobs.last_finished(JOB)
 
 
-def is_late() -> bool:
-    """Then something may have expired since the last one."""
+def has_run_within(period: timedelta) -> bool:
     last = last_purge()
-    return not last or last < timezone.now() - policy.PURGE_INTERVAL
+    return last is not None and last >= timezone.now() - period
 
 
 def is_overdue() -> bool:
-    last = last_purge()
-    return not last or last < timezone.now() - 2 * policy.PURGE_INTERVAL
+    return not has_run_within(2 * policy.PURGE_INTERVAL)
 
 
 def expire_personal_values(marked_before: datetime) -> int:

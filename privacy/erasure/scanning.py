@@ -96,8 +96,8 @@ def again(finder: Finder, keys: Iterable[str]) -> Iterator[Hit]:
             yield _hit(finder, label, columns, row)
 
 
-def mail_files(finder: Finder) -> list[Path]:
-    return [path for path, text in files.mail_texts() if finder.excerpt(text)]
+def mail_files(*finders: Finder) -> list[Path]:
+    return [path for path, text in files.mail_texts() if any(finder.excerpt(text) for finder in finders)]
 
 
 def unpacked(column: str, stored: Any) -> Any:

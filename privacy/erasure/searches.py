@@ -6,7 +6,7 @@ Each step can be repeated, so a job that was cut off simply begins again.
 import logging
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 from dataclasses import asdict
 from datetime import timedelta
 from itertools import islice
@@ -16,6 +16,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from betfrika import policy
 from betfrika.celery import app, wake
 from betfrika.lib.hashing import digest
 from organizations.exports.exporting import exports_of
@@ -136,7 +137,7 @@ def _hand_to_worker(search: Search) -> Search:
 
 
 def _search(search: Search) -> None:
-    if retention.is_late():
+    if not retention.has_run_within(policy.PURGE_INTERVAL):
         retention.purge()  # what has expired must not show here
     finder = finder_of(search)
     hits = [hit for hit in scanning.everywhere(finder, progress=_progress(search)) if hit.rule.is_shown]
@@ -149,9 +150,9 @@ def _erase(search: Search) -> None:
     if search.of_organizations:
         screening.rescreen()  # empties their rows in uploaded lists, while these can still be recognized
     already = _erase_at_home(search)
-    left = list(_erase_hits(search, finder, scanning.everywhere(finder, progress=_progress(search)), already))
-    list(_erase_hits(search, names, scanning.everywhere(names, COPIES)))
-    for path in {*scanning.mail_files(finder), *scanning.mail_files(names)}:
+    left = _erase_hits(search, finder, scanning.everywhere(finder, progress=_progress(search)), already)
+    _erase_hits(search, names, scanning.everywhere(names, COPIES))
+    for path in scanning.mail_files(finder, names):
         path.unlink(missing_ok=True)
         _count(search, MAIL_FILES)
     _drop_searches_for_a_part(search)
@@ -167,15 +168,16 @@ def _erase_at_home(search: Search) -> set[str]:
     contacts = list(Contact.objects.filter(digest=digest(value.kind, value.key))) if value else []
     finder = erasing.at_home(contacts)
     hits = list(erasing.hits_at_home(finder, contacts))
-    list(_erase_hits(search, finder, hits))
+    _erase_hits(search, finder, hits)
     with transaction.atomic():
-        erasing.drop_with_markup(contacts)
+        erasing.drop(contacts)
         _count(search, CONTACTS, len(contacts))
     return {hit.key for hit in hits}
 
 
-def _erase_hits(search: Search, finder: Finder, hits: Iterable[Hit], counted: Collection[str] = ()) -> Iterator[Hit]:
+def _erase_hits(search: Search, finder: Finder, hits: Iterable[Hit], counted: Collection[str] = ()) -> list[Hit]:
     """Gives those that are left to the privacy officer."""
+    left = []
     for hit in hits:
         if hit.key in search.namesakes:
             continue
@@ -184,7 +186,8 @@ def _erase_hits(search: Search, finder: Finder, hits: Iterable[Hit], counted: Co
             if is_erased and hit.rule.is_shown and hit.key not in counted:
                 _count(search, hit.label)
         if hit.identity or not is_erased:
-            yield hit
+            left.append(hit)
+    return left
 
 
 def _count(search: Search, label: str, number: int = 1) -> None:

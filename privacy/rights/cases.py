@@ -130,9 +130,7 @@ def erase_due() -> None:
 
 
 def remind() -> None:
-    only_telling = RightsRequest.objects.with_recipients_to_tell().exclude(closed_at=None).values("pk")
-    waiting = RightsRequest.objects.awaiting_officer() | RightsRequest.objects.filter(state=State.ERASING)
-    waiting = waiting.exclude(pk__in=only_telling)  # the deadline is that of our answer
+    waiting = RightsRequest.objects.unanswered() | RightsRequest.objects.filter(state=State.ERASING)
     for case in waiting.filter(due_on__lte=timezone.localdate() + DUE_SOON):
         letters.report_deadline(case)
 
@@ -213,7 +211,7 @@ def _close(case: RightsRequest, state: str, standard: StrOrPromise = "", message
         letters.answer(case, standard, message)
     _move(case, [State.OPEN], state, closed_at=timezone.now())
     drop_contents(case)
-    if RightsRequest.objects.with_recipients_to_tell().filter(pk=case.pk).exists():
+    if case.has_recipients_to_tell:
         letters.report_recipients_to_tell(case)
 
 

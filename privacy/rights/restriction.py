@@ -20,21 +20,15 @@ def partners_with(value: Value) -> QuerySet[PartnerContact]:
     return PartnerContact.objects.filter(Q(email=value.key) | Q(phone=value.key))
 
 
-def digests_of(partner: PartnerContact) -> set[str]:
-    return {digest("email", partner.email), digest("phone", partner.phone)} - {""}
-
-
 @transaction.atomic
 def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
-    _mark(digest(value.kind, value.key), timezone.now())
-    if not states_of(value):
+    hashed = digest(value.kind, value.key)
+    _mark(hashed, timezone.now())
+    if not _states(hashed):
         objections.record(Objection.Channel.RESTRICTION, values=[value], own_details_only=True)
     if case:
-        case.restricted_values, case.is_restricting = (
-            sorted({*case.restricted_values, digest(value.kind, value.key)}),
-            True,
-        )
+        case.restricted_values, case.is_restricting = sorted({*case.restricted_values, hashed}), True
         case.save(update_fields=["restricted_values", "is_restricting"])
 
 
@@ -108,7 +102,7 @@ def _states(hashed: str) -> set[bool]:
 
 def _holding(hashed: str) -> tuple[QuerySet[Contact], QuerySet[PartnerContact]]:
     """By its hash, since a request does not keep the address for ever. Partner contacts are few."""
-    partners = [one.pk for one in PartnerContact.objects.only("email", "phone") if hashed in digests_of(one)]
+    partners = [one.pk for one in PartnerContact.objects.only("email", "phone") if hashed in one.digests]
     return Contact.objects.filter(digest=hashed), PartnerContact.objects.filter(pk__in=partners)
 
 
