@@ -24,8 +24,9 @@ from organizations.models import Block, Contact, KeyFingerprint, Objection, Orga
 from organizations.models.objection import COVERING, DIRECT_SIGNS
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
 from organizations.models.outreach import PartnerContact
-from organizations.values.emails import is_free_mail, is_plain_role
+from organizations.values.emails import is_free_mail
 from organizations.values.keys import enclosing_scopes
+from organizations.values.mailbox_names import is_plain_role
 from organizations.values.social import profile
 from organizations.values.text import words
 from organizations.values.types import Value

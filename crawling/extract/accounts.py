@@ -8,7 +8,7 @@ from crawling.extract.document import Document, Link
 from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import MAX_MENTIONS, Mention
 from crawling.extract.owners import Context, Owner
-from organizations.values.emails import is_named_after, judge_mailbox
+from organizations.values.mailbox_names import is_named_after, judge_mailbox
 from organizations.values.people import ROLES
 from organizations.values.social import NETWORKS, profile
 from organizations.values.text import fold, words

@@ -9,8 +9,9 @@ from crawling.extract.cues import SHORT, Cue
 from crawling.extract.mentions import Mention
 from crawling.extract.owners import Context, Owner
 from crawling.extract.persons import is_everyday, is_label
-from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, judge_mailbox, unknown_words
+from organizations.values.emails import is_free_mail
 from organizations.values.keys import street_key
+from organizations.values.mailbox_names import is_named_after, is_own_domain, judge_mailbox, unknown_words
 from organizations.values.people import VIRTUES, is_plain_word, is_word, surnames
 from organizations.values.places.by_town import is_exact
 from organizations.values.text import fold, words

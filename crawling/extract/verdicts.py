@@ -6,7 +6,8 @@ from dataclasses import replace
 from crawling.extract.evidence import Evidence
 from crawling.extract.owners import Owner
 from organizations.values.countries import AFRICA
-from organizations.values.emails import brand_of, is_free_mail, is_own_domain, judge_mailbox
+from organizations.values.emails import brand_of, is_free_mail
+from organizations.values.mailbox_names import is_own_domain, judge_mailbox
 from organizations.values.people import ROLES
 from organizations.values.phones import country_of, is_mobile, is_private_mobile
 from organizations.values.places.by_town import is_exact

@@ -1,4 +1,4 @@
-"""What words/countries.toml says, in the shapes in which it is looked up."""
+"""What words/world/countries.toml says, in the shapes in which it is looked up."""
 
 from organizations.values.words import table, tables_in
 

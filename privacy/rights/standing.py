@@ -4,7 +4,8 @@ from betfrika.lib.hashing import digest
 from organizations.contacts import subject_of
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
-from organizations.values.emails import is_free_mail, is_named_after, is_own_domain, is_plain_role
+from organizations.values.emails import is_free_mail
+from organizations.values.mailbox_names import is_named_after, is_own_domain, is_plain_role
 from organizations.values.types import Value
 
 

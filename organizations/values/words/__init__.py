@@ -1,8 +1,9 @@
-"""The words that belong to a language or a country, from the files in this folder.
+"""The words that belong to a language or a country, from the folders beside this file.
 
-A table such as "cues.phone" is the entries under that name in all the files together, so a word that two languages
-share need stand in only one, and a new language is a new file. Entries stand between commas. Unless a table says
-otherwise they are folded: lower case, no accents, and a space for any punctuation.
+Each language has a folder with one file for each subject, and `en/` says what each table is for. `world/` holds what
+belongs to no one language. A table such as "cues.phone" is the entries under that name in all the files together, so a
+word that two languages share need stand in only one. Entries stand between commas. Unless a table says otherwise they
+are folded: lower case, no accents, and a space for any punctuation.
 """
 
 import re
@@ -54,7 +55,7 @@ def _tables() -> dict[str, list[str]]:
             listed = content if isinstance(content, list) else map(str.strip, re.split(r"[,\n]", content))
             tables.setdefault(name, []).extend(filter(None, listed))
 
-    for path in sorted(Path(__file__).parent.glob("*.toml")):
+    for path in sorted(Path(__file__).parent.glob("*/*.toml")):
         gather("", tomllib.loads(path.read_text(encoding="utf-8")))
     return tables
 

@@ -1,6 +1,7 @@
 import pytest
 
-from organizations.values.emails import is_free_mail, is_placeholder, judge_mailbox
+from organizations.values.emails import is_free_mail, is_placeholder
+from organizations.values.mailbox_names import judge_mailbox
 from organizations.values.types import Subject
 
 CLUB = Subject("Lesefreunde Kassel e.V.", "Kassel", "DE", "association", "lesefreunde.example")
