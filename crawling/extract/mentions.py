@@ -10,8 +10,9 @@ from urllib.parse import unquote
 from crawling.extract.document import Document
 from organizations.values.countries import AFRICA
 from organizations.values.emails import email, is_placeholder
-from organizations.values.finding import FILLER, address_spans, filled, mailbox_spans, phone_spans
+from organizations.values.finding import FILLER, filled, mailbox_spans, phone_spans
 from organizations.values.phones import phone
+from organizations.values.places.finding import address_spans
 from organizations.values.registers import register_spans
 from organizations.values.types import Subject, Value
 

@@ -5,7 +5,8 @@ import re
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
-from organizations.values.finding import address_spans, detail_spans
+from organizations.values.finding import detail_spans
+from organizations.values.places.finding import address_spans
 from organizations.values.redacting import redact_details
 from organizations.values.text import fold
 from organizations.values.words import either, phrases

@@ -12,8 +12,8 @@ from crawling.extract.mentions import is_dummy
 from crawling.extract.owners import Owner
 from organizations.values.addresses import address
 from organizations.values.countries import COUNTRY_BY_NAME
-from organizations.values.finding import address_spans
 from organizations.values.normalize import normalize
+from organizations.values.places.finding import address_spans
 from organizations.values.text import fold
 from organizations.values.types import Kind, Subject, Value
 from organizations.values.websites import host_of

@@ -1,4 +1,4 @@
-"""Where mailboxes, phone numbers, accounts and addresses stand in plain text. Names are in person_names.py.
+"""Where mailboxes, phone numbers and accounts stand in plain text. Names are in person_names.py, addresses in places/.
 
 Extraction stores only what can be read as a value. Redaction also takes what merely looks like one.
 """
@@ -6,13 +6,9 @@ Extraction stores only what can be read as a value. Redaction also takes what me
 import re
 from collections.abc import Iterable, Iterator
 
-from organizations.values.countries import AFRICA
 from organizations.values.emails import email
 from organizations.values.people import first_names, is_word
 from organizations.values.phones import dials_without_zero, e164, phone
-from organizations.values.places.british import POSTCODES, british
-from organizations.values.places.by_town import boxes, by_label, by_town
-from organizations.values.places.continental import continental
 from organizations.values.social import profile
 from organizations.values.text import fold
 from organizations.values.types import Value
@@ -292,21 +288,3 @@ def _number(written: str, country: str, is_labelled: bool, may_be_invalid: bool)
     if not is_labelled and ROUND.fullmatch(written):
         return ""
     return at_home or (digits if may_be_invalid and is_labelled else "")
-
-
-def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:
-    """Addresses that have a street or a box. `country` and `city` are where the organization is."""
-    finders = []
-    if re.search(r"\d", text):
-        finders += [boxes(text, country, city)] if country in AFRICA else []
-        finders += [british(text, land, city) for land in POSTCODES if land in ("GB", country)]
-        finders.append(continental(text, country, city))
-    finders.append(by_town(text, country, city))
-    finders += [by_label(text, country, city)] if country in AFRICA or country == "IE" else []
-    taken, spans = bytearray(len(text)), []
-    for finder in finders:
-        for start, end, value in finder:
-            if not any(taken[start:end]):
-                taken[start:end] = b"\1" * (end - start)
-                spans.append((start, end, value))
-    return sorted(spans, key=lambda span: span[0])

@@ -5,9 +5,9 @@ import re
 from organizations.values.addresses import address
 from organizations.values.countries import AFRICA
 from organizations.values.emails import email
-from organizations.values.finding import address_spans
 from organizations.values.mailbox_names import judge_mailbox
 from organizations.values.phones import is_private_mobile, phone
+from organizations.values.places.finding import address_spans
 from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
 from organizations.values.types import Kind, Subject, Value, Verdict

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from organizations.values import finding
 from organizations.values.person_names import name_spans
+from organizations.values.places.finding import address_spans
 from organizations.values.types import Subject, Value
 
 REDACTED = "[…]"
@@ -42,7 +43,7 @@ def redact_details(
 
 
 def redact_addresses(text: str, subject: Subject, may_stay: Callable[[Value], bool] = lambda address: False) -> str:
-    addresses = finding.address_spans(text, subject.country, subject.city)
+    addresses = address_spans(text, subject.country, subject.city)
     return redact(text, [(start, end) for start, end, address in addresses if not may_stay(address)])
 
 

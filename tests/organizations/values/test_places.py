@@ -1,7 +1,7 @@
 import pytest
 
 from organizations.values.addresses import address
-from organizations.values.finding import address_spans
+from organizations.values.places.finding import address_spans
 
 # The organization's country and town, the text, and the street, postcode and town in it.
 WRITTEN = [
