@@ -6,8 +6,9 @@ from typing import Any
 from urllib.parse import urljoin, urlsplit
 
 from crawling.checks.results import Result, not_read
-from crawling.extract.document import Document, parse, tree
+from crawling.extract.document import Document, parse
 from crawling.extract.main_text import is_called
+from crawling.extract.markup import tree
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
 from crawling.reasons import Reason

@@ -6,21 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml import etree
 
 from crawling.extract.layout import Line, lay_out, squeeze
+from crawling.extract.markup import tree
+from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
 PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
-# The parser drops what follows a stray closing tag, and takes the page for visitors without frames for bare text.
-HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 EMBEDDED_FILE = re.compile(r"data:[a-z]+/[^\"]*")
 MAX_JSON_DEPTH = 12
+NEXT_TO_NOTHING = 200  # characters
 
 
 class Link(NamedTuple):
@@ -43,7 +44,8 @@ class Document:
     links: list[Link] = field(default_factory=list)
     frames: list[str] = field(default_factory=list)
     is_frameset: bool = False
-    refresh: str = ""
+    refresh: str = ""  # where a meta refresh or a script sends the visitor without a click
+    needs_script: bool = False  # it shows next to nothing without JavaScript
     meta: dict[str, str] = field(default_factory=dict)
     json_ld: list[dict[str, Any]] = field(default_factory=list)  # a nested node names its place under "@parent"
     lines: list[Line] = field(default_factory=list)
@@ -53,20 +55,11 @@ class Document:
     markup: str = ""  # the HTML that is worth storing
 
 
-def tree(html: str) -> etree._Element:
-    """The root element; an empty one where the markup holds nothing."""
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
-    markup = HIDING_TAGS.sub(b"", html.encode(errors="replace").replace(b"\0", b""))
-    try:
-        root = etree.fromstring(markup, parser)
-    except etree.LxmlError:
-        root = None
-    return etree.Element("html") if root is None else root
-
-
 def parse(html: str, url: str) -> Document:
     root = tree(html)
     document = Document(url, language=root.get("lang", ""))
+    attributes = {name for element in root.iter() for name in element.keys()}  # noqa: SIM118 (no dict)
+    forwarding = show_scripts(root, attributes)
     base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "")
     if not 0 < len(base) <= MAX_URL_LENGTH:  # every link would hold a copy of it
         base = url
@@ -78,8 +71,27 @@ def parse(html: str, url: str) -> Document:
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language))
+    _note_forwarding(forwarding, document, base)
+    document.needs_script = _needs_script(root, document)
     document.markup = _content_only(root)
     return document
+
+
+def _note_forwarding(forwarding: Forwarding, document: Document, base: str) -> None:
+    """A page with a content of its own forwards only some visitors on a condition, such as those with a phone."""
+    on_condition = forwarding.on_condition if len(document.text) < NEXT_TO_NOTHING else []
+    # Of several conditions, the last is mostly the one for everybody else.
+    targets = (_absolute(base, target) for target in [*forwarding.always, *reversed(on_condition)])
+    onward = (target for target in targets if target and urldefrag(target).url != document.url)
+    document.refresh = document.refresh or next(onward, "")
+
+
+def _needs_script(root: etree._Element, document: Document) -> bool:
+    if document.refresh or document.is_frameset:
+        return False
+    notices = sum(len(squeeze(text)) for text in root.xpath("//noscript//text()[not(parent::style)]"))
+    is_bare = len(document.text) - notices < NEXT_TO_NOTHING
+    return is_bare and any(not _is_json_ld(script) for script in root.iter("script"))
 
 
 def _content_only(root: etree._Element) -> str:

@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
-from crawling.extract.document import tree
 from crawling.extract.layout import Line, lay_out
+from crawling.extract.markup import tree
 from organizations.values.names import bears_name, distinctive_words
 from organizations.values.text import words
 

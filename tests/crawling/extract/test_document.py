@@ -1,6 +1,7 @@
 import pytest
 
-from crawling.extract.document import parse, tree
+from crawling.extract.document import parse
+from crawling.extract.markup import tree
 from crawling.extract.purpose import purpose_of
 
 URL = "https://buchnest.org/verein/index.html"

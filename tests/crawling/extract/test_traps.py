@@ -12,7 +12,7 @@ TRAPS = {
     "hidden decoy": ("DE", 'info@<span style="display:none">weg.</span>buchnest.org', ["info@buchnest.org"]),
     "hidden attribute": ("DE", "info<span hidden>x</span>@buchnest.org", ["info@buchnest.org"]),
     "comment": ("DE", "<!-- alt@buchnest.org 0561 765432 -->info<!-- x -->@buchnest.org", ["info@buchnest.org"]),
-    "script": ("DE", "<script>document.write('info@buchnest.org')</script>", []),
+    "script": ("DE", "<script>document.write('info@buchnest.org')</script>", ["info@buchnest.org"]),
     "soft hyphen": ("DE", "in&shy;fo@buch&#8203;nest.org", ["info@buchnest.org"]),
     "picture for the at sign": ("DE", 'info<img src="at.gif" alt="@">buchnest.org', ["info@buchnest.org"]),
     "reversed": (

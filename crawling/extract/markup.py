@@ -1,0 +1,49 @@
+"""Parsing HTML into a tree, and putting a decoded passage into that tree."""
+
+import re
+
+from lxml import etree
+
+# The parser drops what follows a stray closing tag, and takes the page for visitors without frames for bare text.
+HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
+# The parser lets these through, but a tree takes no new text that holds one.
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+def tree(html: str) -> etree._Element:
+    """The root element; an empty one where the markup holds nothing."""
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
+    markup = HIDING_TAGS.sub(b"", html.encode(errors="replace").replace(b"\0", b""))
+    try:
+        root = etree.fromstring(markup, parser)
+    except etree.LxmlError:
+        root = None
+    return etree.Element("html") if root is None else root
+
+
+def storable(text: str) -> str:
+    return NOT_IN_XML.sub(" ", text)
+
+
+def fragment(html: str) -> etree._Element:
+    """A span that holds this markup."""
+    body = tree(f"<body><span></span>{html}").find("body")
+    span = etree.Element("span") if body is None else body
+    span.tag, span.tail = "span", None
+    return span
+
+
+def replace_content(element: etree._Element, html: str) -> None:
+    element.text = None
+    element[:] = [fragment(html)]
+
+
+def link(href: str, title: str = "") -> etree._Element:
+    """One that shows no text."""
+    return etree.Element("a", href=storable(href), title=storable(title))
+
+
+def insert_after(element: etree._Element, new: etree._Element) -> None:
+    """Before the text that follows the element."""
+    new.tail, element.tail = element.tail and storable(element.tail), None
+    element.addnext(new)

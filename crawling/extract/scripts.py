@@ -1,0 +1,189 @@
+"""Putting into a page what its own scripts would show, and turning its buttons into links."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from urllib.parse import unquote, urlencode
+
+from lxml import etree
+
+from crawling.extract.javascript import THIS, Change, Effects, ScriptReader
+from crawling.extract.literals import joined
+from crawling.extract.markup import fragment, insert_after, link, replace_content, storable
+
+MAX_SCRIPT = 20_000  # characters; a longer one is a library or an application
+SHORT_SCRIPT = 400  # it may only set a variable for another script, or call a function of one
+MAX_SAME_CLASS = 10
+MAX_BUTTONS = 300
+SCRIPT_TYPE = re.compile(r"$|module|.*(?:java|ecma|j)script", re.IGNORECASE)
+SENDS_ON = re.compile(r"location(?:\.href|\.pathname)?\s*=[^=]|location\.(?:replace|assign)|open\(")
+CHANGES_ELEMENT = re.compile(r"erHTML|textContent|innerText|href|\.html\(|\.text\(|\.append")
+HOLDS_DETAIL = re.compile(r"@|&#0*64|%40|\\x40|\\u0040|mailto|tel:|atob|fromCharCode|reverse\(|<a\s|<footer|<address")
+SELECTOR = re.compile(r"(?:.*\s)?\w*([#.][\w-]+)")
+TARGET_ATTRIBUTES = ("data-href", "data-url", "data-link", "formaction")
+PAGE_ADDRESS = re.compile(r"(?:https?://|mailto:|tel:|\.{0,2}/|\?\w+=)\S*|[\w/-]+\.(?:s?html?|php|aspx?)(?:[?#]\S*)?")
+EMPTY_TAGS = ("input", "img", "area")
+
+
+@dataclass
+class Forwarding:
+    """Where a page sends its visitor without a click."""
+
+    always: list[str] = field(default_factory=list)
+    on_condition: list[str] = field(default_factory=list)  # such as the browser's language
+
+
+def show_scripts(root: etree._Element, attributes: set[str]) -> Forwarding:
+    """`attributes` are the names of those that occur in the page."""
+    reader, elements, forwarding = ScriptReader(), _Elements(root), Forwarding()
+    for element, script in _telling_scripts(root):
+        effects = reader.read(script)
+        if any(effects.written) and element.tag == "script":
+            # A break in place of an unknown part keeps the known ones from reading as one value.
+            insert_after(element, fragment("".join("<br>" if part is None else part for part in effects.written)))
+        elements.change(effects.changes)
+        forwarding.always += effects.targets
+        forwarding.on_condition += effects.targets_on_condition
+    _link_buttons(root, attributes, reader)
+    _link_forms(root)
+    _link_menus(root)
+    return forwarding
+
+
+def _telling_scripts(root: etree._Element) -> list[tuple[etree._Element, str]]:
+    """Reading is slow, and most scripts only count visitors or move pictures."""
+    scripts = [
+        (element, element.text)
+        for element in root.iter("script")
+        if element.text and len(element.text) <= MAX_SCRIPT and SCRIPT_TYPE.match(element.get("type", ""))
+    ]
+    scripts += [(body, onload) for body in root.iter("body") if (onload := body.get("onload"))]
+    telling = [_is_telling(script) for _, script in scripts]
+    if not any(telling):
+        return []
+    return [one for one, tells in zip(scripts, telling, strict=True) if tells or len(one[1]) <= SHORT_SCRIPT]
+
+
+def _is_telling(script: str) -> bool:
+    if "document.write" in script or (len(script) < MAX_SCRIPT / 5 and SENDS_ON.search(script)):
+        return True
+    return bool(CHANGES_ELEMENT.search(script) and HOLDS_DETAIL.search(script))
+
+
+class _Elements:
+    """The elements that scripts ask for by id or class."""
+
+    def __init__(self, root: etree._Element) -> None:
+        self._root = root
+
+    def change(self, changes: list[Change]) -> None:
+        for selector, part, value, adds in _summed_up(changes):
+            # One that is only emptied would be filled from elsewhere, so what it holds now is the best we have.
+            if value and (name := SELECTOR.fullmatch(selector[-100:])):
+                for element in self._by_name.get(name[1], [])[:MAX_SAME_CLASS]:
+                    _change(element, part, value, adds)
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[etree._Element]]:
+        found = defaultdict(list)
+        for element in self._root.iter():
+            if name := element.get("id"):
+                found.setdefault(f"#{name}", [element])
+            for name in element.get("class", "").split():
+                found[f".{name}"].append(element)
+        return found
+
+
+def _summed_up(changes: list[Change]) -> Iterator[Change]:
+    last: dict[tuple[str, str], Change] = {}
+    for change in changes:
+        if change.adds and (earlier := last.get(change[:2])):
+            change = earlier._replace(value=joined([earlier.value, change.value]))
+        last[change[:2]] = change
+    yield from last.values()
+
+
+def _change(element: etree._Element, part: str, value: str, adds: bool) -> None:
+    if part == "href":
+        element.set("href", storable(value))
+    elif adds:
+        element.append(fragment(value))
+    else:
+        replace_content(element, value)
+
+
+def _link_buttons(root: etree._Element, attributes: set[str], reader: ScriptReader) -> None:
+    buttons = [anchor for anchor in root.iter("a", "area") if _script_in_href(anchor)]
+    if names := attributes.intersection(["onclick", *TARGET_ATTRIBUTES]):
+        buttons += root.xpath("|".join(f"//*[@{name}]" for name in names))
+    for button in islice(dict.fromkeys(buttons), MAX_BUTTONS):
+        is_anchor = button.tag in ("a", "area")
+        if is_anchor and button.get("href", "").strip(" #") and not _script_in_href(button):
+            continue
+        if not (target := _target(button, reader)):
+            continue
+        if is_anchor:
+            button.set("href", storable(target))
+        else:
+            _add_link(button, target)
+
+
+def _script_in_href(element: etree._Element) -> str:
+    href = element.get("href", "").lstrip()
+    return unquote(href[11:]) if href[:11].lower() == "javascript:" else ""
+
+
+def _target(button: etree._Element, reader: ScriptReader) -> str:
+    for script in filter(None, [button.get("onclick"), _script_in_href(button)]):
+        if target := _opened(reader.read(script)):
+            return target
+    if button.get("formaction") and _is_posted(next(button.iterancestors("form"), button)):
+        return ""
+    named = (button.get(name, "").strip() for name in TARGET_ATTRIBUTES)
+    return next(filter(PAGE_ADDRESS.fullmatch, named), "") if button.tag not in ("link", "script", "img") else ""
+
+
+def _opened(effects: Effects) -> str:
+    own = [change.value for change in effects.changes if change[:2] == (THIS, "href")]
+    return next(filter(None, [*effects.targets, *effects.windows, *own, *effects.targets_on_condition]), "")
+
+
+def _link_forms(root: etree._Element) -> None:
+    """A form that asks for nothing is a link in the shape of a button."""
+    for form in islice(root.iter("form"), MAX_BUTTONS):
+        if not form.get("action") or _is_posted(form):
+            continue
+        controls = list(islice(form.iter("input", "button", "select", "textarea"), 10))
+        hidden = [one for one in controls if one.get("type", "").lower() == "hidden"]
+        shown = [one for one in controls if one not in hidden]
+        if len(shown) == 1 and (shown[0].tag == "button" or shown[0].get("type", "").lower() in ("submit", "image")):
+            query = urlencode({one.get("name"): one.get("value", "") for one in hidden if one.get("name")})
+            action = form.get("action", "")
+            _add_link(shown[0], f"{action.partition('?')[0]}?{query}" if query else action)
+
+
+def _is_posted(form: etree._Element) -> bool:
+    return form.get("method", "").lower() == "post"
+
+
+def _link_menus(root: etree._Element) -> None:
+    for option in list(islice(root.iter("option"), 10 * MAX_BUTTONS)):
+        if PAGE_ADDRESS.fullmatch(target := option.get("value", "")):
+            for menu in islice(option.iterancestors("select"), 1):
+                menu.addprevious(link(target, _label(option)))
+
+
+def _add_link(button: etree._Element, target: str) -> None:
+    if button.tag in EMPTY_TAGS:
+        insert_after(button, link(target, _label(button)))
+    else:
+        button.append(link(target, _label(button)))
+
+
+def _label(button: etree._Element) -> str:
+    text = " ".join(" ".join(islice(button.itertext(), 10))[:200].split())
+    named = (one.get(name) for one in islice(button.iter(), 5) for name in ("value", "alt", "title", "aria-label"))
+    return text or next(filter(None, named), "")
