@@ -13,8 +13,8 @@ from typing import Literal, NamedTuple
 import phonenumbers
 
 from organizations.values.emails import email
-from organizations.values.finding import mailbox_spans
 from organizations.values.keys import FROZEN, LONG_FORM, PHRASE_WORD, SHORT_FORMS, phrase_words, plain
+from organizations.values.mailboxes_in_text import mailbox_spans
 from organizations.values.phones import e164
 from organizations.values.text import fold
 from organizations.values.types import Value

@@ -13,9 +13,7 @@ from stdnum.eu import vat as european_vat
 from stdnum.gb import vat as british_vat
 
 from organizations.values.countries import AFRICA
-from organizations.values.types import Value
-
-Span = tuple[int, int, Value]
+from organizations.values.types import Span, Value
 
 # Between a label and its number: "-Nr.:", " sous le numéro ", a new line.
 GAP = (

@@ -5,6 +5,7 @@ import unicodedata
 
 UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
 ACCENTS = re.compile("[\u0300-\u036f]")
+FILLER = "\0"  # stands in a text for each character of what has been found already
 WORD = re.compile(r"[^\W_]+")
 # Also text that is guarded already, so that taking one apostrophe off always gives the original.
 FORMULA = re.compile(r"'*(?:[\t\r]|\s*[=+\-@＝＋－＠])")

@@ -16,6 +16,9 @@ class Value:
     parts: dict[str, str] = field(default_factory=dict, compare=False)
 
 
+Span = tuple[int, int, Value]  # where in a text a value begins and ends
+
+
 @dataclass(frozen=True)
 class Verdict:
     """Whose a value is. A doubtful one is personal, and put before staff."""
