@@ -55,8 +55,11 @@ def describe(organization: Organization) -> None:
         lookups.note(lookup, read_at=current.confirmed_at)
 
 
+@transaction.atomic
 def describe_again(organization: Organization) -> None:
-    """Send the text even if it is unchanged."""
+    """Read robots.txt afresh, then send the text even if it is unchanged."""
+    for origin in _origins(_own_pages(organization)):
+        _ask_for_robots(organization, origin, by_staff=True)
     organization.lookups.filter(service=SERVICE).update(asked="", read_at=None, outcome="")
 
 
@@ -144,10 +147,11 @@ def ai_obstacle(organization: Organization, pages: Sequence[Page]) -> Lookup.Out
     """None if the text may go. `pages` are all that we hold of the site, since one page's no counts for them all."""
     if any(page.forbids_ai or covering.forbids_reading(page.url) for page in pages):
         return Lookup.Outcome.FORBIDDEN
-    since = timezone.now() - policy.ROBOTS_MAX_AGE
+    asked = organization.visits.filter(kind=Visit.Kind.ROBOTS, by_staff=True).values_list("created_at", flat=True)
+    since = max([timezone.now() - policy.ROBOTS_MAX_AGE, *asked])
     latest = [page for page in pages if page.visit_id == pages[0].visit_id]
-    for origin in dict.fromkeys(origin_of(page.url) for page in latest):
-        copy = RobotsFile.objects.filter(origin=origin, fetched_at__gt=since).order_by("fetched_at").last()
+    for origin in _origins(pages):
+        copy = RobotsFile.objects.filter(origin=origin, fetched_at__gte=since).order_by("fetched_at").last()
         if not copy or copy.failure:
             return _look_again(organization, origin)
         rules = Rules(copy.text)
@@ -157,12 +161,21 @@ def ai_obstacle(organization: Organization, pages: Sequence[Page]) -> Lookup.Out
     return None
 
 
+def _origins(pages: Sequence[Page]) -> list[str]:
+    """Those of the latest visit."""
+    return list(dict.fromkeys(origin_of(page.url) for page in pages if page.visit_id == pages[0].visit_id))
+
+
 def _look_again(organization: Organization, origin: str) -> Lookup.Outcome:
     """A look that has just brought no usable copy lets nothing go."""
-    url = f"{origin}/{organization.scope.partition('/')[2]}"  # a tenant's own refusal spares it even this request
-    looks = organization.visits.filter(kind=Visit.Kind.ROBOTS, url=url)
-    if looks.filter(finished_at__gt=timezone.now() - JUST_NOW).exists():
+    looks = organization.visits.filter(kind=Visit.Kind.ROBOTS, url__startswith=f"{origin}/")
+    if not looks.filter(finished_at=None).exists() and looks.filter(finished_at__gt=timezone.now() - JUST_NOW).exists():
         return Lookup.Outcome.NO_ROBOTS
-    if not looks.filter(finished_at=None).exists():
-        dispatch.request_visit(Visit.Kind.ROBOTS, url, organization, by_staff=False)
+    _ask_for_robots(organization, origin, by_staff=False)
     raise RobotsTooOld
+
+
+def _ask_for_robots(organization: Organization, origin: str, *, by_staff: bool) -> None:
+    url = f"{origin}/{organization.scope.partition('/')[2]}"  # a tenant's own refusal spares it even this request
+    if not organization.visits.filter(kind=Visit.Kind.ROBOTS, url=url, finished_at=None).exists():
+        dispatch.request_visit(Visit.Kind.ROBOTS, url, organization, by_staff=by_staff)

@@ -24,7 +24,6 @@ from organizations.values.websites import clean_url, domain_of, origin_of
 SILENCE = (Reason.NO_SUCH_HOST, Reason.NO_ANSWER, Reason.CERTIFICATE, Reason.TIMEOUT)
 FAILED_ROBOTS_MAX_AGE = timedelta(minutes=30)
 SLOW_DELAY_SECONDS = 10
-READ_ROBOTS_AFRESH = (Visit.Kind.CHECK, Visit.Kind.SOURCES, Visit.Kind.DIRECTORY)
 
 
 class Gate:
@@ -85,11 +84,11 @@ class Gate:
         return routine and all(url.endswith("/robots.txt") for url in self._answers)
 
     def _stored_robots(self, origin: str) -> RobotsFile | None:
-        if self.visit.kind in READ_ROBOTS_AFRESH:
+        if self.visit.is_asked_for:
             return None
         now = timezone.now()
         copy = RobotsFile.objects.filter(origin=origin, fetched_at__gt=now - policy.ROBOTS_MAX_AGE).last()
-        if copy and copy.failure and (self.visit.by_staff or copy.fetched_at < now - FAILED_ROBOTS_MAX_AGE):
+        if copy and copy.failure and copy.fetched_at < now - FAILED_ROBOTS_MAX_AGE:
             return None
         return copy
 

@@ -1,4 +1,5 @@
 import zlib
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
@@ -13,6 +14,9 @@ from crawling.reasons import Reason
 from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import website_changed
 from organizations.values.websites import MAX_URL_LENGTH
+
+# How "Visit now" marks a record as due, so that a large selection goes first among the regular visits.
+LONG_OVERDUE = timedelta(days=365)
 
 
 class Visit(models.Model):
@@ -67,6 +71,12 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return gettext("Visit %(number)s") % {"number": self.pk}
+
+    @property
+    def is_asked_for(self) -> bool:
+        """By staff, be it in a selection that is too large for their own threads."""
+        due_at = self.organization.next_visit_at if self.organization else None
+        return self.by_staff or bool(due_at and due_at <= timezone.now() - LONG_OVERDUE)
 
     def latest_requests(self, most: int = 5) -> list[str]:
         return list(self.requests.order_by("-pk").values_list("url", flat=True)[:most])[::-1]

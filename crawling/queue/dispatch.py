@@ -2,7 +2,6 @@
 
 import uuid
 from collections.abc import Collection, Iterator
-from datetime import timedelta
 from itertools import islice
 from typing import TypeVar
 
@@ -13,6 +12,7 @@ from django.utils import timezone
 
 from betfrika.lib.jobs import LAPSE
 from crawling.models import Dispatcher, Visit
+from crawling.models.visit import LONG_OVERDUE
 from organizations.models import KeyFingerprint, Organization
 from organizations.values.websites import domain_of
 
@@ -36,8 +36,7 @@ def visit_now(organizations: QuerySet[Organization], user: User | None = None) -
     """Ask for contact visits, and say for how many. The gate still turns away those that refused."""
     _lock()
     wanted = Organization.objects.active().filter(pk__in=organizations.values("pk")).exclude(scope="")
-    # Long overdue, so that a large selection goes first among the regular visits.
-    count = wanted.update(next_visit_at=timezone.now() - timedelta(days=365))
+    count = wanted.update(next_visit_at=timezone.now() - LONG_OVERDUE)
     if count <= STAFF_THREADS:
         _open(Visit.Kind.CONTACT).filter(organization__in=wanted, state=State.WAITING).update(by_staff=True)
         for organization in due_organizations().filter(pk__in=wanted):

@@ -11,8 +11,9 @@ def new_gate(db, web):
     """Opens a gate for a visit of its own."""
     gates = []
 
-    def open_one(kind="contact", organization=None, **options):
-        gates.append(Gate(reserve(request_visit(kind, "https://a.example/", organization, **options))))
+    def open_one(kind="contact", organization=None):
+        by_staff = kind != "contact"
+        gates.append(Gate(reserve(request_visit(kind, "https://a.example/", organization, by_staff=by_staff))))
         return gates[-1]
 
     yield open_one

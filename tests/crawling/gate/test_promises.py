@@ -14,9 +14,11 @@ from django.utils.http import http_date
 
 from betfrika import policy
 from crawling.models import Domain, Request
+from crawling.queue import dispatch
 from demo.web import Reply, plain, redirect
 from organizations import objections
-from tests.helpers import make_organization
+from organizations.models import Organization
+from tests.helpers import make_organization, run_due_visits
 from tests.pages import html
 
 HOME = "https://a.example/"
@@ -179,6 +181,20 @@ def test_nothing_is_read_without_an_answer_from_robots_txt(web, why_not, robots,
     web.serve("a.example", {"/robots.txt": robots, "/": "Hello"})
     assert why_not(HOME) == reason
     assert web.paths("a.example") == ["/robots.txt"]
+
+
+@pytest.mark.parametrize("selected", [1, dispatch.STAFF_THREADS + 1])
+def test_visit_now_reads_robots_txt_afresh(web, db, selected):
+    pages = {"*": "Hello"}
+    for number in range(selected):
+        web.serve(f"a{number}.example", pages)
+        make_organization(f"Club {number}", f"https://a{number}.example/")
+    run_due_visits()
+    web.log.clear()
+    pages["/robots.txt"] = plain("User-agent: BetfrikaBot\nDisallow: /")
+    dispatch.visit_now(Organization.objects.all())
+    run_due_visits()
+    assert [hit.path for hit in web.log] == ["/robots.txt"] * selected
 
 
 def test_a_robots_txt_kept_on_another_host_binds_the_first(web, why_not):

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from crawling.models.services import Call
 from crawling.services import calls
-from demo.web import as_json
+from demo.web import as_json, plain
 from organizations import objections
 from tests.helpers import make_organization
 from tests.pages import html
@@ -81,6 +81,20 @@ def test_staff_see_a_pause_and_end_it(outside, admin_client):
     outside.work()
     assert not calls.is_paused(calls.service("serper"))
     assert "No website was found" in record(admin_client, organization)
+
+
+@pytest.mark.parametrize("robots", [plain("Content-Signal: ai-input=no"), plain("", 403), plain("", 500)])
+def test_describe_again_reads_robots_txt_afresh(outside, web, admin_client, robots):
+    pages = {"/": html("<p>Wir sammeln seit vielen Jahren alte Bücher und geben sie an Schulen weiter.</p>")}
+    web.serve("buecherkiste.example", pages)
+    organization = make_organization()
+    outside.says()
+    outside.work()
+    web.log[:] = outside.hits("anthropic")
+    pages["/robots.txt"] = robots
+    admin_client.post(url("service_describe_again", organization.pk))
+    outside.work()
+    assert (web.paths("buecherkiste.example"), len(outside.hits("anthropic"))) == (["/robots.txt"], 1)
 
 
 def test_staff_see_what_was_sent_and_the_quotation_until_somebody_objects(outside, web, admin_client):
