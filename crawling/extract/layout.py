@@ -2,87 +2,25 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
 
 from lxml import etree
 
+from crawling.extract.regions import card_of, names_of, zone_of
+
 UNSEEN = frozenset(
-    [
-        "script",
-        "style",
-        "template",
-        "svg",
-        "select",
-        "datalist",
-        "textarea",
-        "iframe",
-        "object",
-        "canvas",
-        "video",
-        "audio",
-        "title",
-        "noframes",
-    ]
+    {"script", "style", "template", "title", "noframes", "select", "datalist", "textarea"}
+    | {"svg", "canvas", "video", "audio", "iframe", "object"}
 )
 BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "dialog",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "header",
-        "hr",
-        "label",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "td",
-        "tfoot",
-        "th",
-        "thead",
-        "tr",
-        "ul",
-    ]
+    {"body", "header", "nav", "main", "article", "section", "aside", "footer", "div", "center", "address", "hr"}
+    | {"h1", "h2", "h3", "h4", "h5", "h6", "p", "pre", "blockquote", "marquee", "figure", "figcaption"}
+    | {"ul", "ol", "li", "dl", "dt", "dd", "table", "caption", "thead", "tbody", "tfoot", "tr", "th", "td"}
+    | {"form", "fieldset", "legend", "label", "button", "details", "summary", "dialog"}
 )
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
 BOLD_LINE = 7  # the level of a line that is emphasized from end to end
 MAX_HEADER = 300  # characters
 EMPHASIS = frozenset(["b", "strong", "u", "dt", "th"])
-ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
-ZONE_NAMES = re.compile(
-    r"(?:^|\s)(?:(?:site|page|main|global|top)[-_]?)?(?:(?P<footer>footer|colophon|fusszeile|pied)"
-    r"|(?P<header>header|masthead|top[-_]?bar))(?:[-_]?(?:area|wrap|wrapper|container|section|top|bottom))?(?:\s|$)"
-    r"|(?P<comments>(?:^|\s)(?:comment-?list|comments-area|comment-body)(?:\s|$))"
-)
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
 MICRODATA = {"telephone": "tel:", "email": "mailto:"}
@@ -90,6 +28,8 @@ CDN_LINK = "/cdn-cgi/l/email-protection#"
 
 Anchor = tuple[str, str, int, str]  # href, text, index of its line, hreflang
 HIDDEN = re.compile(r"display\s*:\s*none")
+SHOWN_AS_BLOCK = re.compile(r"display\s*:\s*block|(?:^|\s)(?:d-)?block(?:\s|$)")
+ICON_FONT = re.compile(r"material-(?:icons|symbols)|\bmd-icon")
 REVERSED = re.compile(r"bidi-override")
 FAX_ICON = re.compile(r"[-_/](?:fax|print(?:er)?)\b")
 
@@ -105,6 +45,7 @@ class Line:
     direct: tuple[tuple[str, str], ...] = ()  # each mailto: or tel: link with its text
     fax_at: int = -1  # where a fax icon stands
     tag: str = ""  # of its innermost block
+    card: str = ""  # "person" or "contact" where the markup calls it a person's card or a contact block
 
 
 def squeeze(text: str) -> str:
@@ -138,12 +79,15 @@ class _Writer:
         self.link_words: list[str] = []
         self.in_link = self.has_link = self.has_plain_text = False
         self.opens, self.fax_at = "", -1
+        self.cards = [""]  # for each open element
+        self.card = ""  # of the line that is being written
 
     def enter(self, element: etree._Element) -> bool:
         """Whether there is something to see inside."""
-        tag = element.tag
-        if tag in BLOCKS:
-            self._open_block(element, tag)
+        tag, names = element.tag, names_of(element)
+        self.cards.append(card_of(element, names, self.cards[-1]))
+        if _is_block(element):
+            self._open_block(element, tag, names)
         elif tag == "br":
             self.opens = self.opens if self.end_line() or self.opens != "br" else "gap"
             self.opens = self.opens or "br"
@@ -157,15 +101,16 @@ class _Writer:
 
     def leave(self, element: etree._Element) -> None:
         tag = element.tag
-        if tag in BLOCKS:
+        if tag in ("a", "area"):
+            self._close_link(element)
+        self.cards.pop()
+        if _is_block(element):
             if self.passages or self.direct or self.has_link:
                 self.end_line()
             self.blocks.pop()
             self.shared_depth = min(self.shared_depth, len(self.blocks))
             self.opens = ""
             self.preformatted -= tag == "pre"
-        elif tag in ("a", "area"):
-            self._close_link(element)
         if tag in EMPHASIS and self.emphasis:
             self.emphasis -= 1
         if element.tail:
@@ -179,23 +124,18 @@ class _Writer:
         zone, heading, tag = self.blocks[-1]
         heading = heading or (0 if self.has_plain_text or not text else BOLD_LINE)
         self.lines.append(
-            Line(text, self.shared_depth, heading, zone, self.opens, tuple(self.direct), self.fax_at, tag)
+            Line(text, self.shared_depth, heading, zone, self.opens, tuple(self.direct), self.fax_at, tag, self.card)
         )
         self.direct.clear()
-        self.has_link = False
+        self.has_link, self.card = False, ""
         self.shared_depth, self.has_plain_text, self.opens, self.fax_at = len(self.blocks), False, "", -1
         return True
 
-    def _open_block(self, element: etree._Element, tag: str) -> None:
+    def _open_block(self, element: etree._Element, tag: str, names: str) -> None:
         if self.passages or self.direct or self.has_link:
             self.end_line()
         zone, heading, _ = self.blocks[-1]
-        if zone not in ("footer", "comments") and tag != "body":
-            named = ZONE_TAGS.get(tag) or _zone_named(element.get("class"), element.get("id"))
-            # An article has a header and a footer of its own, which are not the site's.
-            if named and (zone != "main" or named == "comments"):
-                zone = named
-        self.blocks.append((zone, HEADINGS.get(tag, heading), tag))
+        self.blocks.append((zone_of(element, names, zone), HEADINGS.get(tag, heading), tag))
         self.preformatted += tag == "pre"
         if self.opens in ("", "br", "gap") or tag in ("tr", "hr"):
             self.opens = tag
@@ -230,6 +170,8 @@ class _Writer:
             return
         # A link around finished lines belongs to the last of them; an icon gets a line of its own.
         self.has_link = self.has_link or bool(self.passages) or not text or not self.lines
+        if self.has_link:
+            self._note_card()
         if len(element.attrib) > 1:
             labels = (squeeze(element.get(name, "")) for name in ("title", "aria-label"))
             text = " ".join(
@@ -243,6 +185,11 @@ class _Writer:
             self.lines[-1].direct += ((href, shown),)
         else:
             self.direct.append((href, shown))
+            self._note_card()
+
+    def _note_card(self) -> None:
+        if self.card != "person":
+            self.card = self.cards[-1] or self.card
 
     def _write(self, text: str) -> None:
         if self.preformatted and "\n" in text:
@@ -255,16 +202,18 @@ class _Writer:
             self.link_words.append(text)
         if text.strip():
             self.passages.append(text)
+            self._note_card()
             if not self.emphasis and not self.has_plain_text and text.strip(" :\xa0\n"):
                 self.has_plain_text = True
         elif text and self.passages:
             self.passages.append(" ")
 
 
-@lru_cache(maxsize=2048)
-def _zone_named(classes: str | None, name: str | None) -> str:
-    found = ZONE_NAMES.search(f"{(classes or '')[:300]} {(name or '')[:100]}".lower())
-    return found.lastgroup or "" if found else ""
+def _is_block(element: etree._Element) -> bool:
+    if element.tag not in ("span", "small", "strong", "b", "em"):
+        return element.tag in BLOCKS
+    styling = f"{element.get('class', '')} {element.get('style', '')}"
+    return "block" in styling and bool(SHOWN_AS_BLOCK.search(styling)) and shown_instead(element) is None
 
 
 def shown_instead(element: etree._Element) -> str | None:
@@ -278,14 +227,14 @@ def shown_instead(element: etree._Element) -> str | None:
             return (element.text or "")[::-1]
     if element.tag == "img":
         return "@" if element.get("alt", "").strip("[]() ").lower() in ("@", "at") else None
-    if "material-" in element.get("class", ""):
+    if ICON_FONT.search(element.get("class", "")):
         return " "  # a font that draws words as icons
     return "" if element.get("hidden") is not None else None
 
 
 def is_fax_icon(element: etree._Element) -> bool:
     names = element.get("class", "")
-    if "material-" in names:
+    if ICON_FONT.search(names):
         return element.text in ("fax", "print")
     return not element.text and bool(FAX_ICON.search(names) or FAX_ICON.search(element.get("src", "")[-40:]))
 
