@@ -10,8 +10,10 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 
 from lxml import etree
 
+from crawling.extract.embedded import show_embedded
+from crawling.extract.encodings import decode_attributes
 from crawling.extract.layout import Line, lay_out, squeeze
-from crawling.extract.markup import tree
+from crawling.extract.markup import storable, tree
 from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
@@ -20,6 +22,11 @@ PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 EMBEDDED_FILE = re.compile(r"data:[a-z]+/[^\"]*")
+# Any other may hold a value in an encoding that no search would find.
+STORED_ATTRIBUTES = frozenset(
+    {"href", "src", "action", "method", "rel", "hreflang", "lang", "id", "role", "hidden", "title", "alt", "aria-label"}
+    | {"name", "property", "content", "http-equiv", "charset", "type", "itemprop", "itemtype", "itemscope"}
+)
 MAX_JSON_DEPTH = 12
 NEXT_TO_NOTHING = 200  # characters
 
@@ -55,26 +62,43 @@ class Document:
     markup: str = ""  # the HTML that is worth storing
 
 
-def parse(html: str, url: str) -> Document:
+def seen_tree(html: str) -> tuple[etree._Element, Forwarding]:
+    """With what scripts would show put in its place."""
     root = tree(html)
+    forwarding = show_scripts(root)
+    decode_attributes(root)
+    return root, forwarding
+
+
+def parse(html: str, url: str) -> Document:
+    root, forwarding = seen_tree(html)
     document = Document(url, language=root.get("lang", ""))
-    attributes = {name for element in root.iter() for name in element.keys()}  # noqa: SIM118 (no dict)
-    forwarding = show_scripts(root, attributes)
     base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "")
     if not 0 < len(base) <= MAX_URL_LENGTH:  # every link would hold a copy of it
         base = url
     for element in root.iter("title", "meta", "link", "script", "frameset", "frame", "iframe", "form"):
         _note(element, document, base)
+    _note_content(root, document, base)
+    _note_forwarding(forwarding, document, base)
+    document.needs_script = _needs_script(root, document)
+    if document.needs_script and not _shows_mailbox(document) and show_embedded(root):
+        _note_content(root, document, base)
+    document.markup = _content_only(root)
+    return document
+
+
+def _note_content(root: etree._Element, document: Document, base: str) -> None:
     document.lines, anchors = lay_out(root)
     document.text = "\n".join(line.text for line in document.lines if line.text)
+    document.links = []
     origin = "{}://{}".format(*urlsplit(base))
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language))
-    _note_forwarding(forwarding, document, base)
-    document.needs_script = _needs_script(root, document)
-    document.markup = _content_only(root)
-    return document
+
+
+def _shows_mailbox(document: Document) -> bool:
+    return "@" in document.text or any("@" in href for line in document.lines for href, _ in line.direct)
 
 
 def _note_forwarding(forwarding: Forwarding, document: Document, base: str) -> None:
@@ -89,22 +113,39 @@ def _note_forwarding(forwarding: Forwarding, document: Document, base: str) -> N
 def _needs_script(root: etree._Element, document: Document) -> bool:
     if document.refresh or document.is_frameset:
         return False
-    notices = sum(len(squeeze(text)) for text in root.xpath("//noscript//text()[not(parent::style)]"))
+    outermost = (one for one in root.iter("noscript") if next(one.iterancestors("noscript"), None) is None)
+    notices = sum(len(squeeze("".join(map(str, notice.itertext())))) for notice in outermost)
     is_bare = len(document.text) - notices < NEXT_TO_NOTHING
     return is_bare and any(not _is_json_ld(script) for script in root.iter("script"))
 
 
 def _content_only(root: etree._Element) -> str:
-    """Programs, styling and embedded pictures are nearly all of a site builder's page, and no value comes from them.
+    """Programs, styling and embedded pictures are nearly all of a site builder's page.
 
-    What is not stored needs no search and no erasure.
+    What is not stored needs no search and no erasure. What they showed stands in the tree as plain text by now.
     """
     for script in list(root.iter("script")):
         if not _is_json_ld(script):
             script.tag = "style"
     etree.strip_elements(root, "style", "svg", with_tail=False)
-    etree.strip_attributes(root, "class", "style", "srcset", "sizes")
+    etree.strip_attributes(root, "class", "style")  # most of those that go, and quicker in one call
+    for element in root.iter():
+        if not STORED_ATTRIBUTES.issuperset(element.keys()) or _has_encoded_target(element):
+            _keep_plain_attributes(element)
     return EMBEDDED_FILE.sub("data:", etree.tostring(root, method="html", encoding="unicode"))
+
+
+def _has_encoded_target(element: etree._Element) -> bool:
+    href = element.get("href", "")
+    return "script:" in href.lower() or "email-protection#" in href
+
+
+def _keep_plain_attributes(element: etree._Element) -> None:
+    plain = {name: storable(value) for name, value in element.items() if name in STORED_ATTRIBUTES}
+    if _has_encoded_target(element):
+        del plain["href"]
+    element.attrib.clear()
+    element.attrib.update(plain)
 
 
 def _is_json_ld(script: etree._Element) -> bool:

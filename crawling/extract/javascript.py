@@ -11,14 +11,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from crawling.extract.ciphers import with_loops_named
 from crawling.extract.literals import Pattern, added, function_result, joined, method_result
-from crawling.extract.tokens import Token, tokens_of
+from crawling.extract.tokens import END, Token, between_commas, peek, skip, take, tokens_of, word_of
 
 MAX_STEPS = 30_000  # for all scripts of a page
 CHARACTERS_PER_STEP = 50
 MAX_CALL_DEPTH = 4
 THIS = "this"  # in place of a selector: the element whose attribute holds the script
-END = Token("end")
 DECLARATIONS = ("var", "let", "const")
 PASSED_OVER = frozenset([*DECLARATIONS, "new", "void", "async", "await", "typeof", "!"])
 NOT_FOLLOWED = frozenset(["for", "while", "do", "catch"])
@@ -94,7 +94,7 @@ class ScriptReader:
     def read(self, script: str) -> Effects:
         self._effects, self._conditions, self._depth = Effects(), 0, 0
         with suppress(TooLong, RecursionError):
-            self._block(self._tokens(script))
+            self._block(self._tokens(with_loops_named(script)))
             return self._effects
         return Effects()
 
@@ -116,20 +116,20 @@ class ScriptReader:
     def _block(self, tokens: list[Token]) -> None:
         rest = self._queue(tokens)
         for keyword, name, parameters, body in zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False):
-            if _word(keyword) == "function" and name.kind == "name":  # it may be called before it is declared
+            if word_of(keyword) == "function" and name.kind == "name":  # it may be called before it is declared
                 self.variables[name.text] = _function(parameters, body)
         while rest:
             self._statement(rest)
 
     def _statement(self, rest: deque[Token]) -> None:
-        word = _word(_next(rest))
+        word = word_of(peek(rest))
         if word in ("if", "else", "switch"):
             self._on_condition(rest)
         elif word in NOT_FOLLOWED:
             self._pass_over_loop(rest)
-        elif _next(rest).kind == "{":
+        elif peek(rest).kind == "{":
             self._block(rest.popleft().inside)
-        elif _skip(rest, "return"):
+        elif skip(rest, "return"):
             self._returned.append(self._expression(rest))
         elif word in ("try", "finally"):
             rest.popleft()
@@ -138,7 +138,7 @@ class ScriptReader:
 
     def _on_condition(self, rest: deque[Token]) -> None:
         if rest.popleft().text != "else":
-            _take(rest)
+            take(rest)
         self._conditions += 1
         self._statement(rest)
         self._conditions -= 1
@@ -146,14 +146,14 @@ class ScriptReader:
     def _pass_over_loop(self, rest: deque[Token]) -> None:
         """What it assigns is unknown from here on."""
         skipped = []
-        while rest and _word(rest[0]) != ";" and (not skipped or skipped[-1].kind != "{"):
+        while rest and word_of(rest[0]) != ";" and (not skipped or skipped[-1].kind != "{"):
             skipped.append(rest.popleft())
         self._forget(skipped)
 
     def _forget(self, tokens: list[Token]) -> None:
         self._spend(len(tokens))
         for token, following in zip(tokens, [*tokens[1:], END], strict=True):
-            if token.kind == "name" and _word(following) in ("=", "+="):
+            if token.kind == "name" and word_of(following) in ("=", "+="):
                 self.variables[token.text] = None
             elif token.inside:
                 self._forget(token.inside)
@@ -162,13 +162,13 @@ class ScriptReader:
 
     def _expression(self, rest: deque[Token]) -> object:
         first = self._operand(rest)
-        if _word(_next(rest)) in ("=", "+="):
+        if word_of(peek(rest)) in ("=", "+="):
             adds = rest.popleft().text == "+="
             value = self._expression(rest)
             self._assign(first, value, adds)
             return value
         value = self._value(first)
-        while (operator := _word(_next(rest))) in OPERATORS:
+        while (operator := word_of(peek(rest))) in OPERATORS:
             rest.popleft()
             if operator == "+":
                 value = self._counted(added(value, self._value(self._operand(rest))))
@@ -180,31 +180,31 @@ class ScriptReader:
         return value
 
     def _operand(self, rest: deque[Token]) -> object:
-        while (word := _word(_next(rest))) in PASSED_OVER:
+        while (word := word_of(peek(rest))) in PASSED_OVER:
             rest.popleft()
-            if word in DECLARATIONS and _next(rest).kind == "name":
+            if word in DECLARATIONS and peek(rest).kind == "name":
                 self.variables.setdefault(rest[0].text, None)
-        if _word(_next(rest)) in (";", ","):
+        if word_of(peek(rest)) in (";", ","):
             rest.popleft()
             return None
         operand = self._arrow_function(rest) or self._single(rest)
         while True:
-            if _skip(rest, ".") or _skip(rest, "?."):
-                operand = self._member(operand, _take(rest).text)
-            elif _next(rest).kind == "(":
+            if skip(rest, ".") or skip(rest, "?."):
+                operand = self._member(operand, take(rest).text)
+            elif peek(rest).kind == "(":
                 operand = self._counted(self._call(operand, self._items(rest.popleft())))
-            elif _next(rest).kind == "[":
+            elif peek(rest).kind == "[":
                 operand = _item(self._value(operand), self._items(rest.popleft()))
             else:
                 return operand
 
     def _single(self, rest: deque[Token]) -> object:
-        token = _take(rest)
+        token = take(rest)
         match token.kind:
             case "name" if token.text == "function":
-                is_declared = _next(rest).kind == "name" and _take(rest)
-                function = _function(_take(rest), _take(rest))
-                if is_declared and _next(rest).kind == "(" and rest[0].inside:  # that bracket begins a new statement
+                is_declared = peek(rest).kind == "name" and take(rest)
+                function = _function(take(rest), take(rest))
+                if is_declared and peek(rest).kind == "(" and rest[0].inside:  # that bracket begins a new statement
                     rest.appendleft(Token("sign", ";"))
                 return function
             case "name":
@@ -226,21 +226,21 @@ class ScriptReader:
         return None
 
     def _arrow_function(self, rest: deque[Token]) -> Function | None:
-        if len(rest) < 3 or _word(rest[1]) != "=>":
+        if len(rest) < 3 or word_of(rest[1]) != "=>":
             return None
         parameters, _ = rest.popleft(), rest.popleft()
         if rest[0].kind == "{":
             return _function(parameters, rest.popleft())
         body = [Token("name", "return")]
-        while rest and _word(rest[0]) not in (",", ";"):
+        while rest and word_of(rest[0]) not in (",", ";"):
             body.append(rest.popleft())
         return _function(parameters, Token("{", inside=body))
 
     def _items(self, brackets: Token) -> list[object]:
-        return [self._expression(self._queue(item)) for item in _between_commas(brackets)]
+        return [self._expression(self._queue(item)) for item in between_commas(brackets)]
 
     def _object(self, braces: Token) -> dict[str, object]:
-        pairs = (item for item in _between_commas(braces) if len(item) > 2 and _word(item[1]) == ":")
+        pairs = (item for item in between_commas(braces) if len(item) > 2 and word_of(item[1]) == ":")
         return {key.text: self._expression(self._queue(value)) for key, _, *value in pairs}
 
     def _filled(self, template: str) -> object:
@@ -277,6 +277,8 @@ class ScriptReader:
                 self._enter(value, [])
             case Name(path):
                 self.variables[path] = added(self._value(target), value) if adds else value
+            case Member(Element() as element, "onclick"):
+                self._note_click(element, value)
             case Member(Element() as element, name) if name in PARTS:
                 self._change(element, PARTS[name], value, adds)
 
@@ -286,6 +288,8 @@ class ScriptReader:
         match called:
             case Name(path):
                 return self._call_browser(path, arguments)
+            case Member(Element() as element, "on" | "addEventListener") if arguments[:1] == ["click"]:
+                self._note_click(element, arguments[-1])
             case Member(_, "ready" | "on" | "addEventListener" as name):
                 return self._call_browser(name, arguments)
             case Member(Element() as element, name):
@@ -305,8 +309,8 @@ class ScriptReader:
                 self._send_to(target)
             case "open", [str(target), *_]:
                 self._effects.windows.append(target)
-            case "setTimeout", [str(script), *_]:
-                self._enter(Function([], self._tokens(script)), [])
+            case "setTimeout" | "eval", [str(script), *_]:
+                return self._enter(Function([], [Token("name", "return"), *self._tokens(script)]), [])
             case "setTimeout" | "ready" | "$" | "jQuery", [Function() as function, *_]:
                 self._enter(function, [])
             case "addEventListener" | "on", [event, function, *_] if event in LOAD_EVENTS:
@@ -332,6 +336,14 @@ class ScriptReader:
                 self._change(element, "html", value, adds=True)
             case "forEach", [function]:
                 self._enter(function, [element])
+
+    def _note_click(self, element: Element, handler: object) -> None:
+        """Of all that a click does, only where it leads counts."""
+        on_load, self._effects = self._effects, Effects()
+        self._enter(handler, [])
+        on_click, self._effects = self._effects, on_load
+        for target in [*on_click.targets, *on_click.windows][:1]:
+            self._change(element, "href", target)
 
     def _enter(self, function: object, arguments: list[object]) -> object:
         """The value that a function of the page returns, if it has one way to return."""
@@ -364,18 +376,8 @@ class ScriptReader:
 
 
 def _function(parameters: Token, body: Token) -> Function:
-    names = [item[0].text for item in _between_commas(parameters)] if parameters.kind == "(" else [parameters.text]
+    names = [item[0].text for item in between_commas(parameters)] if parameters.kind == "(" else [parameters.text]
     return Function(names, body.inside)
-
-
-def _between_commas(brackets: Token) -> list[list[Token]]:
-    items: list[list[Token]] = [[]]
-    for token in brackets.inside:
-        if _word(token) == ",":
-            items.append([])
-        else:
-            items[-1].append(token)
-    return [item for item in items if item]
 
 
 def _item(owner: object, index: list[object]) -> object:
@@ -387,20 +389,3 @@ def _item(owner: object, index: list[object]) -> object:
         case _, [str(name)]:
             return Member(owner, name)
     return None
-
-
-def _word(token: Token) -> str:
-    """A keyword or a sign, which a literal of the same letters is not."""
-    return token.text if token.kind in ("name", "sign") else ""
-
-
-def _next(rest: deque[Token]) -> Token:
-    return rest[0] if rest else END
-
-
-def _take(rest: deque[Token]) -> Token:
-    return rest.popleft() if rest else END
-
-
-def _skip(rest: deque[Token], word: str) -> bool:
-    return _word(_next(rest)) == word and bool(rest.popleft())

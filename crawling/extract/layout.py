@@ -24,13 +24,11 @@ EMPHASIS = frozenset(["b", "strong", "u", "dt", "th"])
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
 MICRODATA = {"telephone": "tel:", "email": "mailto:"}
-CDN_LINK = "/cdn-cgi/l/email-protection#"
 
 Anchor = tuple[str, str, int, str]  # href, text, index of its line, hreflang
 HIDDEN = re.compile(r"display\s*:\s*none")
 SHOWN_AS_BLOCK = re.compile(r"display\s*:\s*block|(?:^|\s)(?:d-)?block(?:\s|$)")
 ICON_FONT = re.compile(r"material-(?:icons|symbols)|\bmd-icon")
-REVERSED = re.compile(r"bidi-override")
 FAX_ICON = re.compile(r"[-_/](?:fax|print(?:er)?)\b")
 
 
@@ -163,8 +161,6 @@ class _Writer:
         self.in_link, self.link_words = False, []
         if not (href := element.get("href", "").strip()):
             return
-        if CDN_LINK in href:
-            href = "mailto:" + decoded(href.partition("#")[2])
         if ":" in href and href[:9].lower().startswith(DIRECT):
             self._add_direct(href, text)
             return
@@ -218,13 +214,8 @@ def _is_block(element: etree._Element) -> bool:
 
 def shown_instead(element: etree._Element) -> str | None:
     """None where its own content is shown."""
-    if encoded := element.get("data-cfemail"):
-        return decoded(encoded)
-    if style := element.get("style"):
-        if HIDDEN.search(style):
-            return ""
-        if REVERSED.search(style) and "rtl" in style:
-            return (element.text or "")[::-1]
+    if HIDDEN.search(element.get("style", "")):
+        return ""
     if element.tag == "img":
         return "@" if element.get("alt", "").strip("[]() ").lower() in ("@", "at") else None
     if ICON_FONT.search(element.get("class", "")):
@@ -253,12 +244,3 @@ def stands_apart(element: etree._Element) -> bool:
     begins_anew = before[-1:].islower() and (text[:1].isupper() or (text[:1].isdigit() and " " in text))
     is_labelled_mailbox = "@" in text[1:] and before.istitle()
     return (is_unlike or begins_anew or is_labelled_mailbox) and not before.endswith(("@", ".", "-"))
-
-
-def decoded(encoded: str) -> str:
-    """A mailbox as a CDN hides it: in hexadecimal, each byte XORed with the first."""
-    try:
-        key, *rest = bytes.fromhex(encoded)
-    except ValueError:
-        return ""
-    return bytes(byte ^ key for byte in rest).decode(errors="ignore")

@@ -5,7 +5,10 @@ import re
 from typing import NamedTuple
 from urllib.parse import unquote
 
+from crawling.extract import ciphers
+
 MAX_TEXT = 20_000  # characters; a script could double a text in each of its lines
+MAX_NUMBER = 10**16
 PLAIN_PATTERN = re.compile(r"(?:[^\\.*+?^$|()\[\]{}]|\\\W)+")
 
 
@@ -23,7 +26,9 @@ def joined(parts: list[object], between: str = "") -> str | None:
 
 
 def added(left: object, right: object) -> object:
-    return left + right if isinstance(left, int) and isinstance(right, int) else joined([left, right])
+    if isinstance(left, int) and isinstance(right, int):
+        return left + right if left + right < MAX_NUMBER else None
+    return joined([left, right])
 
 
 def from_base64(encoded: str) -> str | None:
@@ -47,6 +52,10 @@ def function_result(name: str, arguments: list[object]) -> object:
             return joined([chr(code) if isinstance(code, int) and code < 0xD800 else None for code in codes])
         case "String.fromCharCode.apply", [_, list(codes)]:
             return function_result("String.fromCharCode", codes)
+        case "byIndex", [str(letters), str(places)]:
+            return ciphers.by_index(letters, places)
+        case "byKey", [str(key), str(coded)]:
+            return ciphers.by_key(key, coded)
         case "Array", items:
             return items
     return None

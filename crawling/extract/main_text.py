@@ -6,8 +6,8 @@ from urllib.parse import unquote, urlsplit
 
 from lxml import etree
 
+from crawling.extract.document import seen_tree
 from crawling.extract.layout import Line, lay_out
-from crawling.extract.markup import tree
 from organizations.values.names import bears_name, distinctive_words
 from organizations.values.text import words
 
@@ -23,7 +23,7 @@ PASSAGE_LENGTH = 500
 
 
 def without_menus(html: str) -> etree._Element:
-    root = tree(html)
+    root, _ = seen_tree(html)
     for element in [element for element in root.iter() if _is_around(element)]:
         tail = element.tail
         element.clear()

@@ -28,6 +28,11 @@ def names_of(element: etree._Element) -> str:
     return f"{element.get('id', '')} {element.get('class', '')}"[:MAX_NAMES]
 
 
+def words_of(name: str) -> list[str]:
+    """Of a name that a programmer wrote: "teamMember2" gives "team" and "member"."""
+    return words(CAPITAL_WITHIN.sub(" ", name))
+
+
 def zone_of(element: etree._Element, names: str, around: str) -> str:
     """`around` is the zone of the block that holds it."""
     if around in ("footer", "comments") or element.tag == "body":
@@ -67,7 +72,7 @@ def _ends_page(element: etree._Element) -> bool:
     """Whether no heading follows it."""
     outward = islice(chain([element], element.iterancestors()), MAX_LOOKED_AT)
     following = (inner for outer in outward for later in outer.itersiblings() for inner in later.iter())
-    return not any(one.tag in ("h1", "h2", "h3", "article") for one in islice(following, 10 * MAX_LOOKED_AT))
+    return not any(one.tag in ("h1", "h2", "h3", "article") for one in islice(following, 2 * MAX_LOOKED_AT))
 
 
 def _names_person(card: etree._Element) -> bool:
@@ -106,7 +111,7 @@ def _card_named(names: str) -> str:
 
 def _meaningful(names: str) -> list[list[str]]:
     """Each name as its words."""
-    spelled_out = (words(CAPITAL_WITHIN.sub(" ", name)) for name in names.split())
+    spelled_out = map(words_of, names.split())
     return [name for name in spelled_out if table("markup.no_part").isdisjoint(name)]
 
 

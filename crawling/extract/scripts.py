@@ -15,17 +15,24 @@ from crawling.extract.literals import joined
 from crawling.extract.markup import fragment, insert_after, link, replace_content, storable
 
 MAX_SCRIPT = 20_000  # characters; a longer one is a library or an application
+MAX_FORWARDING_SCRIPT = 4_000
+MAX_INSERTED = 200_000  # characters, in all elements together
 SHORT_SCRIPT = 400  # it may only set a variable for another script, or call a function of one
 MAX_SAME_CLASS = 10
 MAX_BUTTONS = 300
 SCRIPT_TYPE = re.compile(r"$|module|.*(?:java|ecma|j)script", re.IGNORECASE)
 SENDS_ON = re.compile(r"location(?:\.href|\.pathname)?\s*=[^=]|location\.(?:replace|assign)|open\(")
 CHANGES_ELEMENT = re.compile(r"erHTML|textContent|innerText|href|\.html\(|\.text\(|\.append")
-HOLDS_DETAIL = re.compile(r"@|&#0*64|%40|\\x40|\\u0040|mailto|tel:|atob|fromCharCode|reverse\(|<a\s|<footer|<address")
+HOLDS_DETAIL = re.compile(
+    r"""@|&#0*64|%40|\\x40|\\u0040|mailto|tel:|<a\s|<footer|<address|['"][+0][1-9]\d[\d '"]{3}"""
+    r"|atob|fromCharCode|charAt|unescape|decodeURI|reverse\("
+)
+OPENS_HIDDEN = re.compile(r"<span style=.display: ?none;?.>")
 SELECTOR = re.compile(r"(?:.*\s)?\w*([#.][\w-]+)")
 TARGET_ATTRIBUTES = ("data-href", "data-url", "data-link", "formaction")
+BUTTON_ATTRIBUTES = frozenset(["onclick", *TARGET_ATTRIBUTES])
 PAGE_ADDRESS = re.compile(r"(?:https?://|mailto:|tel:|\.{0,2}/|\?\w+=)\S*|[\w/-]+\.(?:s?html?|php|aspx?)(?:[?#]\S*)?")
-EMPTY_TAGS = ("input", "img", "area")
+EMPTY_TAGS = ("input", "img")
 
 
 @dataclass
@@ -36,21 +43,42 @@ class Forwarding:
     on_condition: list[str] = field(default_factory=list)  # such as the browser's language
 
 
-def show_scripts(root: etree._Element, attributes: set[str]) -> Forwarding:
-    """`attributes` are the names of those that occur in the page."""
+def show_scripts(root: etree._Element) -> Forwarding:
     reader, elements, forwarding = ScriptReader(), _Elements(root), Forwarding()
     for element, script in _telling_scripts(root):
         effects = reader.read(script)
+        if _gives_mailbox(effects):
+            _drop_notice(element)
         if any(effects.written) and element.tag == "script":
-            # A break in place of an unknown part keeps the known ones from reading as one value.
-            insert_after(element, fragment("".join("<br>" if part is None else part for part in effects.written)))
+            _write(element, effects.written)
         elements.change(effects.changes)
         forwarding.always += effects.targets
         forwarding.on_condition += effects.targets_on_condition
-    _link_buttons(root, attributes, reader)
+    _link_buttons(root, reader)
     _link_forms(root)
     _link_menus(root)
     return forwarding
+
+
+def _write(script: etree._Element, parts: list[str | None]) -> None:
+    # A break in place of an unknown part keeps the known ones from reading as one value.
+    written = "".join("<br>" if part is None else part for part in parts)
+    if OPENS_HIDDEN.fullmatch(written):  # Joomla 1.5 hides its notice for visitors without JavaScript in this way
+        script.tail = None
+    else:
+        insert_after(script, fragment(written))
+
+
+def _gives_mailbox(effects: Effects) -> bool:
+    shown = [*effects.written, *(change.value for change in effects.changes if change.part == "html")]
+    return any("@" in text or "&#64;" in text for text in shown if text)
+
+
+def _drop_notice(script: etree._Element) -> None:
+    """What visitors without JavaScript get in place of the mailbox."""
+    notice = script.getnext()
+    if notice is not None and notice.tag == "noscript":
+        notice.clear(keep_tail=True)
 
 
 def _telling_scripts(root: etree._Element) -> list[tuple[etree._Element, str]]:
@@ -68,7 +96,9 @@ def _telling_scripts(root: etree._Element) -> list[tuple[etree._Element, str]]:
 
 
 def _is_telling(script: str) -> bool:
-    if "document.write" in script or (len(script) < MAX_SCRIPT / 5 and SENDS_ON.search(script)):
+    if "document.write" in script or "eval(" in script:
+        return True
+    if len(script) <= MAX_FORWARDING_SCRIPT and SENDS_ON.search(script):
         return True
     return bool(CHANGES_ELEMENT.search(script) and HOLDS_DETAIL.search(script))
 
@@ -77,14 +107,16 @@ class _Elements:
     """The elements that scripts ask for by id or class."""
 
     def __init__(self, root: etree._Element) -> None:
-        self._root = root
+        self._root, self._room = root, MAX_INSERTED
 
     def change(self, changes: list[Change]) -> None:
         for selector, part, value, adds in _summed_up(changes):
             # One that is only emptied would be filled from elsewhere, so what it holds now is the best we have.
             if value and (name := SELECTOR.fullmatch(selector[-100:])):
                 for element in self._by_name.get(name[1], [])[:MAX_SAME_CLASS]:
-                    _change(element, part, value, adds)
+                    self._room -= len(value) + 100
+                    if self._room > 0:
+                        _change(element, part, value, adds)
 
     @cached_property
     def _by_name(self) -> dict[str, list[etree._Element]]:
@@ -108,26 +140,21 @@ def _summed_up(changes: list[Change]) -> Iterator[Change]:
 
 def _change(element: etree._Element, part: str, value: str, adds: bool) -> None:
     if part == "href":
-        element.set("href", storable(value))
+        _add_link(element, value)
     elif adds:
         element.append(fragment(value))
     else:
         replace_content(element, value)
 
 
-def _link_buttons(root: etree._Element, attributes: set[str], reader: ScriptReader) -> None:
+def _link_buttons(root: etree._Element, reader: ScriptReader) -> None:
     buttons = [anchor for anchor in root.iter("a", "area") if _script_in_href(anchor)]
-    if names := attributes.intersection(["onclick", *TARGET_ATTRIBUTES]):
-        buttons += root.xpath("|".join(f"//*[@{name}]" for name in names))
+    buttons += [element for element in root.iter() if not BUTTON_ATTRIBUTES.isdisjoint(element.keys())]
     for button in islice(dict.fromkeys(buttons), MAX_BUTTONS):
         is_anchor = button.tag in ("a", "area")
         if is_anchor and button.get("href", "").strip(" #") and not _script_in_href(button):
             continue
-        if not (target := _target(button, reader)):
-            continue
-        if is_anchor:
-            button.set("href", storable(target))
-        else:
+        if target := _target(button, reader):
             _add_link(button, target)
 
 
@@ -143,7 +170,11 @@ def _target(button: etree._Element, reader: ScriptReader) -> str:
     if button.get("formaction") and _is_posted(next(button.iterancestors("form"), button)):
         return ""
     named = (button.get(name, "").strip() for name in TARGET_ATTRIBUTES)
-    return next(filter(PAGE_ADDRESS.fullmatch, named), "") if button.tag not in ("link", "script", "img") else ""
+    return (
+        next(filter(PAGE_ADDRESS.fullmatch, named), "")
+        if button.tag not in ("link", "script", "img", "form", "body")
+        else ""
+    )
 
 
 def _opened(effects: Effects) -> str:
@@ -177,7 +208,9 @@ def _link_menus(root: etree._Element) -> None:
 
 
 def _add_link(button: etree._Element, target: str) -> None:
-    if button.tag in EMPTY_TAGS:
+    if button.tag in ("a", "area"):
+        button.set("href", storable(target))
+    elif button.tag in EMPTY_TAGS:
         insert_after(button, link(target, _label(button)))
     else:
         button.append(link(target, _label(button)))

@@ -1,6 +1,7 @@
 """A script's text as names, literals and signs, with what stands between brackets as one token."""
 
 import re
+from collections import deque
 from typing import NamedTuple
 
 TOKEN = re.compile(
@@ -25,6 +26,9 @@ class Token(NamedTuple):
     kind: str  # "name", "text", "template", "number", "pattern", "sign", or the opening bracket
     text: str = ""
     inside: list["Token"] = []
+
+
+END = Token("end")
 
 
 def tokens_of(script: str) -> list[Token]:
@@ -66,3 +70,30 @@ def _character(escape: re.Match[str]) -> str:
 def _awaits_value(before: list[Token]) -> bool:
     """There a slash opens a regular expression; after a value it divides."""
     return not before or before[-1].kind == "sign" or before[-1].text == "return"
+
+
+def between_commas(brackets: Token) -> list[list[Token]]:
+    items: list[list[Token]] = [[]]
+    for token in brackets.inside:
+        if word_of(token) == ",":
+            items.append([])
+        else:
+            items[-1].append(token)
+    return [item for item in items if item]
+
+
+def word_of(token: Token) -> str:
+    """A keyword or a sign, which a literal of the same letters is not."""
+    return token.text if token.kind in ("name", "sign") else ""
+
+
+def peek(rest: deque[Token]) -> Token:
+    return rest[0] if rest else END
+
+
+def take(rest: deque[Token]) -> Token:
+    return rest.popleft() if rest else END
+
+
+def skip(rest: deque[Token], word: str) -> bool:
+    return word_of(peek(rest)) == word and bool(rest.popleft())

@@ -22,11 +22,6 @@ def test_it_reads_a_page_that_leaves_out_head_and_body():
     assert parse("<!doctype html><title>T</title><nav>a</nav><article><p>b</p></article>", URL).text == "a\nb"
 
 
-def test_it_decodes_a_cdns_mailbox():
-    encoded = "2a" + bytes(byte ^ 0x2A for byte in b"post@buchnest.org").hex()
-    assert parse(f'<p>Mail: <span data-cfemail="{encoded}">[hidden]</span>.', URL).text == "Mail: post@buchnest.org."
-
-
 def test_links_are_absolute_and_named():
     html = """<base href="/de/"><a href="kontakt"><img alt="Kontakt"></a><a href="/a/../b" title="Mehr">B</a>
         <a href="mailto:a@b.de">c</a><a href="javascript:x()">d</a><a href="http://[">e</a>

@@ -51,6 +51,7 @@ def test_a_script_does_not_send_the_visitor_on(html):
         "<script>function go(to) { location = to + '.html' }</script><td onclick=\"go('k')\">Kontakt",
         "<a href=\"javascript:window.open('k.html')\">Kontakt</a>",
         "<a href=# onclick=\"location='k.html'\">Kontakt</a>",
+        "<b id=k>Kontakt</b><script>$('#k').on('click', () => { location.href = 'k.html' })</script>",
         "<div data-href=k.html><img alt=Kontakt></div>",
         "<form><button formaction=k.html>Kontakt</button></form>",
         "<form action=k.html><input type=submit value=Kontakt></form>",

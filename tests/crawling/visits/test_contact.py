@@ -41,7 +41,7 @@ def test_programs_styling_and_embedded_pictures_are_not_stored(web):
     body = '<p class="a" style="b" data-x="1">Text<img src="data:image/png;base64,AAAA" alt="Logo"></p>'
     web.serve(HOST, {"/": html(data + ballast + body)})
     stored = visit(make_organization()).pages.get().html
-    assert f'{data}and<p data-x="1">Text<img src="data:" alt="Logo"></p>' in stored
+    assert f'{data}and<p>Text<img src="data:" alt="Logo"></p>' in stored
 
 
 def test_it_reads_six_pages_at_most_and_nothing_but_pages_of_the_site(web):

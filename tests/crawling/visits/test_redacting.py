@@ -7,7 +7,10 @@ from crawling.models import Page
 from crawling.visits.erased import redact_pages
 from organizations.models import Forgotten, Organization
 from organizations.values.normalize import normalize
-from tests.helpers import erase
+from tests.crawling.extract.encoded import EMBEDDED, LINKED, MAILBOX, SHOWN
+from tests.helpers import erase, make_organization, visit
+from tests.pages import html
+from tests.privacy.leftovers import tables_holding
 from tests.privacy.spellings import SPELLINGS
 
 pytestmark = pytest.mark.django_db
@@ -57,3 +60,15 @@ def test_a_snippet_keeps_no_stump():
     erase(normalize("phone", "+491705550123")), erase(normalize("email", "jva@post.example"))
     erased = redact_pages([Page(text="0170 555 0123, Büro 0661 4802, privat jva@post.example")], None)
     assert erased.from_excerpt("555 0123, Büro 0661 4802, privat jva@post.ex…") == "[…], Büro 0661 4802, privat […]"
+
+
+@pytest.mark.parametrize("markup", (SHOWN | LINKED | EMBEDDED).values(), ids=SHOWN | LINKED | EMBEDDED)
+def test_a_mailbox_that_was_decoded_is_erased_and_stays_away(web, markup):
+    web.serve("buecherkiste.example", {"/": html(f"<h1>Bücherkiste</h1><p>Jörg van Aalst: {markup}</p>")})
+    organization = visit(make_organization())
+    assert organization.contacts.get(kind="email").text == MAILBOX
+    assert MAILBOX in organization.pages.get().html
+    erase(normalize("email", MAILBOX))
+    assert (tables_holding(MAILBOX), [page.html for page in Page.objects.all() if page.html]) == (set(), [])
+    visit(organization)
+    assert (tables_holding(MAILBOX), [page.html for page in Page.objects.all() if page.html]) == (set(), [])
