@@ -7,7 +7,7 @@ from urllib.parse import unquote
 from organizations.values.people import ROLES
 from organizations.values.text import words
 from organizations.values.types import Value
-from organizations.values.websites import SUFFIXES
+from organizations.values.websites import SUFFIXES, ascii_domain, readable
 from organizations.values.words import table
 
 FREE_MAIL_DOMAINS = table("mailboxes.free_mail_domains")
@@ -21,9 +21,20 @@ MAILBOX = re.compile(r"\w[\w.%+'&-]{0,63}@(?:[^\W_][\w-]{0,62}\.){1,6}[a-z][a-z0
 
 
 def email(raw: str) -> Value | None:
+    """An accented domain is spelled as people write it: "bücher.de", not "xn--bcher-kva.de"."""
     text = unquote(raw[:400]).strip().lower().removeprefix("mailto:").partition("?")[0]
     text = re.sub(r" ?(?:@|[\[(](?:at|a)[\])]) ?", "@", text.rpartition("<")[2]).strip(" <>.,;:'\"()/")
-    return Value("email", text, text) if MAILBOX.fullmatch(text) and ".." not in text else None
+    local, _, domain = text.rpartition("@")
+    on_the_wire = f"{local}@{ascii_domain(domain)}"
+    if not MAILBOX.fullmatch(on_the_wire) or ".." in on_the_wire:
+        return None
+    mailbox = f"{local}@{readable(mail_domain(on_the_wire))}"
+    return Value("email", mailbox, mailbox)
+
+
+def mail_domain(mailbox: str) -> str:
+    """In ASCII, so that it compares with a website's scope."""
+    return ascii_domain(mailbox.rpartition("@")[2])
 
 
 def is_free_mail(domain: str) -> bool:

@@ -34,7 +34,7 @@ DIGITS = re.compile(r"[+(]{0,2}\d(?:[ ()./·•_‐-―−-]{0,4}\d){5,}+")
 
 
 def detail_spans(text: str, country: str = "") -> list[Span]:
-    """Every account and mailbox, however it is spelled, and whatever may be a phone number. In order, no overlap."""
+    """Every account and mailbox, however it is spelled, and whatever may be a phone number. In order."""
     found = list(account_spans(text))
     found += mailbox_spans(filled(text, found))
     found += phone_spans(filled(text, found), country.upper(), generous=True)

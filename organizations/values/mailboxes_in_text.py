@@ -8,40 +8,46 @@ from organizations.values.people import first_names, is_word
 from organizations.values.text import fold
 from organizations.values.types import Span, Value
 from organizations.values.websites import SUFFIXES
-from organizations.values.words import table
+from organizations.values.words import any_of, entries, table
 
 FILE_ENDINGS = table("mailboxes.file_endings")
 BEFORE_AT = table("cues.before_at")
+AT_IN_PROSE = {spelling for word in table("spelled.at_in_prose") for spelling in (word, word.capitalize())}
+SURE_NAMES = table("spelled.sure_names")
 
-AT_WORDS = r"(?:att?|a|ät|aet|ad|et|@|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe)"
-DOT_WORDS = r"(?:dot|punkt|point|punt|\.)"
+AT_WORD = any_of("spelled.at")
+DOT_WORD = any_of("spelled.dot")
 AT = re.compile(
-    rf"[@＠]|[\[({{<] ?{AT_WORDS} ?[\])}}>]|(?<=[\w ])[_*-]at[_*-]|(?<= )(?P<bare>at|chez|arobase|apenstaartje)(?= )",
+    rf"[@＠]|[\[({{<] ?(?:@|{any_of('spelled.at', 'spelled.at_in_brackets')}) ?[\])}}>]|(?<=[\w ])[_*-]at[_*-]"
+    rf"|(?<= )(?P<bare>{any_of('spelled.at_between_spaces')})(?= )",
     re.IGNORECASE,
 )
-SPELLED_DOT = rf" ?[\[({{<] ?{DOT_WORDS} ?[\])}}>] ?| (?:dot|punkt|point|punt) "
+SPELLED_DOT = rf" ?[\[({{<] ?(?:{DOT_WORD}|\.) ?[\])}}>] ?| {DOT_WORD} "
 DOT = re.compile(SPELLED_DOT, re.IGNORECASE)
 # The name is matched on reversed text, so that no search starts again at each of its letters.
+DOT_BACKWARD = "|".join(word[::-1] for word in entries("spelled.dot"))
+BARE_DOT_BACKWARD = "|".join(word[::-1] for word in entries("spelled.dot_in_names"))
 NAME_BACKWARD = re.compile(
-    r" ?((?:[\w.%+'-]| ?[\])}>] ?(?:tod|tknup|tniop|tnup|\.) ?[\[({<] ?| (?:tod|tknup) ){0,63}\w)", re.IGNORECASE
+    rf" ?((?:[\w.%+'-]| ?[\])}}>] ?(?:{DOT_BACKWARD}|\.) ?[\[({{<] ?| (?:{BARE_DOT_BACKWARD}) ){{0,63}}\w)",
+    re.IGNORECASE,
 )
 DOMAIN = re.compile(rf" ?([^\W_][\w-]{{0,62}}(?:(?:\.|{SPELLED_DOT}| \. )[^\W_][\w-]{{0,62}}){{1,6}})", re.IGNORECASE)
 GLUED_WORD = re.compile(
-    r"(?<=\.[a-z]{2})[A-Z].*|(?<=\.[a-z]{3})[A-Z].*|(?<=[a-z])\.[A-Z][a-z]{2,}$|(?<=[a-z]{2})[\d_-][^.]*$"
+    r"(?<=\.[a-z]{2})[A-Z].*|(?<=\.[a-z]{3})[A-Z].*|(?<=[a-z])\.[A-Z][a-z]{2,}$|(?<=[a-z]{2})(?<!\.xn)[\d_-][^.]*$"
 )
 SPAM_GUARD = re.compile(
     r"(?<![@.])[._-]?(?i:no[_-]?spam|remove[_-]?(?:this|me))|(?i:no[_-]?spam|remove[_-]?this)[._-]?"
 )
-MAIL_LABEL = re.compile(r"(?:mail|courriel|mél|contact|kontakt)\w{0,8} ?:\s?$", re.IGNORECASE)
+MAIL_LABEL = re.compile(rf"{any_of('spelled.mail_label')}\w{{0,8}} ?:\s?$", re.IGNORECASE)
 
 # Half of a mailbox, as where a snippet cuts through it, or one that is spelled too oddly to be used.
 PART = r"[\w+'-]{1,64}+"
 ANY_DOT = rf"(?:{SPELLED_DOT}| \. ?|\.)"
 DOTTED = rf"{PART}(?:{ANY_DOT}{PART}){{0,5}}"
 NAME = rf"(?<![\w+'-]){DOTTED}"
-BRACKETED_AT = r"[\[({<] ?(?:@|at|ät|aet|arobase|chez|apenstaart(?:je)?|klammeraffe) ?[\])}>]"
-ODD_AT = r"(?:at|ät|arobase|arrobase|chez|apenstaart(?:je)?|klammeraffe|at-zeichen|[@©#*§])"
-ENDING = r"(?:com|org|net|info|eu|de|fr|be|nl|at|ch|lu|uk|ie|cd|cm|sn|gh|ng|ke|ug|za|example)\b"
+BRACKETED_AT = rf"[\[({{<] ?(?:@|{AT_WORD}) ?[\])}}>]"
+ODD_AT = rf"(?:{AT_WORD}|[@©#*§])"
+ENDING = r"(?:com|org|net|info|eu|de|fr|be|nl|at|ch|lu|uk|ie|cd|cm|sn|gh|ng|ke|ug|za|pt|ao|mz|example)\b"
 FREE_MAIL = r"(?:gmail|googlemail|hotmail|yahoo|gmx|t-online|wanadoo|skynet|telenet)"
 MAILBOX_LIKE = re.compile(
     rf"(?:{NAME}\s{{0,2}})?{BRACKETED_AT}(?:\s{{0,2}}{DOTTED})?"
@@ -50,7 +56,7 @@ MAILBOX_LIKE = re.compile(
     rf"|(?<![\w.-])[\w.-]{{0,64}}{FREE_MAIL} ?\. ?\w+",
     re.IGNORECASE,
 )
-PLAIN_AT = re.compile(r"\s(?:at|chez)\s[\w.-]+", re.IGNORECASE)
+PLAIN_AT = re.compile(rf"\s{any_of('spelled.at_in_prose')}\s[\w.-]+", re.IGNORECASE)
 
 
 def mailbox_spans(text: str) -> Iterator[Span]:
@@ -88,16 +94,14 @@ def _is_meant_as_mailbox(text: str, start: int, at: re.Match[str], local: str, h
         return text[start - 1 : start] != "@" and "://" not in text[max(0, start - 100) : start].rpartition(" ")[2]
     if host.lower().startswith("www."):
         return False
-    if (at[0] == "@" and spaced_after and fold(local) not in BEFORE_AT) or (
-        at[0] not in ("@", "at", "At", "chez", "Chez")
-    ):
+    if (at[0] == "@" and spaced_after and fold(local) not in BEFORE_AT) or at[0] not in {"@", *AT_IN_PROSE}:
         return True
     is_labelled = MAIL_LABEL.search(text[max(0, start - 20) : start])
     return bool(
         is_labelled
         or (DOT.search(host) and fold(local) not in BEFORE_AT)
         or re.search(r"\w\.\w", local)
-        or local in ("info", "kontakt")
+        or local in SURE_NAMES
     )
 
 

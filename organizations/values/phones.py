@@ -8,12 +8,17 @@ from phonenumbers import PhoneNumberType
 
 from organizations.values.countries import AFRICA
 from organizations.values.types import Value
+from organizations.values.words import tables_in
 
-# Dialled as national numbers, but with country codes of their own.
-OVERSEAS = {"FR": ("GP", "GF", "MQ", "RE")}
+OVERSEAS = tables_in("overseas_numbers")
+# A country's code, the digits that it has put before some of its numbers, and those numbers as they were.
+RENUMBERINGS = [
+    (str(phonenumbers.country_code_for_region(name[:2])), name.partition(".")[2], re.compile(old))
+    for name, (old,) in tables_in("renumbering").items()
+]
 TRUNK_ZERO = re.compile(r"^[(+\s]*(?:00\s?)?([1-9]\d{0,2})\)?[\s.-]*\(\s?0\s?\)")
 EXTENSION = re.compile(r"(?<=\d{2})\s?(?:/\s?-\d{1,4}|(?:ext|x|poste|dw)\.? ?\d{1,5})$", re.IGNORECASE)
-NUMBER = re.compile(r"\(?\+{0,2}[\d\s()./\-–—‑‐−·]{6,40}")
+NUMBER = re.compile(r"\(?\+{0,2}[\d\s()./\-–—‑‐−·•]{6,40}")
 
 
 def phone(raw: str, country: str = "") -> Value | None:
@@ -41,9 +46,25 @@ def e164(written: str, country: str) -> str:
     except phonenumbers.NumberParseException:
         return ""
     if not phonenumbers.is_valid_number(number):
+        code = str(number.country_code)
+        if added := added_digits(code, national := phonenumbers.national_significant_number(number)):
+            return e164(f"+{code}{added}{national}", "")
         overseas = OVERSEAS.get(country.upper(), ()) if digits[0] == "0" else ()
         return next(filter(None, (e164(written, land) for land in overseas)), "")
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+
+
+def added_digits(code: str, old: str) -> str:
+    """What the country with this code has since put before this national number, if anything."""
+    return next((added for its_code, added, was in RENUMBERINGS if its_code == code and was.fullmatch(old)), "")
+
+
+def before_renumbering(e164: str) -> str:
+    """The number as it was, or "" if it has not changed."""
+    for code, added, was in RENUMBERINGS:
+        if e164.startswith(f"+{code}{added}") and was.fullmatch(old := e164.removeprefix(f"+{code}{added}")):
+            return f"+{code}{old}"
+    return ""
 
 
 def country_of(e164: str) -> str:

@@ -11,16 +11,30 @@ from stdnum.be import vat as belgian_number
 from stdnum.ch import uid as swiss_uid
 from stdnum.eu import vat as european_vat
 from stdnum.gb import vat as british_vat
+from stdnum.pt import nif as portuguese_number
 
 from organizations.values.countries import AFRICA
+from organizations.values.text import words
 from organizations.values.types import Span, Value
+from organizations.values.words import any_of
 
 # Between a label and its number: "-Nr.:", " sous le numéro ", a new line.
 GAP = (
     r"(?i:(?:[\s:.#=/()°º–-]|n[or]\b|n[°º]|nr|num[ée]ro|nummer|number|zahl|reg\b|is\b|est\b|lautet|sous|le\b|unter|der\b"
-    r"|onder|het\b|with|under){0,14})"
+    r"|onder|het\b|with|under|n[úu]mero|sob\b|com\b|o\b|n(?=\.? ?[°º])){0,14})"
 )
-PLACE = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}(?:[ -](?:am|an der|im|i\.|[A-ZÄÖÜ][^\W\d_]{1,25})){0,2}"
+TOWN_WORD = r"[A-ZÄÖÜÉ][^\W\d_]{1,25}"
+PLACE = (
+    rf"(?:(?:Bad|Sankt|St\.|Schwäbisch|Bergisch|Königs) )?{TOWN_WORD}(?:[-/]{TOWN_WORD})?"
+    rf"(?: (?:am|an der|im|in der|[ai]\.(?: ?d\.)?) ?{TOWN_WORD}| \((?!VR|HR){TOWN_WORD}\))?"
+)
+COURT_SUFFIX = any_of("registers.court_suffixes")
+GERMAN = rf"(\d{{1,6}}(?: \d{{3}})?(?: ?{COURT_SUFFIX}(?![\w.-]\w|\w))?)"
+NINE_DIGITS = r"\d{3}[ .]?\d{3}[ .]?\d{3}"
+TAX_NUMBER = (
+    r"\bN\.?I\.?P\.?C\b|\bN\.?I\.?F\b"
+    r"|(?i:contribuinte|pessoa colec?tiva|identifica[çc][ãa]o fiscal|n[úu]mero [úu]nico de matr[íi]cula)"
+)
 SIREN = r"(\d{3}[ .]?\d{3}[ .]?\d{3}(?:[ .]?\d{3} ?\d{2})?)"
 BELGIAN = r"(?:BE[ .-]?)?([01]?\d{3}[ .-]?\d{3}[ .-]?\d{3})"
 ENGLAND = (
@@ -44,16 +58,12 @@ RCCM = (
 ANY_NUMBER = r"(?:[A-Z]{1,6}[ ./-]{0,2}){0,4}\d[\dA-Z]{0,14}(?:[./-]{1,2}[\dA-Z]{1,10}){0,7}"
 # Each register, a pattern whose group is the number, and the countries in which to look for it (none: all).
 REGISTERS = [
-    ("VR", rf"\bVR{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?(?:B|Nz|HL|KI|FL|PI|HB|P|CB|FF|NP)\b)?)", ""),
-    ("HRB", rf"\b(?:HR ?|Handelsregister,? (?:Abt\w{{0,6}}\.? )?)B{GAP}(\d{{1,6}}(?: \d{{3}})?(?: ?B\b)?)", ""),
-    ("HRA", rf"\bHR ?A{GAP}(\d{{1,6}})", ""),
-    ("GnR", rf"\bGe?nR{GAP}(\d{{1,6}})", ""),
-    (
-        "VR",
-        rf"{CLUB_REGISTER}{GAP}(?!(?:19|20)\d\d eingetr)(\d{{2,6}})",
-        "DE",
-    ),
-    ("VR", rf"(?i:eingetragen) (?:beim|am|im) Amtsgericht {PLACE} unter der (?:Nummer|Nr){GAP}(\d{{2,6}})", "DE"),
+    ("VR", rf"\bVR{GAP}{GERMAN}", ""),
+    ("HRB", rf"\b(?:HR[ -]?|Handelsregister,? (?:Abt\w{{0,6}}\.? )?)B{GAP}{GERMAN}", ""),
+    ("HRA", rf"\bHR[ -]?A{GAP}{GERMAN}", ""),
+    ("GnR", rf"\bGe?nR{GAP}{GERMAN}", ""),
+    ("VR", rf"{CLUB_REGISTER}{GAP}(?!(?:19|20)\d\d eingetr)(?=\d\d){GERMAN}", "DE"),
+    ("VR", rf"(?i:eingetragen) (?:beim|am|im) Amtsgericht {PLACE} unter der (?:Nummer|Nr){GAP}{GERMAN}", "DE"),
     ("ZVR", rf"(?:\bZVR|(?i:vereinsregister)){GAP}(\d{{3}} ?\d{{3}} ?\d{{2,4}})", ""),
     ("FN", rf"(?:\bFN|(?i:firmenbuch)){GAP}(\d{{4,6}} ?[a-z])\b", ""),
     ("UID", r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3})", ""),
@@ -68,6 +78,12 @@ REGISTERS = [
     ("BCE/KBO", r"(?<![\w.])(?<!BE )(?<!TVA )(?<!BTW )([01]\d{3}\.\d{3}\.\d{3})", "BE"),
     ("KvK", rf"(?i:\bk\.?v\.?k|kamer van koophandel)(?:[^\d\n]{{0,40}}|{GAP}){KVK}", ""),
     ("KvK", rf"(?i:chamber of commerce|handelsregister|\bcoc\b)(?:[^\d\n]{{0,40}}|{GAP}){KVK}", "NL"),
+    # Those that begin with 1 to 4 in Portugal, and with 1 or 2 in Mozambique, are people's.
+    ("NIPC", rf"(?:{TAX_NUMBER})[^\d\n]{{0,25}}?{GAP}(?=[5-9])({NINE_DIGITS})", "PT"),
+    ("NIPC", rf"(?i:conservat[óo]ria)[^\d\n]{{0,90}}(?=5)({NINE_DIGITS})", "PT"),
+    ("NIF", rf"(?:{TAX_NUMBER}){GAP}([57](?:[ .]?\d){{9}})", "AO"),
+    ("NUIT", rf"\bN\.?U\.?I\.?T\b{GAP}(?=[3-9])({NINE_DIGITS})", "MZ"),
+    ("NUEL", rf"(?:\bNUEL\b|(?i:entidades legais)[^\d\n]{{0,40}}?){GAP}({NINE_DIGITS})", "MZ"),
     ("Charity", r"\b(SC ?[0O]\d{5}|NIC ?\d{6}|CHY ?\d{3,5})", "GB IE"),
     ("Charity", rf"(?:{CHARITY}){ENGLAND}{GAP}(?i:charity{GAP})?(\d{{6,8}})", ""),
     ("Company", rf"(?:{COMPANY}){ENGLAND}{GAP}((?:SC|NI|OC|CE)?\d{{6,8}})", ""),
@@ -82,13 +98,18 @@ REGISTERS = [
     ("No.", rf"(?i:\breg(?:istration|istered|\.)? (?:n[or]\b|number)|r[ée]c[ée]piss[ée]){GAP}({ANY_NUMBER})", "Africa"),
     ("No.", rf"(?<!ICO )(?<!VAT )(?i:\breg(?:istration|istered|\.)? (?:no\b|number)){GAP}(\d{{6,8}})", "GB IE"),
 ]
-COURT = re.compile(rf"(?:Amtsgerichts?|Registergericht|\bAG):?\s(?:Amtsgericht )?(?!VR|HR|Register|Verein)({PLACE})")
-COURT_END = re.compile(r"[ -](?:VR|HR[AB]|Nr|Register\w*|Vereins\w*|Handels\w*|Steuer\w*)\b.*| (?:am|an der|im|i\.)$")
+COURT = re.compile(
+    r"(?:Amtsgericht(?:e?s)?|Registergericht|\bAG):?\s(?:(?:Amtsgericht|AG|in) )?"
+    rf"(?!VR|HR|Register|Verein|Handels|Amtsgericht|Nr\b)({PLACE})"
+)
+COURT_BEFORE, COURT_BEHIND = 120, 80  # characters from the number
+IN_MANY_COURTS = {"amtsgericht", "bad", "am", "an", "der", "im", "in", "a", "i", "d"}
+WITH_COURT = ("VR", "HRB", "HRA", "GnR")
 
 VAT = re.compile(
     r"\b(?:DE ?(?:\d ?){8}\d|AT ?U ?(?:\d ?){7}\d|BE[ .-]?[01]?\d{3}[ .]?\d{3}[ .]?\d{3}|FR ?[\dA-Z]{2} ?(?:\d ?){8}\d"
-    r"|NL ?(?:\d[ .]?){9}B[ .]?\d\d|LU ?(?:\d ?){7}\d|GB ?(?:\d ?){8}\d|IE ?\d{7} ?[A-Z]{1,2}|IT ?\d{11}|PT ?\d{9})"
-    r"(?![\dA-Za-z]| \d{2})"
+    r"|NL ?(?:\d[ .]?){9}B[ .]?\d\d|LU ?(?:\d ?){7}\d|GB ?(?:\d ?){8}\d|IE ?\d{7} ?[A-Z]{1,2}|IT ?\d{11}"
+    r"|PT ?(?:\d ?){8}\d)(?![\dA-Za-z]| \d{2})"
 )
 SWISS_VAT = re.compile(r"\b(CHE[ -]?\d{3}[. ]?\d{3}[. ]?\d{3}) ?(?:MWST|TVA|IVA|MwSt)")
 VAT_LABEL = r"(?i:\b(?:vat(?: registration)?|t\.?v\.?a|btw|ust\.?[ -]?id(?:ent)?|umsatzsteuer-?id\w{0,25}))"
@@ -101,9 +122,9 @@ def register_spans(text: str, country: str = "") -> list[Span]:
     spans: dict[int, Span] = {}
     for register, pattern in _patterns(country):
         for match in pattern.finditer(text):
-            around = text[max(0, match.start() - 120) : match.end() + 80]
-            if value := registration(register, match[1], around):
-                spans.setdefault(match.start(1) + len(match[1].rstrip(ascii_letters + " ")), (*match.span(1), value))
+            court = _court(text, *match.span(1)) if register in WITH_COURT else ""
+            if value := registration(register, match[1], court):
+                spans.setdefault(match.start(1) + len(match[1].rstrip(ascii_letters + "Ö ")), (*match.span(1), value))
     return [*spans.values(), *_vat_spans(text, country)]
 
 
@@ -117,8 +138,31 @@ def _patterns(country: str) -> list[tuple[str, re.Pattern[str]]]:
     ]
 
 
-def registration(register: str, number: str, around: str = "") -> Value | None:
-    """None where the check digits are wrong."""
+def _court(text: str, start: int, end: int) -> str:
+    """The one nearest to the number: a legal notice may name a club's and its company's."""
+
+    def distance(court: re.Match[str]) -> tuple[int, int]:
+        between = text[court.end() : start] if court.start() < start else text[end : court.start()]
+        return between.count("\n"), len(between)
+
+    nearest = min(COURT.finditer(text, max(0, start - COURT_BEFORE), end + COURT_BEHIND), key=distance, default=None)
+    return f"Amtsgericht {nearest[1]}" if nearest else ""
+
+
+def of_two_courts(one: Value, other: Value) -> bool:
+    """Each German court counts from 1, so two records' VR 1234 may be two registrations."""
+    suffixes = [re.findall(rf"\d ?({COURT_SUFFIX})\b", value.text) for value in (one, other)]
+    if all(suffixes):
+        return suffixes[0] != suffixes[1]
+    towns = [
+        {word for word in words(value.parts.get("court", ""))[1:] if len(word) > 2} - {"bad", "der"}
+        for value in (one, other)
+    ]
+    return all(towns) and towns[0].isdisjoint(towns[1])
+
+
+def registration(register: str, number: str, court: str = "") -> Value | None:
+    """None where the check digits are wrong. The key has no court or suffix, since most mentions leave them out."""
     compact, digits = re.sub(r"\W", "", number).upper(), re.sub(r"\D", "", number)
     is_template = len(digits) > 4 and "1234567890".startswith(digits)
     if is_template or len(digits.lstrip("0")) < (4 if register == "No." else 2):
@@ -137,15 +181,18 @@ def registration(register: str, number: str, around: str = "") -> Value | None:
             if not swiss_uid.is_valid(compact):
                 return None
             number = swiss_uid.format(compact)
-        case "VR" | "HRB":
-            number = re.sub(r"(?<=\d) (?=\d)", "", number)
-        case "RNA" | "KvK" | "ZVR":
+        case "NIPC":
+            if not portuguese_number.is_valid(digits):
+                return None
+            number = digits
+        case "VR" | "HRB" | "HRA" | "GnR":
+            number, compact = f"{digits} {number.lstrip('0123456789 ')}".strip(), f"{register}{digits}"
+        case "RNA" | "KvK" | "ZVR" | "NIF" | "NUIT" | "NUEL":
             number = compact
-    has_court = register in ("VR", "HRB", "HRA", "GnR")
-    court = f"Amtsgericht {COURT_END.sub('', found[1])}" if has_court and (found := COURT.search(around)) else ""
     shown = number if register == "No." else f"{register} {number}"
-    key = f"{register}{digits}" if has_court else compact
-    return Value("registration", key, f"{shown}, {court}" if court else shown, {"register": register, "court": court})
+    return Value(
+        "registration", compact, f"{shown}, {court}" if court else shown, {"register": register, "court": court}
+    )
 
 
 def vat(number: str, country: str = "") -> Value | None:

@@ -90,3 +90,11 @@ def _without_dots(path: str) -> str:
         elif unquote(step) != ".":
             kept.append(step)
     return "/" + "/".join(kept)
+
+
+def ascii_domain(domain: str) -> str:
+    """As it goes on the wire and stands in a scope. One that has no such form stays as it is."""
+    try:
+        return domain if domain.isascii() else idna.encode(domain, uts46=True).decode()
+    except UnicodeError:
+        return domain

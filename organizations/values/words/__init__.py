@@ -43,6 +43,12 @@ def either(name: str) -> str:
     return f"(?:{'|'.join(sorted(entries(name), key=len, reverse=True))})"
 
 
+def any_of(*names: str) -> str:
+    """One pattern for the entries of these tables as they are written, the longest first."""
+    listed = sorted({entry for name in names for entry in entries(name)}, key=lambda entry: (-len(entry), entry))
+    return f"(?:{'|'.join(map(re.escape, listed))})"
+
+
 @cache
 def _tables() -> dict[str, list[str]]:
     tables: dict[str, list[str]] = {}
