@@ -4,16 +4,17 @@ from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
-from organizations import objections, timeline
+from organizations import objections, respelling, timeline
+from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting
-from organizations.models.contact import ONE_READER, ContactQuerySet
-from organizations.values.emails import is_free_mail
+from organizations.models.contact import ONE_READER, ContactQuerySet, domain_digest
 from organizations.values.types import Subject, Value, Verdict
+from organizations.values.websites import readable
 
 BOUNCED, WORKS_AGAIN = "bounced", "works_again"  # codes of timeline entries
 REASONS = {
@@ -52,12 +53,12 @@ class Unstorable(Exception):
 
 
 def subject_of(organization: Organization) -> Subject:
-    return Subject(organization.name, organization.city, organization.country, organization.kind, organization.scope)
+    name = readable(organization.name)  # it may be that of an accented domain
+    return Subject(name, organization.city, organization.country, organization.kind, organization.scope)
 
 
 def new_contact(organization: Organization, value: Value, verdict: Verdict) -> Contact:
     """An unsaved row. Leave it unsaved if its digest is among the `unstorable`."""
-    domain = value.key.rpartition("@")[2] if value.kind == "email" else ""
     contact = Contact(
         organization=organization,
         kind=value.kind,
@@ -65,7 +66,7 @@ def new_contact(organization: Organization, value: Value, verdict: Verdict) -> C
         text=value.text,
         parts=value.parts,
         digest=digest(value.kind, value.key),
-        domain_digest="" if not domain or is_free_mail(domain) else digest("scope", domain),
+        domain_digest=domain_digest(value),
     )
     judge(contact, verdict)
     return contact
@@ -80,28 +81,33 @@ def judge(contact: Contact, verdict: Verdict) -> None:
     contact.derive()
 
 
-def unstorable(digests: Iterable[str], vouched: Collection[str] = ()) -> set[str]:
-    """Those of these values that were erased, have expired, or that a person objected to as their own.
+def unstorable(values: Iterable[Value], vouched: Collection[str] = ()) -> set[str]:
+    """The digests of those that were erased, have expired, or that a person objected to as their own, by any key.
 
-    One that expired as a mere doubt is let in once it is `vouched` for: plainly given as the organization's.
+    One that expired as a mere doubt is let in once its digest is `vouched` for: plainly given as the organization's.
     """
-    digests = list(digests)
-    barred = set(Block.objects.of_own_details().filter(digest__in=digests).values_list("digest", flat=True))
-    forgotten = dict(Forgotten.objects.filter(digest__in=digests).values_list("digest", "doubtful"))
+    spellings = {digest(value.kind, value.key): digests_of(value) for value in values}
+    asked = {one for digests in spellings.values() for one in digests}
+    forgotten = dict(Forgotten.objects.filter(digest__in=asked).values_list("digest", "doubtful"))
     doubts = {one for one, doubtful in forgotten.items() if doubtful}
-    let_in = {
-        *doubts.intersection(vouched),
-        *Contact.objects.filter(digest__in=doubts).values_list("digest", flat=True),
-    }
-    return barred | (forgotten.keys() - let_in)
+    barred = forgotten.keys() - doubts
+    barred.update(Block.objects.of_own_details().filter(digest__in=asked).values_list("digest", flat=True))
+
+    doubted = {one: digests for one, digests in spellings.items() if doubts.intersection(digests)}
+    stored = Contact.objects.filter(digest__in=set().union(*doubted.values()))
+    back_again = set(stored.values_list("digest", flat=True))
+    still_out = {one for one, digests in doubted.items() if one not in vouched and back_again.isdisjoint(digests)}
+    return still_out | {one for one, digests in spellings.items() if barred.intersection(digests)}
 
 
 @transaction.atomic
 def enter(organization: Organization, value: Value, user: User, source: str = Sighting.Source.STAFF) -> Contact:
     """Store a value that a person vouches for as the organization's."""
     new = new_contact(organization, value, Verdict(personal=False, reasons=("entered_by_staff",), rank=0))
-    if unstorable([new.digest], vouched=[new.digest]):
+    if unstorable([value], vouched=[new.digest]):
         raise Unstorable
+    respelling.carry_over([value])
+    respelling.share_restriction(new)
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
     contact.text, contact.parts, contact.rank, contact.last_seen = value.text, value.parts, 0, timezone.now()
     contact.save()
@@ -126,15 +132,18 @@ def decide(contact: Contact, decision: str, user: User) -> None:
 @transaction.atomic
 def correct(contact: Contact, value: Value, user: User) -> None:
     """The wrong value stays as rejected, or the next visit would bring it back."""
-    if enter(contact.organization, value, user) != contact:
+    is_respelled = contact.kind in ONE_READER and contact.digest in digests_of(value)
+    if enter(contact.organization, value, user) != contact and not is_respelled:
         decide(contact, Contact.Decision.REJECTED, user)
 
 
 @transaction.atomic
 def mark_bounced(contact: Contact, bounced: bool, user: User) -> None:
     """A mailbox or number is marked in every record that has it."""
-    same = Q(digest=contact.digest) if contact.kind in ONE_READER else Q(pk=contact.pk)
-    Contact.objects.filter(same).update(bounced_at=timezone.now() if bounced else None)
+    same = (
+        Contact.objects.holding(contact.value) if contact.kind in ONE_READER else Contact.objects.filter(pk=contact.pk)
+    )
+    same.update(bounced_at=timezone.now() if bounced else None)
     timeline.log(
         contact.organization, Event.Kind.DECIDED, user, code=BOUNCED if bounced else WORKS_AGAIN, contact=contact
     )
@@ -155,8 +164,12 @@ def doubt_again(contacts: ContactQuerySet) -> None:
     """When the list is taken back, those go to review that only such a page still gives."""
     sure = Sighting.objects.filter(contact=OuterRef("pk"), gone=False, doubtful=False)
     for contact in contacts.published().filter(~Exists(sure), decision=""):
-        judge(contact, Verdict(True, ("unclear_owner",), doubtful=True, rank=contact.rank))
-        contact.save()
+        send_to_review(contact)
+
+
+def send_to_review(contact: Contact) -> None:
+    judge(contact, Verdict(True, ("unclear_owner",), doubtful=True, rank=contact.rank))
+    contact.save()
 
 
 def retire_unsupported(contacts: ContactQuerySet, *, from_wrong_site: bool = False) -> list[Contact]:

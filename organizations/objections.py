@@ -20,11 +20,13 @@ from organizations.covering import (
     forbidding,
     objected_scopes,
 )
+from organizations.digests import digests_of
 from organizations.models import Block, Contact, KeyFingerprint, Objection, Organization
 from organizations.models.objection import COVERING, DIRECT_SIGNS
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
 from organizations.models.outreach import PartnerContact
-from organizations.values.emails import is_free_mail
+from organizations.values.earlier import keys_of
+from organizations.values.emails import is_free_mail, mail_domain
 from organizations.values.keys import enclosing_scopes
 from organizations.values.mailbox_names import is_plain_role
 from organizations.values.social import profile
@@ -63,7 +65,7 @@ def record(
         recorded_by=user,
         seen_at=timezone.now() if user or is_our_own else None,
     )
-    named = [digest(value.kind, value.key) for value in values]
+    named = [one for value in values for one in digests_of(value)]
     if own_details_only:
         _block(objection, Reach.VALUE, named)
         return objection
@@ -73,10 +75,10 @@ def record(
     outright = [*organizations, *(partners if len(partners) == 1 else ())]
     _block(objection, Reach.NAMED, [*named, *(one.name_digest for one in outright)])
     _block(objection, Reach.NEARBY, (digest("scope", one) for one in nearby))
-    for mailbox in (value.key for value in values if value.kind == "email"):
+    for mailbox in (value for value in values if value.kind == "email"):
         if domain := digest("scope", _own_domain(mailbox, "" if account else scope)):
             _block(objection, Reach.MAIL_DOMAIN, [domain])
-            _block(objection, Reach.NEARBY, [domain] if is_plain_role(mailbox) else [])  # even if others use it too
+            _block(objection, Reach.NEARBY, [domain] if is_plain_role(mailbox.key) else [])  # even if it is shared
     _block(objection, Reach.DERIVED, digests)
     for organization in {*outright, *partners, *_named_by(objection)}:
         cover(objection, organization)
@@ -107,6 +109,7 @@ def spare(objection: Objection, organizations: Iterable[Organization]) -> None:
         objection.organizations.remove(*untied)
         still_needed = chain(*map(fingerprints, objection.organizations.all()))
         theirs = set(chain(*map(ever_known_by, untied))).difference(still_needed)
+        theirs.update(*(digests_of(one.value) for one in Contact.objects.filter(digest__in=theirs)))
         objection.blocks.filter(reach=Reach.DERIVED, digest__in=theirs).delete()
     for organization in before - spared:
         spread(organization)
@@ -189,10 +192,10 @@ def still_covering(organization: Organization, *absorbed: Organization) -> Itera
     spread(organization)
 
 
-def _own_domain(mailbox: str, scope: str) -> str:
+def _own_domain(mailbox: Value, scope: str) -> str:
     """Empty where the domain is somebody else's: a provider's, or that of a diocese in which a parish has a mailbox."""
-    local, _, domain = mailbox.rpartition("@")
-    users = Contact.objects.ever_theirs().filter(digest=digest("email", mailbox))
+    local, domain = mailbox.key.rpartition("@")[0], mail_domain(mailbox.key)
+    users = Contact.objects.ever_theirs().holding(mailbox)
     if is_free_mail(domain) or users.exclude(organization__scope=domain).exists():
         return ""
     if scope in ("", domain):
@@ -208,7 +211,7 @@ def _named_by(objection: Objection) -> OrganizationQuerySet:
 
 def _with_partner(values: Sequence[Value]) -> Iterable[Organization]:
     """Whoever answered us for an organization is the likeliest to object for it, and from that address."""
-    keys = [value.key for value in values]
+    keys = [key for value in values for key in keys_of(value)]
     return Organization.objects.filter(
         pk__in=PartnerContact.objects.filter(Q(email__in=keys) | Q(phone__in=keys)).values("organization")
     )

@@ -15,6 +15,7 @@ from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerpr
 from organizations.models.objection import SURE_SIGNS
 from organizations.models.organization import is_active, website_changed
 from organizations.values.keys import enclosing_scopes, scope_of
+from organizations.values.websites import readable
 
 ADDED = "added"  # the code of a timeline entry
 # The fields that a website, or the model that reads it, can fill.
@@ -176,7 +177,7 @@ def add_website(url: str) -> Organization | None:
     """The organization at this address, named after it if new. None if it may not be visited."""
     if not (organization := listed_at(url)):
         organization = Organization(website=url)
-        organization.learn(FieldSource.SITE, name=scope_of(url)[:300])  # until a list or a person names it
+        organization.learn(FieldSource.SITE, name=readable(scope_of(url))[:300])  # until it is given one
         organization.save()
     if is_active(organization.pk) and not covering.forbids_reading(url):
         return organization

@@ -5,8 +5,10 @@ import re
 from django.db.models import Q
 
 from organizations.models import Contact, Organization
+from organizations.values.earlier import keys_of
 from organizations.values.keys import SPELLED_UMLAUT
 from organizations.values.text import fold, words
+from organizations.values.types import Kind, Value
 
 MAX_WORDS = 12
 URL_START = re.compile(r"^(?:https?://)?(?:www\.)?")
@@ -18,10 +20,10 @@ def matching(typed: str) -> Q:
     """Whatever the accents and case: by name, town, website and description, or by mailbox or number."""
     term = fold(typed.strip())
     if "@" in term:
-        return _by_detail(Contact.Kind.EMAIL, typed.strip().lower().removeprefix("mailto:"), term)
+        return _by_detail("email", typed.strip().lower().removeprefix("mailto:"), term)
     if NUMBER.fullmatch(term):
         # Stored numbers begin with their country's code, in place of the zeros that people dial.
-        return _by_detail(Contact.Kind.PHONE, re.sub(r"\(0\)|\D", "", term).lstrip("0") or term, term)
+        return _by_detail("phone", re.sub(r"\(0\)|\D", "", term).lstrip("0") or term, term)
     wanted = words(URL_START.sub("", URL.sub(r"\1", term)))[:MAX_WORDS]
     return Q(*map(_by_word, wanted)) if wanted else Q(pk__in=[])
 
@@ -37,10 +39,13 @@ def _by_word(word: str, column: str = "search_text") -> Q:
     return Q(*((f"{column}__contains", one) for one in spellings), _connector=Q.OR)
 
 
-def _by_detail(kind: str, part: str, name: str) -> Q:
+def _by_detail(kind: Kind, part: str, name: str) -> Q:
     """Descriptions are left out here, as one may quote a person's mailbox or number."""
     # Each inner query reads one narrow index instead of its whole table.
-    alike = Contact.objects.filter(kind=kind, key__contains=part).values("pk")
+    spellings = keys_of(Value(kind, part, part)) if kind == "email" else [part]
+    alike = Contact.objects.filter(
+        Q(*(("key__contains", one) for one in spellings), _connector=Q.OR), kind=kind
+    ).values("pk")
     named = Organization.objects.filter(sort_name__contains=name).values("pk")
     shown = Contact.objects.generic().shown().filter(pk__in=alike)
     return Q(pk__in=shown.values("organization")) | Q(pk__in=named)

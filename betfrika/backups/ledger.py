@@ -11,6 +11,7 @@ from django.utils import timezone
 from betfrika.backups import identity, rights_requests
 from crawling.models import Refusal
 from organizations import objections
+from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
 from organizations.outreach import outgoing
@@ -30,13 +31,14 @@ def read(*, in_full: bool = False) -> Ledger:
     recorded = Objection.objects.order_by("pk").prefetch_related("blocks", "organizations", "spared")
     restricted = Organization.objects.exclude(restricted_at=None)
     withdrawn = Consent.objects.exclude(withdrawn_at=None).select_related("organization")
+    contacts = Contact.objects.exclude(restricted_at=None)
     partners = PartnerContact.objects.exclude(restricted_at=None)
     batch = Recipient.objects.filter(outgoing=OuterRef("pk")).values("batch")[:1]
     return {
         "objections": [_written(objection) for objection in recorded.iterator(500)],
         "forgotten": list(Forgotten.objects.values("digest", "created_at", "doubtful", "namesakes")),
         "organizations": list(restricted.values_list(*IDENTITY, "name_digest", "scope_digest", "restricted_at")),
-        "contacts": list(Contact.objects.exclude(restricted_at=None).values_list("digest", "restricted_at")),
+        "contacts": [(hashed, one.restricted_at) for one in contacts for hashed in digests_of(one.value)],
         "partners": [(one.pk, sorted(one.digests), one.restricted_at) for one in partners],
         "consents": [(identity.known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),

@@ -22,7 +22,7 @@ from organizations.values.names import bears_name, distinctive_words, name_words
 from organizations.values.social import profile
 from organizations.values.text import fold
 from organizations.values.types import Subject, Value, Verdict
-from organizations.values.websites import domain_of
+from organizations.values.websites import domain_of, is_named_by_address
 from organizations.values.words import phrases
 
 LINKEDIN_REFUSAL = 999
@@ -107,7 +107,7 @@ def _verdict(answer: Answer, subject: Subject) -> str:
         raise NotRead(Reason.SERVER_ERROR, answer.url)
     shown = _shown_name(answer) if answer.ok else ""
     answer.discard_body()
-    unnamed = subject.name == subject.scope  # a record that was added by its address alone
+    unnamed = is_named_by_address(subject.name, subject.scope)
     if same_name(shown, subject.name.rpartition(".")[0] if unnamed else subject.name, subject.city):
         return "same_name"
     if is_login_title(shown):
@@ -139,7 +139,7 @@ def checkable(home: Document, organization: Organization | None, subject: Subjec
     verdicts = {one.value.key: one.verdict for one in conclude([read_page(home, subject)], subject).contacts}
     personal = {key for key, verdict in verdicts.items() if verdict.personal and not verdict.doubtful}
     personal.update(account.key for account in accounts.values() if account.key.startswith("linkedin/in/"))
-    barred = contacts.unstorable(accounts)
+    barred = contacts.unstorable(accounts.values())
     if organization:
         known = organization.contacts.filter(kind=Contact.Kind.SOCIAL)
         barred.update(known.personal().exclude(doubtful=True, decision="").values_list("digest", flat=True))
@@ -166,7 +166,7 @@ def _to_review(organization: Organization, account: Value, contact: Contact | No
     if contact:
         contacts.judge(contact, doubt)
         contact.save()
-    elif not contacts.unstorable([digest(account.kind, account.key)]):
+    elif not contacts.unstorable([account]):
         # Stored now, so that the next contact visit does not take it for the organization's.
         contact = contacts.new_contact(organization, account, doubt)
         contact.save()

@@ -91,7 +91,7 @@ def _own_part(pages: Sequence[Page], purpose: str) -> list[Page]:
 
 def _judge_place(site: SiteReading, organization: Organization) -> Reason:
     ours = organization.contacts.generic().exclude(decision="rejected").filter(gone_at=None)
-    if ours.filter(key__in=[value.key for value in _found(site, "phone", "email", "registration", "vat")]).exists():
+    if ours.holding(*_found(site, "phone", "email", "registration", "vat")).exists():
         return Reason.CONFIRMED
     if _abroad(site, organization) or _other_region(site, organization):
         return Reason.OTHER_PLACE

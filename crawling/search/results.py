@@ -58,7 +58,7 @@ def account_url(url: str) -> str:
     if not account or account.key.startswith("linkedin/in/"):
         return ""
     hashed = digest(account.kind, account.key)
-    return "" if unstorable([hashed]) or Block.objects.in_force().filter(digest=hashed).exists() else account.text
+    return "" if unstorable([account]) or Block.objects.in_force().filter(digest=hashed).exists() else account.text
 
 
 def _site_url(result: Result, organization: Organization) -> str:

@@ -69,7 +69,7 @@ def _changed_hands(site: SiteReading, organization: Organization) -> bool:
     def named_in(pages: list[Page]) -> bool:
         return any(bears_name(f"{page.title} {page.text}", organization.name, organization.city) for page in pages)
 
-    keys = [finding.value.key for finding in site.findings.contacts if finding.value.kind != "form"]
-    if organization.contacts.filter(key__in=keys).exists() or named_in(site.pages):
+    values = [finding.value for finding in site.findings.contacts if finding.value.kind != "form"]
+    if organization.contacts.holding(*values).exists() or named_in(site.pages):
         return False
     return named_in(list(organization.pages.exclude(purpose=Page.Purpose.SOURCE).defer("packed_html")))

@@ -1,7 +1,6 @@
 """Keeping what was erased, or has expired, out of all that a visit stores."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -102,13 +101,12 @@ def _is_anything_erased(since: datetime | None) -> bool:
 
 
 def _unstorable_spellings(text: str, country: str, findings: Sequence[Finding]) -> set[str]:
-    spellings = defaultdict(set)
+    written = [(value, text[start:end]) for start, end, value in detail_spans(text, country)]
     for finding in findings:
         as_seen = (sighting.spelling for sighting in finding.sightings)
-        spellings[digest(finding.value.kind, finding.value.key)].update([finding.value.text, *as_seen])
-    for start, end, value in detail_spans(text, country):
-        spellings[digest(value.kind, value.key)].add(text[start:end])
-    return {spelling for one in unstorable(spellings, vouched(findings)) for spelling in spellings[one] if spelling}
+        written += [(finding.value, spelling) for spelling in (finding.value.text, *as_seen) if spelling]
+    barred = unstorable({value for value, _spelling in written}, vouched(findings))
+    return {spelling for value, spelling in written if barred and digest(value.kind, value.key) in barred}
 
 
 def _around_mailboxes(markup: str) -> list[str]:
@@ -120,7 +118,7 @@ def _bears_erased_name(finding: Finding, erased: Erased, organization: Organizat
     value, verdict = finding.value, finding.verdict
     may_be_theirs = verdict.personal or verdict.doubtful or value.kind in NAMED_AFTER_PEOPLE
     is_named = may_be_theirs and bool(erased.finder.excerpt(value.text))
-    return is_named and not organization.contacts.filter(kind=value.kind, key=value.key).exists()
+    return is_named and not organization.contacts.holding(value).exists()
 
 
 def _redacted(finding: Finding, erased: Erased) -> Finding:

@@ -13,16 +13,21 @@ from crawling.reasons import Reason
 from crawling.visits.erased import vouched, without_erased
 from crawling.visits.links import page_key
 from crawling.visits.reading import SiteReading
-from organizations import contacts, objections
+from organizations import contacts, objections, respelling
 from organizations.contacts import unstorable
+from organizations.digests import other_digests
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting, WebsiteStatus
+from organizations.models.contact import ONE_READER
 from organizations.models.organization import is_active
 from organizations.values.keys import in_scope
+from organizations.values.spellings import Finder, for_exact, for_value
+from organizations.values.types import Value
 
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
 OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
 OUTCOME_FIELDS = ["website_status", "website_reason", "visited_at", "next_visit_at", "failed_visits"]
+JUDGED_FIELDS = ["judged_personal", "doubtful", "reasons", "rank"]
 FOR_STAFF_TO_DECIDE = (Reason.ELSEWHERE, Reason.PARKED, Reason.SOCIAL)
 
 
@@ -65,31 +70,53 @@ def _facts(site: SiteReading) -> dict[str, str]:
 
 def _store_values(organization: Organization, site: SiteReading) -> None:
     found = {digest(finding.value.kind, finding.value.key): finding for finding in site.findings.contacts}
-    known = {contact.digest: contact for contact in organization.contacts.prefetch_related("sightings")}
-    for contact in known.values():
-        _update(organization, contact, found.get(contact.digest), site)
+    values = {one: finding.value for one, finding in found.items()}
+    respelling.carry_over(values.values())
+    before = {contact.digest: contact for contact in organization.contacts.all()}
+    known = respelling.rows_of(values, before)
+    # What a person or a list gave keeps its earlier key, and is still what the page shows.
+    shown = {old: one for one, value in reversed(values.items()) for old in other_digests(value)}
+    shown |= {one: one for one in found}
+    rows = list(organization.contacts.prefetch_related("sightings")) if before else []
+    for contact in rows:
+        _update(organization, contact, found.get(shown.get(contact.digest, "")), site)
 
-    storable = found.keys() - unstorable(found, vouched(found.values()))
+    storable = found.keys() - unstorable(values.values(), vouched(found.values()))
     unknown = [finding for one, finding in found.items() if one in storable and one not in known]
-    unknown.sort(key=lambda finding: (finding.verdict.personal, finding.verdict.rank))
-    new = [contacts.new_contact(organization, finding.value, finding.verdict) for finding in unknown[:MAX_VALUES]]
+    rows += _add(organization, unknown, before)
+    Sighting.objects.bulk_create(
+        sighting
+        for contact in rows
+        if shown.get(contact.digest) in storable
+        for sighting in _sightings(contact, found[shown[contact.digest]])
+    )
+
+
+def _add(organization: Organization, findings: list[Finding], before: dict[str, Contact]) -> list[Contact]:
+    best = sorted(findings, key=lambda finding: (finding.verdict.personal, finding.verdict.rank))[:MAX_VALUES]
+    new = [contacts.new_contact(organization, finding.value, finding.verdict) for finding in best]
+    for contact in new:
+        respelling.inherit(contact, before)
     Contact.objects.bulk_create(new)
     if organization.confirmed_at:
-        Event.objects.bulk_create(Event(organization=organization, kind=Event.Kind.FOUND, contact=one) for one in new)
+        news = (contact for contact in new if before.keys().isdisjoint(other_digests(contact.value)))
+        Event.objects.bulk_create(Event(organization=organization, kind=Event.Kind.FOUND, contact=one) for one in news)
+    return new
 
-    Sighting.objects.bulk_create(
+
+def _sightings(contact: Contact, finding: Finding) -> list[Sighting]:
+    """The first on each page."""
+    return [
         Sighting(
             contact=contact,
             source=Sighting.Source.PAGE,
             url=seen.url,
-            doubtful=found[contact.digest].verdict.doubtful,
+            doubtful=finding.verdict.doubtful,
             snippet=seen.snippet,
             spelling=seen.spelling[:500],
         )
-        for contact in [*known.values(), *new]
-        if contact.digest in storable
-        for seen in {seen.url: seen for seen in reversed(found[contact.digest].sightings)}.values()
-    )
+        for seen in {seen.url: seen for seen in reversed(finding.sightings)}.values()
+    ]
 
 
 def _update(organization: Organization, contact: Contact, finding: Finding | None, site: SiteReading) -> None:
@@ -98,28 +125,60 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
     earlier = [one for one in contact.sightings.all() if one.source == Sighting.Source.PAGE]
     renewed = [one.pk for one in earlier if page_key(one.url) in shown_on]
     open_ones = [one for one in earlier if not one.gone and one.pk not in renewed]
-    gone = [one.pk for one in open_ones if _was_read_again(one.url, organization, site)]
-    on_unread_pages = len(open_ones) > len(gone)
+    missed = [one for one in open_ones if _was_read_again(one.url, organization, site)]
+    on_unread_pages = len(open_ones) > len(missed)
+    passed_over = [one.pk for one in missed if not finding and _is_passed_over(contact, one, site)]
+    gone = [one.pk for one in missed if one.pk not in passed_over]
     Sighting.objects.filter(pk__in=renewed).delete()
+    Sighting.objects.filter(pk__in=passed_over).update(doubtful=True)
     Sighting.objects.filter(pk__in=gone).update(gone=True)
 
     if finding:
-        # Less evidence than before, or mere doubt about what a list vouched for, overturns no verdict.
-        has_other_source = len(earlier) < len(contact.sightings.all())
-        weaker = finding.verdict.doubtful and (on_unread_pages or has_other_source)
-        if not weaker and OTHER_NAME not in contact.reasons:
-            rank = contact.rank
-            contacts.judge(contact, finding.verdict)
-            contact.rank = min(rank, contact.rank) if contact.decision else contact.rank
-        if not contact.decision:
-            given = {name: text for name, text in contact.parts.items() if text and has_other_source}
-            contact.parts = contact.parts | finding.value.parts | given
-        contact.last_seen, contact.gone_at = timezone.now(), None
-        contact.save(update_fields=["judged_personal", "doubtful", "reasons", "rank", "parts", "last_seen", "gone_at"])
-    elif (gone or (on_unread_pages and site.complete)) and OTHER_NAME not in contact.reasons:
+        _confirm(contact, finding, on_unread_pages)
+    elif OTHER_NAME in contact.reasons:
+        return
+    elif passed_over:
+        if not (contact.decision or on_unread_pages or respelling.is_given(contact)):
+            contacts.send_to_review(contact)
+    elif gone or (on_unread_pages and site.complete):
         itself = Contact.objects.filter(pk=contact.pk)
         if not contacts.retire_unsupported(itself) and (site.complete or not on_unread_pages):
             itself.filter(decision="").update(rank=NOT_SEEN_LATELY)
+
+
+def _confirm(contact: Contact, finding: Finding, on_unread_pages: bool) -> None:
+    is_given = respelling.is_given(contact)
+    # Less evidence than before, or mere doubt about what a list vouched for, overturns no verdict.
+    weaker = finding.verdict.doubtful and (on_unread_pages or is_given)
+    if not weaker and OTHER_NAME not in contact.reasons:
+        rank = contact.rank
+        contacts.judge(contact, finding.verdict)
+        contact.rank = min(rank, contact.rank) if contact.decision else contact.rank
+    _take_on_spelling(contact, finding.value, is_given)
+    contact.last_seen, contact.gone_at = timezone.now(), None
+    contact.save(update_fields=[*JUDGED_FIELDS, "text", "parts", "last_seen", "gone_at"])
+
+
+def _take_on_spelling(contact: Contact, value: Value, is_given: bool) -> None:
+    """What a person or a list gave stays as it is, and so does a court that the page no longer names."""
+    if contact.key != value.key or (contact.parts.get("court") and not value.parts.get("court")):
+        return
+    if not contact.decision:
+        given = {name: text for name, text in contact.parts.items() if text and is_given}
+        contact.parts = contact.parts | value.parts | given
+    if not is_given and (not contact.decision or contact.kind in ONE_READER):
+        contact.text = value.text
+
+
+def _is_passed_over(contact: Contact, sighting: Sighting, site: SiteReading) -> bool:
+    """The page still shows it, though today's rules do not take it for the organization's. So it is not gone."""
+    is_ruled_out = contact.decision == Contact.Decision.REJECTED or (contact.is_personal and not contact.is_mere_doubt)
+    if is_ruled_out or contact.kind == Contact.Kind.FORM:  # a page may give its own address without having a form
+        return False
+    as_written = [for_exact(sighting.spelling)] if sighting.spelling else []
+    finder = Finder([for_value(contact.value, at_home=True), *as_written])
+    pages = (page for page in site.pages if page_key(page.url) == page_key(sighting.url))
+    return any(finder.excerpt(page.text if sighting.spelling else page.html) for page in pages)
 
 
 def _was_read_again(url: str, organization: Organization, site: SiteReading) -> bool:

@@ -113,8 +113,8 @@ class ValueForm(forms.Form):
             self.add_error("text", self.FAULTS.get(kind, _("This number should have digits in it.")))
             return
         self.value = value
-        known = self.organization.contacts.filter(kind=kind, key=value.key).first()
-        personal = known.is_personal if known else classify(value, subject_of(self.organization)).personal
+        known = self.organization.contacts.holding(value)
+        personal = known.personal().exists() if known else classify(value, subject_of(self.organization)).personal
         if personal and not self.cleaned_data["vouched"]:
             self.fields["vouched"].widget = forms.CheckboxInput()
             self.add_error("vouched", _("This may be a person's own. We keep only the organization's details here."))

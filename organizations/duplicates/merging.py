@@ -1,17 +1,16 @@
 """Making one record of two, without losing a contact, source, note, objection or decision."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
-from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import User
-from django.contrib.contenttypes.models import ContentType
 from django.db import transaction
-from django.db.models import ForeignObjectRel, Model, QuerySet
 
-from organizations import objections, records, timeline
-from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization
+from organizations import objections, records, respelling, timeline
+from organizations.duplicates.combining import combine, earliest, hand_over
+from organizations.models import Alias, Event, FieldSource, KeyFingerprint, Organization
 from organizations.models.lists import Duplicate
+from organizations.values.websites import is_named_by_address
 
 # What a person chooses between, each with the columns that go with it.
 CHOICES = {
@@ -36,8 +35,6 @@ CHOICES = {
     "owner": (),
 }
 EARLIEST = ("created_at", "follow_up_on", "restricted_at", "suspended_at")
-STRICTEST_FIRST = (Contact.Decision.PERSONAL, Contact.Decision.REJECTED, Contact.Decision.GENERIC, "")
-Rows = QuerySet[Any]
 
 
 def preferred(field: str, *candidates: Organization) -> Organization:
@@ -48,7 +45,7 @@ def preferred(field: str, *candidates: Organization) -> Organization:
         was_read = field == "website" and bool(record.confirmed_at)
         return (
             source == FieldSource.PERSON,
-            bool(value) and value != record.scope,
+            bool(value) and not is_named_by_address(str(value), record.scope),
             was_read,
             ["", *FieldSource].index(source),
         )
@@ -112,7 +109,7 @@ def _merge_fields(kept: Organization, absorbed: Organization, chosen: Mapping[st
         for name in companions:
             setattr(kept, name, getattr(stays, name))
     for name in EARLIEST:
-        setattr(kept, name, _earliest(getattr(kept, name), getattr(absorbed, name)))
+        setattr(kept, name, earliest(getattr(kept, name), getattr(absorbed, name)))
     kept.stage = max(kept.stage, absorbed.stage, key=Organization.Stage.values.index)  # "declined" comes last
     kept.offers = list(dict.fromkeys([*kept.offers, *absorbed.offers]))
     return given_up
@@ -128,38 +125,11 @@ def _merge_notices(kept: Organization, absorbed: Organization, site_of: int) -> 
 
 
 def _merge_contacts(kept: Organization, absorbed: Organization) -> None:
+    respelling.carry_over(contact.value for one in (kept, absorbed) for contact in one.contacts.all())
     ours = {(contact.kind, contact.key): contact for contact in kept.contacts.all()}
     for double in absorbed.contacts.all():
         if contact := ours.get((double.kind, double.key)):
-            _combine(contact, double)
-            hand_over(double, contact)
-            double.delete()
-            contact.save()
-
-
-def _combine(contact: Contact, double: Contact) -> None:
-    """A person's decision stands above the crawler's verdict; between two of a kind, the stricter one does."""
-    both = (contact, double)
-    personal = any(one.is_personal for one in both)
-    # From the strictest: personal, personal in doubt, doubtful, generic.
-    judged = max(both, key=lambda one: (one.judged_personal, one.judged_personal != one.doubtful))
-    decided = min(both, key=lambda one: STRICTEST_FIRST.index(one.decision))
-    for source, names in (
-        (judged, ("judged_personal", "doubtful", "reasons")),
-        (decided, ("decision", "decided_by", "decided_at", "text")),
-    ):
-        for name in names:
-            setattr(contact, name, getattr(source, name))
-    if contact.decision == Contact.Decision.REJECTED and personal:
-        contact.judged_personal = True  # so that it still expires
-    contact.parts = double.parts | contact.parts | decided.parts
-    contact.rank = min(contact.rank, double.rank)
-    contact.last_seen = max(contact.last_seen, double.last_seen)
-    is_gone = all(one.gone_at for one in both) and contact.decision != Contact.Decision.GENERIC
-    contact.gone_at = _earliest(contact.gone_at, double.gone_at) if is_gone else None
-    contact.from_wrong_site = all(one.from_wrong_site for one in both)
-    for name in ("first_seen", "marked_personal_at", "bounced_at", "restricted_at"):
-        setattr(contact, name, _earliest(getattr(contact, name), getattr(double, name)))
+            combine(contact, double)
 
 
 def _merge_pairs(kept: Organization, absorbed: Organization) -> None:
@@ -179,55 +149,3 @@ def _merge_pairs(kept: Organization, absorbed: Organization) -> None:
 
 def _columns(row: object, names: Iterable[str]) -> dict[str, Any]:
     return {name: getattr(row, name) for name in names}
-
-
-def _earliest(*moments: Any) -> Any:
-    return min(filter(None, moments), default=None)
-
-
-def pointing_to(model: type[Model]) -> list[ForeignObjectRel]:
-    """Unlike `_meta.related_objects`, also those without a reverse name, and the tables behind many-to-many fields."""
-    fields = model._meta.get_fields(include_hidden=True)
-    return [one for one in fields if isinstance(one, ForeignObjectRel) and not one.many_to_many]
-
-
-def hand_over(old: Model, new: Model) -> None:
-    """A row that breaks a constraint of a model without a rule below stops the merge, rather than being lost."""
-    for relation in pointing_to(type(old)):
-        model, column = relation.field.model, relation.field.name
-        moving, staying = (model._base_manager.filter(**{column: owner}) for owner in (old, new))
-        if model._meta.auto_created:
-            (other,) = (one.name for one in model._meta.fields if one.is_relation and one.name != column)
-            moving.filter(**{f"{other}__in": staying.values(other)}).delete()
-        elif rule := BEFORE_MOVING.get(model._meta.label):
-            rule(moving, staying)
-        moving.update(**{column: new})
-    history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(old), object_id=str(old.pk))
-    history.update(object_id=str(new.pk))
-
-
-def _visits(moving: Rows, staying: Rows) -> None:
-    """A visit under way would store its results in the record that is gone."""
-    unfinished = moving.exclude(state="done")
-    unfinished.filter(kind="contact").delete()
-    unfinished.update(state="waiting", claim=None)
-
-
-def _candidates(moving: Rows, staying: Rows) -> None:
-    """Of two for one address, the one that was decided stays, and a no before a yes."""
-    for state in ("rejected", "accepted"):
-        decided = moving.filter(state=state).values("url")
-        staying.filter(url__in=decided).exclude(state__in=["rejected", state]).delete()
-    moving.filter(url__in=staying.values("url")).delete()
-
-
-def _lookups(moving: Rows, staying: Rows) -> None:
-    """They say what was asked about the other name and site, so the merged record is looked up again if need be."""
-    moving.delete()
-
-
-BEFORE_MOVING: dict[str, Callable[[Rows, Rows], None]] = {
-    "crawling.Visit": _visits,
-    "crawling.Candidate": _candidates,
-    "crawling.Lookup": _lookups,
-}

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from difflib import SequenceMatcher
-from itertools import combinations
+from itertools import combinations, islice
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -13,14 +13,18 @@ from django.db.models import Count
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
+from organizations.models.contact import ContactQuerySet
 from organizations.models.lists import Duplicate
 from organizations.values.names import distinctive_words, name_words
+from organizations.values.registers import of_two_courts
+from organizations.values.websites import is_named_by_address
 
 TYPING_SLIP = 0.85  # of two words' letters in common; "Martin" and "Marien" stay below it
 JOB = "duplicates"
 BATCH = 500
 UMBRELLA = 5  # a value that more records share than this is a federation's or a chain's
 NEIGHBOURS = 3
+MOST_COURTS = 150  # that keep a register in Germany, and so may each have given one number
 Reason = Duplicate.Reason
 Pair = tuple[int, int]
 WEIGHTS = {Reason.REGISTRATION: 4, Reason.NAME: 3, Reason.VAT: 3, Reason.SITE: 3, Reason.EMAIL: 2, Reason.PHONE: 2}
@@ -36,7 +40,7 @@ class Profile(NamedTuple):
 
 
 def profile(pk: int, name: str, city: str, country: str, kind: str, scope: str) -> Profile:
-    words = () if name == scope else tuple(distinctive_words(name, city))
+    words = () if is_named_by_address(name, scope) else tuple(distinctive_words(name, city))
     return Profile(pk, words, "".join(name_words(city)), country, kind, scope)
 
 
@@ -153,9 +157,25 @@ def _sharing(profiles: dict[int, Profile]) -> Iterator[tuple[str, set[int]]]:
             groups["site", one.scope].add(one.pk)
     repeated = Contact.objects.values("digest").annotate(users=Count("*")).filter(users__gt=1).values("digest")
     shared = Contact.objects.published().filter(kind__in=Reason.values, digest__in=repeated)
-    for kind, digest, pk in shared.values_list("kind", "digest", "organization").iterator():
+    others = shared.exclude(kind=Contact.Kind.REGISTRATION)
+    for kind, digest, pk in others.values_list("kind", "digest", "organization").iterator():
         groups[kind, digest].add(pk)
-    return ((reason, pks) for (reason, _value), pks in groups.items() if len(pks) > 1)
+    yield from ((reason, pks) for (reason, _value), pks in groups.items() if len(pks) > 1)
+    yield from ((Reason.REGISTRATION, pks) for pks in _same_registration(shared))
+
+
+def _same_registration(shared: ContactQuerySet) -> Iterator[set[int]]:
+    """In pairs, since a number without its court may be that of either of two courts."""
+    by_number = defaultdict(list)
+    for contact in shared.filter(kind=Contact.Kind.REGISTRATION).iterator():
+        by_number[contact.digest].append(contact)
+    for same_number in by_number.values():
+        for one in same_number[:MOST_COURTS]:
+            alike = list(
+                islice((other for other in same_number if not of_two_courts(one.value, other.value)), UMBRELLA + 1)
+            )
+            if len(alike) <= UMBRELLA:
+                yield from ({one.organization_id, other.organization_id} for other in alike)
 
 
 def _alike_by_name(profiles: dict[int, Profile]) -> Iterator[Pair]:

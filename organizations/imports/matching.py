@@ -9,12 +9,14 @@ from django.db.models import QuerySet, Window
 from django.db.models.functions import RowNumber
 
 from betfrika.lib.hashing import digest
+from organizations.digests import other_digests
 from organizations.imports.rows import LENGTHS, ListedOrganization
 from organizations.imports.screening import FREE_TEXT, shut_out, without_personal_details
 from organizations.models import Alias, Contact, Event, FieldSource, Organization
 from organizations.models.lists import Imported, ImportRow
 from organizations.values.keys import name_key, scope_of
 from organizations.values.names import name_words
+from organizations.values.websites import is_named_by_address
 
 FIELDS = (*LENGTHS, "kind", "country", "website", "languages")
 # So many records of one name or site are compared with a row. Among more, a shared value must pick the one.
@@ -107,7 +109,7 @@ def _records(pks: set[int]) -> list[tuple[Record, str]]:
     columns = ("pk", "scope", "name_digest", "field_sources", *FIELDS)
     for found in organizations.order_by("pk").values(*columns):
         fields = {name: found[name] for name in FIELDS if found[name]}
-        if found["name"] == found["scope"]:  # added by its address alone, so its name is still open
+        if is_named_by_address(found["name"], found["scope"]):
             fields.pop("name", "")
         records[found["pk"]] = Record(found["pk"], fields, found["scope"], found["field_sources"])
         names.append(found["name_digest"])
@@ -179,7 +181,7 @@ def plan(batch: Sequence[ListedOrganization], known: Known) -> list[RowChange]:
 
 def _best(listed: ListedOrganization, candidates: list[Record]) -> Record | None:
     def likeness(record: Record) -> tuple[bool, int, bool]:
-        return bool(record.closed), sum(one in record.values for one in listed.values), listed.scope == record.scope
+        return bool(record.closed), len(_shared(listed, record)), listed.scope == record.scope
 
     return max((record for record in candidates if not _contradicts(listed, record)), key=likeness, default=None)
 
@@ -189,7 +191,7 @@ def _contradicts(listed: ListedOrganization, record: Record) -> bool:
     country = listed.fields.get("country")
     if country and country not in {record.fields.get("country", country), *record.former_countries}:
         return True
-    shared = {record.values[one] for one in listed.values if one in record.values}
+    shared = set(_shared(listed, record))
     if "address" in shared:
         return False
     if record.postcodes and (postcodes := _postcodes(listed)):
@@ -203,6 +205,15 @@ def _contradicts(listed: ListedOrganization, record: Record) -> bool:
         return False
     (host, _, path), (other_host, _, other_path) = listed.scope.partition("/"), record.scope.partition("/")
     return unrelated or "city" not in listed.fields or (host == other_host and bool(path and other_path))
+
+
+def _shared(listed: ListedOrganization, record: Record) -> list[str]:
+    """The kind of each value of the row that the record has, under whichever key."""
+    return [
+        value.kind
+        for one, value in listed.values.items()
+        if one in record.values or (record.values and any(old in record.values for old in other_digests(value)))
+    ]
 
 
 def _is_at(record: Record, scope: str) -> bool:
@@ -222,7 +233,7 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
     same_note = record.notes.get(note)
     note = "" if note in record.notes else note
     is_news = any(not _agrees(listed, record, name) for name in filled)
-    adds = is_news or note or any(one not in record.values for one in listed.values)
+    adds = is_news or note or len(_shared(listed, record)) < len(listed.values)
     listed.row.outcome = Outcome.NEW if not found else Outcome.FILLS if adds else Outcome.KNOWN
 
     record.fields |= filled

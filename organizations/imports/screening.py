@@ -11,11 +11,12 @@ from django.utils import timezone
 from betfrika.lib.hashing import digest
 from organizations import covering
 from organizations.contacts import unstorable
+from organizations.digests import other_digests
 from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
+from organizations.models.contact import domain_digest
 from organizations.models.lists import Import, ImportRow
 from organizations.redacting import HashFinder, erased_on_request
-from organizations.values.emails import is_free_mail
 from organizations.values.finding import detail_spans
 from organizations.values.keys import enclosing_scopes
 from organizations.values.normalize import classify, normalize
@@ -35,14 +36,19 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
     if not batch or not (Block.objects.exists() or Forgotten.objects.exists()):
         return
     held, signs = [_held(listed) for listed in batch], [_signs(listed) for listed in batch]
-    asked = set().union(*held, *(digests for details in signs for digests in details.values()))
+    every = {one: value for values in held for one, value in values.items()}
+    spellings = {one: {one, *other_digests(value)} for one, value in every.items()}
+    asked = set().union(*spellings.values(), *(digests for details in signs for digests in details.values()))
     blocks = defaultdict(list)
     for block in Block.objects.in_force().filter(digest__in=asked).select_related("objection"):
         blocks[block.digest].append(block)
-    banned = unstorable(asked, _vouched(batch, asked)) | {one for one in blocks if any(map(_bans, blocks[one]))}
+    against = {one: [block for old in digests for block in blocks.get(old, ())] for one, digests in spellings.items()}
+    banned = unstorable(every.values(), _vouched(batch, asked)) | {
+        one for one in every if any(map(_bans, against[one]))
+    }
     erased, causes = HashFinder(erased_on_request()), set[Objection]()
 
-    for listed, values, details in zip(batch, held, signs, strict=True):
+    for listed, values, details in zip(batch, map(set, held), signs, strict=True):
         near = [block for digests in details.values() for one in digests for block in blocks.get(one, ())]
         found = covering.against_unlisted(details, near) if near else {}
         if any(found.values()):
@@ -53,7 +59,7 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
         named = _named_after_erased(listed, erased) if erased else set()
         if values & banned or named or (erased and erased.excerpt(BETWEEN_CELLS.join(_free_cells(listed)))):
             _erase(listed, (values & banned) | named, erased)
-            causes.update(block.objection for one in values & banned for block in blocks.get(one, ()))
+            causes.update(block.objection for one in values & banned for block in against[one])
         if found:
             listed.remark(MAY_HAVE_OBJECTED)
     _note_losses(batch[0].row.upload, causes)
@@ -66,7 +72,7 @@ def _vouched(batch: Sequence[ListedOrganization], asked: set[str]) -> set[str]:
         one
         for listed in batch
         for one, value in listed.values.items()
-        if one in doubts and not classify(value, listed.subject).personal
+        if doubts and doubts.intersection([one, *other_digests(value)]) and not classify(value, listed.subject).personal
     }
 
 
@@ -117,15 +123,15 @@ def without_personal_details(text: str, listed: ListedOrganization) -> str:
     return redact_details(text, country, may_stay, in_doubt=False)
 
 
-def _held(listed: ListedOrganization) -> set[str]:
-    """The digests of every value in the row."""
+def _held(listed: ListedOrganization) -> dict[str, Value]:
+    """Every value in the row, by its digest."""
     cells = listed.row.cells
     if not listed.problems:  # then a column with one meaning holds nothing but what was read from it
         cells = [
             cell for cell, column in zip(cells, listed.row.upload.mapping, strict=False) if column not in READ_IN_FULL
         ]
     loose = [value for cell in cells for _text, value in _details(cell, listed)]
-    return {*listed.values, *(digest(value.kind, value.key) for value in loose)}
+    return {digest(value.kind, value.key): value for value in loose} | listed.values
 
 
 def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
@@ -139,14 +145,15 @@ def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value
 def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
     """The digests by which an objection can cover the whole row."""
     around = enclosing_scopes(listed.fields["website"]) if listed.scope else []
-    phones = {one for one, value in listed.values.items() if value.kind == "phone"}
+    kinds = {old: value.kind for one, value in listed.values.items() for old in (one, *other_digests(value))}
+    phones = {one for one, kind in kinds.items() if kind == "phone"}
     return {
         "scope": {digest("scope", listed.scope)} - {""},
         "host": {digest("scope", scope) for scope in around},
         "name": {listed.name_digest},
         "phone": phones,
-        "other_value": listed.values.keys() - phones,
-        "mail_domain": _mail_domains(listed.values.values()),
+        "other_value": kinds.keys() - phones,
+        "mail_domain": set(map(domain_digest, listed.values.values())) - {""},
     }
 
 
@@ -165,11 +172,6 @@ def _named_after_erased(listed: ListedOrganization, erased: HashFinder) -> set[s
         for one, value in mailboxes.items()
         if erased.excerpt(value.text) and classify(value, listed.subject).personal
     }
-
-
-def _mail_domains(values: Iterable[Value]) -> set[str]:
-    domains = {value.key.rpartition("@")[2] for value in values if value.kind == "email"}
-    return {digest("scope", domain) for domain in domains if not is_free_mail(domain)}
 
 
 def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> None:

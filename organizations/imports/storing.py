@@ -1,12 +1,13 @@
 """Writing the changes of an import's rows, many at a time."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations import objections, records
+from organizations import objections, records, respelling
 from organizations.contacts import new_contact, settle_doubt
 from organizations.imports.matching import Record, RowChange
 from organizations.imports.rows import MAY_HAVE_OBJECTED
@@ -67,21 +68,31 @@ def _store_values(
     upload: Import, changes: Sequence[RowChange], organizations: dict[Record, Organization]
 ) -> list[list[Sighting]]:
     """A value that is known keeps its decision and its age, and gains a sighting."""
-    known = Contact.objects.filter(organization__in={change.record.pk for change in changes} - {None})
-    contacts = {(one.organization_id, one.digest): one for one in known}
+    respelling.carry_over(value for change in changes for value in change.listed.values.values())
+    contacts: dict[int, dict[str, Contact]] = defaultdict(dict)
+    for known in Contact.objects.filter(organization__in={change.record.pk for change in changes} - {None}):
+        contacts[known.organization_id][known.digest] = known
     new, seen, by_row = [], set(), []
     for change in changes:
         organization, own = organizations[change.record], []
+        before = contacts[organization.pk]
+        rows = respelling.rows_of(change.listed.values, before)
         for one, value in change.listed.values.items():
-            place = organization.pk, one
-            if place not in contacts:
-                contacts[place] = new_contact(organization, value, change.listed.verdicts[one])
-                new.append(contacts[place])
-            elif contacts[place].pk:
-                settle_doubt(contacts[place], change.listed.verdicts[one])
-            if place not in seen and not contacts[place].restricted_at:
+            if one not in rows:
+                rows[one] = new_contact(organization, value, change.listed.verdicts[one])
+                respelling.inherit(rows[one], before)
+                new.append(rows[one])
+            elif rows[one].pk:
+                settle_doubt(rows[one], change.listed.verdicts[one])
+            if (place := (organization.pk, rows[one].digest)) not in seen and not rows[one].restricted_at:
                 seen.add(place)
-                own.append(contacts[place])
+                own.append(rows[one])
+        # A row that was folded into another has lost its id.
+        contacts[organization.pk] = {
+            contact.digest: contact
+            for contact in (*before.values(), *rows.values())
+            if contact.pk or contact._state.adding
+        }
         by_row.append(own)
     insert(new)
     Contact.objects.filter(pk__in=[one.pk for own in by_row for one in own if one.gone_at]).update(gone_at=None)

@@ -10,9 +10,12 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
+from betfrika.lib.hashing import digest
+from organizations.digests import digests_of
 from organizations.models.objection import COVERING, Block, BlockQuerySet
 from organizations.models.organization import Organization
 from organizations.values import types
+from organizations.values.emails import is_free_mail, mail_domain
 from organizations.values.types import Value
 from organizations.values.websites import MAX_URL_LENGTH
 
@@ -86,7 +89,17 @@ def _same_as(rows: models.QuerySet) -> Q:
     return Q(digest__in=rows.values("digest"))
 
 
+def domain_digest(value: Value) -> str:
+    """Of a mailbox that is not at a free-mail service."""
+    domain = mail_domain(value.key) if value.kind == "email" else ""
+    return "" if not domain or is_free_mail(domain) else digest("scope", domain)
+
+
 class ContactQuerySet(models.QuerySet["Contact"]):
+    def holding(self, *values: Value) -> "ContactQuerySet":
+        """The rows of these values, under whichever key they were stored."""
+        return self.filter(digest__in=[one for value in values for one in digests_of(value)])
+
     def personal(self) -> "ContactQuerySet":
         return self.filter(PERSONAL)
 
@@ -167,7 +180,7 @@ class Contact(models.Model):
     text = models.CharField(_("value"), max_length=MAX_URL_LENGTH)
     parts = models.JSONField(default=dict)
     digest = models.CharField(max_length=32, db_index=True)
-    domain_digest = models.CharField(max_length=32, db_index=True)  # of a mailbox that is not at a free-mail service
+    domain_digest = models.CharField(max_length=32, db_index=True)
 
     judged_personal = models.BooleanField()
     doubtful = models.BooleanField(default=False)

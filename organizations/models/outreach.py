@@ -4,11 +4,12 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from betfrika.lib.hashing import digest
 from organizations.countries import country_choices, country_name
+from organizations.digests import digests_of
 from organizations.models.contact import Contact
 from organizations.models.objection import Objection
 from organizations.models.organization import Organization
+from organizations.values.types import Value
 
 
 class Offer(models.TextChoices):
@@ -114,7 +115,8 @@ class PartnerContact(models.Model):
 
     @property
     def digests(self) -> set[str]:
-        return {digest("email", self.email), digest("phone", self.phone)} - {""}
+        details = Value("email", self.email, self.email), Value("phone", self.phone, self.phone)
+        return {one for value in details for one in digests_of(value)}
 
 
 class Mailing(models.Model):

@@ -185,6 +185,8 @@ def _number(written: str, country: str, is_labelled: bool, may_be_invalid: bool)
         return f"+{digits.lstrip('0')}" if is_international else digits
     if not is_labelled and not GROUPED.fullmatch(written) and not (len(digits) in (12, 13) and digits == written):
         return ""
+    if re.match(r"\d[ .)-]+0[1-9]\d", written):  # the first digit is the label's, as in "Tel. 2 0171 3920012"
+        return ""
     abroad = e164(f"+{written.lstrip('(')}", "") if len(digits) > 10 else ""
     if abroad and (is_labelled or e164(written, country) == abroad):
         return abroad

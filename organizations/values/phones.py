@@ -46,17 +46,20 @@ def e164(written: str, country: str) -> str:
     except phonenumbers.NumberParseException:
         return ""
     if not phonenumbers.is_valid_number(number):
-        code = str(number.country_code)
-        if added := added_digits(code, national := phonenumbers.national_significant_number(number)):
-            return e164(f"+{code}{added}{national}", "")
+        as_written = phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
+        if (today := renumbered(as_written)) != as_written:
+            return e164(today, "")
         overseas = OVERSEAS.get(country.upper(), ()) if digits[0] == "0" else ()
         return next(filter(None, (e164(written, land) for land in overseas)), "")
     return phonenumbers.format_number(number, phonenumbers.PhoneNumberFormat.E164)
 
 
-def added_digits(code: str, old: str) -> str:
-    """What the country with this code has since put before this national number, if anything."""
-    return next((added for its_code, added, was in RENUMBERINGS if its_code == code and was.fullmatch(old)), "")
+def renumbered(e164: str) -> str:
+    """With the digits that its country has since put before such a number, if any."""
+    for code, added, was in RENUMBERINGS:
+        if e164.startswith(f"+{code}") and was.fullmatch(old := e164.removeprefix(f"+{code}")):
+            return f"+{code}{added}{old}"
+    return e164
 
 
 def before_renumbering(e164: str) -> str:

@@ -12,10 +12,12 @@ from typing import Literal, NamedTuple
 
 import phonenumbers
 
+from organizations.values.earlier import keys_of
 from organizations.values.emails import email
 from organizations.values.keys import FROZEN, LONG_FORM, PHRASE_WORD, SHORT_FORMS, phrase_words, plain
 from organizations.values.mailboxes_in_text import mailbox_spans
-from organizations.values.phones import e164
+from organizations.values.phones import RENUMBERINGS, e164
+from organizations.values.second_numbers import WHOLE, endings, extension_of
 from organizations.values.text import fold
 from organizations.values.types import Value
 
@@ -33,6 +35,7 @@ DIGIT_RUN = re.compile(r"(?:\(?\+\s?)?\(?\d(?:[\s()./·\-‐-―−\u200b]{0,3}\
 DIGIT_GROUP = re.compile(r"(?:\(?\+\s?|\((?=0))?(\d+)")
 NUMBER_LENGTHS = range(6, 19)  # in digits, with whatever is dialled first
 CALLING_CODES = {str(code) for code in phonenumbers.supported_calling_codes()}
+RENUMBERED = {code for code, _added, _old in RENUMBERINGS}
 ANCHOR_DIGITS = 4
 MOST_WORDS = 6  # of a name or a street
 PLACE_WITHIN = 60  # characters behind a street
@@ -116,18 +119,38 @@ def mailbox_readings(text: str) -> Iterator[Reading]:
         starts = [dot.end() for dot in DOT.finditer(local[0]) if dot[0] != "."]  # "point" is also a word
         for start, end in product([0, *starts], [*ends, len(domain[1])]):
             if value := email(DOT.sub(".", f"{local[0][start:]}@{domain[1][:end]}")):
-                yield local.start() + start, domain.start(1) + end, Key("email", value.key)
-    yield from ((start, end, Key("email", value.key)) for start, end, value in mailbox_spans(text))
+                yield from ((local.start() + start, domain.start(1) + end, Key("email", key)) for key in keys_of(value))
+    for start, end, value in mailbox_spans(text):
+        yield from ((start, end, Key("email", key)) for key in keys_of(value))
 
 
 def number_readings(text: str, is_anchor: Callable[[str], bool]) -> Iterator[Reading]:
-    """Each stretch of whole groups of digits that ends in an anchor."""
+    """Each stretch of whole groups of digits that ends in an anchor, and each that a second number's ending makes."""
     for run in DIGIT_RUN.finditer(text):
         groups, digits = list(DIGIT_GROUP.finditer(text, *run.span())), ""
         for position, last in enumerate(groups):
             digits = (digits + last[1])[-ANCHOR_DIGITS:]
+            stretch = groups[max(position - NUMBER_LENGTHS.stop, 0) : position + 1]
             if is_anchor(digits):
-                yield from _numbers_ending_with(groups[max(position - NUMBER_LENGTHS.stop, 0) : position + 1])
+                yield from _numbers_ending_with(stretch)
+            if len(digits) == ANCHOR_DIGITS:
+                yield from _second_numbers(text, stretch, is_anchor)
+
+
+def _second_numbers(text: str, groups: list[re.Match[str]], is_anchor: Callable[[str], bool]) -> Iterator[Reading]:
+    """An ending takes the place of as many digits, of the extension, or of all behind the area code."""
+    for ending in endings(text, groups[-1].end()):
+        first = "".join(group[1] for group in groups)
+        replaced = {len(ending.digits)}
+        if ending.has_dash:
+            replaced.add(len(extension_of(text[groups[0].start() : groups[-1].end()])))
+        if len(ending.digits) > ANCHOR_DIGITS:
+            replaced.update(range(ANCHOR_DIGITS, WHOLE + 1))
+        for length in replaced:
+            if is_anchor((first[: len(first) - length] + ending.digits)[-ANCHOR_DIGITS:]):
+                for start, _end, key in _numbers_ending_with(groups):
+                    if len(key.text) > length:
+                        yield start, ending.end, key._replace(text=key.text[: len(key.text) - length] + ending.digits)
 
 
 def _numbers_ending_with(groups: list[re.Match[str]]) -> Iterator[Reading]:
@@ -138,10 +161,21 @@ def _numbers_ending_with(groups: list[re.Match[str]]) -> Iterator[Reading]:
         dialled = digits.removeprefix("00")
         codes = [dialled[:length] for length in (1, 2, 3) if dialled[:length] in CALLING_CODES]
         for code in codes:
-            yield first.start(), groups[-1].end(), Key("digits", dialled.removeprefix(code).lstrip("0"), code)
+            yield from (
+                (first.start(), groups[-1].end(), key) for key in _number_keys(dialled.removeprefix(code), code)
+            )
         if codes and ("+" in first[0] or digits.startswith("00")) and e164(f"+{dialled}", ""):
             return  # its country is written, so the rest is not that of another country
-        yield first.start(), groups[-1].end(), Key("digits", digits.lstrip("0"))
+        yield from ((first.start(), groups[-1].end(), key) for key in _number_keys(digits, ""))
+
+
+def _number_keys(national: str, code: str) -> Iterator[Key]:
+    """As it is written, and as it was before or is since a renumbering in a country that it may be of."""
+    yield Key("digits", national.lstrip("0"), code)
+    for country in RENUMBERED.intersection([code]) if code else RENUMBERED:
+        written = f"+{country}{national}"
+        for other in set(keys_of(Value("phone", written, written))) - {written}:
+            yield Key("digits", other.removeprefix(f"+{country}").lstrip("0"), country)
 
 
 def word_readings(text: str, is_anchor: Callable[[str], bool]) -> Iterator[Reading]:

@@ -154,10 +154,7 @@ def of_two_courts(one: Value, other: Value) -> bool:
     suffixes = [re.findall(rf"\d ?({COURT_SUFFIX})\b", value.text) for value in (one, other)]
     if all(suffixes):
         return suffixes[0] != suffixes[1]
-    towns = [
-        {word for word in words(value.parts.get("court", ""))[1:] if len(word) > 2} - {"bad", "der"}
-        for value in (one, other)
-    ]
+    towns = [set(words(value.parts.get("court", ""))) - IN_MANY_COURTS for value in (one, other)]
     return all(towns) and towns[0].isdisjoint(towns[1])
 
 

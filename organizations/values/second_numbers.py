@@ -13,7 +13,8 @@ from organizations.values.words import any_of, table
 OPEN_LENGTH = table("numbers.open_length")
 DASH = "[-–‑‐−]"
 ENDING = re.compile(
-    rf"(?P<joint> ?[/,;&|] ?| {any_of('spelled.or')} | {DASH} (?=(?:[ .]?\d){{8}}))(?P<dash>(?:\.\.\.|…)? ?{DASH} ?|\.\.\. ?|… ?)?"
+    rf"(?P<joint> ?[/,;&|] ?| {any_of('spelled.or')} | {DASH} (?=(?:[ .]?\d){{8}}))"
+    rf"(?P<dash>(?:\.\.\.|…)? ?{DASH} ?|\.\.\. ?|… ?)?"
     rf"(?P<digits>\d{{1,10}}+(?:(?:[ .]|{DASH})\d{{1,7}}+){{0,4}}+)(?![\w%€°]|[.,:]\d)",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
+from organizations.values.earlier import keys_of
 from organizations.values.keys import phrase_words
 from organizations.values.readings import (
     Key,
@@ -49,8 +50,16 @@ class SearchTerm:
 
 def for_value(value: Value, *, at_home: bool = False) -> SearchTerm:
     if keys := keys_of_value(value, at_home=at_home):
-        return _for_keys(keys, street_spellings(value) or {next(iter(keys)).text})
+        return _for_keys(keys, _telling_parts(value, next(iter(keys))))
     return for_exact(re.sub(r"^https?://(www\.)?|/$", "", value.text))
+
+
+def _telling_parts(value: Value, key: Key) -> set[str]:
+    """A text that holds the value holds one of these."""
+    if value.kind == "phone":  # a second number is written in two pieces, and an old one lacks its first digits
+        half = len(key.text) // 2
+        return {key.text[:half], key.text[half:]}
+    return set(keys_of(value)) if value.kind == "email" else street_spellings(value)
 
 
 def for_words(phrase: str) -> SearchTerm:

@@ -49,6 +49,11 @@ def readable(text: str) -> str:
     return re.sub(r"\bxn--[a-z0-9-]+", decoded, text)
 
 
+def is_named_by_address(name: str, scope: str) -> bool:
+    """Whether a record was added by its website alone, so that its name is still open."""
+    return name == scope or name == readable(scope)
+
+
 def host_of(url: str) -> str:
     return urlsplit(url).hostname or ""
 

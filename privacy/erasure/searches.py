@@ -18,7 +18,6 @@ from django.utils import timezone
 
 from betfrika import policy
 from betfrika.celery import app, wake
-from betfrika.lib.hashing import digest
 from organizations.exports.exporting import exports_of
 from organizations.imports import screening
 from organizations.models import Contact, Organization
@@ -90,7 +89,7 @@ def discard(organizations: Iterable[Organization], user: User | None) -> None:
 
 def exports_holding(value: Value) -> list[int]:
     """A person's value is never exported."""
-    holders = Contact.objects.generic().filter(digest=digest(value.kind, value.key)).values("organization")
+    holders = Contact.objects.generic().holding(value).values("organization")
     return list(exports_of(Organization.objects.filter(pk__in=holders)).values_list("pk", flat=True))
 
 
@@ -165,7 +164,7 @@ def _erase(search: Search) -> None:
 def _erase_at_home(search: Search) -> set[str]:
     """In the records that have the value, a street needs no town behind it. Gives the keys of the hits."""
     value = search.value
-    contacts = list(Contact.objects.filter(digest=digest(value.kind, value.key))) if value else []
+    contacts = list(Contact.objects.holding(value)) if value else []
     finder = erasing.at_home(contacts)
     hits = list(erasing.hits_at_home(finder, contacts))
     _erase_hits(search, finder, hits)

@@ -14,14 +14,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika import policy
-from betfrika.lib.hashing import digest
 from crawling.models import Page
 from crawling.models.services import Call, Lookup, Provider
+from organizations.digests import digests_of
 from organizations.exports.exporting import exports_of
 from organizations.models import Block, Contact, Event, Organization, Sighting
 from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 from organizations.redacting import Mask
 from organizations.values import spellings
+from organizations.values.earlier import keys_of
 from organizations.values.person_names import name_spans
 from organizations.values.redacting import redact
 from organizations.values.types import Value
@@ -47,12 +48,12 @@ def about(
     organizations: Iterable[Organization] = (),
     released: Mapping[Organization, dict[str, Section]] | None = None,
 ) -> Section:
-    hashed, organizations = digest(value.kind, value.key), list(organizations)
-    contacts = list(Contact.objects.unexpired().filter(digest=hashed).select_related("organization"))
+    digests, organizations = digests_of(value), list(organizations)
+    contacts = list(Contact.objects.unexpired().holding(value).select_related("organization"))
     partners = list(restriction.partners_with(value).select_related("organization"))
     related = {*organizations, *(row.organization for row in contacts), *(row.organization for row in partners)}
     mentions = _mentions(value, related)
-    sent = Outgoing.objects.filter(address_digest=hashed, failed=False).order_by("at")
+    sent = Outgoing.objects.filter(address_digest__in=digests, failed=False).order_by("at")
     return {
         "about": value.text,
         "covers": _(
@@ -77,7 +78,7 @@ def about(
         "given_by_you": [_partner(partner) for partner in partners],
         "mentions": mentions,
         "messages_sent": [_day(moment) for moment in sent.values_list("at", flat=True)],
-        "objected": Block.objects.in_force().filter(digest=hashed).exists(),
+        "objected": Block.objects.in_force().filter(digest__in=digests).exists(),
         "organizations": [_organization(one, (released or {}).get(one)) for one in organizations],
     }
 
@@ -159,7 +160,7 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
     mentions, holders = [], {one.pk for one in organizations}
     # Elsewhere only the plain spelling is looked for, which the database does without handing over every page.
     for model, columns in ((Event, ["text"]), (Consent, ["given_by", "how"]), (Page, ["text"])):
-        holding = Q(*((f"{column}__icontains", value.key) for column in columns), _connector=Q.OR)
+        holding = Q(*((f"{column}__icontains", key) for column in columns for key in keys_of(value)), _connector=Q.OR)
         holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
     for hit in scanning.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
@@ -179,7 +180,7 @@ def _recipients(value: Value, organizations: list[Organization], is_held: bool, 
     """Those who really got something. No outside service gets a mailbox or number, and no export a person's."""
     named = [_("Betfrika's outreach staff") if is_held else _("Betfrika's privacy officer")]
     named.append(_("%(name)s, who runs our servers") % {"name": settings.HOSTING_PROVIDER})
-    has_asked = RightsRequest.objects.filter(email_digest=digest(value.kind, value.key), notices__state="sent").exists()
+    has_asked = RightsRequest.objects.filter(email_digest__in=digests_of(value), notices__state="sent").exists()
     if settings.MAIL_PROVIDER and (was_mailed or has_asked):
         named.append(_("%(name)s, who delivers our e-mail") % {"name": settings.MAIL_PROVIDER})
     answered = Lookup.objects.exclude(asked="").exclude(outcome=Lookup.Outcome.NO_TEXT)  # these outlive the calls

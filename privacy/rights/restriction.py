@@ -7,40 +7,43 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 
-from betfrika.lib.hashing import digest
 from organizations import objections
+from organizations.digests import digests_of
 from organizations.models import Contact, Objection, Organization
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
+from organizations.values.earlier import keys_of
 from organizations.values.types import Value
 from privacy.models import RightsRequest
 
 
 def partners_with(value: Value) -> QuerySet[PartnerContact]:
-    return PartnerContact.objects.filter(Q(email=value.key) | Q(phone=value.key))
+    return PartnerContact.objects.filter(Q(email__in=keys_of(value)) | Q(phone__in=keys_of(value)))
 
 
 @transaction.atomic
 def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
-    hashed = digest(value.kind, value.key)
-    _mark(hashed, timezone.now())
-    if not _states(hashed):
+    digests = digests_of(value)
+    for hashed in digests:
+        _mark(hashed, timezone.now())
+    if not states_of(value):
         objections.record(Objection.Channel.RESTRICTION, values=[value], own_details_only=True)
     if case:
-        case.restricted_values, case.is_restricting = sorted({*case.restricted_values, hashed}), True
+        case.restricted_values, case.is_restricting = sorted({*case.restricted_values, *digests}), True
         case.save(update_fields=["restricted_values", "is_restricting"])
 
 
 @transaction.atomic
 def release_value(value: Value, user: User | None = None) -> None:
-    _release_digest(digest(value.kind, value.key), user)
+    for hashed in digests_of(value):
+        _release_digest(hashed, user)
     note_ended()
 
 
 def states_of(value: Value) -> set[bool]:
     """Whether it is restricted where we have it: empty if we have nothing, both if only some of its records are."""
-    return _states(digest(value.kind, value.key))
+    return {state for hashed in digests_of(value) for state in _states(hashed)}
 
 
 def restrict(organizations: OrganizationQuerySet) -> None:
@@ -101,9 +104,13 @@ def _states(hashed: str) -> set[bool]:
 
 
 def _holding(hashed: str) -> tuple[QuerySet[Contact], QuerySet[PartnerContact]]:
-    """By its hash, since a request does not keep the address for ever. Partner contacts are few."""
+    """By its hash, since a request does not keep the address for ever. Partners and restricted values are few."""
     partners = [one.pk for one in PartnerContact.objects.only("email", "phone") if hashed in one.digests]
-    return Contact.objects.filter(digest=hashed), PartnerContact.objects.filter(pk__in=partners)
+    restricted = Contact.objects.filter(restricted_at__isnull=False)
+    respelled = [one.pk for one in restricted if hashed in digests_of(one.value)]
+    return Contact.objects.filter(Q(digest=hashed) | Q(pk__in=respelled)), PartnerContact.objects.filter(
+        pk__in=partners
+    )
 
 
 def _in_advance(hashed: str) -> QuerySet[Objection]:

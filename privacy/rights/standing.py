@@ -1,10 +1,9 @@
 """What control of a mailbox entitles someone to."""
 
-from betfrika.lib.hashing import digest
 from organizations.contacts import subject_of
 from organizations.models import Contact, Organization
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
-from organizations.values.emails import is_free_mail
+from organizations.values.emails import is_free_mail, mail_domain
 from organizations.values.mailbox_names import is_named_after, is_own_domain, is_plain_role
 from organizations.values.types import Value
 
@@ -18,8 +17,8 @@ def speaks_for(address: str) -> OrganizationQuerySet:
 
     One that a diocese and a parish both have may be the parish's, so it does not speak for the domain's owner.
     """
-    domain = address.rpartition("@")[2]
-    users = Contact.objects.published().filter(digest=digest("email", address)).values("organization")
+    domain = mail_domain(address)
+    users = Contact.objects.published().holding(mailbox(address)).values("organization")
     holders = Organization.objects.filter(pk__in=users).order_by("pk")
     if not domain or is_free_mail(domain) or holders.exclude(scope=domain).exists():
         return holders.exclude(scope=domain) if domain else holders
@@ -29,7 +28,8 @@ def speaks_for(address: str) -> OrganizationQuerySet:
 def is_surely_of(address: str, organization: Organization) -> bool:
     """Of an organization that it speaks for. A diocese has, and publishes, mailboxes of parishes that we lack."""
     subject, (local, _, domain) = subject_of(organization), address.rpartition("@")
-    published = list(organization.contacts.published().filter(kind="email").values_list("key", flat=True))
-    if address in published and is_named_after(local, subject):
+    published = organization.contacts.published().filter(kind="email")
+    is_published = published.holding(mailbox(address)).exists()
+    if is_published and is_named_after(local, subject):
         return True
-    return is_plain_role(address) if is_own_domain(domain, subject) else published == [address]
+    return is_plain_role(address) if is_own_domain(domain, subject) else is_published and published.count() == 1

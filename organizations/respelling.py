@@ -1,0 +1,130 @@
+"""Bringing what is stored under a value's earlier key to today's, when a visit, a list or staff give that value again.
+
+The keys are in values/earlier.py. Call these in the transaction that stores the value.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from betfrika.lib.hashing import digest
+from organizations.digests import digests_of, other_digests
+from organizations.duplicates.combining import combine
+from organizations.models import Block, Contact, Forgotten, Sighting
+from organizations.models.contact import ONE_READER, domain_digest
+from organizations.models.outreach import Outgoing, PartnerContact
+from organizations.values.earlier import keys_of
+from organizations.values.types import Value
+
+Decision = Contact.Decision
+
+
+def carry_over(values: Iterable[Value]) -> None:
+    """Whatever holds for an earlier key holds for today's from now on. Call it before reading the values' rows.
+
+    The queries that say "usable" and "closed" compare one digest with another, and so need know nothing of spellings.
+    """
+    respelled = [value for value in values if len(keys_of(value)) > 1]
+    _copy_bans([(earlier, today) for today, *others in map(digests_of, respelled) for earlier in others])
+    for value in respelled:
+        if value.kind in ONE_READER:
+            _change_key_everywhere(value)
+
+
+def _copy_bans(changes: list[tuple[str, str]]) -> None:
+    """The old ones stay, since a backup may bring the earlier key back."""
+    asked = [earlier for earlier, _today in changes]
+    Block.objects.bulk_create(
+        (
+            Block(objection_id=block.objection_id, reach=block.reach, digest=today)
+            for block in Block.objects.filter(digest__in=asked)
+            for earlier, today in changes
+            if earlier == block.digest
+        ),
+        ignore_conflicts=True,
+    )
+    forgotten = Forgotten.objects.in_bulk(asked)
+    if sure := [(forgotten[old], today) for old, today in changes if old in forgotten and not forgotten[old].doubtful]:
+        Forgotten.remember(Forgotten(digest=today, created_at=row.created_at) for row, today in sure)
+
+
+def _change_key_everywhere(value: Value) -> None:
+    """A mailbox or number has one reader, whose bounce and "no" in one record count in all. Its text stays."""
+    (key, *earlier_keys), (today, *earlier) = keys_of(value), digests_of(value)
+    Outgoing.objects.filter(address_digest__in=earlier).update(address_digest=today)
+    PartnerContact.objects.filter(**{f"{value.kind}__in": earlier_keys}).update(**{value.kind: key})
+    for contact in Contact.objects.select_for_update().filter(digest__in=earlier):
+        if double := Contact.objects.filter(organization=contact.organization_id, digest=today).first():
+            contact = _as_one(contact, double)
+        contact.key, contact.digest = key, today
+        contact.save()
+    Contact.objects.filter(digest=today).update(domain_digest=domain_digest(value))
+
+
+def _as_one(contact: Contact, double: Contact) -> Contact:
+    """Of two rows that one record has for one value. The text of the one that a person or a list gave stays."""
+    kept, absorbed = (double, contact) if is_given(double) else (contact, double)
+    for one, other in ((kept, absorbed), (absorbed, kept)):
+        if one.decision == Decision.REJECTED and other.decision == Decision.GENERIC:
+            one.decision = ""  # staff corrected its spelling
+        if one.is_mere_doubt and is_given(other) and not other.is_personal:
+            one.judged_personal = one.doubtful = False  # a page's doubt does not outweigh a list
+    combine(kept, absorbed)
+    return kept
+
+
+def is_given(contact: Contact) -> bool:
+    """By a person or a list, and not only by pages."""
+    return any(sighting.source != Sighting.Source.PAGE for sighting in contact.sightings.all())
+
+
+def rows_of(values: Mapping[str, Value], contacts: Mapping[str, Contact]) -> dict[str, Contact]:
+    """The row that stands for each value which a record has already. All three are by digest.
+
+    An address that only pages gave takes on the fuller spelling here. Unlike a mailbox, it changes in this record
+    alone, since the same house may be meant with another door elsewhere.
+    """
+    rows = {one: contacts[one] for one in values if one in contacts}
+    unclaimed = {one: contact for one, contact in contacts.items() if one not in values}
+    for one, value in values.items() if unclaimed else ():
+        for earlier in (unclaimed.pop(old) for old in other_digests(value) if old in unclaimed):
+            may_change = bool(earlier.pk) and not is_given(earlier) and not earlier.restricted_at
+            if one not in rows:
+                rows[one] = _respelled(earlier, value) if may_change else earlier
+            elif may_change and not earlier.decision:
+                _fold(earlier, into=rows[one])
+    return rows
+
+
+def _respelled(contact: Contact, value: Value) -> Contact:
+    contact.key, contact.text, contact.parts = value.key, value.text, contact.parts | value.parts
+    contact.digest = digest(value.kind, value.key)
+    share_restriction(contact)
+    contact.save()
+    return contact
+
+
+def _fold(earlier: Contact, into: Contact) -> None:
+    """The fuller address has been judged or given on its own, so the shorter one adds only its past."""
+    earlier.judged_personal, earlier.doubtful, earlier.reasons = into.judged_personal, into.doubtful, into.reasons
+    combine(into, earlier)
+
+
+def inherit(new: Contact, contacts: Mapping[str, Contact]) -> None:
+    """One row may have stood for what are now two addresses. What staff said against it holds for the `new` one too.
+
+    `contacts` are the record's rows, by the digests that they had before `rows_of`.
+    """
+    for earlier in (contacts[one] for one in other_digests(new.value) if one in contacts):
+        if earlier.decision in (Decision.PERSONAL, Decision.REJECTED):
+            new.decision, new.decided_at, new.decided_by = earlier.decision, earlier.decided_at, earlier.decided_by
+            new.judged_personal |= earlier.is_personal
+        new.first_seen, new.bounced_at = earlier.first_seen, earlier.bounced_at
+        new.marked_personal_at = earlier.marked_personal_at
+        new.derive()
+    share_restriction(new)
+
+
+def share_restriction(contact: Contact) -> None:
+    """An address that is restricted under its earlier key, in whichever record, is so under today's."""
+    if contact.kind not in ONE_READER and (earlier := other_digests(contact.value)):
+        restricted = Contact.objects.filter(digest__in=earlier, restricted_at__isnull=False)
+        contact.restricted_at = restricted.values_list("restricted_at", flat=True).first()
