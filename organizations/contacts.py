@@ -107,7 +107,7 @@ def enter(organization: Organization, value: Value, user: User, source: str = Si
     if unstorable([value], vouched=[new.digest]):
         raise Unstorable
     respelling.carry_over([value])
-    respelling.share_restriction(new)
+    respelling.share_restrictions([new])
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
     contact.text, contact.parts, contact.rank, contact.last_seen = value.text, value.parts, 0, timezone.now()
     contact.save()

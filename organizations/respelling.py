@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from betfrika.lib.hashing import digest
 from organizations.digests import digests_of, other_digests
-from organizations.duplicates.combining import combine
+from organizations.duplicates.combining import STRICTEST_FIRST, combine
 from organizations.models import Block, Contact, Forgotten, Sighting
 from organizations.models.contact import ONE_READER, domain_digest
 from organizations.models.outreach import Outgoing, PartnerContact
@@ -18,32 +18,23 @@ Decision = Contact.Decision
 
 
 def carry_over(values: Iterable[Value]) -> None:
-    """Whatever holds for an earlier key holds for today's from now on. Call it before reading the values' rows.
+    """What holds for a mailbox or number under an earlier key holds for today's from now on. Call it first.
 
     The queries that say "usable" and "closed" compare one digest with another, and so need know nothing of spellings.
     """
-    respelled = [value for value in values if len(keys_of(value)) > 1]
-    _copy_bans([(earlier, today) for today, *others in map(digests_of, respelled) for earlier in others])
-    for value in respelled:
-        if value.kind in ONE_READER:
-            _change_key_everywhere(value)
+    for value in {value for value in values if value.kind in ONE_READER and len(keys_of(value)) > 1}:
+        today, *earlier = digests_of(value)
+        _copy_bans(earlier, today)
+        _change_key_everywhere(value)
 
 
-def _copy_bans(changes: list[tuple[str, str]]) -> None:
+def _copy_bans(earlier: list[str], today: str) -> None:
     """The old ones stay, since a backup may bring the earlier key back."""
-    asked = [earlier for earlier, _today in changes]
-    Block.objects.bulk_create(
-        (
-            Block(objection_id=block.objection_id, reach=block.reach, digest=today)
-            for block in Block.objects.filter(digest__in=asked)
-            for earlier, today in changes
-            if earlier == block.digest
-        ),
-        ignore_conflicts=True,
-    )
-    forgotten = Forgotten.objects.in_bulk(asked)
-    if sure := [(forgotten[old], today) for old, today in changes if old in forgotten and not forgotten[old].doubtful]:
-        Forgotten.remember(Forgotten(digest=today, created_at=row.created_at) for row, today in sure)
+    blocks = Block.objects.filter(digest__in=earlier)
+    copies = [Block(objection_id=block.objection_id, reach=block.reach, digest=today) for block in blocks]
+    Block.objects.bulk_create(copies, ignore_conflicts=True)
+    forgotten = Forgotten.objects.filter(digest__in=earlier, doubtful=False)
+    Forgotten.remember(Forgotten(digest=today, created_at=row.created_at) for row in forgotten)
 
 
 def _change_key_everywhere(value: Value) -> None:
@@ -84,20 +75,26 @@ def rows_of(values: Mapping[str, Value], contacts: Mapping[str, Contact]) -> dic
     """
     rows = {one: contacts[one] for one in values if one in contacts}
     unclaimed = {one: contact for one, contact in contacts.items() if one not in values}
-    for one, value in values.items() if unclaimed else ():
-        for earlier in (unclaimed.pop(old) for old in other_digests(value) if old in unclaimed):
+    kinds = {contact.kind for contact in unclaimed.values()}
+    for one, value in values.items():
+        candidates = (
+            [unclaimed.pop(old) for old in other_digests(value) if old in unclaimed] if value.kind in kinds else []
+        )
+        # A street and a box may each have had a row. The one with the strictest decision goes on.
+        for earlier in sorted(candidates, key=lambda contact: STRICTEST_FIRST.index(contact.decision)):
             may_change = bool(earlier.pk) and not is_given(earlier) and not earlier.restricted_at
             if one not in rows:
                 rows[one] = _respelled(earlier, value) if may_change else earlier
-            elif may_change and not earlier.decision:
+            elif may_change and earlier.decision in ("", rows[one].decision):
                 _fold(earlier, into=rows[one])
     return rows
 
 
 def _respelled(contact: Contact, value: Value) -> Contact:
-    contact.key, contact.text, contact.parts = value.key, value.text, contact.parts | value.parts
-    contact.digest = digest(value.kind, value.key)
-    share_restriction(contact)
+    today = digest(value.kind, value.key)
+    _copy_bans([contact.digest], today)
+    contact.key, contact.digest, contact.text, contact.parts = value.key, today, value.text, contact.parts | value.parts
+    share_restrictions([contact])
     contact.save()
     return contact
 
@@ -113,18 +110,18 @@ def inherit(new: Contact, contacts: Mapping[str, Contact]) -> None:
 
     `contacts` are the record's rows, by the digests that they had before `rows_of`.
     """
-    for earlier in (contacts[one] for one in other_digests(new.value) if one in contacts):
+    for earlier in [contacts[one] for one in other_digests(new.value) if one in contacts] if contacts else []:
         if earlier.decision in (Decision.PERSONAL, Decision.REJECTED):
             new.decision, new.decided_at, new.decided_by = earlier.decision, earlier.decided_at, earlier.decided_by
             new.judged_personal |= earlier.is_personal
-        new.first_seen, new.bounced_at = earlier.first_seen, earlier.bounced_at
-        new.marked_personal_at = earlier.marked_personal_at
-        new.derive()
-    share_restriction(new)
+            new.marked_personal_at = earlier.marked_personal_at
+            new.derive()
 
 
-def share_restriction(contact: Contact) -> None:
-    """An address that is restricted under its earlier key, in whichever record, is so under today's."""
-    if contact.kind not in ONE_READER and (earlier := other_digests(contact.value)):
-        restricted = Contact.objects.filter(digest__in=earlier, restricted_at__isnull=False)
-        contact.restricted_at = restricted.values_list("restricted_at", flat=True).first()
+def share_restrictions(contacts: Iterable[Contact]) -> None:
+    """An address that is restricted under its earlier key, in whichever record, is so under today's. Saves nothing."""
+    addresses = [contact for contact in contacts if contact.kind == Contact.Kind.ADDRESS]
+    restricted = Contact.objects.filter(kind=Contact.Kind.ADDRESS, restricted_at__isnull=False)
+    since = dict(restricted.values_list("digest", "restricted_at")) if addresses else {}
+    for contact in addresses if since else ():
+        contact.restricted_at = next((since[old] for old in other_digests(contact.value) if old in since), None)

@@ -75,7 +75,7 @@ def _store_values(organization: Organization, site: SiteReading) -> None:
     before = {contact.digest: contact for contact in organization.contacts.all()}
     known = respelling.rows_of(values, before)
     # What a person or a list gave keeps its earlier key, and is still what the page shows.
-    shown = {old: one for one, value in reversed(values.items()) for old in other_digests(value)}
+    shown = {old: one for one, value in reversed(values.items()) if before for old in other_digests(value)}
     shown |= {one: one for one in found}
     rows = list(organization.contacts.prefetch_related("sightings")) if before else []
     for contact in rows:
@@ -97,6 +97,7 @@ def _add(organization: Organization, findings: list[Finding], before: dict[str, 
     new = [contacts.new_contact(organization, finding.value, finding.verdict) for finding in best]
     for contact in new:
         respelling.inherit(contact, before)
+    respelling.share_restrictions(new)
     Contact.objects.bulk_create(new)
     if organization.confirmed_at:
         news = (contact for contact in new if before.keys().isdisjoint(other_digests(contact.value)))

@@ -94,6 +94,7 @@ def _store_values(
             if contact.pk or contact._state.adding
         }
         by_row.append(own)
+    respelling.share_restrictions(new)
     insert(new)
     Contact.objects.filter(pk__in=[one.pk for own in by_row for one in own if one.gone_at]).update(gone_at=None)
     source = {"source": upload.source, "label": upload.label, "url": upload.url, "seen_at": timezone.now()}

@@ -35,6 +35,8 @@ DOMAIN = re.compile(rf" ?([^\W_][\w-]{{0,62}}(?:(?:\.|{SPELLED_DOT}| \. )[^\W_][
 GLUED_WORD = re.compile(
     r"(?<=\.[a-z]{2})[A-Z].*|(?<=\.[a-z]{3})[A-Z].*|(?<=[a-z])\.[A-Z][a-z]{2,}$|(?<=[a-z]{2})(?<!\.xn)[\d_-][^.]*$"
 )
+# Where a style, and no space, sets the label apart: "E-mailinfo@…". A mailbox itself is seldom capitalized so.
+GLUED_LABEL = re.compile(r"E(?:-?(?:[Mm]ail|MAIL))(?!ing)(?=[a-z]{3})")
 SPAM_GUARD = re.compile(
     r"(?<![@.])[._-]?(?i:no[_-]?spam|remove[_-]?(?:this|me))|(?i:no[_-]?spam|remove[_-]?this)[._-]?"
 )
@@ -68,6 +70,8 @@ def mailbox_spans(text: str) -> Iterator[Span]:
             continue
         start, host = at.start() - name.end(), _host(domain[1])
         local = DOT.sub(".", name[1][::-1])
+        if label := GLUED_LABEL.match(local):
+            start, local = start + label.end(), local[label.end() :]
         if host and _is_meant_as_mailbox(text, start, at, local, host) and (value := _mailbox(local, host)):
             taken = domain.start(1) + len(host)
             yield start, taken, value

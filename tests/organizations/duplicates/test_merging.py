@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from crawling.models import Candidate, Visit
 from organizations import objections
-from organizations.duplicates import merging, suggesting
+from organizations.duplicates import combining, merging, suggesting
 from organizations.models import Contact, Organization, Tag
 from organizations.models.lists import Duplicate
 from organizations.outreach import door
@@ -57,7 +57,7 @@ def test_every_row_of_every_app_that_points_to_the_record_or_its_values_survives
     rows = [
         (invent(relation.field.model, **{relation.field.name: old}), relation.field.name, new)
         for old, new in ((other, one), (double, kept))
-        for relation in merging.pointing_to(type(old))
+        for relation in combining.pointing_to(type(old))
         if relation.field.model._meta.label not in ("organizations.Duplicate", "crawling.Lookup")
     ]
     merge()
@@ -69,12 +69,12 @@ def test_every_row_of_every_app_that_points_to_the_record_or_its_values_survives
 
 def test_every_model_in_which_two_rows_could_clash_has_a_rule():
     clashing = set()
-    for relation in merging.pointing_to(Organization) + merging.pointing_to(Contact):
+    for relation in combining.pointing_to(Organization) + combining.pointing_to(Contact):
         meta = relation.field.model._meta
         unique = [*meta.unique_together, *(getattr(one, "fields", ()) for one in meta.constraints)]
         if not meta.auto_created and (relation.one_to_one or any(relation.field.name in one for one in unique)):
             clashing.add(meta.label)
-    assert clashing == {*merging.BEFORE_MOVING, "organizations.Contact", "organizations.Duplicate"}
+    assert clashing == {*combining.BEFORE_MOVING, "organizations.Contact", "organizations.Duplicate"}
 
 
 def test_every_field_has_a_rule():
