@@ -11,7 +11,8 @@ USER_AGENT = f"{BOT_NAME}/1.0 (+{BOT_PAGE})"
 MAX_CRAWL_DELAY = timedelta(minutes=10)
 MAX_DAILY_REQUESTS = 100  # to one host, in any 24 hours
 REQUEST_TIME = timedelta(seconds=10)
-MAX_REDIRECTS = 3
+MAX_REDIRECTS = 5
+MAX_SOURCE_REDIRECTS = 3
 MAX_BYTES = 2_000_000
 ROBOTS_MAX_AGE = timedelta(hours=24)
 WAIT_AFTER_429 = timedelta(days=1)
@@ -20,6 +21,7 @@ REVISIT_AFTER = timedelta(days=60)
 # After each failure in a row to reach a site; from then on, at the regular visits.
 RETRY_WAITS = [timedelta(hours=2), timedelta(days=1), timedelta(days=3), timedelta(days=7), timedelta(days=21)]
 MAX_CONTACT_PAGES = 6
+MAX_USUAL_ADDRESSES = 2  # of those pages: such as /contact, though no link leads there
 MAX_SITEMAP_FILES = 3
 MAX_PROFILES = 8
 MAX_REVIEW_PAGES = 12

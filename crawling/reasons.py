@@ -16,13 +16,26 @@ class Reason(models.TextChoices):
     FORBIDDEN = "forbidden", _("The site denies us access.")
     TOO_MANY = "too_many", _("The site says that it gets too many requests.")
     CHALLENGE = "challenge", _("The site shows a captcha or an anti-bot page.")
+    FIREWALL = "firewall", _("The site's firewall turns us away.")
+    PAYMENT = "payment", _("The site asks for payment.")
+    LEGAL_BLOCK = "legal_block", _("The site is closed to us for legal reasons.")
+
+    NEEDS_SCRIPT = "needs_script", _("The site shows its content only with JavaScript, which we do not run.")
 
     NO_SUCH_HOST = "no_such_host", _("No website exists at this address. Check the spelling.")
     NO_ANSWER = "no_answer", _("The site did not answer.")
     CERTIFICATE = "certificate", _("The site's security certificate is not valid.")
+    NO_INTERMEDIATE = (
+        "no_intermediate",
+        _(
+            "The site's security certificate lacks its intermediate certificate, or comes from an unknown issuer. "
+            "A browser may still open the site."
+        ),
+    )
     TIMEOUT = "timeout", _("The site took too long to answer.")
     CUT_OFF = "cut_off", _("The site's answer broke off.")
     SERVER_ERROR = "server_error", _("The site reported an error of its own.")
+    COME_BACK_LATER = "come_back_later", _("The site is unavailable for now, and has told us when to come back.")
     NOT_FOUND = "not_found", _("The site says that there is no page at this address.")
     NOT_A_PAGE = "not_a_page", _("The address leads to a file, not to a web page.")
     MAINTENANCE = "maintenance", _("The site shows only a maintenance or construction notice.")
@@ -39,6 +52,17 @@ class Reason(models.TextChoices):
     def status(self) -> WebsiteStatus:
         if self in (Reason.ROBOTS, Reason.CRAWL_DELAY, Reason.OBJECTION):
             return WebsiteStatus.DISALLOWED
-        if self in (Reason.LOGIN, Reason.FORBIDDEN, Reason.TOO_MANY, Reason.CHALLENGE):
+        if self in REFUSALS:
             return WebsiteStatus.REFUSED
-        return WebsiteStatus.UNREACHABLE
+        return WebsiteStatus.READ if self == Reason.NEEDS_SCRIPT else WebsiteStatus.UNREACHABLE
+
+
+REFUSALS = (
+    Reason.LOGIN,
+    Reason.FORBIDDEN,
+    Reason.TOO_MANY,
+    Reason.CHALLENGE,
+    Reason.FIREWALL,
+    Reason.PAYMENT,
+    Reason.LEGAL_BLOCK,
+)

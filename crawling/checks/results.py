@@ -49,6 +49,10 @@ FAULTS = {
     "maintenance": (Reason.MAINTENANCE.label, _("Check again in a few days.")),
     "no_https": (_("The site opens only without https."), _("Its webmaster can have the host switch https on.")),
     "bad_certificate": (Reason.CERTIFICATE.label, _("Its webmaster can have the host renew the certificate.")),
+    "no_intermediate": (
+        Reason.NO_INTERMEDIATE.label,
+        _("Its webmaster can have the host install the full chain of certificates."),
+    ),
     "no_redirect": (
         _("It does not lead on to the secure address."),
         _("Its webmaster can redirect every http address to https."),

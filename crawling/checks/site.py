@@ -97,7 +97,11 @@ def quick_check(site: Site) -> Iterator[Result]:
 def _https(site: Site) -> tuple[str, str]:
     if site.home.url.startswith("https:"):
         return site.home.url, "https"
-    return site.address, "bad_certificate" if _silence(site) == Reason.CERTIFICATE else "no_https"
+    faults: dict[Reason | None, str] = {
+        Reason.CERTIFICATE: "bad_certificate",
+        Reason.NO_INTERMEDIATE: "no_intermediate",
+    }
+    return site.address, faults.get(_silence(site), "no_https")
 
 
 def _http_redirect(site: Site) -> tuple[str, str]:

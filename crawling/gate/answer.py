@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 
 from w3lib.encoding import html_to_unicode
 
+from crawling.extract.document import REFRESH_TARGET
 from crawling.reasons import Reason
 from organizations.values.websites import clean_url
 
@@ -44,8 +45,17 @@ class Answer:
     @property
     def location(self) -> str:
         """Where a redirect leads; "" if that is no web address."""
+        return self._address(self.headers.get("location", ""))
+
+    @property
+    def refresh(self) -> str:
+        """Where a Refresh header leads, which a browser treats like a meta refresh."""
+        target = REFRESH_TARGET.match(self.headers.get("refresh", ""))
+        return self._address(target[1].strip()) if target else ""
+
+    def _address(self, header: str) -> str:
         try:
-            sent = self.headers.get("location", "").encode("latin-1").decode(errors="backslashreplace")
+            sent = header.encode("latin-1").decode(errors="backslashreplace")
             escaped = sent.replace("\\x", "%")  # bytes that are no UTF-8 go back as they came
             return clean_url(urljoin(self.url, escaped))
         except ValueError:
@@ -70,7 +80,7 @@ class NotRead(Exception):
         self.reason = reason
         self.status = reason.status
         self.url = url
-        self.retry_at = retry_at
+        self.retry_at = retry_at  # until then, nothing more may be asked of the site
         self.silent = silent  # nothing at this origin has answered, not even for robots.txt
 
 

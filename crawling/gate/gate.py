@@ -21,7 +21,7 @@ from organizations.values.keys import enclosing_scopes
 from organizations.values.social import is_social
 from organizations.values.websites import clean_url, domain_of, origin_of
 
-SILENCE = (Reason.NO_SUCH_HOST, Reason.NO_ANSWER, Reason.CERTIFICATE, Reason.TIMEOUT)
+SILENCE = (Reason.NO_SUCH_HOST, Reason.NO_ANSWER, Reason.CERTIFICATE, Reason.NO_INTERMEDIATE, Reason.TIMEOUT)
 FAILED_ROBOTS_MAX_AGE = timedelta(minutes=30)
 SLOW_DELAY_SECONDS = 10
 
@@ -43,13 +43,14 @@ class Gate:
         *,
         types: Collection[str] | None = HTML_TYPES,
         follow: Callable[[str], bool] = lambda url: True,
+        redirects: int = policy.MAX_REDIRECTS,
     ) -> Answer:
         """The answer at the end of the redirects, whatever its status; NotRead if there is none or it is a refusal.
 
         A redirect that `follow` declines is itself the answer. The body is read if its type is among `types`.
         """
         url = _public(url)
-        for _ in range(policy.MAX_REDIRECTS + 1):
+        for _ in range(redirects + 1):
             rules = self.robots(url)
             if rules.delay > policy.MAX_CRAWL_DELAY.total_seconds():
                 raise NotRead(Reason.CRAWL_DELAY, url)

@@ -22,7 +22,7 @@ NO_AI_INPUT = re.compile(r"\bai-(input|use)\s*=\s*\"?no?\b", re.I)
 class Group:
     agents: set[str] = field(default_factory=set)
     rules: list[tuple[str, str]] = field(default_factory=list)
-    delay: float = 0
+    delays: dict[str, float] = field(default_factory=dict)  # by agent
     forbids_ai: bool = False
 
 
@@ -44,7 +44,8 @@ class Rules:
         # A group for "Betfrika" is plainly meant for us. It can close doors, but open none.
         nearly_ours = [group for group in groups if OUR_OWNER in group.agents]
         binding = [ours] if ours else [everyone, nearly_ours]
-        self.delay = max((group.delay for chosen in binding for group in chosen), default=0)
+        names = [OUR_TOKEN] if ours else ["*", OUR_OWNER]
+        self.delay = max((group.delays.get(name, 0) for group in groups for name in names), default=0)
         self.forbids_ai = any(group.forbids_ai for group in [outside, *everyone, *ours, *nearly_ours])
         self._matchers = [_matcher(chosen) for chosen in binding if any(group.rules for group in chosen)]
 
@@ -57,22 +58,33 @@ class Rules:
     def _groups(self, text: str) -> list[Group]:
         """The first holds what stands outside any group."""
         groups = [Group()]
+        # A Crawl-delay ends no group, but binds only the agents named since the one before it.
+        addressed: set[str] = set()
+        after_delay = False
         for match in filter(None, map(DIRECTIVE.match, text.split("\n"))):
             name, value, group = match[1].lower(), match[2].strip(), groups[-1]
             if name.startswith("user"):
                 if group.rules or not group.agents:
                     groups.append(Group())
+                if group.rules or after_delay:
+                    addressed, after_delay = set(), False
                 groups[-1].agents.update(_tokens(value))
+                addressed |= _tokens(value) & {"*", OUR_TOKEN, OUR_OWNER}
             elif name == "sitemap":
                 self.sitemaps.append(value)
             elif name.startswith("crawl"):
-                number = NUMBER.match(value)
-                group.delay = max(group.delay, float(number[0].replace(",", ".")) if number else 0)
+                group.delays |= {agent: max(group.delays.get(agent, 0), _seconds(value)) for agent in addressed}
+                after_delay = True
             elif name.startswith("content"):
                 group.forbids_ai |= signal_forbids_ai(value)
             else:
                 group.rules.append(("Allow" if name == "allow" else "Disallow", value))
         return groups
+
+
+def _seconds(delay: str) -> float:
+    number = NUMBER.match(delay)
+    return float(number[0].replace(",", ".")) if number else 0
 
 
 def _tokens(agents: str) -> set[str]:

@@ -23,7 +23,13 @@ from crawling.gate.answer import Answer, NetworkDown, NotRead
 from crawling.reasons import Reason
 from organizations.values.websites import host_of, origin_of
 
-HEADERS = {"User-Agent": policy.USER_AGENT, "Accept": "*/*", "Accept-Encoding": "gzip"}
+HEADERS = {
+    "User-Agent": policy.USER_AGENT,
+    "Accept": "text/html,application/xhtml+xml,*/*;q=0.8",  # some firewalls hide their challenge from "*/*" alone
+    "Accept-Encoding": "gzip",  # Brotli is unpacked if it comes, but its window of 16 MB is not worth asking for
+}
+DENIAL_TYPES = ("application/json", "text/plain", "text/html")  # in which a firewall may say no under 200
+DENIAL_BYTES = 16 * 1024
 CHUNK = 64 * 1024
 _this_thread = threading.local()
 PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".localdomain", ".home.arpa", ".lan")
@@ -44,7 +50,7 @@ class Transport:
         self.reused = False
 
     def get(self, url: str, types: Collection[str] | None) -> Answer:
-        """The body of a successful answer is read only if its type is among `types`; None means any."""
+        """The body of a successful answer is read in full only if its type is among `types`; None means any."""
         if origin_of(url) != self._origin:
             self.close()
             self._origin = origin_of(url)
@@ -99,15 +105,15 @@ class Transport:
         # The adapter alone, without a session: no cookies, no redirects, nothing from the environment.
         with self._adapter.send(request, stream=True, timeout=limit, proxies=proxies) as response:
             answer.status, answer.headers = response.status_code, dict(response.headers.lower_items())
-            if answer.ok and types is not None and answer.content_type not in types:
+            if not (most := _bytes_to_read(answer, types)):
                 return
             body = bytearray()
-            for chunk in response.iter_content(CHUNK):
+            for chunk in response.iter_content(min(CHUNK, most)):
                 body += chunk
-                if len(body) > policy.MAX_BYTES:
+                if len(body) > most:
                     answer.truncated = True
                     break
-            answer.body = bytes(body[: policy.MAX_BYTES])
+            answer.body = bytes(body[:most])
 
     def _watch(self, copy: socket.socket | None) -> None:
         if self._socket:
@@ -118,6 +124,12 @@ class Transport:
         if watched := self._socket:
             with contextlib.suppress(OSError):
                 watched.shutdown(socket.SHUT_RDWR)
+
+
+def _bytes_to_read(answer: Answer, types: Collection[str] | None) -> int:
+    if not answer.ok or types is None or answer.content_type in types:
+        return policy.MAX_BYTES
+    return DENIAL_BYTES if answer.content_type in DENIAL_TYPES else 0
 
 
 def _look_up(host: str, port: int) -> list[str]:
@@ -136,7 +148,10 @@ def _look_up(host: str, port: int) -> list[str]:
 def _failure(error: Exception, answered: bool) -> Reason:
     if answered:
         return Reason.CUT_OFF
-    return Reason.CERTIFICATE if isinstance(error, requests.exceptions.SSLError) else Reason.NO_ANSWER
+    if not isinstance(error, requests.exceptions.SSLError):
+        return Reason.NO_ANSWER
+    # Browsers fetch a missing intermediate certificate themselves, so staff would see nothing wrong with the site.
+    return Reason.NO_INTERMEDIATE if "unable to get local issuer certificate" in str(error) else Reason.CERTIFICATE
 
 
 @cache

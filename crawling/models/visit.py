@@ -117,6 +117,7 @@ class Page(models.Model):
         LEGAL = "legal", _("legal notice")
         CONTACT = "contact", _("contact page")
         ABOUT = "about", _("about page")
+        OTHER = "other", _("other page")
         SOURCE = "source", _("source")
 
     organization = models.ForeignKey(Organization, models.CASCADE, null=True, related_name="pages")

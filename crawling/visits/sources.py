@@ -77,8 +77,13 @@ def open_source(gate: Gate, url: str) -> Answer:
     """A web page or a plain text; NotRead for anything else."""
     if _is_file(url):
         raise NotRead(Reason.NOT_A_PAGE, url)
-    answer = gate.get(url, types=(*HTML_TYPES, PLAIN), follow=lambda target: not is_login_address(target))
-    if answer.is_redirect or answer.status == 402:
+    answer = gate.get(
+        url,
+        types=(*HTML_TYPES, PLAIN),
+        follow=lambda target: not is_login_address(target),
+        redirects=policy.MAX_SOURCE_REDIRECTS,
+    )
+    if answer.is_redirect:
         raise NotRead(Reason.LOGIN, url)
     if answer.ok and answer.body.startswith((b"%PDF-", b"PK\x03\x04")):  # whatever its server calls it
         raise NotRead(Reason.NOT_A_PAGE, url)

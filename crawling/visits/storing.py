@@ -205,7 +205,8 @@ def record_failure(visit: Visit, error: NotRead) -> None:
 def note_outcome(organization: Organization, error: NotRead | None) -> None:
     """Sets OUTCOME_FIELDS, and leaves the saving to the caller."""
     now = timezone.now()
-    organization.next_visit_at = (error and error.retry_at) or now + policy.REVISIT_AFTER
+    not_before = error.retry_at if error else None
+    organization.next_visit_at = not_before or now + policy.REVISIT_AFTER
     organization.website_reason = error.reason if error else ""
     if error and error.reason in (Reason.DAILY_LIMIT, Reason.OBJECTION):  # these say nothing about the site
         return
@@ -213,6 +214,8 @@ def note_outcome(organization: Organization, error: NotRead | None) -> None:
     organization.website_status = error.status if error else WebsiteStatus.READ
     if not error or error.status != WebsiteStatus.UNREACHABLE or error.reason in FOR_STAFF_TO_DECIDE:
         organization.failed_visits = 0
-    elif organization.failed_visits < len(policy.RETRY_WAITS):
-        organization.next_visit_at = now + policy.RETRY_WAITS[organization.failed_visits]
-        organization.failed_visits += 1
+        return
+    waits = [*policy.RETRY_WAITS, policy.REVISIT_AFTER]
+    failures = min(organization.failed_visits, len(policy.RETRY_WAITS))
+    organization.next_visit_at = max(now + waits[failures], not_before or now)
+    organization.failed_visits = min(failures + 1, len(policy.RETRY_WAITS))

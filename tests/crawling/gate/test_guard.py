@@ -1,6 +1,7 @@
 """Where the crawler will not connect. Names are resolved, and connections noted, by stand-ins: no packet is sent."""
 
 import socket
+import ssl
 
 import pytest
 
@@ -109,8 +110,18 @@ def test_a_certificate_for_another_name_is_refused(web, why_not):
     assert web.log == []
 
 
+def test_a_missing_intermediate_certificate_is_named_as_such(web, why_not):
+    web.serve("a.example", {"/": "Hello"})
+    issued = web.authority.create_child_ca().issue_cert("a.example")
+    web.certificates["a.example"] = context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    with issued.cert_chain_pems[0].tempfile() as own_only, issued.private_key_pem.tempfile() as key:
+        context.load_cert_chain(own_only, key)
+    assert why_not("https://a.example/") == "no_intermediate"
+    assert web.log == []
+
+
 def test_a_certificate_from_an_unknown_authority_is_refused(web, why_not, settings):
     web.serve("a.example", {"/": "Hello"})
     settings.CRAWLER_CA_BUNDLE = ""
-    assert why_not("https://a.example/") == "certificate"
+    assert why_not("https://a.example/").status == "unreachable"
     assert web.log == []

@@ -2,10 +2,13 @@
 
 import gzip
 import time
+import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from functools import partial
 from itertools import pairwise
 
+import brotli
 import pytest
 import time_machine
 from django.db import connection
@@ -13,12 +16,14 @@ from django.utils import timezone
 from django.utils.http import http_date
 
 from betfrika import policy
+from crawling.gate.answer import NotRead
 from crawling.models import Domain, Request
 from crawling.queue import dispatch
-from demo.web import Reply, plain, redirect
+from crawling.visits.sources import open_source
+from demo.web import Reply, as_json, plain, redirect
 from organizations import objections
 from organizations.models import Organization
-from tests.helpers import make_organization, run_due_visits
+from tests.helpers import make_organization, run_due_visits, visit
 from tests.pages import html
 
 HOME = "https://a.example/"
@@ -38,6 +43,7 @@ def test_we_always_give_our_own_name_and_send_no_cookie(web, new_gate):
     gate.get(HOME)
     gate.get(f"{HOME}next")
     assert {hit.headers["user-agent"] for hit in web.log} == {"BetfrikaBot/1.0 (+https://www.betfrika.org/bot)"}
+    assert all(hit.headers["accept"].startswith("text/html") for hit in web.log)
     assert {hit.method for hit in web.log} == {"GET"}
     assert not any({"cookie", "authorization", "referer"} & hit.headers.keys() for hit in web.log)
 
@@ -104,12 +110,25 @@ def test_a_request_ends_at_its_time_limit_however_the_server_drips(web, why_not,
     assert why_not(HOME) == "timeout"
 
 
-def test_three_redirects_are_followed_and_no_more(web, new_gate, why_not):
-    web.serve("a.example", {f"/{n}": redirect(f"/{n + 1}") for n in range(4)} | {"/4": "Here"})
+def test_five_redirects_are_followed_and_no_more(web, new_gate, why_not):
+    web.serve("a.example", {f"/{n}": redirect(f"/{n + 1}") for n in range(6)} | {"/6": "Here"})
     assert new_gate().get(f"{HOME}1").text == "Here"
     web.log.clear()
     assert why_not(f"{HOME}0") == "redirects"
-    assert web.paths("a.example") == ["/0", "/1", "/2", "/3"]
+    assert web.paths("a.example") == [f"/{n}" for n in range(6)]
+
+
+def test_three_redirects_are_followed_in_a_source_reading(web, new_gate):
+    web.serve("a.example", {f"/{n}": redirect(f"/{n + 1}") for n in range(4)} | {"/4": "Here"})
+    assert open_source(new_gate("sources"), f"{HOME}1").text == "Here"
+    with pytest.raises(NotRead, match="redirects"):
+        open_source(new_gate("sources"), f"{HOME}0")
+
+
+def test_robots_txt_is_obeyed_behind_five_redirects(web, why_not):
+    hops = {f"/{n}": redirect(f"/{n + 1}") for n in range(1, 5)}
+    web.serve("a.example", hops | {"/robots.txt": redirect("/1"), "/5": plain("User-agent: *\nDisallow: /")})
+    assert why_not(HOME) == "robots"
 
 
 def test_each_redirect_is_a_request_under_all_the_rules(web, why_not):
@@ -119,10 +138,17 @@ def test_each_redirect_is_a_request_under_all_the_rules(web, why_not):
     assert web.paths("b.example") == ["/robots.txt"]
 
 
-def test_reading_stops_at_two_megabytes_unpacked(web, new_gate):
-    web.serve("a.example", {"/": Reply(gzip.compress(b"word " * 2_000_000, 1), headers={"Content-Encoding": "gzip"})})
-    answer = new_gate().get(HOME)
-    assert (len(answer.body), answer.truncated) == (2_000_000, True)
+@pytest.mark.parametrize(("encoding", "pack"), [("gzip", gzip.compress), ("br", partial(brotli.compress, quality=4))])
+def test_reading_stops_at_two_megabytes_unpacked(web, new_gate, encoding, pack):
+    web.serve("a.example", {"/": Reply(pack(b"word " * 12_000_000), headers={"Content-Encoding": encoding})})
+    gate = new_gate()
+    gate.robots(HOME)
+    tracemalloc.start()
+    answer = gate.get(HOME)
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert (answer.body, answer.truncated) == (b"word " * 400_000, True)
+    assert peak < 15_000_000
 
 
 def test_an_answer_that_breaks_off_is_no_page(web, why_not):
@@ -211,20 +237,34 @@ def test_two_robots_txt_that_point_at_each_other_are_no_answer(web, why_not):
     assert len(web.log) == 2
 
 
-@pytest.mark.parametrize(
-    "refusal",
-    [
-        Reply(status=401),
-        Reply(status=403),
-        Reply(status=202, headers={"x-amzn-waf-action": "challenge"}),
-        Reply(status=202, headers={"sg-captcha": "challenge"}),
-        Reply("<script>window._cf_chl_opt = {}</script>", 503),
-        Reply('<script src="/_Incapsula_Resource?x"></script>'),
-        Reply('<script id="anubis_challenge"></script>' + "Please wait. " * 100),
-        Reply("<script>sucuri_cloudproxy_js=''</script>", 307, headers={"Location": "/next"}),
-        Reply(html("Tick the box.", title="Are you a robot?")),
-    ],
-)
+REFUSALS = [
+    *(Reply(status=status) for status in [401, 402, 403, 406, 415, 451]),
+    Reply(status=405, headers={"x-amzn-waf-action": "captcha"}),
+    Reply(status=429, headers={"x-vercel-mitigated": "challenge"}),
+    Reply(html("Your access to this site has been limited. " + "About this plugin. " * 50), 503),
+    Reply(html("This error was generated by Mod_Security."), 500),
+    as_json({"message": "Access denied by Imunify360 bot-protection. IPs should be whitelisted"}),
+    Reply(html('<script src="/_fs-ch-1T1w/script.js"></script>', title="Client Challenge")),
+    Reply('<iframe src="https://geo.captcha-delivery.com/captcha/"></iframe>', 404),
+    Reply('<script>document.cookie="__test="+toHex(slowAES.decrypt(c,2,a,b));location.href="/?i=1"</script>'),
+    Reply(status=202, headers={"x-amzn-waf-action": "challenge"}),
+    Reply(status=202, headers={"sg-captcha": "challenge"}),
+    Reply("<script>window._cf_chl_opt = {}</script>", 503),
+    Reply('<script src="/_Incapsula_Resource?x"></script>'),
+    Reply('<script id="anubis_challenge"></script>' + "Please wait. " * 100),
+    Reply("<script>sucuri_cloudproxy_js=''</script>", 307, headers={"Location": "/next"}),
+    Reply(html("Tick the box.", title="Are you a robot?")),
+]
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
+def test_a_refusal_counts_in_answer_to_robots_txt_too(web, why_not, refusal):
+    web.serve("a.example", {"/robots.txt": refusal, "/": "Hello"})
+    assert why_not(HOME).status == why_not(HOME).status == "refused"
+    assert web.paths("a.example") == ["/robots.txt"]
+
+
+@pytest.mark.parametrize("refusal", REFUSALS)
 def test_a_refusal_holds_until_the_next_regular_visit(web, new_gate, why_not, refusal):
     web.serve("a.example", {"/": refusal, "/next": "Hello"})
     web.serve("www.a.example", {"*": "Hello"})
@@ -262,6 +302,31 @@ def test_a_429_holds_for_the_domain_until_retry_after_and_at_least_a_day(web, ne
     assert not web.hits("youth.a.example")
     with later(days=days, minutes=1):
         assert new_gate().get("https://youth.a.example/").ok
+
+
+def test_a_challenge_under_429_is_a_rate_limit_too_except_at_vercel(web, new_gate, why_not):
+    for domain, header in [("a.example", "x-vercel-mitigated"), ("b.example", "cf-mitigated")]:
+        web.serve(domain, {"/": Reply(status=429, headers={header: "challenge"})})
+        web.serve(f"youth.{domain}", {"/": "Hello"})
+        assert why_not(f"https://{domain}/") == "challenge"
+    assert new_gate().get("https://youth.a.example/").ok
+    assert why_not("https://youth.b.example/") == "too_many"
+
+
+@pytest.mark.parametrize("path", ["/robots.txt", "/", "/kontakt"])
+@pytest.mark.parametrize(("retry_after", "hours"), [(600, 2), (3 * 86400, 72)])
+def test_a_503s_retry_after_holds_even_against_staff(web, db, path, retry_after, hours):
+    busy = Reply(status=503, headers={"Retry-After": str(retry_after)})
+    web.serve("a.example", {"/": html('<a href="/kontakt">Kontakt</a> <a href="/about">About</a>'), path: busy})
+    organization = visit(make_organization(website=HOME))
+    assert (organization.website_status, organization.website_reason) == ("unreachable", "come_back_later")
+    assert round((organization.next_visit_at - timezone.now()) / timedelta(hours=1)) == hours
+    with later(seconds=retry_after - 60):
+        visit(organization)
+    assert web.paths("a.example").index(path) == len(web.log) - 1
+    with later(seconds=retry_after + 60):
+        visit(organization)
+    assert web.paths("a.example").count(path) == 2
 
 
 def test_one_tenants_refusal_is_not_its_neighbours(web, new_gate, why_not):

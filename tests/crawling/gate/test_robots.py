@@ -63,6 +63,11 @@ def test_it_allows(text, path):
         ("User-agent: *|Crawl-delay: 20s|Crawl-delay: 5", 20),
         ("User-agent: *|Crawl-delay: -4", 0),
         ("User-agent: *|Crawl-delay: 1e999", float("inf")),
+        ("User-agent: Omega|Crawl-delay: 3600||User-agent: *|Disallow: /admin", 0),
+        ("User-agent: *|Crawl-delay: 10||User-agent: Omega|Crawl-delay: 3600", 10),
+        ("User-agent: Omega|Crawl-delay: 3600|User-agent: BetfrikaBot|Crawl-delay: 5", 5),
+        ("User-agent: BetfrikaBot|User-agent: Omega|Disallow: /x|Crawl-delay: 8", 8),
+        ("User-agent: *|Disallow: /x|User-agent: Omega|Crawl-delay: 8", 0),
         ("User-agent: Omega|Crawl-delay: 9|Disallow:|User-agent: *|Disallow:", 0),
     ],
 )
