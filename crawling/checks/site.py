@@ -12,7 +12,7 @@ from crawling.extract.markup import tree
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
 from crawling.reasons import Reason
-from crawling.visits import home
+from crawling.visits import notices
 from crawling.visits.home import as_page, open_home
 from crawling.visits.links import on_site, page_key
 from organizations.models import WebsiteStatus
@@ -48,9 +48,9 @@ class Site:
         answer = open_home(gate, self.address, subject.scope)
         self.home = self.tried[page_key(answer.url)] = self._keep(answer)
         self.figures = rating_figures(self.home, answer.text)
-        answer.discard_body()
-        if home.is_parked(self.home):
+        if notices.is_parked(self.home, answer.text):
             raise NotRead(Reason.PARKED, answer.url)
+        answer.discard_body()
         self.moved = not in_scope(answer.url, subject.scope)
         self.scope = scope_of(answer.url, subject.name, subject.city) if self.moved else subject.scope
 
@@ -85,7 +85,7 @@ class Site:
 def quick_check(site: Site) -> Iterator[Result]:
     if site.moved:
         yield Result("home", site.home.url, "moved")
-    if home.is_maintenance(site.home):
+    if notices.is_maintenance(site.home):
         yield Result("home", site.home.url, "maintenance")
     for check, question in QUESTIONS.items():
         try:

@@ -6,7 +6,8 @@ from crawling.models import Candidate, Page, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
 from crawling.visits.erased import without_erased
-from crawling.visits.reading import SiteReading, accepted_by_staff, read_site
+from crawling.visits.home import accepted_by_staff
+from crawling.visits.reading import SiteReading, read_site
 from crawling.visits.storing import store
 from organizations import records
 from organizations.contacts import subject_of

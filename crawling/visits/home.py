@@ -1,22 +1,75 @@
-"""Getting from a listed address to a home page, and telling it from a parked domain or a maintenance notice."""
+"""Getting from a listed address to the home page behind it."""
 
 import re
 from urllib.parse import urlsplit, urlunsplit
 
-from crawling.extract.document import Document
+from betfrika import policy
+from crawling.extract.document import Document, parse
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
+from crawling.models import Candidate
 from crawling.reasons import Reason
+from crawling.visits import notices
+from organizations.values.keys import in_scope, scope_of
 from organizations.values.social import is_social
-from organizations.values.text import fold
-from organizations.values.websites import domain_of, host_of, origin_of
-from organizations.values.words import either
+from organizations.values.websites import clean_url, domain_of, host_of, origin_of
 
-IS_PARKED = re.compile(either("notice_patterns.parked"))
-IS_MAINTENANCE = re.compile(either("notice_patterns.maintenance"))
-IS_SUSPENDED = re.compile(either("notice_patterns.suspended"))
-PARKING_HOST = re.compile(r"ww\d+\.")  # where parking services send a lapsed domain; a script draws the page
-NOTICE_LENGTH = 600  # a longer page merely mentions such things
+SIGNPOST_LENGTH = 300  # a page with more text has a content of its own, wherever it forwards
+MAX_SIGNPOSTS = policy.MAX_CONTACT_PAGES // 2  # each counts as a page, and the site itself needs some too
+PROGRAM_AS_INDEX = re.compile(r"/index\.(?:php\d?|aspx?)$")
+
+
+def arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
+    """The home page behind any pages that merely point to it, and how many pages that took."""
+    home = open_home(gate, url, scope)
+    document, asked = parse(home.text, home.url), [home.url]
+    while True:
+        if notices.is_parked(document, home.text) and not accepted_by_staff(gate.visit.organization_id, home.url):
+            raise NotRead(Reason.PARKED, home.url)
+        target = forwards_to(home, document) or _hidden_index(document)
+        if not target or target in asked or len(asked) > MAX_SIGNPOSTS:
+            break
+        asked.append(target)
+        if not (onward := _follow(gate, target, document, scope)):
+            break
+        home, document = onward, parse(onward.text, onward.url)
+    if notices.is_suspended(document):
+        raise NotRead(Reason.MAINTENANCE, home.url)
+    if new_website := notices.new_website(document, scope if in_scope(home.url, scope) else scope_of(home.url)):
+        raise NotRead(Reason.ELSEWHERE, new_website)
+    return home, document, len(asked)
+
+
+def forwards_to(answer: Answer, document: Document) -> str:
+    """Where a page leads that is only a refresh, a script that does the same, or one frame around another page."""
+    if len(document.text) > SIGNPOST_LENGTH:
+        return ""
+    wrapped = document.frames[0] if document.is_frameset and len(document.frames) == 1 else ""
+    return clean_url(answer.refresh or document.refresh or wrapped)
+
+
+def _hidden_index(document: Document) -> str:
+    """A splash page in index.html hides the index.php that it links, which elsewhere is the same page as "/"."""
+    if len(document.text) > SIGNPOST_LENGTH or "@" in document.text:
+        return ""
+    own = {clean_url(link.url) for link in document.links if host_of(link.url) == host_of(document.url)}
+    return own.pop() if len(own) == 1 and PROGRAM_AS_INDEX.search(min(own)) else ""
+
+
+def _follow(gate: Gate, target: str, signpost: Document, scope: str) -> Answer | None:
+    """None if the signpost points to a dead page of its own site. It may still say something itself."""
+    if is_social(target):
+        raise NotRead(Reason.ELSEWHERE, target)
+    try:
+        return open_home(gate, target, target)
+    except NotRead as error:
+        if error.reason == Reason.NOT_FOUND and signpost.text and in_scope(target, scope):
+            return None
+        raise
+
+
+def accepted_by_staff(organization_id: int | None, url: str) -> bool:
+    return Candidate.objects.filter(organization=organization_id, url=url, state=Candidate.State.ACCEPTED).exists()
 
 
 def open_home(gate: Gate, url: str, scope: str) -> Answer:
@@ -62,21 +115,3 @@ def _open(gate: Gate, url: str, scope: str) -> Answer:
     if answer.status in (404, 410) and "/" not in scope and url != root:
         return _open(gate, root, scope)
     return as_page(answer)
-
-
-def is_parked(document: Document) -> bool:
-    opening = fold(f"{document.title} {document.text[:NOTICE_LENGTH]}")
-    return bool(PARKING_HOST.match(host_of(document.url)) or IS_PARKED.search(opening))
-
-
-def is_maintenance(document: Document) -> bool:
-    return _is_notice(document, IS_MAINTENANCE) or is_suspended(document)
-
-
-def is_suspended(document: Document) -> bool:
-    """Such a notice is the hosting company's, and so are the details on it."""
-    return _is_notice(document, IS_SUSPENDED)
-
-
-def _is_notice(document: Document, phrases: re.Pattern[str]) -> bool:
-    return len(document.text) < NOTICE_LENGTH and bool(phrases.search(fold(f"{document.title} {document.text}")))

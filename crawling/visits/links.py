@@ -1,4 +1,4 @@
-"""Choosing the few pages of a site that are worth a request, from its links and its sitemap."""
+"""The addresses of a site's pages: from its links, from its sitemap, and those that most sites have."""
 
 import html
 import re
@@ -7,19 +7,22 @@ from collections.abc import Iterator
 from urllib.parse import urlsplit, urlunsplit
 
 from betfrika import policy
-from crawling.extract.purpose import WHOLE, purpose_of
+from crawling.extract.document import Document
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
-from organizations.models import WebsiteStatus
 from organizations.values.keys import enclosing_scopes, in_scope
 from organizations.values.websites import clean_url, origin_of
+from organizations.values.words import tables_in
 
 NOT_A_PAGE = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",
     re.I,
 )
-MENU_FRAME = re.compile(r"nav|men[uü]|links|left|inhalt|sommaire|toc", re.I)
-DECORATIVE_FRAME = re.compile(r"banner|count|z[aä]e?hler|leer|blank|empty|logo|oben|top|head", re.I)
+PAGE_ENDING = re.compile(r"\.(?:html?|php|aspx?)$")
+USUAL_NAMES = tables_in("usual_addresses")
+COUNTRIES_SPEAKING = tables_in("countries_speaking")
+LANGUAGE = rf"({'|'.join(tables_in('language_names'))})(?:[-_][a-z]{{2}})?"
+LANGUAGE_IN_ADDRESS = re.compile(rf"(?:/|[?&](?:lang|language|locale)=|[-_](?=..\.\w+$)){LANGUAGE}(?=$|[/?&]|\.\w+$)")
 # No XML parser: a sitemap is often ill-formed or cut off, and its entities are not to be trusted.
 LOCATION = re.compile(r"<loc>\s{0,99}(?:<!\[CDATA\[)?([^<>\s\]]{1,1000})")
 
@@ -39,54 +42,32 @@ def on_site(link: str, home: str, scope: str) -> str:
     return "" if NOT_A_PAGE.search(parts.path) else urlunsplit((*urlsplit(home)[:2], *parts[2:]))
 
 
-class Shortlist:
-    """The promising pages met so far. It hands out the best of each purpose before a second of any."""
-
-    def __init__(self, home: str, scope: str) -> None:
-        self._home, self._scope = home, scope
-        self._offered: dict[str, tuple[int, str, str]] = {}
-        self._weighed: set[tuple[str, str]] = set()
-        self._parts: list[tuple[str, str]] = []
-        self._seen = {page_key(home)}
-        self.served: set[str] = set()  # the purposes for which a page was read
-
-    def offer(self, link: str, text: str = "") -> None:
-        if (link, text) in self._weighed:  # menus and footers repeat on every page
-            return
-        self._weighed.add((link, text))
-        purpose, strength = purpose_of(link, text)
-        if purpose and (url := on_site(link, self._home, self._scope)):
-            key = page_key(url)
-            if key not in self._seen and strength > self._offered.get(key, (-1,))[0]:
-                self._offered[key] = strength, url, purpose
-
-    def offer_part(self, link: str, purpose: str) -> None:
-        """A frame or a meta refresh, which belongs to a page that was chosen for this purpose."""
-        if (url := on_site(link, self._home, self._scope)) and self.first_sight(url):
-            self._parts.append((url, purpose))
-
-    def first_sight(self, url: str) -> bool:
-        key = page_key(url)
-        self._offered.pop(key, None)
-        unseen = key not in self._seen
-        self._seen.add(key)
-        return unseen
-
-    def take(self) -> tuple[str, str] | None:
-        """The address and purpose of the best page not yet asked for."""
-        best = max(self._offered.values(), key=lambda one: (one[2] not in self.served, one[0]), default=(0, "", ""))
-        strength, url, purpose = best
-        if self._parts and (strength < WHOLE or purpose in self.served):
-            self._parts.sort(key=lambda part: _dullness(urlsplit(part[0]).path))
-            return self._parts.pop(0)
-        if not url:
-            return None
-        self.first_sight(url)
-        return url, purpose
+def language_in(url: str) -> str:
+    """As in "/fr/contact", "/contact_fr.html" or "?lang=fr"; "" if the address names none."""
+    found = LANGUAGE_IN_ADDRESS.search(page_key(url).lower().removesuffix("?"))
+    return found[1] if found else ""
 
 
-def _dullness(frame: str) -> int:
-    return bool(DECORATIVE_FRAME.search(frame)) - bool(MENU_FRAME.search(frame))
+def usual_names(languages: list[str], country: str) -> list[str]:
+    """What such a site mostly calls the pages with its details. A page drawn by a script shows no language."""
+    of_country = [language for language, countries in COUNTRIES_SPEAKING.items() if country in countries]
+    return next(USUAL_NAMES[one] for one in [*languages, *of_country, "en"] if one in USUAL_NAMES)
+
+
+def ending_of_pages(document: Document, scope: str) -> str:
+    """Such as ".html", if this page or the first of its site that it links has one."""
+    for url in [document.url, *(link.url for link in document.links[:20])]:
+        if (ending := PAGE_ENDING.search(url.partition("#")[0])) and in_scope(url, scope):
+            return ending[0]
+    return ""
+
+
+def beside(home: str, scope: str, name: str) -> str:
+    """The address of a page in the home page's folder, which may be a tenant's or a language's."""
+    path = urlsplit(home).path
+    folder, _, last = path.rpartition("/")
+    is_folder = "." not in last and (language_in(f"/{last}") or not in_scope(origin_of(home) + folder, scope))
+    return f"{origin_of(home)}{path if last and is_folder else folder}/{name}"
 
 
 def sitemap_pages(gate: Gate, home: str) -> Iterator[str]:
@@ -102,7 +83,7 @@ def sitemap_pages(gate: Gate, home: str) -> Iterator[str]:
         try:
             text = _unpacked(gate.get(files.pop(0), types=None, follow=own))
         except NotRead as error:
-            if error.status == WebsiteStatus.REFUSED:
+            if error.retry_at:
                 raise
             continue
         urls = list(filter(own, map(html.unescape, LOCATION.findall(text))))

@@ -6,30 +6,29 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 
 from betfrika import policy
-from crawling.extract.document import Document, parse
+from crawling.extract.document import Document, Link, parse
 from crawling.extract.findings import Findings, PageReading, conclude, read_page
+from crawling.extract.purpose import purpose_of
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
 from crawling.gate.robots import fields_forbid_ai
-from crawling.models import Candidate, Page
+from crawling.models import Page
 from crawling.reasons import Reason
-from crawling.visits import links
-from crawling.visits.home import as_page, is_maintenance, is_parked, is_suspended, open_home
-from crawling.visits.links import Shortlist
+from crawling.visits import links, notices
+from crawling.visits.home import arrive, as_page, forwards_to
+from crawling.visits.shortlist import WITH_DETAILS, Hint, Offer, Priority, Shortlist
 from organizations import covering
-from organizations.models import WebsiteStatus
+from organizations.models import Organization, Sighting
 from organizations.values.keys import in_scope, scope_of
 from organizations.values.names import bears_name, names_host
-from organizations.values.social import is_social
 from organizations.values.types import Subject
-from organizations.values.websites import clean_url
 
 logger = logging.getLogger(__name__)
 
 Purpose = Page.Purpose
-WITH_DETAILS = {Purpose.LEGAL, Purpose.CONTACT}
 NUMBERED_PAGE = re.compile(r"[?&](page_?)?id=\d+(&|$)", re.I)
-SIGNPOST_LENGTH = 300  # a page with more text has a content of its own, whatever its meta refresh says
+WANTED = {"email", "address"}  # the visit goes on until it has one of each
+WAYS_TO_REACH = {"email", "phone", "address"}
 
 
 @dataclass
@@ -39,54 +38,159 @@ class SiteReading:
     pages: list[Page]  # not yet saved; the home page first
     findings: Findings
     read_in_full: set[str]  # the addresses on which a missing value is really gone
-    complete: bool  # every page that was asked for was read in full
-    stopped: NotRead | None  # what ended the visit early
+    complete: bool  # every page that was asked for was read in full, and so was each that gave a value before
+    stopped: NotRead | None  # what ended the visit early, or hid the site's content from it
     screened_at: datetime | None = None  # it holds nothing that was erased before
 
 
 def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
     """Raises NotRead if there is no home page to read. The site may have moved: compare the scopes."""
-    home, document, requests = _arrive(gate, url, subject.scope)
+    home, document, requests = arrive(gate, url, subject.scope)
     if not in_scope(home.url, subject.scope):
         subject = replace(subject, scope=scope_of(home.url, subject.name, subject.city))
     reader = _Reader(gate, home.url, subject, policy.MAX_CONTACT_PAGES - requests)
-    reader.take_in(home, Purpose.HOME, document)
+    reader.take_in(home, Offer(home.url, Purpose.HOME, Hint.NAME), document)
     del document
     reader.needs_name = _may_be_tenant(url, subject)
     stopped = None
     try:
-        reader.follow_links()
-        if not (reader.shortlist.served | reader.missed) & WITH_DETAILS and reader.requests_left:
-            for listed in links.sitemap_pages(gate, home.url):
-                reader.shortlist.offer(listed)
-            reader.follow_links()
+        while reader.requests_left > 0 and (offer := reader.next_page()):
+            reader.read(offer)
     except NotRead as error:
         if error.reason == Reason.OBJECTION:
             raise
         stopped = error
-    findings = conclude(reader.readings, subject)
-    if reader.under_maintenance and not reader.read_in_full:
-        if not findings.contacts:
-            raise stopped or NotRead(Reason.MAINTENANCE, home.url)
-        findings = replace(findings, summary="")  # it would describe the notice
-    complete = not stopped and not reader.missed and len(reader.read_in_full) == len(reader.pages)
-    return SiteReading(home.url, subject.scope, reader.pages, findings, reader.read_in_full, complete, stopped)
+    return reader.outcome(stopped)
 
 
-def _arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
-    """The home page behind any pages that merely point to it, and how many pages that took."""
-    home = open_home(gate, url, scope)
-    document, requests = parse(home.text, home.url), 1
-    while requests <= policy.MAX_REDIRECTS and (target := _signpost(document)) and target != home.url:
-        if is_social(target):
-            raise NotRead(Reason.ELSEWHERE, target)
-        home = open_home(gate, target, target)
-        document, requests = parse(home.text, home.url), requests + 1
-    if is_parked(document) and not accepted_by_staff(gate.visit.organization_id, home.url):
-        raise NotRead(Reason.PARKED, home.url)
-    if is_suspended(document):
-        raise NotRead(Reason.MAINTENANCE, home.url)
-    return home, document, requests
+class _Reader:
+    def __init__(self, gate: Gate, home: str, subject: Subject, requests_left: int) -> None:
+        self.gate, self.home, self.subject, self.requests_left = gate, home, subject, requests_left
+        self.shortlist = Shortlist(home, subject.scope, _pages_that_gave_values(gate.visit.organization))
+        self.needs_name = False  # only pages that bear the organization's name count
+        self.has_looked_beyond_links = False
+
+        self.pages: list[Page] = []
+        self.readings: list[PageReading] = []
+        self.read_in_full: set[str] = set()
+        self.headings: set[str] = set()
+        self.ending = ""  # that the addresses of the site's pages have, such as ".html"
+        self.under_maintenance, self.needs_script = False, True
+        self._findings: Findings | None = None
+
+        # The purposes of the pages that we asked for in vain.
+        self.not_found: set[str] = set()
+        self.failed: set[str] = set()  # they may exist, but are closed to us or out of order
+        self.stood_in_for: set[str] = set()  # another page came in their place
+
+    def next_page(self) -> Offer | None:
+        """The pages that name themselves; while something is lacking, also ever less likely ones."""
+        if not self._is_lacking():
+            return self.shortlist.best(lacking=False)
+        offer = self.shortlist.best(lacking=True)
+        links_have_failed = self._links_have_failed()
+        to_beat = Priority.LIKELY if links_have_failed else Priority.ANY_PAGE
+        if offer and self.shortlist.priority(offer) > to_beat:
+            return offer
+        if not self.has_looked_beyond_links:
+            self._look_beyond_links()
+            return self.next_page()
+        usual = self.shortlist.first_usual()
+        return usual if usual and links_have_failed else offer
+
+    def _is_lacking(self) -> bool:
+        """A place where they only meet is no address for a letter."""
+        own = [finding.value for finding in self.findings().contacts if not finding.verdict.personal]
+        return bool(WANTED - {value.kind for value in own if value.parts.get("use") != "meeting"})
+
+    def _links_have_failed(self) -> bool:
+        """None has led to a contact page or a legal notice: the link is dead, or a script draws the menu."""
+        has_dead_link = bool((self.not_found | self.stood_in_for) & WITH_DETAILS)
+        return not self.shortlist.served & WITH_DETAILS and (has_dead_link or self.requests_left == 1)
+
+    def findings(self) -> Findings:
+        self._findings = self._findings or conclude(self.readings, self.subject)
+        return self._findings
+
+    def _look_beyond_links(self) -> None:
+        self.has_looked_beyond_links = True
+        for url in links.sitemap_pages(self.gate, self.home):
+            self.shortlist.offer_link(Link(url, ""))
+        if self.needs_name:
+            return  # the usual addresses are its host's
+        inner_home = [page.url for page in self.pages if page.purpose == Purpose.HOME][-1]  # behind any splash page
+        names = links.usual_names(self.findings().languages, self.subject.country)
+        # A page that is linked but closed to us is not tried under another address.
+        open_names = [name for name in names if purpose_of(name)[0] not in self.shortlist.served | self.failed]
+        for name in open_names[: policy.MAX_USUAL_ADDRESSES]:
+            self.shortlist.offer_usual(links.beside(inner_home, self.subject.scope, name + self.ending))
+
+    def read(self, offer: Offer) -> None:
+        self.shortlist.take(offer)
+        self.requests_left -= 1
+        try:
+            answer = as_page(self.gate.get(offer.url, follow=lambda target: in_scope(target, self.subject.scope)))
+        except NotRead as error:
+            if error.retry_at:
+                raise
+            # The objection of a tenant closes its own pages, not those of its host.
+            if error.reason == Reason.OBJECTION and covering.forbids_reading(self.home):
+                raise
+            (self.not_found if error.reason == Reason.NOT_FOUND else self.failed).add(offer.purpose)
+        else:
+            if all(page.url != answer.url for page in self.pages):
+                self.take_in(answer, offer)
+
+    def take_in(self, answer: Answer, offer: Offer, document: Document | None = None) -> None:
+        crashed = False
+        try:
+            document = document or parse(answer.text, answer.url)
+            if self.pages and not self._is_the_page(document):
+                self.stood_in_for.add(offer.purpose)
+                return answer.discard_body()
+            self.shortlist.note_page(document, offer.purpose, forwards_to(answer, document))
+            self.readings.append(read_page(document, self.subject))
+            self._findings = None
+        except Exception:
+            logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
+            document, crashed = document or Document(answer.url), True
+        page = page_from(answer, document, offer.purpose)
+        page.crashed = crashed
+        answer.discard_body()
+        if not (answer.truncated or crashed) and self._shows_its_content(document, offer):
+            self.read_in_full.add(page.url)
+        self.pages.append(page)
+        self.headings |= _headings(document)
+        self.ending = self.ending or links.ending_of_pages(document, self.subject.scope)
+        self.under_maintenance |= notices.is_maintenance(document)
+        self.needs_script &= document.needs_script
+
+    def _is_the_page(self, document: Document) -> bool:
+        """Many sites answer an unknown address with status 200, and an error or their home page."""
+        if notices.is_not_found(document):
+            return False
+        if document.text and any(earlier.text == document.text for earlier in self.pages):
+            return False
+        return not self.needs_name or bears_name(document.text, self.subject.name, self.subject.city)
+
+    def _shows_its_content(self, document: Document, offer: Offer) -> bool:
+        if not document.text.strip() or document.needs_script or notices.is_maintenance(document):
+            return False
+        if offer.hint == Hint.USUAL:  # it may be the home page with another date, unless it says what it is
+            return any(purpose_of("", heading)[0] for heading in _headings(document) - self.headings)
+        return True
+
+    def outcome(self, stopped: NotRead | None) -> SiteReading:
+        findings, read_in_full = self.findings(), self.read_in_full
+        if self.under_maintenance and not read_in_full:
+            if not findings.contacts:
+                raise stopped or NotRead(Reason.MAINTENANCE, self.home)
+            findings = replace(findings, summary="")  # it would describe the notice
+        if self.needs_script and not any(one.value.kind in WAYS_TO_REACH for one in findings.contacts):
+            stopped = stopped or NotRead(Reason.NEEDS_SCRIPT, self.home)
+        has_gaps = self.failed or self.stood_in_for or self.shortlist.has_unread_source()
+        complete = not stopped and not has_gaps and len(read_in_full) == len(self.pages)
+        return SiteReading(self.home, self.subject.scope, self.pages, findings, read_in_full, complete, stopped)
 
 
 def _may_be_tenant(url: str, subject: Subject) -> bool:
@@ -95,75 +199,18 @@ def _may_be_tenant(url: str, subject: Subject) -> bool:
     return numbered and not names_host(subject.scope, subject.name, subject.city)
 
 
-def accepted_by_staff(organization_id: int | None, url: str) -> bool:
-    return Candidate.objects.filter(organization=organization_id, url=url, state=Candidate.State.ACCEPTED).exists()
+def _pages_that_gave_values(organization: Organization | None) -> set[str]:
+    if not organization or not organization.confirmed_at:
+        return set()
+    sightings = Sighting.objects.filter(contact__organization=organization, source=Sighting.Source.PAGE, gone=False)
+    urls = set(sightings.values_list("url", flat=True))
+    if organization.no_advertising:  # the notice has no sighting, and goes when no legal page shows it
+        urls.update(organization.pages.filter(purpose=Purpose.LEGAL).values_list("url", flat=True))
+    return urls
 
 
-def _signpost(document: Document) -> str:
-    """Where a page leads that is only a meta refresh, or one frame around another site."""
-    if len(document.text) > SIGNPOST_LENGTH:
-        return ""
-    wrapped = document.frames[0] if document.is_frameset and len(document.frames) == 1 else ""
-    return clean_url(document.refresh or wrapped)
-
-
-class _Reader:
-    def __init__(self, gate: Gate, home: str, subject: Subject, requests_left: int) -> None:
-        self.gate, self.subject, self.requests_left = gate, subject, requests_left
-        self.shortlist = Shortlist(home, subject.scope)
-        self.pages: list[Page] = []
-        self.readings: list[PageReading] = []
-        self.read_in_full: set[str] = set()
-        self.missed: set[str] = set()  # the purposes of pages that exist, but that we did not get
-        self.under_maintenance = self.needs_name = False
-
-    def follow_links(self) -> None:
-        while self.requests_left and (chosen := self.shortlist.take()):
-            url, purpose = chosen
-            try:
-                answer = as_page(self.gate.get(url, follow=lambda target: in_scope(target, self.subject.scope)))
-            except NotRead as error:
-                if error.status == WebsiteStatus.REFUSED or error.reason == Reason.DAILY_LIMIT:
-                    raise
-                # The objection of a tenant closes its own pages, not those of its host.
-                if error.reason == Reason.OBJECTION and covering.forbids_reading(self.pages[0].url):
-                    raise
-                if error.reason != Reason.NOT_FOUND:
-                    self.missed.add(purpose)
-            else:
-                if all(page.url != answer.url for page in self.pages):
-                    self.shortlist.first_sight(answer.url)
-                    self.take_in(answer, purpose)
-            self.requests_left -= 1
-
-    def take_in(self, answer: Answer, purpose: str, document: Document | None = None) -> None:
-        crashed = False
-        try:
-            document = document or parse(answer.text, answer.url)
-            if self.needs_name and not bears_name(document.text, self.subject.name, self.subject.city):
-                self.missed.add(purpose)
-                return answer.discard_body()
-            self._note_links(document, purpose)
-            self.readings.append(read_page(document, self.subject))
-        except Exception:
-            logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
-            document, crashed = document or Document(answer.url), True
-        page = page_from(answer, document, purpose)
-        page.crashed = crashed
-        answer.discard_body()
-        repeated = any(earlier.text == page.text for earlier in self.pages)  # a site that answers all with one page
-        self.pages.append(page)
-        self.shortlist.served.add(purpose)
-        maintenance = is_maintenance(document)
-        self.under_maintenance |= maintenance
-        if page.text.strip() and not (answer.truncated or page.crashed or maintenance or repeated):
-            self.read_in_full.add(page.url)
-
-    def _note_links(self, document: Document, purpose: str) -> None:
-        for link in document.links:
-            self.shortlist.offer(link.url, link.text)
-        for part in [*(document.frames if document.is_frameset else []), _signpost(document)]:
-            self.shortlist.offer_part(part, purpose)
+def _headings(document: Document) -> set[str]:
+    return {*re.split(r" [-–|] ", document.title), *(line.text for line in document.lines if line.heading)}
 
 
 def page_from(answer: Answer, document: Document, purpose: str) -> Page:

@@ -48,7 +48,7 @@ def test_it_reads_six_pages_at_most_and_nothing_but_pages_of_the_site(web):
     links = "".join(f'<a href="/team/{n}">Kontakt Gruppe {n}</a>' for n in range(50))
     others = '<img src="/a.jpg"><a href="/kontakt.pdf">Kontakt</a><a href="https://b.example/kontakt">Kontakt</a>'
     home = html(f'{others}{links}<a href="http://www.{HOST}/impressum#top">Impressum</a>')
-    web.serve(HOST, {"/": home, "/impressum": NOTICE, "*": html(links)})
+    web.serve(HOST, {"/": home, "*": lambda hit: html(hit.path + links)})
     web.serve("b.example", {"*": "Hello"})
     visit(make_organization())
     assert [hit.path for hit in web.log] == ["/robots.txt", "/", "/impressum", *(f"/team/{n}" for n in range(4))]
@@ -91,7 +91,7 @@ def test_it_reads_three_sitemap_files_at_most(web):
     index = "<sitemapindex>" + "".join(f"<loc>https://{HOST}/{n}.xml</loc>" for n in range(9))
     web.serve(HOST, {"/": html(), "/sitemap.xml": plain(index)})
     visit(make_organization())
-    assert web.paths(HOST) == ["/robots.txt", "/", "/sitemap.xml", "/0.xml", "/1.xml"]
+    assert web.paths(HOST) == ["/robots.txt", "/", "/sitemap.xml", "/0.xml", "/1.xml", "/impressum", "/kontakt"]
 
 
 @pytest.mark.parametrize(("host", "scheme"), [(f"www.{HOST}", "https"), (HOST, "http"), (f"www.{HOST}", "http")])
@@ -156,8 +156,11 @@ def test_a_site_that_moved_is_followed_if_it_names_the_organization(web):
         (redirect("https://www.facebook.com/kiste"), "https://www.facebook.com/kiste"),
         (html("Diese Domain steht zum Verkauf: sales@broker.example"), f"https://{HOST}/"),
         (html("Casino bonus! Mail: info@spin.example", title="Spin"), f"https://{HOST}/"),
+        (html('<script>window.park = "eyJ1dWlk"</script>', title=""), f"https://{HOST}/"),
+        (html('<p>Wir sind umgezogen!</p><a href="https://neu.example/">Hier entlang</a>'), "https://neu.example/"),
+        (html("Our website has moved to www.neu.example."), "https://www.neu.example/"),
     ],
-    ids=["diocese", "facebook", "parked", "sold"],
+    ids=["diocese", "facebook", "parked", "sold", "parked by a script", "moved", "moved without a link"],
 )
 def test_staff_are_asked_where_a_site_leads_to_someone_else(web, home, asked_about):
     pages = small_site()
@@ -166,6 +169,7 @@ def test_staff_are_asked_where_a_site_leads_to_someone_else(web, home, asked_abo
     web.serve("bistum.example", {"/": html(parishes, title="Bistum")})
     web.serve("www.facebook.com", {"*": "Hello"})
     organization = visit(make_organization())
+    pages.clear()
     pages["/"] = home
     visit(organization)
     assert list(organization.candidates.values_list("url", "state")) == [(asked_about, "doubtful")]
@@ -177,7 +181,8 @@ def test_a_parish_on_its_dioceses_site_keeps_to_its_own_pages(web):
     links = '<a href="/impressum">Impressum</a><a href="/st-ida/kontakt">Kontakt</a>'
     web.serve("bistum.example", {"*": html(links)})
     visit(make_organization("Pfarrei St. Ida", "https://bistum.example/st-ida/"))
-    assert web.paths("bistum.example") == ["/robots.txt", "/st-ida/", "/st-ida/kontakt"]
+    pages = [path for path in web.paths("bistum.example") if path not in ("/robots.txt", "/sitemap.xml")]
+    assert pages == ["/st-ida/", "/st-ida/kontakt", "/st-ida/impressum"]
 
 
 def test_an_objection_during_the_last_request_leaves_nothing_stored(web, monkeypatch):
@@ -260,10 +265,25 @@ def test_a_tenants_objection_does_not_close_its_hosts_own_pages(web):
     assert web.paths(HOST) == ["/robots.txt", "/", "/impressum"]
 
 
-def test_a_legal_notice_that_is_closed_to_us_is_no_reason_for_the_sitemap(web):
-    web.serve(HOST, small_site() | {"/robots.txt": plain("User-agent: *\nDisallow: /impressum")})
+def test_a_legal_notice_that_is_closed_to_us_is_not_tried_under_another_address(web):
+    home = html('<a href="/recht/impressum">Impressum</a>')
+    web.serve(HOST, small_site() | {"/": home, "/robots.txt": plain("User-agent: *\nDisallow: /recht")})
     visit(make_organization())
-    assert web.paths(HOST) == ["/robots.txt", "/"]
+    assert web.paths(HOST) == ["/robots.txt", "/", "/sitemap.xml", "/kontakt"]
+
+
+@pytest.mark.parametrize(
+    "link", ["https://www.google.com/maps/place/Domweg", "https://www.facebook.com/kiste", f"https://{HOST}/anfahrt"]
+)
+def test_a_move_across_town_is_no_move_of_the_site(web, link):
+    web.serve(HOST, {"/": html(f'<p>Wir sind umgezogen: Domweg 4, 36037 Fulda.</p><a href="{link}">Mehr</a>')})
+    assert visit(make_organization()).website_status == "read"
+
+
+def test_a_parking_page_behind_a_script_gives_nothing(web):
+    forward = '<script>window.onload=function(){window.location.href="/lander"}</script>'
+    web.serve(HOST, {"/": forward, "/lander": '<div id="root"></div><script src="/main.js"></script>'})
+    assert visit(make_organization()).website_reason == "parked"
 
 
 @pytest.mark.parametrize(("name", "found"), [("Pfarrei St. Ida", []), ("Bücherkiste Fulda", ["info@bkf.example"])])

@@ -71,7 +71,7 @@ def test_nothing_is_gone_unless_its_page_was_read_in_full(pages, changes):
 def test_a_value_on_a_page_that_is_no_longer_linked_falls_behind(pages):
     organization = visit(make_organization())
     pages["/"] = html('Bücherkiste Fulda <a href="/kontakt">Kontakt</a>')
-    pages["/kontakt"] = html(f"<h1>Kontakt</h1>E-Mail: verwaltung@{HOST}")
+    pages["/kontakt"] = html(f"<h1>Kontakt</h1>Domweg 4, 36037 Fulda<br>E-Mail: verwaltung@{HOST}")
     visit(organization)
     assert usable() == [f"verwaltung@{HOST}", INFO]
 
