@@ -19,6 +19,8 @@ NOT_A_PAGE = re.compile(
     re.I,
 )
 PAGE_ENDING = re.compile(r"\.(?:html?|php|aspx?)$")
+PROGRAM_OF_A_CMS = re.compile(r"/(?:index|wp-\w+)\.php$")  # its pages have no ending
+FIRST_LINKS = 20
 USUAL_NAMES = tables_in("usual_addresses")
 COUNTRIES_SPEAKING = tables_in("countries_speaking")
 LANGUAGE = rf"({'|'.join(tables_in('language_names'))})(?:[-_][a-z]{{2}})?"
@@ -55,9 +57,10 @@ def usual_names(languages: list[str], country: str) -> list[str]:
 
 
 def ending_of_pages(document: Document, scope: str) -> str:
-    """Such as ".html", if this page or the first of its site that it links has one."""
-    for url in [document.url, *(link.url for link in document.links[:20])]:
-        if (ending := PAGE_ENDING.search(url.partition("#")[0])) and in_scope(url, scope):
+    """Such as ".html", if one of the first links to the site's own pages has it."""
+    for link in document.links[:FIRST_LINKS]:
+        url = link.url.partition("#")[0]
+        if (ending := PAGE_ENDING.search(url)) and not PROGRAM_OF_A_CMS.search(url) and in_scope(url, scope):
             return ending[0]
     return ""
 

@@ -181,16 +181,16 @@ class _Reader:
         return True
 
     def outcome(self, stopped: NotRead | None) -> SiteReading:
-        findings, read_in_full = self.findings(), self.read_in_full
-        if self.under_maintenance and not read_in_full:
+        findings = self.findings()
+        if self.under_maintenance and not self.read_in_full:
             if not findings.contacts:
                 raise stopped or NotRead(Reason.MAINTENANCE, self.home)
             findings = replace(findings, summary="")  # it would describe the notice
         if self.needs_script and not any(one.value.kind in WAYS_TO_REACH for one in findings.contacts):
             stopped = stopped or NotRead(Reason.NEEDS_SCRIPT, self.home)
         has_gaps = self.failed or self.stood_in_for or self.shortlist.has_unread_source()
-        complete = not stopped and not has_gaps and len(read_in_full) == len(self.pages)
-        return SiteReading(self.home, self.subject.scope, self.pages, findings, read_in_full, complete, stopped)
+        complete = not stopped and not has_gaps and len(self.read_in_full) == len(self.pages)
+        return SiteReading(self.home, self.subject.scope, self.pages, findings, self.read_in_full, complete, stopped)
 
 
 def _may_be_tenant(url: str, subject: Subject) -> bool:
