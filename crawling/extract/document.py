@@ -13,7 +13,7 @@ from lxml import etree
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes
 from crawling.extract.layout import Line, lay_out, squeeze
-from crawling.extract.markup import storable, tree
+from crawling.extract.markup import attributes_of, storable, tree
 from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
@@ -141,11 +141,11 @@ def _has_encoded_target(element: etree._Element) -> bool:
 
 
 def _keep_plain_attributes(element: etree._Element) -> None:
-    plain = {name: storable(value) for name, value in element.items() if name in STORED_ATTRIBUTES}
+    plain = {name: storable(value) for name, value in attributes_of(element) if name in STORED_ATTRIBUTES}
     if _has_encoded_target(element):
         del plain["href"]
     element.attrib.clear()
-    element.attrib.update(plain)
+    element.attrib.update(list(plain.items()))
 
 
 def _is_json_ld(script: etree._Element) -> bool:

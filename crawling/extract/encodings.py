@@ -4,14 +4,13 @@ import codecs
 import html
 import re
 from collections.abc import Iterator
-from itertools import islice
 from urllib.parse import unquote
 
 from lxml import etree
 
 from crawling.extract import ciphers
 from crawling.extract.literals import from_base64
-from crawling.extract.markup import fragment, replace_content, storable
+from crawling.extract.markup import attributes_of, fragment, opening_text, replace_content, select, storable
 from organizations.values.emails import email
 from organizations.values.websites import SUFFIXES
 
@@ -33,13 +32,18 @@ DOMAIN_KEYS = ("domain", "host", "website", "dom", "d")
 def decode_attributes(root: etree._Element) -> None:
     for element in list(root.iter("joomla-hidden-mail")):
         _decode_joomla(element)
-    for element in root.xpath("//*[@data-cfemail]"):
+    for element in select(root, "//*[@data-cfemail]"):
         replace_content(element, html.escape(ciphers.cloudflare(element.get("data-cfemail", ""))))
-    for element in root.xpath("//*[contains(@style, 'bidi-override') and contains(@style, 'rtl')]"):
+    for element in select(root, "//*[contains(@style, 'bidi-override') and contains(@style, 'rtl')]"):
         element.text = storable(element.text or "")[::-1]
-    for element in list(root.iter(*SHOWING_TAGS)):
-        if element.attrib and (target := _from_link(element) or _from_data(element)):
+    for element in [element for element in root.iter(*SHOWING_TAGS) if _may_hide(element)]:
+        if target := _from_link(element) or _from_data(element):
             _show(element, target)
+
+
+def _may_hide(element: etree._Element) -> bool:
+    names, href = " ".join(map(str, element.keys())), element.get("href", "")
+    return "data-" in names or "onclick" in names or "(" in href or "%28" in href or CLOUDFLARE_LINK in href
 
 
 def _decode_joomla(element: etree._Element) -> None:
@@ -53,7 +57,7 @@ def _decode_joomla(element: etree._Element) -> None:
 def _show(element: etree._Element, target: str) -> None:
     """A label stays, since it may name the mailbox's owner."""
     value = target.partition(":")[2].partition("?")[0]
-    text = "".join(islice(element.itertext(), 20)).strip()
+    text = opening_text(element)
     if element.tag in ("a", "area"):
         element.set("href", storable(target))
         if not text and not len(element):
@@ -85,7 +89,11 @@ def _from_call(function: str, arguments: str) -> str:
 
 
 def _from_data(element: etree._Element) -> str:
-    data = {name: value.strip() for name, value in element.items() if name[:5] == "data-" and len(value) < MAX_ENCODED}
+    data = {
+        name: value.strip()
+        for name, value in attributes_of(element)
+        if name[:5] == "data-" and len(value) < MAX_ENCODED
+    }
     if not data or "data-cfemail" in data or _has_own_target(element):
         return ""
     if token := data.get("data-mailto-token"):

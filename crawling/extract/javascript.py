@@ -12,13 +12,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from crawling.extract.ciphers import with_loops_named
+from crawling.extract.effects import THIS, Change, Effects
 from crawling.extract.literals import Pattern, added, function_result, joined, method_result
 from crawling.extract.tokens import END, Token, between_commas, peek, skip, take, tokens_of, word_of
 
 MAX_STEPS = 30_000  # for all scripts of a page
 CHARACTERS_PER_STEP = 50
 MAX_CALL_DEPTH = 4
-THIS = "this"  # in place of a selector: the element whose attribute holds the script
 DECLARATIONS = ("var", "let", "const")
 PASSED_OVER = frozenset([*DECLARATIONS, "new", "void", "async", "await", "typeof", "!"])
 NOT_FOLLOWED = frozenset(["for", "while", "do", "catch"])
@@ -38,22 +38,6 @@ SELECTOR_PREFIXES = {
 PARTS = {"innerHTML": "html", "outerHTML": "html", "textContent": "text", "innerText": "text"} | {
     name: name for name in ("html", "text", "href")
 }
-
-
-class Change(NamedTuple):
-    selector: str
-    part: str  # "html" or "href"
-    value: str | None
-    adds: bool = False
-
-
-@dataclass
-class Effects:
-    written: list[str | None] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
-    targets: list[str] = field(default_factory=list)  # where it sends the visitor
-    targets_on_condition: list[str] = field(default_factory=list)
-    windows: list[str] = field(default_factory=list)  # what it opens beside the page
 
 
 class Function(NamedTuple):
@@ -76,6 +60,12 @@ class Name(NamedTuple):
 class Member(NamedTuple):
     owner: object
     name: str
+
+
+class Fallback(NamedTuple):
+    """The last of several values between which a condition chooses."""
+
+    value: object
 
 
 class TooLong(Exception):
@@ -145,7 +135,7 @@ class ScriptReader:
 
     def _pass_over_loop(self, rest: deque[Token]) -> None:
         """What it assigns is unknown from here on."""
-        skipped = []
+        skipped: list[Token] = []
         while rest and word_of(rest[0]) != ";" and (not skipped or skipped[-1].kind != "{"):
             skipped.append(rest.popleft())
         self._forget(skipped)
@@ -173,11 +163,16 @@ class ScriptReader:
             if operator == "+":
                 value = self._counted(added(value, self._value(self._operand(rest))))
             else:
-                self._conditions += 1
-                self._expression(rest)
-                self._conditions -= 1
-                return None
+                return self._other_operation(operator, rest)
         return value
+
+    def _other_operation(self, operator: str, rest: deque[Token]) -> Fallback | None:
+        self._conditions += 1
+        last = self._expression(rest)
+        self._conditions -= 1
+        if isinstance(last, Fallback):
+            return last
+        return Fallback(last) if operator in (":", "||") else None
 
     def _operand(self, rest: deque[Token]) -> object:
         while (word := word_of(peek(rest))) in PASSED_OVER:
@@ -371,8 +366,11 @@ class ScriptReader:
             element.parts[part] = joined([element.parts.get(part, ""), text]) if adds else text
 
     def _send_to(self, target: object) -> None:
-        if isinstance(target, str) and target:
-            (self._effects.targets_on_condition if self._conditions else self._effects.targets).append(target)
+        match target:
+            case str(url) if not self._conditions:
+                self._effects.targets.append(url)
+            case str(url) | Fallback(str(url)):
+                self._effects.targets_on_condition.append(url)
 
 
 def _function(parameters: Token, body: Token) -> Function:

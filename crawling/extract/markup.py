@@ -1,6 +1,8 @@
 """Parsing HTML into a tree, and putting a decoded passage into that tree."""
 
 import re
+from itertools import islice
+from typing import cast
 
 from lxml import etree
 
@@ -19,6 +21,19 @@ def tree(html: str) -> etree._Element:
     except etree.LxmlError:
         root = None
     return etree.Element("html") if root is None else root
+
+
+def select(root: etree._Element, path: str) -> list[etree._Element]:
+    return cast(list[etree._Element], root.xpath(path))
+
+
+def attributes_of(element: etree._Element) -> list[tuple[str, str]]:
+    return cast(list[tuple[str, str]], element.items())
+
+
+def opening_text(element: etree._Element) -> str:
+    """All the text of a button or a label."""
+    return " ".join(" ".join(map(str, islice(element.itertext(), 10)))[:200].split())
 
 
 def storable(text: str) -> str:

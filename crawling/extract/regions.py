@@ -19,6 +19,7 @@ WITH_OWN_FOOTER = ("article", "blockquote", "figure", "li", "dialog")
 CARD_TYPES = {"Person": "person", "Review": "person", "PostalAddress": "contact", "ContactPoint": "contact"}
 WHOLE_PAGE = ("html", "body", "main")
 CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+CARD_WORD = re.compile("|".join(sorted({name.split()[0] for name in table("markup.person") | table("markup.contact")})))
 MAX_NAMES = 300  # characters
 MAX_WORDS = 3  # a longer name is made of a heading's words
 MAX_LOOKED_AT = 30  # elements
@@ -104,6 +105,8 @@ def _is_footer_name(core: list[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _card_named(names: str) -> str:
+    if not CARD_WORD.search(names.lower()):  # a quick test before the slow one
+        return ""
     cores = [core for core in map(_core, _meaningful(names)) if 0 < len(core) <= MAX_WORDS]
     endings = {" ".join(core[-length:]) for core in cores for length in (1, 2) if core[0] != "page"}
     return next((card for card in ("person", "contact") if not endings.isdisjoint(table(f"markup.{card}"))), "")

@@ -10,9 +10,10 @@ from urllib.parse import unquote, urlencode
 
 from lxml import etree
 
-from crawling.extract.javascript import THIS, Change, Effects, ScriptReader
+from crawling.extract.effects import THIS, Change, Effects
+from crawling.extract.javascript import ScriptReader
 from crawling.extract.literals import joined
-from crawling.extract.markup import fragment, insert_after, link, replace_content, storable
+from crawling.extract.markup import fragment, insert_after, link, opening_text, replace_content, storable
 
 MAX_SCRIPT = 20_000  # characters; a longer one is a library or an application
 MAX_FORWARDING_SCRIPT = 4_000
@@ -52,8 +53,8 @@ def show_scripts(root: etree._Element) -> Forwarding:
         if any(effects.written) and element.tag == "script":
             _write(element, effects.written)
         elements.change(effects.changes)
-        forwarding.always += effects.targets
-        forwarding.on_condition += effects.targets_on_condition
+        forwarding.always += map(storable, filter(None, effects.targets))
+        forwarding.on_condition += map(storable, filter(None, effects.targets_on_condition))
     _link_buttons(root, reader)
     _link_forms(root)
     _link_menus(root)
@@ -78,7 +79,7 @@ def _drop_notice(script: etree._Element) -> None:
     """What visitors without JavaScript get in place of the mailbox."""
     notice = script.getnext()
     if notice is not None and notice.tag == "noscript":
-        notice.clear(keep_tail=True)
+        replace_content(notice, "")
 
 
 def _telling_scripts(root: etree._Element) -> list[tuple[etree._Element, str]]:
@@ -120,7 +121,7 @@ class _Elements:
 
     @cached_property
     def _by_name(self) -> dict[str, list[etree._Element]]:
-        found = defaultdict(list)
+        found: dict[str, list[etree._Element]] = defaultdict(list)
         for element in self._root.iter():
             if name := element.get("id"):
                 found.setdefault(f"#{name}", [element])
@@ -191,7 +192,7 @@ def _link_forms(root: etree._Element) -> None:
         hidden = [one for one in controls if one.get("type", "").lower() == "hidden"]
         shown = [one for one in controls if one not in hidden]
         if len(shown) == 1 and (shown[0].tag == "button" or shown[0].get("type", "").lower() in ("submit", "image")):
-            query = urlencode({one.get("name"): one.get("value", "") for one in hidden if one.get("name")})
+            query = urlencode({name: one.get("value", "") for one in hidden if (name := one.get("name"))})
             action = form.get("action", "")
             _add_link(shown[0], f"{action.partition('?')[0]}?{query}" if query else action)
 
@@ -217,6 +218,6 @@ def _add_link(button: etree._Element, target: str) -> None:
 
 
 def _label(button: etree._Element) -> str:
-    text = " ".join(" ".join(islice(button.itertext(), 10))[:200].split())
+    text = opening_text(button)
     named = (one.get(name) for one in islice(button.iter(), 5) for name in ("value", "alt", "title", "aria-label"))
     return text or next(filter(None, named), "")

@@ -95,10 +95,12 @@ def test_a_page_with_a_text_of_its_own_keeps_to_that():
         script("document.write(" + "(" * 9000),
         script("document.write('x');" + "a=" * 9000),
         script("document.write('\\0\\ud83d\\x01')") + "\x01",
+        script("location = '/\\ud83d'"),
         script("window.__STATE__ = " + '{"a":' * 9000),
         '<p {x="1" \x01="2" title="\x01" data-mailto-token="\U0010ffff" onclick="mail(\'\', \'\')">',
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_hostile_script_gives_little(html):
-    assert len(parse(html, URL).text.encode()) < 100
+    document = parse(html, URL)
+    assert len(f"{document.text}{document.refresh}".encode()) < 100

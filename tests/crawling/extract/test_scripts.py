@@ -17,6 +17,7 @@ PROSE = "<p>Wir sammeln Bücher und geben sie an Schulen weiter.</p>" * 8
         "<script>setTimeout(\"location.href='/de/'\", 3000)</script>",
         '<script>function go() { self.location = "/de/" }</script><body onload="go()">',
         '<script>document.addEventListener("DOMContentLoaded", () => { location = "/de/" })</script>',
+        '<script>const to = lang === "fr" ? "/fr/" : "/de/"; location.replace(to)</script>',
         '<script>if (/^fr/.test(navigator.language)) location = "/fr/"; else location = "/de/"</script>',
     ],
 )
