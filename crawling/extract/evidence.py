@@ -13,7 +13,7 @@ from organizations.values.emails import is_free_mail
 from organizations.values.keys import street_key
 from organizations.values.mailbox_names import is_named_after, is_own_domain, judge_mailbox, unknown_words
 from organizations.values.people import VIRTUES, is_plain_word, is_word, surnames
-from organizations.values.places.by_town import is_exact
+from organizations.values.places.kinds import is_exact
 from organizations.values.text import fold, words
 from organizations.values.types import Value
 from organizations.values.words import phrases, table

@@ -10,7 +10,7 @@ from organizations.values.emails import brand_of, is_free_mail
 from organizations.values.mailbox_names import is_own_domain, judge_mailbox
 from organizations.values.people import ROLES
 from organizations.values.phones import country_of, is_mobile, is_private_mobile
-from organizations.values.places.by_town import is_exact
+from organizations.values.places.kinds import is_exact
 from organizations.values.text import words
 from organizations.values.types import Subject, Verdict
 from organizations.values.words import table

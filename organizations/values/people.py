@@ -2,7 +2,7 @@
 
 from functools import cache, lru_cache
 
-from organizations.values.countries import COUNTRIES
+from organizations.values.countries import COUNTRIES, LARGE_TOWNS
 from organizations.values.dictionary import NAME, lists_with, short_list
 from organizations.values.words import entries, table, tables_in
 
@@ -16,7 +16,7 @@ EVERYDAY = table("people.common").union(
     table("people.places"),
     table("mailboxes.kinds"),
     ROLES,
-    table("addresses.towns"),
+    LARGE_TOWNS,
     COUNTRIES,
     table("addresses.units"),
 )

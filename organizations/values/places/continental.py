@@ -1,139 +1,122 @@
-"""Addresses whose postcode comes before the town."""
+"""Addresses as most of Europe writes them: a street, then a postcode and a town."""
 
 import re
 from collections.abc import Iterator
 from itertools import islice
 
 from organizations.values.addresses import address
-from organizations.values.countries import AFRICA, COUNTRY_BY_NAME, COUNTRY_BY_PREFIX, POSTCODE_DIGITS
-from organizations.values.places.streets import (
-    BOX,
-    CAPITAL,
-    FLAT,
-    GERMANIC,
-    HOUSE,
-    LEADING,
-    MAX_CANDIDATES,
-    NAME,
-    TOWN,
-    WORD,
-    Part,
-    Span,
-    may_be_street,
-    numbered_street,
-    parts_before,
-    town_in,
+from organizations.values.countries import AFRICA, COUNTRY_BY_PREFIX, is_postcode
+from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, parts_before
+from organizations.values.places.street_lines import is_sure, street_after, street_before
+from organizations.values.places.streets import BOX_AT_END, LEADING, YEAR, any_of, may_be_street, names_a_body
+from organizations.values.places.towns import TOWN, country_after, is_own_town, known_towns, town_in
+
+PREFIX = r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBALP]|DE|FR|BE|AT|CH|LU|NL|PT) ?[-–]? ?)?"
+DUTCH = r"\d{4} ?[A-Z]{2}\b|\d{4}[a-z]{2}\b"
+PORTUGUESE = r"\d{4} ?[-–] ?\d{3}"
+POSTCODE = re.compile(rf"{PREFIX}(?P<code>{DUTCH}|{PORTUGUESE}|\d{{2}} ?\d{{3}}|\d{{4}})(?!\d)")
+# In "3100 ST PÖLTEN" and "2300 LA CHAUX-DE-FONDS", the letters are no Dutch postcode's.
+CODE_AND_SHORT_WORD = re.compile(r"\d{4}(?= (?:ST|LA|LE) [A-ZÀ-Þ]{2})")
+BEFORE_TOWN = rf"(?:{any_of('field_labels')} ?:\s?|(?:Ort|Ville|Plaats)\s|{any_of('before_town')} (?=[A-Z][a-z]))"
+LOWER_CASE_TOWN = r"[a-zà-ÿ][^\W\d]{2,30}(?:-[^\W\d]{1,30}){0,4}$"
+TOWN_AFTER = re.compile(
+    rf"(?:,?\s|\s[-–|·]\s|,|(?=[A-Z][a-z])){BEFORE_TOWN}?(?P<town>{TOWN}|{LOWER_CASE_TOWN})", re.MULTILINE
 )
-from organizations.values.text import words
-from organizations.values.words import either
-
-POSTCODE_TOWN = re.compile(
-    r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBAL]|DE|FR|BE|AT|CH|LU|NL) ?[-–]? ?)?"
-    r"(?P<code>\d{4} ?[A-Z]{2}(?=,?\s+['’A-Z])|\d{2} ?\d{3}|\d{4})"
-    rf"(?:,?\s|\s[-–]\s)(?:(?:Ort|Stadt|Ville|Localité|Plaats|Gemeente) ?:?\s)?"
-    rf"(?P<town>{TOWN}|(?P<small>[a-zà-ÿ][^\W\d]{{2,30}}(?:-[^\W\d]{{1,30}}){{0,4}})$)",
-    re.MULTILINE,
-)
-CODE_IN_BRACKETS = re.compile(r" \((\d{4,5})\)")
-TOWN_AT_END = re.compile(rf"(?:,| à| in| te) ({TOWN})$")
-TOWN_LABEL = re.compile(r"(?i:(?:plz|ort|stadt|code postal|cp|ville|postcode|plaats|und|et|en)\W{0,3}){1,3}")
-TAIL = re.compile(r"(?: (?:in|à|te)| ?\(.{0,40}\))$")
-BOX_AT_END = re.compile(rf"{BOX}$")
-UNNUMBERED = re.compile(rf"{LEADING} {WORD}{NAME}$")
-# Less sure, and so only taken right before the postcode: any name with a number, a street or a hamlet without one.
-ANY_NUMBERED = re.compile(
-    rf"(?:^|(?<=[,:] ))(?:'[st] )?{CAPITAL}(?: {WORD}){{0,3}} {HOUSE}{FLAT}$|\b{CAPITAL} {HOUSE}{FLAT}$"
-    rf"|^{HOUSE},? (?:[a-zé]{{4,12}} )?{CAPITAL}(?: {WORD}){{0,3}}$"
-)
-ANY_UNNUMBERED = re.compile(
-    rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|^L(?:e |a |es |['’]){CAPITAL}(?: {WORD}){{0,2}}$"
-    rf"|\b{either('street_patterns.without_street')}$"
-)
-STREET_AFTER = re.compile(rf"(?:, |(?P<below>\n))(?P<street>{CAPITAL}(?: {WORD}){{0,3}} {HOUSE})(?![\w.:]\d)")
-YEAR = re.compile(r"(?:19|20)\d\d")
+TOWN_AT_END = re.compile(rf"(?:^|,? {any_of('before_town')} |(?<=\d) )(?P<town>{TOWN})$")
+ANY_TOWN = re.compile(TOWN)
+DISTRICT = re.compile(rf" ({any_of('districts')})")
+ENDS_ADDRESS = re.compile(r"\)|\.?$|(?=[,.] | [-–|•·] )", re.MULTILINE)
 
 
-def continental(text: str, country: str, city: str) -> Iterator[Span]:
-    for match in islice(POSTCODE_TOWN.finditer(text), MAX_CANDIDATES):
-        if not (town := town_in(match["town"])):
-            continue
-        end = match.start("town") + len(town)
-        may_be_year = bool(YEAR.fullmatch(match["code"])) and not match["prefix"] and words(town)[:1] != words(city)[:1]
-        if may_be_year and (match["small"] or not may_be_street(text[max(0, match.start() - 10) : match.start()])):
-            continue  # "rue du 8 Mai 1945"
-        street = _street_before(text, match.start(), must_be_sure=may_be_year or bool(match["small"]))
-        after = None if may_be_year or (street and _is_complete(street, text, end)) else STREET_AFTER.match(text, end)
-        if after and may_be_street(after["street"]) and (not after["below"] or numbered_street(Part(0, after[0][1:]))):
-            street, end = Part(match.start(), after["street"]), after.end()  # as Austrians write it
-        land = _country(match, text[end : end + 24], street, country) if street else None
-        if street and land is not None and (value := address(street.text, match["code"], town, land)):
-            yield street.start, end, value
-    yield from _with_code_in_brackets(text, country)
+def by_postcode(text: str, home: Home) -> Iterator[Span]:
+    # Years and telephone numbers have the shape of a postcode too, but are quickly passed over.
+    for found in islice(POSTCODE.finditer(text), 5 * MAX_CANDIDATES):
+        shorter = CODE_AND_SHORT_WORD.match(text, found.start("code")) if home.country != "NL" else None
+        code = Part(found.start(), text[found.start() : (shorter or found).end()])
+        if not follows_copyright(text, code.start):
+            yield from _after_its_town(text, code, home)
+            yield from _before_its_town(text, code, home)
 
 
-def _is_complete(street: Part, text: str, end: int) -> bool:
-    """Any name with a number may be a street, unless a surer one follows the town."""
-    after = STREET_AFTER.match(text, end)
-    is_outdone = (
-        after and not after["below"] and numbered_street(Part(0, after["street"])) and not numbered_street(street)
-    )
-    return bool(re.search(r"\d", street.text)) and not (is_outdone and not BOX_AT_END.search(street.text))
+def in_own_town(text: str, home: Home) -> Iterator[Span]:
+    """A street with its number needs no postcode before the organization's town: "Lindenstraße 12 in Kassel"."""
+    for town in islice(known_towns(text, home), MAX_CANDIDATES):
+        written = ANY_TOWN.match(text, town.start)
+        if written and town_in(written[0]).startswith(f"{town.text} "):
+            continue  # "Kassel Marathon"
+        street = street_before(text, town.start, home.country, must_be_sure=True, reach=1)
+        if street and (value := address(street.text, "", home.city, home.country)):
+            yield street.start, town.end, value
 
 
-def _with_code_in_brackets(text: str, country: str) -> Iterator[Span]:
-    """ "12 rue Haute à Angers (49000)"."""
-    for code in islice(CODE_IN_BRACKETS.finditer(text), MAX_CANDIDATES):
-        town = TOWN_AT_END.search(text, max(0, code.start() - 50), code.start())
-        street = town and len(code[1]) == POSTCODE_DIGITS.get(country) and _street_before(text, town.start(), True)
-        if town and street and (value := address(street.text, code[1], town[1], country)):
-            yield street.start, code.end(), value
+def _before_its_town(text: str, code: Part, home: Home) -> Iterator[Span]:
+    """ "Lindenstraße 12, 34117 Kassel", or the street last."""
+    town = _town_after(text, code.end)
+    if not town:
+        return
+    district = DISTRICT.match(text, town.end)
+    end = district.end() if district else town.end
+    may_be_year = YEAR.fullmatch(code.text) and not is_own_town(town.text, home) and not country_after(text, end)
+    if may_be_year and (town.text.islower() or not may_be_street(text[max(0, code.start - 10) : code.start])):
+        return  # "rue du 8 Mai 1945"
+    street = street_before(text, code.start, home.country, must_be_sure=bool(may_be_year) or town.text.islower())
+    start = street.start if street else code.start
+    if not may_be_year and (later := street_after(text, town, end, street, home.country)):
+        street, start, end = later, code.start, later.end
+    country = _country(code.text, country_after(text, end), street.text, home) if street else None
+    if street and country is not None:
+        value = address(street.text, _bare(code.text), town.text, country, district[1] if district else "")
+        yield from [(start, end, value)] if value else []
 
 
-def _street_before(text: str, end: int, must_be_sure: bool) -> Part | None:
-    parts = [
-        Part(start, TAIL.sub("", part)) for start, part in parts_before(text, end) if not TOWN_LABEL.fullmatch(part)
-    ]
-    box = None
-    for index, part in enumerate(parts[:3]):
-        if found := BOX_AT_END.search(part.text):
-            box, part = part.cut(found), Part(part.start, part.text[: found.start()].rstrip())
-        if street := numbered_street(part) or (None if must_be_sure or box else _likely_street(part, index == 0)):
-            return _with_box(street, box)
-        if len(part.text) > 45 or ":" in part.text:
-            break
-    found = ANY_UNNUMBERED.search(parts[0].text) if parts and not box and not must_be_sure else None
-    return parts[0].cut(found) if found and may_be_street(found[0]) else box
+def _after_its_town(text: str, code: Part, home: Home) -> Iterator[Span]:
+    """ "Molenweg 3, Haastrecht, 2851 AN" and "12 rue Haute à Angers (49000)". Only in the organization's country."""
+    ending, postcode = ENDS_ADDRESS.match(text, code.end), _bare(code.text)
+    if not ending or not is_postcode(postcode, home.country):
+        return
+    following = _town_after(text, code.end)
+    if (following and is_own_town(following.text, home)) or BOX_AT_END.search(text, max(0, code.start - 25), code.end):
+        return
+    town = _town_before(text, code.start)
+    if not town and not following and not (postcode.isdigit() and len(postcode) == 4):
+        town = Part(code.start, home.city)
+    if not town or (YEAR.fullmatch(postcode) and not is_own_town(town.text, home)):
+        return
+    street = street_before(text, town.start, home.country, must_be_sure=postcode.isdigit(), reach=1)
+    if street and (value := address(street.text, postcode, town.text, home.country)):
+        yield street.start, code.end + text.startswith(")", code.end), value
 
 
-def _likely_street(part: Part, is_nearest: bool) -> Part | None:
-    # In lower case and in mid-sentence, "cours" and "place" are mere words.
-    found = UNNUMBERED.search(part.text)
-    if found and (found[0][0].isupper() or not found.start() or (is_nearest and found[0].startswith("rue"))):
-        return part.cut(found)
-    found = ANY_NUMBERED.search(part.text) if is_nearest else None
-    return part.cut(found) if found and may_be_street(found[0]) else None
+def _town_after(text: str, position: int) -> Part | None:
+    found = TOWN_AFTER.match(text, position)
+    town = town_in(found["town"]) if found else ""
+    return Part(found.start("town"), town) if found and town else None
 
 
-def _with_box(street: Part, box: Part | None) -> Part:
-    """A French box goes with its street; a German or Dutch one has a postcode of its own."""
-    if not box:
-        return street
-    return box if box.text.lower().startswith("post") else Part(street.start, f"{street.text}, {box.text}")
+def _town_before(text: str, position: int) -> Part | None:
+    for part in parts_before(text, position)[:1]:
+        found = TOWN_AT_END.search(part.text)
+        if found and len(found["town"]) > 2 and town_in(found["town"]) == found["town"] and not names_a_body(found[0]):
+            return Part(part.start + found.start("town"), found["town"])
+    return None
 
 
-def _country(match: re.Match[str], after: str, street: Part, home: str) -> str | None:
+def _bare(code: str) -> str:
+    """Without a country's prefix, and with no spaces."""
+    return re.sub(r"^\D+| ", "", code).replace("–", "-").upper()
+
+
+def _country(code: str, named: str, street: str, home: Home) -> str | None:
     """None where the digits are no postcode; "" where they may be that of several countries."""
-    code = match["code"].replace(" ", "")
-    if not code.isdigit():
-        return "NL"
-    if match["prefix"]:
-        return COUNTRY_BY_PREFIX.get(match["prefix"], match["prefix"])
-    if named := COUNTRY_BY_NAME.get("".join(words(after)[:1])):
-        return named
-    if POSTCODE_DIGITS.get(home) == len(code):
-        return home
-    if not numbered_street(street) and not BOX_AT_END.search(street.text):
+    postcode, prefix = _bare(code), re.sub(r"\W.*|\d.*", "", code)
+    at_home = "" if home.country in AFRICA else home.country  # there, digits before a town are mostly a plot's
+    for country in (COUNTRY_BY_PREFIX.get(prefix, prefix), named, at_home, "NL"):
+        if is_postcode(postcode, country):
+            return country
+    if not is_sure(street):
         return None
-    if home in AFRICA:
-        return home
-    return "" if len(code) == 4 else "FR" if re.search(LEADING, street.text) else "DE"
+    if is_postcode(postcode, home.country):
+        return home.country
+    if not postcode.isdigit():
+        return "PT" if "-" in postcode else "NL"
+    return "" if len(postcode) == 4 else "FR" if re.search(LEADING, street) else "DE"

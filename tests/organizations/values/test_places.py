@@ -2,6 +2,7 @@ import pytest
 
 from organizations.values.addresses import address
 from organizations.values.places.finding import address_spans
+from tests.organizations.values.written_addresses import CASES
 
 # The organization's country and town, the text, and the street, postcode and town in it.
 WRITTEN = [
@@ -63,7 +64,7 @@ WRITTEN = [
     ("DE", "", "89073 Ulm\nAhornweg 4", "Ahornweg 4|89073|Ulm"),
     ("ZA", "", "8 Oak Avenue, Randburg, 2194", "8 Oak Avenue|2194|Randburg"),
     ("NG", "Uyo", "Itam Market, Uyo, Akwa Ibom State, Nigeria", "Itam Market||Uyo"),
-    ("NG", "Lagos", "Address: 7 Ijesha Surulere", "7 Ijesha Surulere||Lagos"),
+    ("NG", "Lagos", "Address: 7 Ijesha Itire", "7 Ijesha Itire||Lagos"),
     ("UG", "Kampala", "Plot 4, Elgin Road, Masaka, Uganda", "Plot 4, Elgin Road||Masaka"),
 ]
 NO_ADDRESS = [
@@ -90,6 +91,11 @@ def found(text, country, city=""):
 @pytest.mark.parametrize(("country", "city", "text", "parts"), WRITTEN)
 def test_it_finds_an_address_in_parts(country, city, text, parts):
     assert found(text, country, city) == [parts]
+
+
+@pytest.mark.parametrize(("country", "city", "text", "addresses"), CASES)
+def test_it_reads_addresses_as_each_country_writes_them(country, city, text, addresses):
+    assert found(text, country, city) == addresses
 
 
 @pytest.mark.parametrize(("country", "text"), NO_ADDRESS)
