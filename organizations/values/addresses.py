@@ -1,19 +1,18 @@
 """Postal addresses in parts."""
 
 import re
-from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, takewhile
 
-from organizations.values.countries import TOWN_FIRST, listed
+from organizations.values.countries import DESCRIBED, TOWN_FIRST, listed
 from organizations.values.keys import PADDED_POSTCODES, address_key
 from organizations.values.types import Value
 from organizations.values.words import either
 
 COUNTRY_PREFIX = re.compile(r"^(?:D|DE|F|FR|B|BE|A|AT|CH|L|LU|NL) ?[-–] ?(?=\d)")
 # Between the pieces of a street line: before a stair, a door, a building, a box or a neighbourhood.
-BETWEEN_PIECES = re.compile(rf", ?| ?/ ?| [-–] | (?=(?i:{either('street_patterns.doors')})\b)")
+BETWEEN_PIECES = re.compile(rf", ?| ?/ ?| [-–] |(?<=\d (?:Bis|Ter)) | (?=(?i:{either('street_patterns.doors')})\b)")
 MAX_PIECES = 8
-MAX_WORDS_BEFORE_STREET = 3
+REGION_FORMS = {"IE": ["Co. {}", "County {}"], "NG": ["{}", "{} State"]}
 
 
 def address(street: str, postcode: str, city: str, country: str, district: str = "") -> Value | None:
@@ -35,36 +34,57 @@ def address(street: str, postcode: str, city: str, country: str, district: str =
 
 
 def earlier_keys(value: Value) -> set[str]:
-    """The other keys under which this address may have been stored, objected to or erased."""
-    return {earlier.key for earlier in earlier_spellings(value)}
+    """The other keys under which this address may have been stored, objected to or erased.
 
-
-def earlier_spellings(value: Value) -> set[Value]:
-    """Earlier releases read less of some addresses: no stair and door, a street without its box, the box alone.
-
-    A keyed hash of such a spelling cannot be computed again, so none may ever be dropped from here.
+    Earlier releases read less of some addresses, or cut them elsewhere. A keyed hash of such a reading cannot be
+    computed again, so no reading may ever be dropped from here.
     """
     street, postcode, city, country = (value.parts.get(name, "") for name in ("street", "postcode", "city", "country"))
-    postcodes = {postcode, ""}
-    if country == "NL":
-        postcodes.add(postcode[:4])
-    found = {address(shorter, code, city, country) for shorter in _shorter_streets(street) for code in postcodes}
-    # A small town passed for a neighbourhood of a large one.
-    found |= {address(f"{street}, {city}", "", town, country) for town in listed(country, "large_towns")}
-    return {earlier for earlier in found if earlier and earlier.key != value.key}
+    places = {postcode, city, postcode[:4] if country == "NL" else ""}
+    readings = [(shorter, place) for shorter in _shorter_streets(street) for place in places]
+    readings += _cut_elsewhere(street, postcode, city)
+    if country in DESCRIBED:
+        readings += _with_other_town(street, city, country)
+    return {address_key(line, place) for line, place in readings if line and place} - {value.key}
 
 
-def _shorter_streets(street: str) -> Iterator[str]:
-    """The line itself, each run of its pieces, and these without the first words of the street's name."""
+def _shorter_streets(street: str) -> set[str]:
+    """Without a stair and door, without a box, the box alone, or without the first words of a street's name."""
     gaps = [gap.span() for gap in BETWEEN_PIECES.finditer(street)][:MAX_PIECES]
-    for (_, start), (end, _) in combinations([(0, 0), *gaps, (len(street), len(street))], 2):
-        run = street[start:end].split()
-        has_number = any(map(str.isdigit, street[start:end]))
-        for skipped in range(MAX_WORDS_BEFORE_STREET + 1 if has_number else 1):
-            shorter = " ".join(run[skipped:])
-            is_whole = not skipped or (re.search(r"\d", shorter) and not re.search(r"\d", "".join(run[:skipped])))
-            if is_whole and re.search(r"[^\W\d]{2}|\w\.\w", shorter):
-                yield shorter
+    runs = [street[start:end] for (_, start), (end, _) in combinations([(0, 0), *gaps, (len(street), 0)], 2)]
+    shorter = set(runs)
+    for run in filter(re.compile(r"\d").search, runs):
+        name = list(takewhile(lambda word: not re.search(r"\d", word), run.split()))
+        shorter.update(" ".join(run.split()[skipped:]) for skipped in range(len(name)))
+    # A mere number or neighbourhood is shared by too many other addresses.
+    return {street, *(line for line in shorter if re.search(r"[^\W\d]", line) and re.search(r"[ \d]", line))}
+
+
+def _cut_elsewhere(street: str, postcode: str, city: str) -> list[tuple[str, str]]:
+    """A postcode that was not known for one stayed with the town or the street. Each is a street and a place."""
+    if not postcode:
+        return []
+    return [
+        (street, f"{postcode} {city}"),
+        (street, f"{city} {postcode}"),
+        (f"{street}, {postcode}", city),
+        (f"{street}, {city}", postcode),
+    ]
+
+
+def _with_other_town(street: str, city: str, country: str) -> list[tuple[str, str]]:
+    """Few towns were known. What stood before or after one passed for it. Each is a street and a place."""
+    before, _, neighbourhood = street.rpartition(", ")
+    regions = (
+        form.format(region) for region in listed(country, "regions") for form in REGION_FORMS.get(country, ["{}"])
+    )
+    wider = [*listed(country, "large_towns"), *listed(country, "names"), *regions]
+    return [
+        (before, neighbourhood),
+        (before, f"{neighbourhood} {city}"),
+        (street, city.partition(" ")[0]),
+        *((f"{street}, {city}", place) for place in wider),
+    ]
 
 
 def _postcode(written: str, country: str) -> str:

@@ -32,7 +32,7 @@ LINE_GOES_ON = re.compile(r"[^\w\n|•·]{1,3}\w")
 def by_town(text: str, home: Home) -> Iterator[Span]:
     """Of two towns in one address, the organization's own counts, or else the later: "Ikeja, Lagos"."""
     towns = [town for town in islice(known_towns(text, home), MAX_CANDIDATES) if may_end_address(text, town, home)]
-    for town in sorted(reversed(towns), key=lambda town: not is_own_town(town.text, home)):
+    for town in sorted(towns, key=lambda town: (is_own_town(town.text, home), town.start), reverse=True):
         yield from _ending_in(text, town, home)
         yield from _beginning_with(text, town, home)
 
@@ -127,7 +127,7 @@ def _town_of(last: Part, region: Part, home: Home) -> str:
     namesakes = (town.text for town in known_towns(region.text, home) if name_of(town.text) not in COUNTRIES)
     namesake = next(namesakes, "")
     if kind_of(last.text) == Kind.NAME and name_of(namesake) not in listed(home.country, "large_towns"):
-        return last.text
+        return last.text if is_neighbourhood(last.text, True) else ""
     return namesake or home.city
 
 

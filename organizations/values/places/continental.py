@@ -12,7 +12,7 @@ from organizations.values.places.streets import BOX_AT_END, LEADING, YEAR, any_o
 from organizations.values.places.towns import TOWN, country_after, is_own_town, known_towns, town_in
 
 PREFIX = r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBALP]|DE|FR|BE|AT|CH|LU|NL|PT) ?[-–]? ?)?"
-DUTCH = r"\d{4} ?[A-Z]{2}\b|\d{4}[a-z]{2}\b"
+DUTCH = r"\d{4} ?[A-Z]{2}\b"
 PORTUGUESE = r"\d{4} ?[-–] ?\d{3}"
 POSTCODE = re.compile(rf"{PREFIX}(?P<code>{DUTCH}|{PORTUGUESE}|\d{{2}} ?\d{{3}}|\d{{4}})(?!\d)")
 # In "3100 ST PÖLTEN" and "2300 LA CHAUX-DE-FONDS", the letters are no Dutch postcode's.
@@ -23,6 +23,7 @@ TOWN_AFTER = re.compile(
     rf"(?:,?\s|\s[-–|·]\s|,|(?=[A-Z][a-z])){BEFORE_TOWN}?(?P<town>{TOWN}|{LOWER_CASE_TOWN})", re.MULTILINE
 )
 TOWN_AT_END = re.compile(rf"(?:^|,? {any_of('before_town')} |(?<=\d) )(?P<town>{TOWN})$")
+AFTER_US_STATE = re.compile(r"(?<=[a-z], [A-Z]{2} )(?<!BP |CP |CS )\d{5}")
 ANY_TOWN = re.compile(TOWN)
 DISTRICT = re.compile(rf" ({any_of('districts')})")
 ENDS_ADDRESS = re.compile(r"\)|\.?$|(?=[,.] | [-–|•·] )", re.MULTILINE)
@@ -33,7 +34,7 @@ def by_postcode(text: str, home: Home) -> Iterator[Span]:
     for found in islice(POSTCODE.finditer(text), 5 * MAX_CANDIDATES):
         shorter = CODE_AND_SHORT_WORD.match(text, found.start("code")) if home.country != "NL" else None
         code = Part(found.start(), text[found.start() : (shorter or found).end()])
-        if not follows_copyright(text, code.start):
+        if not follows_copyright(text, code.start) and not AFTER_US_STATE.match(text, code.start):
             yield from _after_its_town(text, code, home)
             yield from _before_its_town(text, code, home)
 
@@ -103,7 +104,7 @@ def _town_before(text: str, position: int) -> Part | None:
 
 def _bare(code: str) -> str:
     """Without a country's prefix, and with no spaces."""
-    return re.sub(r"^\D+| ", "", code).replace("–", "-").upper()
+    return re.sub(r"^\D+| ", "", code).replace("–", "-")
 
 
 def _country(code: str, named: str, street: str, home: Home) -> str | None:

@@ -38,6 +38,7 @@ LEADING_STREET = re.compile(
 )
 TRAILING_STREET = re.compile(rf"(?<=\w )(?P<word>{TRAILING})(?: (?P<next>\w+))?")
 NUMBERED_NAME = re.compile(rf"{NUMBER_WORD}?{HOUSE},? (?P<name>{CAPITAL})|{NUMBER_WORD}{HOUSE}$")
+AFTER_NAME = re.compile(rf"(?<=\w) {NUMBER_WORD}\d{{1,3}}$")  # "Mathare No. 10"
 COMMA = re.compile(r", ?| [-–—] ")
 
 
@@ -60,13 +61,14 @@ def kind_of(part: str) -> Kind:
     lower_case = sum(word.islower() and len(word) > 3 for word in part.split())
     if not 0 < len(found) <= MAX_WORDS or lower_case > (5 if is_landmark else 3) or _is_no_address(part):
         return Kind.PROSE
-    is_numbered_unit = not UNITS.isdisjoint(found) and (_has_number(part) or (found[0] in UNITS and found[-1].isdigit()))
+    has_number = _has_number(part) or (found[0] in UNITS and found[-1].isdigit())  # "Plot 2015"
+    is_numbered_unit = has_number and not UNITS.isdisjoint(found)
     if is_numbered_unit or POST_BOX.search(part) or _has_street_word(part) or _has_house_number(part):
         return Kind.STREET
     if is_landmark or found[0] in UNITS or (found[-1] in UNITS and lower_case < 2) or found[-2:] == ["sub", "city"]:
         return Kind.BUILDING if len(found) > 1 else Kind.PROSE
     is_sentence = lower_case > 2 or re.search(r"[a-z]{4}\.$", part)
-    return Kind.PROSE if is_sentence or not may_be_street(part) else Kind.NAME
+    return Kind.PROSE if is_sentence or not may_be_street(AFTER_NAME.sub("", part)) else Kind.NAME
 
 
 def _has_number(part: str) -> bool:
@@ -75,7 +77,8 @@ def _has_number(part: str) -> bool:
 
 def _is_no_address(part: str) -> bool:
     box = POST_BOX.search(part)
-    is_unfinished = part.rpartition(" ")[2] in SMALL_WORDS and not re.search(r"\d \w$", part)  # "University of"
+    last = part.rpartition(" ")[2].rstrip("'’")
+    is_unfinished = last in SMALL_WORDS and not re.search(r"\d \w$", part)  # "University of"
     return is_unfinished or bool(NEVER_IN_ADDRESS.search(STREET_CODE.sub("", part[: box.start()] if box else part)))
 
 

@@ -18,11 +18,12 @@ Span = tuple[int, int, Value]
 
 MAX_CANDIDATES = 400  # of one finder in one text
 REACH = 200  # how far from its postcode or town an address may begin
-GAP = " ,-–—|•·●▪■◦∙⋅*;/(\n"
+BARS = "|•·●▪■◦∙⋅*;"
+GAP = f" ,-–—/(\n{BARS}"
 
 # A comma before a mere house number separates nothing: "Rue Haute, 7".
 COMMA = rf",(?! ?{NUMBER_WORD}?\d{{1,4}}(?: ?[a-zA-Z])?\b(?! [^\W\d]{{2}}|\.? ?[º°]|\. ?\w))"
-SEPARATOR = re.compile(rf" ?(?:\n|[|•·●▪■◦∙⋅*;]|\s[-–—/]\s|{COMMA})\s*")
+SEPARATOR = re.compile(rf" ?(?:\n|[{BARS}]|\s[-–—/]\s|{COMMA})\s*")
 MERE_NUMBER = re.compile(rf"{NUMBER_WORD}?{HOUSE}")
 NUMBER_AT_END = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
 BEGINS_STREET = re.compile(rf"(?:{HOUSE},? )?{ANY_LEADING}")
@@ -91,7 +92,8 @@ def _belong_together(first: str, gap: str, second: str) -> bool:
         is_range = gap.strip() in ("-", "–") and (BEGINS_STREET.match(second) or english_street(second))
         return second[:1].isalpha() or bool(is_range)
     is_open = NUMBER_AT_END.search(first) and not numbered_street(first) and not POST_BOX.search(first)
-    return bool(is_open and gap.strip() == "," and re.match(ANY_LEADING, second))
+    english = english_street(second) if re.search(rf"\b{any_of('before_street')} \d+$", first) else None
+    return bool(is_open and gap.strip() == "," and (re.match(ANY_LEADING, second) or english))
 
 
 def follows_copyright(text: str, start: int) -> bool:

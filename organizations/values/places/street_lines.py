@@ -1,8 +1,10 @@
 """The street line of a continental address: the street, its stair and door, its hamlet and its box."""
 
 import re
+from collections.abc import Iterator
 
 from organizations.values.places.parts import (
+    BARS,
     MERE_NUMBER,
     Part,
     follows_copyright,
@@ -38,7 +40,7 @@ STREETS_AFTER_PEOPLE = table("countries.streets_after_people")
 FIELD_LABEL = re.compile(rf"(?:{any_of('field_labels')}\W{{0,3}}){{1,3}}")
 AFTER_STREET = re.compile(rf"(?:,? {any_of('before_town')}| ?\((?!{DOOR}\))[^()]{{0,40}}\)|(?<=\d)\.|(?<=\d[a-z])\.)$")
 ONLY_DOORS = re.compile(rf"(?:{HOUSE}|{DOOR}|\d{{1,2}}\. ?\w{{2,5}})(?:{FURTHER_NUMBER}){{0,2}}{DOORS}")
-MORE_DOORS = re.compile(rf"(?:{FURTHER_NUMBER}){{0,3}}{DOORS}(?=\s?[,;|•·(\n]| [-–—/] |\.?\s?$)")
+MORE_DOORS = re.compile(rf"(?:{FURTHER_NUMBER}){{0,3}}{DOORS}(?=\s?[,(\n{BARS}]| [-–—/] |\.?\s?$)")
 # "Lindenstraße 12 Hinterhaus", "Dorfstraße 4 OT Kleinau"
 NUMBER_AND_NOTE = re.compile(rf"(?<=[^\W\d]|\.) ?{HOUSE}(?= (?:\d\. ?)?{CAPITAL}(?: {WORD}){{0,2}}$)")
 POSTCODE_AND_TOWN = re.compile(r"\b\d{4,5}(?: ?[A-Z]{2}|-\d{3})? [A-Z]")
@@ -54,12 +56,14 @@ NAMES_WITH_NUMBER = [
 ]
 NO_HOUSE_NUMBER = re.compile(r"\b(?:1[89]\d\d|20[0-3]\d|0\d+)\b")  # "Turnverein 1890", "Eintracht 04"
 UNNUMBERED = re.compile(rf"{LEADING} (?:\d\d? )?{WORD}{NAME}{DOORS}$")
-UNNUMBERED_GERMANIC = re.compile(
-    rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$|\b{either('street_patterns.without_street')}$"
-)
+UNNUMBERED_GERMANIC = re.compile(rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$")
+WITHOUT_STREET = re.compile(rf"\b{either('street_patterns.without_street')}$")
 EVERYDAY_LEADING = re.compile(rf"{any_of('everyday_leading')} ")
 HAMLET = re.compile(rf"\b{any_of('hamlets')} ?:?{NAME}$")
 HAMLET_WITH_ARTICLE = re.compile(rf"^{either('street_patterns.hamlet_articles')}{CAPITAL}(?: {WORD}){{0,3}}$")
+AFTER_ITS_STREET = re.compile(
+    "|".join(one.pattern for one in (HAMLET, HAMLET_WITH_ARTICLE, UNNUMBERED, WITHOUT_STREET))
+)
 
 
 def is_sure(street: str) -> bool:
@@ -72,12 +76,13 @@ def street_before(text: str, end: int, country: str, must_be_sure: bool, reach: 
     parts, box = _without_box(_nearest_parts(text, end)[:reach])
     street = _sure_street(parts, country)
     if not street and parts and not must_be_sure:
-        street = _name_with_number(parts[0]) or _street_without_number(parts)
+        is_before_bare_box = len(parts) > 1 and WITHOUT_STREET.fullmatch(parts[0].text)
+        street = _name_with_number(parts[1 if is_before_bare_box else 0]) or _street_without_number(parts)
     goes_to_box = box and box.text.lower().startswith("post") and country in BOX_APART
     if not street or goes_to_box or follows_copyright(text, street.start):
         return box
     street = _with_doors(text, street, end)
-    return joined(sorted(filter(None, [street, box, _hamlet_beside(street, parts)])))
+    return joined(sorted(filter(None, [street, box, *_beside(street, parts)])))
 
 
 def street_after(text: str, town: Part, end: int, before: Part | None, country: str) -> Part | None:
@@ -152,7 +157,7 @@ def _sure_street(parts: list[Part], country: str) -> Part | None:
             break  # the end of another address
         note = NUMBER_AND_NOTE.search(part.text) if index == 0 else None
         if note and (found := numbered_street(part.text[: note.end()])):
-            return part.cut(found)
+            return part.beginning_at(found.start())
     return None
 
 
@@ -172,7 +177,7 @@ def _street_without_number(parts: list[Part]) -> Part | None:
     for part in parts:
         if (found := UNNUMBERED.search(part.text)) and _begins_street(found, is_nearest=part is nearest):
             return part.cut(found)
-    patterns = (HAMLET_WITH_ARTICLE, HAMLET, UNNUMBERED_GERMANIC)
+    patterns = (HAMLET_WITH_ARTICLE, HAMLET, UNNUMBERED_GERMANIC, WITHOUT_STREET)
     found = next(filter(None, (pattern.search(nearest.text) for pattern in patterns)), None)
     return nearest.cut(found) if found and may_be_street(found[0]) and not names_a_body(found[0]) else None
 
@@ -186,13 +191,13 @@ def _begins_street(found: re.Match[str], is_nearest: bool) -> bool:
     return begins_part or (is_nearest and (has_name or found[0].startswith("rue")))
 
 
-def _hamlet_beside(street: Part, parts: list[Part]) -> Part | None:
-    """The post needs the hamlet or the estate after a street, and the farm before a hamlet."""
+def _beside(street: Part, parts: list[Part]) -> Iterator[Part]:
+    """The post needs the farm before a hamlet, and the hamlet, estate or numbered building after a street."""
     for part in parts:
-        if part.start >= street.end:
-            found = HAMLET.match(part.text) or HAMLET_WITH_ARTICLE.match(part.text) or UNNUMBERED.match(part.text)
-        else:
-            found = HAMLET.search(part.text) if part.end <= street.start and HAMLET.match(street.text) else None
-        if found and not names_a_body(found[0]):
-            return part.cut(found)
-    return None
+        if street.start < part.end and part.start < street.end:
+            continue  # the street's own part
+        if part.start < street.start:
+            if HAMLET.match(street.text) and (farm := HAMLET.search(part.text)):
+                yield part.cut(farm)
+        elif _name_with_number(part) == part or (AFTER_ITS_STREET.match(part.text) and not names_a_body(part.text)):
+            yield part
