@@ -6,7 +6,7 @@ from crawling.extract.cues import DECISIVE, OURS, PERSON, UNKNOWN, Cue
 from crawling.extract.lead_ins import LeadIn, LeadInReader, relevant
 from crawling.extract.lone_names import is_beside_lone_name
 from crawling.extract.mentions import Mention
-from organizations.values.countries import AFRICA, DESCRIBED, TOWN_FIRST
+from organizations.values.countries import AFRICA, DESCRIBED
 from organizations.values.phones import is_private_mobile
 from organizations.values.text import fold
 from organizations.values.words import phrases
@@ -52,7 +52,7 @@ class Context(LeadInReader):
             lead_in.cues |= note & Cue.OFFICE
         if value.kind == "address":
             lead_in.past_address = True
-            if value.parts["country"] in DESCRIBED | TOWN_FIRST and lead_in.cues & Cue.STRANGERS:
+            if value.parts["country"] in DESCRIBED | {"GB", "NL"} and lead_in.cues & Cue.STRANGERS:
                 lead_in.cues = lead_in.cues & ~Cue.STRANGERS | Cue.STRANGER  # there, houses have names
         owner = self._named(lead_in, section) if lead_in.cues & DECISIVE else _unnamed(lead_in, section)
         if owner in UNSURE and value.kind in ("phone", "address") and is_beside_lone_name(mention, lead_in, self):

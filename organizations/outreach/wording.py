@@ -77,7 +77,7 @@ def names_town(mailing: Mailing) -> bool:
 def address_lines(organization: Organization, address: Contact, language: str) -> list[str]:
     parts = address.parts
     country = parts.get("country") or organization.country
-    town = [parts.get("postcode", ""), parts.get("city", "")]
+    town = [parts.get("postcode", ""), f"{parts.get('city', '')} {parts.get('district', '')}".strip()]
     with translation.override(language):
         place = [*reversed(town)] if country in TOWN_FIRST else [" ".join(town)]
         lines = [organization.name, parts["street"], *place, country_name(country).upper()]

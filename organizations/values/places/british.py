@@ -74,10 +74,10 @@ def _street_and_places(parts: list[Part], home: Home) -> tuple[Part | None, list
         places.append(place)
         if place != part or place.text[0].isdigit():
             break
-    index = _house_among(places, home)
-    if index is None:
+    house = _house_among(places, home)
+    if house is None:
         return None, []
-    return _with_flat(places[index], parts[index:]), [place.text for place in reversed(places[:index])]
+    return _with_flat(places[house], parts[house:]), [place.text for place in reversed(places[:house])]
 
 
 def _street_in(part: Part, further: list[Part], home: Home) -> Part | None:

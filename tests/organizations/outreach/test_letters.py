@@ -11,6 +11,7 @@ from organizations.models import Organization
 from organizations.models.lists import Export
 from organizations.models.outreach import CountryRule, Outgoing
 from organizations.outreach import letters
+from organizations.values.addresses import address
 from tests.helpers import make_contact
 from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of
 
@@ -31,6 +32,12 @@ def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_clien
     assert Organization.objects.values_list("stage", "events__kind").get() == ("contacted", "letter")
     admin_client.post(re.search(r"/u/\w{12}\b", text)[0].upper())
     assert not Organization.objects.active().exists()
+
+
+def test_a_letter_keeps_the_cedex(admin_client):
+    found = address("BP 41", "69363", "Lyon", "FR", district="Cedex 07")
+    club_with_address().contacts.filter(kind="address").update(parts=found.parts)
+    assert "69363 Lyon Cedex 07" in pages(admin_client, draft())[0].extract_text()
 
 
 @pytest.mark.parametrize(("window", "edge"), [("left", 25), ("right", 115)])

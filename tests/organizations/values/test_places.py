@@ -1,7 +1,8 @@
 import pytest
 
-from organizations.values.addresses import address
+from organizations.values.addresses import address, earlier_keys
 from organizations.values.places.finding import address_spans
+from organizations.values.places.kinds import is_exact
 from tests.organizations.values.written_addresses import CASES
 
 # The organization's country and town, the text, and the street, postcode and town in it.
@@ -117,3 +118,62 @@ def test_neighbours_do_not_share_a_key():
 
 def test_it_restores_a_postcodes_lost_zero():
     assert address("", "1067", "Dresden", "DE").text == "01067 Dresden"
+
+
+@pytest.mark.parametrize(
+    ("country", "text", "shown"),
+    [
+        ("FR", "2 rue Pasteur, BP 41, 69363 Lyon Cedex 07", "2 rue Pasteur, BP 41, 69363 Lyon Cedex 07"),
+        ("IE", "14 Meath Street, Dublin 8, Ireland", "14 Meath Street, Dublin 8"),
+        ("KE", "P.O. Box 4410-00100 Nairobi", "P.O. Box 4410, Nairobi 00100"),
+    ],
+)
+def test_it_shows_an_address_as_its_post_wants_it(country, text, shown):
+    assert [value.text for _, _, value in address_spans(text, country)] == [shown]
+
+
+@pytest.mark.parametrize(
+    ("home", "text", "country"),
+    [
+        ("KE", "Plot 5, Gaba Road, Kampala, Uganda", "UG"),
+        ("CD", "Rue Haute 7, 1000 Bruxelles, Belgique", "BE"),
+        ("AO", "Rua do Forno 4, 7000-123 Évora", "PT"),
+        ("DE", "Molenweg 3, 2851 AN Haastrecht", "NL"),
+        ("NG", "12 High Street, Ely CB7 4ER", "GB"),
+    ],
+)
+def test_an_address_abroad_keeps_its_country(home, text, country):
+    assert [value.parts["country"] for _, _, value in address_spans(text, home)] == [country]
+
+
+def test_a_neighbourhood_is_not_exact():
+    assert list(map(is_exact, ["Bukoto", "Ash Plaza, Bukoto", "Gaba Road", "Riviera 3"])) == [False, True, True, True]
+
+
+# Today's street, postcode and town, and those that earlier releases read.
+EARLIER = [
+    ("AT", "Lerchengasse 22 / 3 / 8|1080|Wien", "Lerchengasse 22|1080|Wien"),
+    ("AT", "Lerchengasse 22/Stiege 3/Tür 8|1080|Wien", "Tür 8|1080|Wien"),
+    ("NL", "Molenweg 3|2851 AN|Haastrecht", "Molenweg 3|2851|AN"),
+    ("NL", "Pieter Calandlaan 12|1065 KN|Amsterdam", "Calandlaan 12|1065 KN|Amsterdam"),
+    ("FR", "12 route de Brive, Le Bourg|24200|Sarlat", "12 route de Brive|24200|Sarlat"),
+    ("FR", "3 Bis Rue Haute|49000|Angers", "Rue Haute|49000|Angers"),
+    ("GB", "Unit 4, Ash Park, Mill Lane|CB7 4ER|Ely", "Mill Lane|CB7 4ER|Ely"),
+    ("PT", "Rua do Forno 4|7000-123|Évora", "Rua do Forno 4||7000-123 Évora"),
+    ("UG", "P.O. Box 34, Plot 12 Bombo Road||Kampala", "P.O. Box 34||Kampala"),
+    ("UG", "P.O. Box 34, Plot 12 Bombo Road||Kampala", "Plot 12 Bombo Road||Kampala"),
+    ("GH", "P.O. Box CT 12, Cantonments||Accra", "P.O. Box CT 12||Cantonments"),
+    ("NG", "4 Allen Avenue||Ikeja", "4 Allen Avenue, Ikeja||Lagos"),
+    ("IE", "Main Street||Ballyvoe", "Main Street, Ballyvoe||Co. Cork"),
+]
+
+
+@pytest.mark.parametrize(("country", "today", "earlier"), EARLIER)
+def test_it_knows_the_keys_that_an_address_had(country, today, earlier):
+    assert address(*earlier.split("|"), country).key in earlier_keys(address(*today.split("|"), country))
+
+
+@pytest.mark.parametrize("street", ["Lerchengasse 22/3/9", "Lerchengasse 2", "Lerchengasse", "Buchengasse 22"])
+def test_a_neighbours_key_is_no_earlier_key(street):
+    ours = address("Lerchengasse 22/3/8", "1080", "Wien", "AT")
+    assert earlier_keys(ours).isdisjoint({ours.key, address(street, "1080", "Wien", "AT").key})
