@@ -56,6 +56,8 @@ def _shorter_streets(street: str) -> set[str]:
     for run in filter(re.compile(r"\d").search, runs):
         name = list(takewhile(lambda word: not re.search(r"\d", word), run.split()))
         shorter.update(" ".join(run.split()[skipped:]) for skipped in range(len(name)))
+        if run[0].isdigit() and run[-1].isdigit():
+            shorter.add(run.partition(" ")[2])  # the flat's number passed for the house's
     # A mere number or neighbourhood is shared by too many other addresses.
     return {street, *(line for line in shorter if re.search(r"[^\W\d]", line) and re.search(r"[ \d]", line))}
 

@@ -86,9 +86,10 @@ def _street_in(part: Part, further: list[Part], home: Home) -> Part | None:
     street = english_street(part.text)
     if not street or (further and is_own_town(part.text, home)):
         return None
-    # "Wood Green" after "12 High Road" is a place.
+    # After "12 High Road", "Wood Green" and "Bury St Edmunds" are places.
+    is_sure = street[0][0].isdigit() or (SURE_STREET.search(street[0]) and street.end() == len(part.text))
     earlier = filter(None, (english_street(other.text) for other in further))
-    if not SURE_STREET.search(street[0]) and any(SURE_STREET.search(other[0]) for other in earlier):
+    if not is_sure and any(SURE_STREET.search(other[0]) for other in earlier):
         return None
     return part.cut(street)
 
@@ -130,7 +131,8 @@ def _house_among(places: list[Part], home: Home) -> int | None:
         is_name = not is_own_town(text, home) and not names_a_body(text) and may_be_street(text)
         if is_name and (NAMED_STREET.search(text) or (towns_after == 2 and not all(map(is_everyday, words(text))))):
             return index
-    return None
+    is_hall = places and " " in places[0].text and words(places[0].text)[-1] in HOUSES
+    return 0 if is_hall else None
 
 
 def _is_county(place: str, country: str) -> bool:

@@ -127,7 +127,9 @@ def _town_of(last: Part, region: Part, home: Home) -> str:
     namesakes = (town.text for town in known_towns(region.text, home) if name_of(town.text) not in COUNTRIES)
     namesake = next(namesakes, "")
     if kind_of(last.text) == Kind.NAME and name_of(namesake) not in listed(home.country, "large_towns"):
-        return last.text if is_neighbourhood(last.text, True) else ""
+        if is_neighbourhood(last.text, True):
+            return last.text
+        return home.city if home.city in last.text else ""  # "Jos North LGA", but no slogan
     return namesake or home.city
 
 

@@ -8,7 +8,14 @@ from organizations.values.addresses import address
 from organizations.values.countries import AFRICA, COUNTRY_BY_PREFIX, is_postcode
 from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, parts_before
 from organizations.values.places.street_lines import is_sure, street_after, street_before
-from organizations.values.places.streets import BOX_AT_END, LEADING, YEAR, any_of, may_be_street, names_a_body
+from organizations.values.places.streets import (
+    BOX_AT_END,
+    LEADING,
+    YEAR,
+    any_of,
+    may_be_street,
+    names_a_body,
+)
 from organizations.values.places.towns import TOWN, country_after, is_own_town, known_towns, town_in
 
 PREFIX = r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBALP]|DE|FR|BE|AT|CH|LU|NL|PT) ?[-–]? ?)?"
@@ -24,6 +31,7 @@ TOWN_AFTER = re.compile(
 )
 TOWN_AT_END = re.compile(rf"(?:^|,? {any_of('before_town')} |(?<=\d) )(?P<town>{TOWN})$")
 AFTER_US_STATE = re.compile(r"(?<=[a-z], [A-Z]{2} )(?<!BP |CP |CS )\d{5}")
+LONG_HOUSE_NUMBER = re.compile(r"(?<=[a-z] )\d{4}, ")  # "Chaussée de Waterloo 1151, Uccle"
 ANY_TOWN = re.compile(TOWN)
 DISTRICT = re.compile(rf" ({any_of('districts')})")
 ENDS_ADDRESS = re.compile(r"\)|\.?$|(?=[,.] | [-–|•·] )", re.MULTILINE)
@@ -60,7 +68,8 @@ def _before_its_town(text: str, code: Part, home: Home) -> Iterator[Span]:
     may_be_year = YEAR.fullmatch(code.text) and not is_own_town(town.text, home) and not country_after(text, end)
     if may_be_year and (town.text.islower() or not may_be_street(text[max(0, code.start - 10) : code.start])):
         return  # "rue du 8 Mai 1945"
-    street = street_before(text, code.start, home.country, must_be_sure=bool(may_be_year) or town.text.islower())
+    must_be_sure = bool(may_be_year or town.text.islower() or LONG_HOUSE_NUMBER.match(text, code.start))
+    street = street_before(text, code.start, home.country, must_be_sure)
     start = street.start if street else code.start
     if not may_be_year and (later := street_after(text, town, end, street, home.country)):
         street, start, end = later, code.start, later.end

@@ -16,6 +16,7 @@ BEFORE_TOWN = table("addresses.before_town")
 MAX_PARTS = 7
 
 LABEL_BEFORE = re.compile(rf"(?:\b{any_of('labels')}|\b{any_of('introductions')}|📍)[^\n.,\d]{{0,14}}\s?$")
+LABEL = re.compile(rf"(?:\w+ )?{LABEL_BEFORE.pattern}")
 LEAD_IN = re.compile(rf"\b{any_of('before_street')} (?:the |la |l['’])?|(?<=[a-z]{{4}})[.!?] ")
 IN_TOWN = re.compile(rf" {any_of('before_town')}$")
 # A dash before a name signs a quotation.
@@ -39,7 +40,7 @@ def description_before(text: str, end: int, home: Home) -> Description:
     for whole in list(dropwhile(_only_announces_town, parts_before(text, end)))[:MAX_PARTS]:
         part = _without_lead_in(whole.without_label())
         part = part if kept else _without_in(text, part)
-        is_label = part == whole and kind_of(part.text) == Kind.NAME and LABEL_BEFORE.fullmatch(part.text)
+        is_label = part.start == whole.start and kind_of(part.text) == Kind.NAME and LABEL.fullmatch(part.text)
         if is_label or not _continues(text, part, kept, end, home):
             break
         kept.insert(0, part)

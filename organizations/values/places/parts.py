@@ -18,7 +18,7 @@ Span = tuple[int, int, Value]
 
 MAX_CANDIDATES = 400  # of one finder in one text
 REACH = 200  # how far from its postcode or town an address may begin
-BARS = "|•·●▪■◦∙⋅*;"
+BARS = "|•·●▪■◦∙⋅›►*;"
 GAP = f" ,-–—/(\n{BARS}"
 
 # A comma before a mere house number separates nothing: "Rue Haute, 7".

@@ -8,6 +8,7 @@ from organizations.values.text import fold, words
 from organizations.values.words import either, table
 
 NO_STREET = table("addresses.no_street")
+EVERYDAY_WORDS = EVERYDAY | table("addresses.everyday")
 UNITS = table("addresses.units")
 # "St" and "Sa" begin too many places.
 BODIES = table("addresses.bodies").union(table("organizations.kinds"), table("organizations.legal_forms")) - {
@@ -25,9 +26,9 @@ CAPITAL = r"[A-ZÀ-ÖØ-Þ][\w'’.-]{0,40}"
 WORD = r"[^\W\d][\w'’.-]{0,40}"
 YEAR = re.compile(r"\b(?:19\d\d|20[0-3]\d)\b")
 
-# "12", "12 bis", "12a", "56-58", "3-7/1/1b", "12/II", "12hs"
+# "12", "12 bis", "12a", "56-58", "3-7/1/1b", "12/II", "12hs", "12 1/2"
 FURTHER_NUMBER = r" ?[-–/+&] ?(?:bis|hs|\d{1,4}[A-Za-z]?|[A-Z]{1,3}\d{0,3}|[a-z])\b"
-HOUSE = rf"\d{{1,4}}(?: ?(?:(?i:bis|ter|quater)|hs|I{{2,3}}|[A-Za-z])\b)?(?:{FURTHER_NUMBER}){{0,4}}"
+HOUSE = rf"\d{{1,4}}(?: 1/\d\b| ?(?:(?i:bis|ter|quater)|hs|I{{2,3}}|[A-Za-z])\b)?(?:{FURTHER_NUMBER}){{0,4}}"
 NUMBER_WORD = rf"(?:{any_of('number_words')} ?)"
 DOOR = (
     rf"(?:{any_of('doors')}\.? ?{NUMBER_WORD}?(?:\d{{1,4}}(?:\.\d\d?|[A-Za-z])?|(?<= )[A-Z]{{1,3}}\d{{0,3}})\b"
@@ -43,7 +44,7 @@ BOX = (
 LEADING = rf"\b{any_of('leading')}(?!\w)"
 ANY_LEADING = rf"\b(?:{any_of('leading')}|{any_of('leading_with_number')})(?!\w)"
 DATE_IN_NAME = rf"\d{{1,2}}(?:er|ème|e|\.?º)?(?:-{WORD}|(?= [^\W\d]|,))|1[89]\d\d"
-NAME = rf"(?: (?:[\"«“] ?)?(?:{WORD}|{DATE_IN_NAME})(?: ?[\"»”])?){{0,7}}?"
+NAME = rf"(?: (?:[\"«“] ?)?(?:{WORD}|{DATE_IN_NAME})(?: ?[\"»”])?){{0,10}}?"
 
 # "Mainzer Landstraße", "Am alten Dreisch", "Platz der Einheit", "Jan van Galenstraat"
 ATTRIBUTE = (
@@ -67,9 +68,10 @@ ENGLISH = re.compile(
 
 POST_BOX = re.compile(BOX)
 BOX_AT_END = re.compile(rf"{BOX}$")
-NUMBER_FIRST = re.compile(rf"(?<![\w/.-]){HOUSE}(?:, ?| ){ANY_LEADING}{NAME}$")
+NUMBER_FIRST = re.compile(rf"(?<![\w/.-]){HOUSE}(?:, ?| ){ANY_LEADING}{NAME}(?: {any_of('flats')} ?\d{{1,4}})?$")
 NUMBER_LAST = re.compile(rf"{LEADING}{NAME}(?:, ?| ){NUMBER_WORD}?{HOUSE}{DOORS}$")
 GERMANIC_NUMBERED = re.compile(rf"{GERMANIC},? ?{NUMBER_WORD}?{HOUSE}{DOORS}$")
+LOWER_CASE = re.compile(rf"^[a-zäöü][\w.-]{{2,40}}?{either('street_patterns.endings')} ?{HOUSE}$")
 MANNHEIM_SQUARE = re.compile(r"^[A-U] ?\d\d?, ?\d{1,2}$")
 WORD_BEFORE = re.compile(rf"(?:^|(?<=[:,] ))({CAPITAL}) $")
 
@@ -78,7 +80,7 @@ def numbered_street(text: str) -> re.Match[str] | None:
     """A street word and a house number, at the end of the text."""
     if not re.search(r"\d", text):
         return None
-    patterns = (NUMBER_FIRST, NUMBER_LAST, GERMANIC_NUMBERED, MANNHEIM_SQUARE)
+    patterns = (NUMBER_FIRST, NUMBER_LAST, GERMANIC_NUMBERED, LOWER_CASE, MANNHEIM_SQUARE)
     return next(filter(None, (pattern.search(text) for pattern in patterns)), None)
 
 
@@ -103,8 +105,8 @@ def may_be_street(text: str) -> bool:
 
 def is_everyday(word: str) -> bool:
     """A folded word that a heading or a slogan would use, rather than a place's name."""
-    is_inflected = word.endswith(("ing", "ed", "ren")) and is_word(word)
-    return bool(word) and word not in LARGE_TOWNS and (word in EVERYDAY or is_plain_word(word) or is_inflected)
+    is_inflected = word.endswith(("ing", "ed")) and is_word(word)
+    return bool(word) and word not in LARGE_TOWNS and (word in EVERYDAY_WORDS or is_plain_word(word) or is_inflected)
 
 
 def names_a_body(text: str) -> bool:

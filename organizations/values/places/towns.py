@@ -45,7 +45,7 @@ def town_in(written: str) -> str:
 
 def _continues_town(word: str) -> bool:
     first = "".join(words(word)[:1])
-    return not word[0].isupper() or not (first in AFTER_TOWN or first in COUNTRIES)
+    return not word[0].isupper() or not (first in AFTER_TOWN or first in COUNTRIES or word == "I")  # typed for a bar
 
 
 def known_towns(text: str, home: Home) -> Iterator[Part]:
