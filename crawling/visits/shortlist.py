@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import Enum, IntEnum, auto
+from string import digits
 from urllib.parse import urlsplit
 
 from crawling.extract.document import Document, Link
@@ -202,7 +203,7 @@ def _is_avoided(url: str, names: list[str]) -> bool:
 
 
 def _is_entrance(link: Link, names: list[str]) -> bool:
-    return bool(link.language or language_in(link.url)) or any(name in ENTRANCES for name in names)
+    return bool(link.language or language_in(link.url)) or any(name.rstrip(digits) in ENTRANCES for name in names)
 
 
 def _interest_of_frame(url: str) -> int:

@@ -177,6 +177,21 @@ def test_a_page_for_which_no_request_is_left_loses_nothing(web):
     assert list(organization.contacts.values_list("text", "rank", "gone_at")) == before
 
 
+@pytest.mark.parametrize(
+    "shown",
+    [
+        f"<script>document.write('info' + '@' + '{HOST}')</script>",
+        f'<script id="__NEXT_DATA__" type="application/json">{{"contact": {{"email": "{INFO}"}}}}</script>',
+    ],
+    ids=["joined", "embedded data"],
+)
+def test_what_a_script_would_show_is_read_without_fetching_or_running_one(web, shown):
+    web.serve(HOST, {"/": html(f'<h1>Kontakt</h1><p>E-Mail: {shown}</p><script src="/app.js"></script>')})
+    assert visit(make_organization()).website_reason == ""
+    assert mailboxes() == [INFO]
+    assert "/app.js" not in web.paths(HOST)
+
+
 def test_a_site_that_needs_javascript_says_so_and_offers_the_link(web, admin_client):
     web.serve(HOST, {"*": html('<div id="app"></div><script src="/app.js"></script>')})
     organization = visit(make_organization())
