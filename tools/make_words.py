@@ -17,12 +17,13 @@ from importlib import import_module, metadata, resources
 
 from spellchecker import SpellChecker
 
-from organizations.values.dictionary import DATA, NAME
+from organizations.values.dictionary import DATA, NAME, RARE
 from organizations.values.text import fold, words
 from organizations.values.words import table, tables_in
 
 UNSEEN, COMMON = 50, 5000  # pyspellchecker counts each word's uses, and gives 50 to those that it never saw
 WORDS_IN_BLOCK = 1500
+RARE_LENGTHS = range(6, 15)  # shorter ones are too often names, and longer ones are known by their parts
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 SOURCES = {
     "pyspellchecker": """The dictionaries in words.zip. Their authors counted the words of OpenSubtitles: P. Lison and
@@ -35,8 +36,11 @@ J. Tiedemann, 2016, "OpenSubtitles2016: Extracting Large Parallel Corpora from M
 
 def main() -> None:
     lists_by_word: dict[str, set[str]] = defaultdict(set)
+    every_entry: set[str] = set()
     for language in table("word_lists.dictionaries"):
-        for word in dictionary(language):
+        counts = dict(SpellChecker(language=language).word_frequency.dictionary)
+        every_entry |= folded_words([*counts, *other_spellings(counts, language)])
+        for word in folded_words(without_names(counts, language)):
             lists_by_word[word].add(language)
 
     first_names, surnames = faker_names("first_names"), faker_names("last_names")
@@ -48,20 +52,28 @@ def main() -> None:
 
     for name in first_names | surnames | more_first_names | more_surnames | census_names():
         lists_by_word[name].add(NAME)
+    for word in every_entry - lists_by_word.keys():
+        if len(word) in RARE_LENGTHS:
+            lists_by_word[word].add(RARE)
     write_dictionary(lists_by_word)
     write_licences()
 
 
-def dictionary(language: str) -> set[str]:
-    counts = dict(SpellChecker(language=language).word_frequency.dictionary)
-    endings = tables_in("word_lists.endings").get(language)
-    if endings:
-        found = set(words_that_inflect(counts, endings))
-    elif language in table("word_lists.seen_words_only"):
-        found = {word for word, count in counts.items() if count > UNSEEN}
-    else:
-        found = set(counts)
-    return {folded for folded in map(fold, found) if folded.isascii() and folded.replace("'", "").isalpha()}
+def without_names(counts: dict[str, int], language: str) -> Iterable[str]:
+    if endings := tables_in("word_lists.endings").get(language):
+        return words_that_inflect(counts, endings)
+    if language in table("word_lists.seen_words_only"):
+        return [word for word, count in counts.items() if count > UNSEEN]
+    return counts
+
+
+def other_spellings(entries: Iterable[str], language: str) -> list[str]:
+    changes = [change.split(">") for change in tables_in("word_lists.spellings").get(language, [])]
+    return [new.join(word.rsplit(old, 1)) for word in entries for old, new in changes if old in word[3:]]
+
+
+def folded_words(found: Iterable[str]) -> set[str]:
+    return {folded for folded in map(fold, found) if folded.isascii() and folded.isalpha()}
 
 
 def words_that_inflect(counts: dict[str, int], endings: list[str]) -> Iterator[str]:

@@ -20,8 +20,9 @@ from organizations import covering
 from organizations.contacts import subject_of
 from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.organization import OrganizationQuerySet
+from organizations.values.impersonal import impersonal_text
 from organizations.values.keys import in_scope
-from organizations.values.redacting import REDACTED, redact_addresses, redact_people
+from organizations.values.redacting import redact_traceable
 from organizations.values.text import words
 from organizations.values.websites import origin_of
 
@@ -70,8 +71,8 @@ def text_to_send(organization: Organization, pages: list[Page]) -> str:
     seen: set[str] = set()
     parts = ["\n".join(_new_lines(page, seen)) for page in chosen[:MAX_PAGES]]
     subject = subject_of(organization)
-    text = redact_people(redact_addresses("\n\n".join([organization.name, *filter(None, parts)]), subject), subject)
-    return "\n".join(line for line in text.splitlines() if line != REDACTED)
+    kept = [impersonal_text(part, subject) for part in parts]
+    return "\n\n".join([redact_traceable(organization.name), *filter(None, kept)])
 
 
 def _describe(organization: Organization, lookup: Lookup) -> None:

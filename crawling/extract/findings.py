@@ -83,7 +83,7 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         _has_contact_form(document, purpose),
         form_votes(context),
         languages_of(document),
-        statements.summary(document, reader) if purpose in ("home", "about", "") else "",
+        statements.summary(document, subject) if purpose in ("home", "about", "") else "",
         statements.advertising_notice(document),
     )
 

@@ -2,13 +2,11 @@
 
 import re
 
-from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
-from crawling.extract.persons import names_in
-from organizations.values.finding import detail_spans
-from organizations.values.places.finding import address_spans
+from organizations.values.impersonal import impersonal_lines
 from organizations.values.redacting import redact_details
 from organizations.values.text import fold
+from organizations.values.types import Subject
 from organizations.values.words import either, phrases
 
 ADVERTISING = phrases("statements.advertising")
@@ -34,7 +32,7 @@ def advertising_notice(document: Document) -> str:
     return ""
 
 
-def summary(document: Document, reader: CueReader) -> str:
+def summary(document: Document, subject: Subject) -> str:
     """The description that the site gives search engines, or else its first paragraph."""
     declared = [document.meta.get(name, "") for name in ("description", "og:description")]
     declared += [
@@ -48,19 +46,16 @@ def summary(document: Document, reader: CueReader) -> str:
         if len(line.text) > 2 * MIN_SUMMARY and line.zone in ("", "main") and line.text[-1] in ".!"
     ]
     for text in [*declared, *paragraphs[:3]]:
-        kept = ""
-        for sentence in re.split(r"(?<=[a-zà-ÿ)]{4}[.!?]) (?=[A-ZÀ-Þ])", " ".join(text[:2000].split())):
-            if len(kept) + len(sentence) < MAX_SUMMARY and _is_impersonal(sentence, reader):
-                kept = f"{kept} {sentence}".strip()
-        if len(kept) >= (MIN_SUMMARY if text in paragraphs else MIN_SUMMARY // 2) and not BOILERPLATE.search(
-            fold(text[:2000])
-        ):
+        kept = "" if BOILERPLATE.search(fold(text[:2000])) else _shortened(text[:2000], subject)
+        if len(kept) >= (MIN_SUMMARY if text in paragraphs else MIN_SUMMARY // 2):
             return kept
     return ""
 
 
-def _is_impersonal(sentence: str, reader: CueReader) -> bool:
-    subject = reader.subject
-    has_details = detail_spans(sentence, subject.country) or address_spans(sentence, subject.country)
-    people, strangers, _ = names_in(sentence, reader.familiar_or_own)
-    return not has_details and not people and strangers < 2
+def _shortened(text: str, subject: Subject) -> str:
+    kept = ""
+    for line in impersonal_lines(" ".join(text.split()), subject):
+        for sentence in line:
+            if len(kept) + len(sentence) < MAX_SUMMARY:
+                kept = f"{kept} {sentence}".strip()
+    return kept

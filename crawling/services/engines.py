@@ -11,10 +11,9 @@ from betfrika import policy
 from crawling.models.services import Fault, Lookup, Provider, Service
 from crawling.services import calls, lookups
 from crawling.services.calls import Response
-from organizations.contacts import subject_of
 from organizations.models import Organization
 from organizations.redacting import names_somebody_erased, redact_search_result
-from organizations.values.redacting import REDACTED, redact_people
+from organizations.values.redacting import REDACTED, redact_traceable
 from organizations.values.text import words
 from organizations.values.websites import clean_url
 from organizations.values.words import tables_in
@@ -43,7 +42,7 @@ def result_urls(organization: Organization) -> list[str]:
 def query(organization: Organization) -> str:
     """The name, the town and one word for the kind."""
     city = "" if f" {organization.city} " in f" {organization.name} " else organization.city
-    typed = redact_people(f"{organization.name} {city}", subject_of(organization)).replace(REDACTED, " ")
+    typed = redact_traceable(f"{organization.name} {city}").replace(REDACTED, " ")
     # Quotation marks, a colon or a leading minus would be taken for search operators.
     plain = [word.strip("-") for word in typed.translate(str.maketrans('"“”„:|*', "       ")).split()]
     return " ".join(filter(None, [*plain, kind_word(organization.kind, organization.country, organization.name)]))

@@ -12,12 +12,14 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
-NAME = "name"  # beside the languages: somebody is called so, however rarely
+# The lists beside the languages.
+NAME = "name"  # somebody is called so, however rarely
+RARE = "rare"  # left out of its language, since only a capital would tell it from a name
 
 
 @lru_cache(maxsize=16384)
 def lists_with(word: str) -> frozenset[str]:
-    """The languages that have this word, and `NAME` if it is a name."""
+    """The languages that have this word, and `NAME` or `RARE`."""
     first_words = _first_words()
     block = _block(first_words[max(bisect_right(first_words, word) - 1, 0)])
     beginning = f"\n{word} "

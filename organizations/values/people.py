@@ -3,7 +3,7 @@
 from functools import cache, lru_cache
 
 from organizations.values.countries import COUNTRIES, LARGE_TOWNS
-from organizations.values.dictionary import NAME, lists_with, short_list
+from organizations.values.dictionary import NAME, RARE, lists_with, short_list
 from organizations.values.words import entries, table, tables_in
 
 ENDINGS = frozenset(["s", "es", "ed", "ing", "e", "er", "en", "'s", "’s"])
@@ -53,22 +53,22 @@ def _plain_words() -> frozenset[str]:
 
 
 @lru_cache(maxsize=4096)
-def is_word(word: str) -> bool:
-    """Whether a folded word is listed, or is made of some that are."""
-    if _is_listed(word):
+def is_word(word: str, language: str = "") -> bool:
+    """Whether a folded word is listed, or is made of some that are. Without a language, any will do."""
+    if _is_listed(word, language):
         return True
     if not 10 <= len(word) <= 40 or word.endswith(SURNAME_ENDINGS):
         return False
     return any(
-        _begins_compound(word[:cut]) and is_word(word[cut:])
+        _begins_compound(word[:cut], language) and is_word(word[cut:], language)
         for cut in range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
     )
 
 
-def _begins_compound(start: str) -> bool:
+def _begins_compound(start: str, language: str) -> bool:
     stems = {start.removesuffix(joint) for joint in LINKING_LETTERS} | {f"{start}en"}  # a verb's stem
-    return any(len(stem) >= SHORTEST_PART and _is_listed(stem) for stem in stems)
+    return any(len(stem) >= SHORTEST_PART and _is_listed(stem, language) for stem in stems)
 
 
-def _is_listed(word: str) -> bool:
-    return bool(lists_with(word) - {NAME})
+def _is_listed(word: str, language: str) -> bool:
+    return language in lists_with(word) if language else bool(lists_with(word) - {NAME, RARE})

@@ -1,236 +1,207 @@
-"""Finding people's names in running text, erring towards too many.
+"""Where people's names may stand in running text.
 
-A word with a capital is suspect if a title stands before it, if it is a known name, or if no dictionary has it. The
-words with capitals next to it go with it, and what was surely a name once is one throughout the text.
+No list holds every name, and many names are ordinary words. So we ask the other way round: a word counts as a name
+unless we can tell what else it is and, if it has a capital, why.
 """
 
-import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cache
-from itertools import pairwise
+from itertools import groupby
 
-from babel import Locale
-
-from organizations.values.people import EVERYDAY, first_names, is_word, surnames
-from organizations.values.text import fold, words
+from organizations.values.dictionary import lists_with
+from organizations.values.known_words import (
+    is_any_name,
+    is_familiar,
+    is_first_name,
+    is_surname,
+    makes_sense,
+)
+from organizations.values.people import first_names, is_word
+from organizations.values.public_names import OwnName, is_saint, open_positions
+from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word, sentences_in
 from organizations.values.words import phrases, table
 
 ROLE = phrases("cues.role")
-
 TITLES = table("people.titles") | table("people.more_titles")
 PARTICLES = table("people.particles") | table("people.more_particles")
-WORD = re.compile(r"(?<!\w)(?:[dl]['’])?([^\W\d_]+(?:['’-][^\W\d_]+)*)")
-WITHIN_NAME = re.compile(r" | ?[\"“„«(]| ?[\"”“»)] ")
-AFTER_TITLE = re.compile(r"\.? ?[:,–-]?\s?")
-AND = ("and", "et", "und", "en")
+HARDLY_NAMES = table("redacting.hardly_names")
+AFTER_PEOPLE = table("redacting.after_people")
+NOUNS_HAVE_CAPITALS = table("spelling.nouns_have_capitals")
+WITHIN_NAME = (" ", "-")
 LONGEST_ACRONYM = 4
-LANGUAGES = table("word_lists.dictionaries")
-SAINT = table("people.saint")
-FAITH = table("people.faith")
-PEOPLES = table("people.peoples")
-PEOPLE_ENDING = re.compile(r"(?:l?ais|ois|[ie]?en|i?an|l?ese|l?ees|aans|(?:an|es|ens|les)?isch)(?:ne|e[nrms]?)?s?$")
 
 
-@dataclass
-class Word:
-    start: int
-    end: int
-    text: str
-    gap: str  # what stands between the previous word and this one
-    folded: str
-    parts: list[str]
-    is_name: bool = False
-
-    @property
-    def has_capital(self) -> bool:
-        """Also true in a script without capitals, where any word may be a name."""
-        return not self.text.islower()
-
-    @property
-    def is_first_name(self) -> bool:
-        return self.parts[0] in first_names()
-
-    @property
-    def is_listed(self) -> bool:
-        return any(part in first_names() or part in surnames() for part in self.parts)
-
-    @property
-    def is_unknown(self) -> bool:
-        return not all(len(part) < 3 or is_word(part) for part in self.parts)
+def name_spans(text: str, own_name: str) -> list[tuple[int, int]]:
+    """In order. `own_name` is the organization's, and stays."""
+    return [(word.start, word.end) for word in possible_names(sentences_in(text), OwnName(own_name))]
 
 
-def name_spans(text: str, own_name: str, *, sure_only: bool = False) -> list[tuple[int, int]]:
-    """Where names stand, in order. `own_name` holds the words that are the organization's, and stay."""
-    if set(words(text)) <= set(words(own_name)):
-        return []
-    finder = _Finder(text, own_name)
-    finder.mark_sure_names()
-    if not sure_only:
-        finder.mark_suspects()
-    return [(word.start, word.end) for word in finder.words if word.is_name]
+def possible_names(sentences: list[Sentence], own: OwnName) -> Iterator[Word]:
+    """What was surely a name once is one throughout the text."""
+    sure = [word for sentence in sentences for word in sure_names(sentence, own)]
+    places = {word.start for word in sure}
+    named = {word.folded for word in sure if len(word.folded) > 2 and not is_familiar(word.folded)}
+    for sentence in sentences:
+        for index in open_positions(sentence, own):
+            word = sentence.words[index]
+            is_named = word.start in places or (word.has_capital and word.folded in named)
+            if is_named or not _is_understood(sentence, index, own):
+                yield word
 
 
-class _Finder:
-    def __init__(self, text: str, own_name: str) -> None:
-        self.words = list(_words(text))
-        self.own = set(words(own_name))
-        self.own_pairs = set(pairwise(words(own_name)))
-        self.lower_case = {word.folded for word in self.words if not word.has_capital and not word.is_unknown}
+def sure_names(sentence: Sentence, own: OwnName) -> Iterator[Word]:
+    """Each run of words with capitals, from the title, first name or initial that shows it to be a name."""
+    positions = set(open_positions(sentence, own))
+    for is_name_like, group in groupby(range(len(sentence.words)), lambda index: _is_name_like(sentence, index)):
+        is_name = False
+        for index in group if is_name_like else ():
+            is_name = (is_name and _is_joined(sentence, index)) or _begins_name(sentence, index)
+            if is_name and index in positions:
+                yield sentence.words[index]
 
-    def mark_sure_names(self) -> None:
-        for index, word in enumerate(self.words):
-            if self._may_be_name(index) and (self._follows_title(index) or self._begins_full_name(index)):
-                word.is_name = True
-                self._spread(index)
 
-    def mark_suspects(self) -> None:
-        named = {part for word in self.words if word.is_name for part in word.parts if len(part) > 2}
-        named -= self.own | PARTICLES | self.lower_case
-        for index, word in enumerate(self.words):
-            if not word.is_name and word.has_capital and self._may_be_name(index):
-                again = any(part in named or part.removesuffix("s") in named for part in word.parts)
-                if again or self._is_suspect(word):
-                    word.is_name = True
-                    self._spread(index)
+def _is_name_like(sentence: Sentence, index: int) -> bool:
+    word = sentence.words[index]
+    return word.has_capital and word.folded not in TITLES and not is_saint(sentence, index)
 
-    def _is_suspect(self, word: Word) -> bool:
-        if word.folded in self.lower_case or all(part in self.own or is_country(part) for part in word.parts):
-            return False
-        is_acronym = word.text.isupper() and len(word.text) <= LONGEST_ACRONYM
-        return word.is_listed or (word.is_unknown and not is_acronym)
 
-    def _follows_title(self, index: int) -> bool:
-        word, before = self.words[index], self.words[index - 1].folded if index else ""
-        if not word.has_capital or not AFTER_TITLE.fullmatch(word.gap):
-            return False
-        if before in TITLES and word.gap.strip(". ") == "":
-            return True
-        has_role = before in TITLES or bool(ROLE.fullmatch(before))
-        return has_role and (self._is_suspect(word) or ("\n" not in word.gap and self._goes_on(index)))
+def _is_joined(sentence: Sentence, index: int) -> bool:
+    gap = sentence.words[index].gap
+    return gap in WITHIN_NAME or (len(sentence.before(index).text) == 1 and gap in (".", ". ", ".-"))
 
-    def _begins_full_name(self, index: int) -> bool:
-        word = self.words[index]
-        if not word.has_capital:  # "photos: anna okafor"
-            after = self.words[index + 1 : index + 2]
-            is_surname = bool(after) and after[0].gap == " " and after[0].folded not in EVERYDAY | PARTICLES
-            if word.is_first_name and is_surname and len(word.folded) > 3 and after[0].is_unknown:
-                after[0].is_name = True
-                return True
-            return False
-        if len(word.text) == 1:  # an initial
-            return self._goes_on(index) and "." in self.words[index + 1].gap
-        return word.is_first_name and self._goes_on(index)
 
-    def _goes_on(self, index: int) -> bool:
-        return bool(self._neighbour(index, 1))
+def _has_capital_after(sentence: Sentence, index: int) -> bool:
+    return sentence.after(index).has_capital and _is_joined(sentence, index + 1)
 
-    def _spread(self, index: int) -> None:
-        """An ordinary word next to a name is likely its surname; the name goes on past it only with a likelier one."""
-        for step in (1, -1):
-            position, doubted = index, False
-            while between := self._neighbour(position, step):
-                position = between[-1]
-                word = self.words[position]
-                is_ordinary = len(word.text) > 1 and not word.is_listed and not word.is_unknown
-                if word.is_name or (is_ordinary and (doubted or (step < 0 and word.folded in self.lower_case))):
-                    break
-                doubted = is_ordinary
-                for one in between:
-                    self.words[one].is_name = True
 
-    def _neighbour(self, index: int, step: int) -> list[int]:
-        """The next word in that direction that could belong to the same name, after any "van der" on the way."""
-        between = []
-        for position in range(index + step, index + 4 * step, step):
-            if not 0 <= position < len(self.words) or not self._are_joined(max(position, position - step)):
-                break
-            between.append(position)
-            word = self.words[position]
-            if word.has_capital and self._may_be_name(position, beside_name=True):
-                is_likely = word.is_listed or word.is_unknown
-                return between if len(between) == 1 or is_likely or self._has_noble_particle(between) else []
-            if word.folded not in PARTICLES:
-                return between if between == [index + 1] and self._is_careless_surname(position) else []
-        return []
+def _begins_name(sentence: Sentence, index: int) -> bool:
+    word, before, after = sentence.words[index], sentence.before(index), sentence.after(index)
+    if before.folded in TITLES and word.gap in (" ", ".", ". "):
+        return not is_familiar(word.folded) or is_any_name(word.folded)
+    if (before.folded in TITLES or ROLE.fullmatch(before.folded)) and word.gap.strip() in ("", ":", ",", "-", "–"):
+        return not is_familiar(word.folded) and not ROLE.fullmatch(word.folded)
+    if not _has_capital_after(sentence, index):
+        return False
+    if len(word.text) == 1:
+        return "." in after.gap and word.gap not in (".", ". ") and len(after.text) > 1 and is_any_name(after.folded)
+    if is_familiar(word.folded):  # "Christian Mbarga", but not "Christian Aid"
+        is_also_name = word.folded in first_names() and word.folded not in HARDLY_NAMES
+        return is_also_name and not is_familiar(after.folded) and _may_be_surname(after)
+    return is_first_name(word.folded) and (not is_familiar(after.folded) or is_surname(after.folded))
 
-    def _is_careless_surname(self, index: int) -> bool:
-        """Typed without its capital, after a first name."""
-        word = self.words[index]
-        if word.has_capital or word.folded in EVERYDAY or len(word.text) < 4 or not self.words[index - 1].is_first_name:
-            return False
-        ends_line = index + 1 == len(self.words) or self.words[index + 1].gap.startswith("\n")
-        return word.is_listed or word.is_unknown or ends_line
 
-    def _has_noble_particle(self, between: list[int]) -> bool:
-        """As in "Anna de Groot", but not "de Groot van Amnesty" read backward, nor "Anna der Verein"."""
-        return between[0] < between[-1] and self.words[between[0]].folded in ("de", "van", "von", "ten", "ter", "le")
+def _may_be_surname(word: Word) -> bool:
+    return is_any_name(word.folded) or not is_word(word.folded)
 
-    def _are_joined(self, index: int) -> bool:
-        gap, is_after_initial = self.words[index].gap, len(self.words[index - 1].text) == 1
-        return bool(WITHIN_NAME.fullmatch(gap)) or (is_after_initial and gap in (".", ". ", ".-"))
 
-    def _may_be_name(self, index: int, *, beside_name: bool = False) -> bool:
-        word = self.words[index]
-        if self._is_in_own_name(index) or self._is_saint(index) or word.folded in TITLES:
-            return False
-        if len(word.text) == 1:
-            return word.has_capital and (index + 1 == len(self.words) or self.words[index + 1].gap[:1] in ".\n")
-        if word.folded in FAITH:
-            return word.is_first_name and self._is_before_surname(index)
-        if word.parts[0] in SAINT:
-            return beside_name and len(word.parts) > 1 and self.words[index - 1].is_name
-        if word.folded in EVERYDAY or word.folded in PARTICLES or ROLE.fullmatch(word.folded):
-            return beside_name and word.folded in surnames() and word.folded not in PARTICLES
-        if all(part in self.own or part in FAITH or is_people(part) for part in word.parts):
-            return word.is_listed
+def _is_understood(sentence: Sentence, index: int, own: OwnName) -> bool:
+    word = sentence.words[index]
+    if not word.has_capital:
+        return _is_plain_without_capital(sentence, index, own)
+    if is_familiar(word.folded) or word.folded in TITLES or ROLE.fullmatch(word.folded):
+        return _is_plain_familiar(sentence, index)
+    if len(word.text) == 1:
+        return word.folded.isascii()
+    if is_first_name(word.folded) or _is_spoken_of_as_person(sentence, index):
+        return False
+    if word.folded in own.words or _is_acronym(word) or _is_place(sentence, index):
+        return not _unfamiliar_beside(sentence, index)
+    if len(word.text) == 2 or not (is_word(word.folded, sentence.language) or _is_loan_word(word)):
+        return word.folded in SMALL_WORDS[sentence.language]
+    if sentence.language in NOUNS_HAVE_CAPITALS:
+        return _is_plain_noun(sentence, index)
+    return _is_plain_with_capital(sentence, index)
+
+
+def _is_plain_without_capital(sentence: Sentence, index: int, own: OwnName) -> bool:
+    """Some people type names so: "thanks to will young"."""
+    word, after = sentence.words[index], sentence.after(index)
+    is_contraction = word.gap in APOSTROPHES or after.gap in APOSTROPHES
+    if len(word.text) < 3 or (is_contraction and len(word.text) < 7 and not is_first_name(word.folded)):
         return True
-
-    def _is_before_surname(self, index: int) -> bool:
-        after = self.words[index + 1 : index + 2]
-        return bool(after) and after[0].gap == " " and after[0].has_capital and self._is_suspect(after[0])
-
-    def _is_in_own_name(self, index: int) -> bool:
-        """Two of the name's words in a row. One alone, such as "Martin", may as well be a person's."""
-        around = [part for word in self.words[max(index - 1, 0) : index] for part in word.parts[-1:]]
-        around += self.words[index].parts + [word.parts[0] for word in self.words[index + 1 : index + 2]]
-        return any(pair in self.own_pairs for pair in pairwise(around))
-
-    def _is_saint(self, index: int) -> bool:
-        """ "St. Martin", and the second of "St. Peter und Paul"."""
-        word = self.words[index]
-        if index and self.words[index - 1].folded in SAINT:
-            return word.gap in (" ", ".", ". ")
-        is_second = index > 2 and self.words[index - 1].folded in AND and self.words[index - 3].folded in SAINT
-        ends_there = index + 1 == len(self.words) or not self.words[index + 1].has_capital
-        return is_second and word.is_first_name and (ends_there or self.words[index + 1].gap != " ")
+    if not (makes_sense(word.folded, sentence.language) or word.folded in own.words):
+        return False
+    if is_familiar(word.folded) and not is_first_name(word.folded):
+        return True
+    if sentence.before(index).folded in TITLES and word.gap in (" ", ". ") and is_surname(word.folded):
+        return False
+    if not is_first_name(word.folded) or _follows_determiner(sentence, index):
+        return True
+    is_full_name = after.gap == " " and is_surname(after.folded) and after.folded not in SMALL_WORDS[sentence.language]
+    is_careless = sentence.text.islower() or _is_spoken_of_as_person(sentence, index)
+    return word.folded in PARTICLES or not (is_full_name or (is_careless and word.folded in first_names()))
 
 
-def _words(text: str) -> Iterator[Word]:
-    position = 0
-    for match in WORD.finditer(text):
-        folded = re.sub(r"['’]s$", "", fold(match[1]))
-        gap = text[position : match.start()]
-        yield Word(match.start(1), match.end(), match[1], gap, folded, re.split("['’-]", folded))
-        position = match.end()
+def _is_plain_familiar(sentence: Sentence, index: int) -> bool:
+    """People are called "Hall", "Sunday" and "Christian" too."""
+    word = sentence.words[index]
+    if word.folded in HARDLY_NAMES or word.folded in SMALL_WORDS[sentence.language] or not is_any_name(word.folded):
+        return True
+    if _is_spoken_of_as_person(sentence, index) or (word.gap in APOSTROPHES and sentence.before(index).text == "O"):
+        return False
+    return word.folded not in first_names() or _is_adjective(sentence, index)
 
 
-def is_country(word: str) -> bool:
-    return word in _countries()
+def _is_adjective(sentence: Sentence, index: int) -> bool:
+    """As in "a lively Christian group" and "Christian Aid", but not "Christian plays the organ"."""
+    after = sentence.after(index)
+    if after.gap not in WITHIN_NAME:
+        return _follows(sentence, index, "redacting.before_places")
+    is_before_noun = is_familiar(after.folded) and len(after.folded) > 4
+    return is_before_noun or any(_follows_determiner(sentence, position) for position in range(index + 1)[-3:])
 
 
-def is_people(word: str) -> bool:
-    """As in "Camerounaise", "Ghanaian" or "kongolesische"."""
-    stem = PEOPLE_ENDING.sub("", word)
-    return word in PEOPLES or (stem != word and len(stem) > 2 and stem.rstrip("aeiou") in _country_stems())
+def _is_spoken_of_as_person(sentence: Sentence, index: int) -> bool:
+    before = sentence.before(index).folded
+    lead_ins = {before, f"{sentence.before(index - 1).folded} {before}"}
+    return bool(lead_ins & sentence.table("redacting.before_people")) or sentence.after(index).folded in AFTER_PEOPLE
 
 
-@cache
-def _countries() -> frozenset[str]:
-    names = (words(name) for language in LANGUAGES for name in Locale(language).territories.values())
-    return frozenset(name[0] for name in names if name and name[0] not in SAINT)
+def _is_acronym(word: Word) -> bool:
+    return word.text.isupper() and len(word.text) <= LONGEST_ACRONYM and not is_any_name(word.folded)
 
 
-@cache
-def _country_stems() -> frozenset[str]:
-    return frozenset(country.rstrip("aeiou") for country in _countries())
+def _is_place(sentence: Sentence, index: int) -> bool:
+    """A town that we don't know: "in Lekki", but not "in Tendai's garden"."""
+    word = sentence.words[index]
+    is_owner = sentence.after(index).gap in APOSTROPHES or is_first_name(word.folded.removesuffix("s"))
+    return _follows(sentence, index, "redacting.before_places") and not is_owner
+
+
+def _is_loan_word(word: Word) -> bool:
+    return "en" in lists_with(word.folded) and not is_any_name(word.folded)
+
+
+def _unfamiliar_beside(sentence: Sentence, index: int) -> list[Word]:
+    """The words with capitals that it makes a pair with, as a first name does with a surname."""
+    neighbours = [sentence.before(index)] if sentence.words[index].gap == " " else []
+    neighbours += [sentence.after(index)] if sentence.after(index).gap == " " else []
+    return [word for word in neighbours if word.has_capital and not is_familiar(word.folded)]
+
+
+def _follows_determiner(sentence: Sentence, index: int) -> bool:
+    return _follows(sentence, index, "redacting.determiners")
+
+
+def _follows(sentence: Sentence, index: int, table_name: str) -> bool:
+    is_directly_after = sentence.words[index].gap in (" ", *APOSTROPHES)
+    return is_directly_after and sentence.before(index).folded in sentence.table(table_name)
+
+
+def _is_plain_with_capital(sentence: Sentence, index: int) -> bool:
+    """A word of the dictionary. If somebody is called so, it must begin its sentence or follow "the"."""
+    word, after = sentence.words[index], sentence.after(index)
+    if is_surname(word.folded) or is_surname(word.folded.removesuffix("s")) or _unfamiliar_beside(sentence, index):
+        return False
+    begins_sentence = index == 0 and not after.has_capital and after.gap in (" ", "-")
+    return not is_any_name(word.folded) or begins_sentence or _follows_determiner(sentence, index)
+
+
+def _is_plain_noun(sentence: Sentence, index: int) -> bool:
+    """Where every noun has a capital: "der Koch" is a cook, and "Koch" alone may be anybody."""
+    word = sentence.words[index]
+    if any(is_any_name(word.folded) or is_any_name(other.folded) for other in _unfamiliar_beside(sentence, index)):
+        return False
+    if not is_any_name(word.folded) or _follows_determiner(sentence, index):
+        return True
+    is_in_phrase = index > 1 and _follows_determiner(sentence, index - 1)  # "die alte Mauer"
+    return is_in_phrase and not sentence.before(index).has_capital and not is_surname(word.folded)

@@ -5,12 +5,10 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from organizations.values import finding
-from organizations.values.person_names import name_spans
 from organizations.values.places.finding import address_spans
 from organizations.values.types import Subject, Value
 
 REDACTED = "[…]"
-SEVERAL = re.compile(rf"{re.escape(REDACTED)}(?:[ .-]{{0,2}}{re.escape(REDACTED)})+")
 INVISIBLE_CHARACTERS = "\0\u00ad\u200b\u200c\u200d\u2060\ufeff"
 INVISIBLE = re.compile(f"[{INVISIBLE_CHARACTERS}]")
 
@@ -42,27 +40,18 @@ def redact_details(
     return redact(visible, spans, mark) if spans else text
 
 
-def redact_addresses(text: str, subject: Subject, may_stay: Callable[[Value], bool] = lambda address: False) -> str:
+def redact_addresses(text: str, subject: Subject, may_stay: Callable[[Value], bool]) -> str:
     addresses = address_spans(text, subject.country, subject.city)
     return redact(text, [(start, end) for start, end, address in addresses if not may_stay(address)])
 
 
 def redact_traceable(text: str) -> str:
     """For text that we exchange with an outside service. In doubt, it goes."""
-    text = _plain(text)
+    text = plain_text(text)
     return redact(text, finding.traceable_spans(text))
 
 
-def redact_people(text: str, subject: Subject) -> str:
-    """Also without people's names, as far as we can tell them, and hosts, which are often named after a person."""
-    own = f"{subject.name} {subject.city}"
-    text = finding.HOST.sub(
-        lambda host: host[0] if host[0].lower() in own.lower() else REDACTED, redact_traceable(text)
-    )
-    return SEVERAL.sub(REDACTED, redact(text, name_spans(text, own)))
-
-
-def _plain(text: str) -> str:
+def plain_text(text: str) -> str:
     """Without the invisible characters and look-alikes that would hide a value from the patterns."""
     lines = (" ".join(line.split()) for line in unicodedata.normalize("NFKC", text).splitlines())
     return "\n".join("".join(filter(str.isprintable, line)) for line in lines).replace("[...]", REDACTED)

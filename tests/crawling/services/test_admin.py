@@ -98,14 +98,15 @@ def test_describe_again_reads_robots_txt_afresh(outside, web, admin_client, robo
 
 
 def test_staff_see_what_was_sent_and_the_quotation_until_somebody_objects(outside, web, admin_client):
-    text = "Wir sind eine katholische Gemeinde und sammeln mit Chinedu Okonkwo alte Bücher für Schulen."
+    text = "Wir sind eine katholische Gemeinde und sammeln alte Bücher. Uns hilft Chinedu Okonkwo."
     web.serve("buecherkiste.example", {"/": html(f"<p>{text}</p>")})
     church = make_organization(kind="church")
     outside.says(denomination={"value": "Catholic", "quotation": "eine katholische Gemeinde"})
     outside.work()
     sent = url("call_change", Call.objects.get().pk)
     assert all(part in record(admin_client, church) for part in [sent, "eine katholische Gemeinde</p>"])
-    assert "sammeln mit […] alte Bücher" in admin_client.get(sent).text
+    page = admin_client.get(sent).text
+    assert "sammeln alte Bücher" in page and "We leave out each sentence" in page and "Okonkwo" not in page
     admin_client.post(url("service_describe_again", church.pk))
     outside.work()
     assert len(outside.hits("anthropic")) == 2

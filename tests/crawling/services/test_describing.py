@@ -53,7 +53,7 @@ def test_the_model_gets_the_prepared_home_and_about_pages_and_no_tools(outside, 
     [message] = body["messages"]
     assert message["content"].splitlines() == [
         *["Bücherkiste Fulda", "", "Bücherkiste Fulda", SUMMARY, "Über uns Impressum", ""],
-        *[ABOUT, "Fragen an […], […], […]."],
+        ABOUT,
     ]
     assert "French" in body["system"] and "tools" not in body
     assert (church.description, church.described_by_model) == ("Donne des livres.", True)
@@ -113,7 +113,10 @@ def test_a_refusal_or_a_broken_answer_is_never_a_description(outside, pages, rep
     assert (outcome(organization), len(outside.hits("anthropic"))) == (expected, 1)
 
 
-@pytest.mark.parametrize("second", ["It is led by Pastor Chinedu Okonkwo.", "It is led by […].", "Call 0171 3920041."])
+@pytest.mark.parametrize(
+    "second",
+    ["It is led by Pastor Chinedu Okonkwo.", "Will Young leads it.", "Call 0171 3920041.", "It meets in Mill Road."],
+)
 def test_a_sentence_about_a_person_is_dropped(outside, church, second):
     outside.says(f"The parish of St. Martin gives books to Cameroonian families. {second} A third sentence.")
     outside.work(church)
@@ -234,9 +237,28 @@ def test_a_site_that_says_next_to_nothing_costs_no_call(outside, web):
     assert (outside.hits("anthropic"), outcome(organization)) == ([], "no_text")
 
 
-def test_no_street_address_goes_to_the_model(outside, church, pages):
-    pages["/ueber-uns"] = html(f"<p>{ABOUT}</p><p>Spenden bitte privat abgeben: Am alten Bahnhof 17, 36043 Fulda</p>")
+@pytest.mark.parametrize("address", ["Am alten Bahnhof 17, 36043 Fulda", "in der Bahnhofstraße", "3 Bahnhof Road"])
+def test_no_street_address_goes_to_the_model(outside, church, pages, address):
+    pages["/ueber-uns"] = html(f"<p>{ABOUT}</p><p>Spenden bitte privat abgeben: {address}</p>")
     outside.says()
     outside.work(church)
     sent = outside.got("anthropic")[0]["messages"][0]["content"]
     assert ABOUT in sent and "Bahnhof" not in sent
+
+
+def test_no_name_goes_to_the_model_in_a_title_a_heading_or_a_link(outside, church, pages):
+    body = f'<h1>Ein Wort von Ernst Vogel</h1><p>{ABOUT}</p><p><a href="/vogel">www.vogel.example/ernst</a></p>'
+    pages["/ueber-uns"] = f"<title>Ernst Vogel</title>{body}"
+    outside.says()
+    outside.work(church)
+    sent = json.dumps(outside.got("anthropic")[0], ensure_ascii=False)
+    assert ABOUT in sent and "vogel" not in sent.lower()
+
+
+def test_the_sites_own_summary_holds_no_street_and_no_name(db, pages):
+    said = f"{SUMMARY} Der Hauskreis ist im Feldweg. Die Orgel spielt Heide Winter."
+    pages["/"] = html("<p>Willkommen</p>", head=f'<meta name="description" content="{said}">')
+    organization = make_organization()
+    run_due_visits()
+    organization.refresh_from_db()
+    assert organization.description == SUMMARY

@@ -2,7 +2,7 @@ import zipfile
 
 import pytest
 
-from organizations.values.dictionary import DATA, NAME, lists_with
+from organizations.values.dictionary import DATA, NAME, RARE, lists_with
 from organizations.values.people import is_word
 from organizations.values.words import table
 
@@ -37,4 +37,4 @@ def test_the_first_and_last_word_of_each_block_are_found():
 def test_the_lists_were_made_for_the_languages_that_the_word_files_name():
     with zipfile.ZipFile(DATA / "words.zip") as archive:
         lines = [line for name in archive.namelist()[::20] for line in archive.read(name).decode().splitlines()]
-    assert {name for line in lines for name in line.split()[1:]} == table("word_lists.dictionaries") | {NAME}
+    assert {name for line in lines for name in line.split()[1:]} == table("word_lists.dictionaries") | {NAME, RARE}

@@ -1,0 +1,88 @@
+"""What we know of one folded word, when we ask whether it names a person."""
+
+import re
+from functools import cache
+from itertools import pairwise
+
+from babel import Locale
+
+from organizations.values.countries import AFRICA, AFRICAN_COUNTRIES
+from organizations.values.dictionary import NAME, lists_with, short_list
+from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_word, surnames
+from organizations.values.sentences import LANGUAGES
+from organizations.values.text import words
+from organizations.values.words import table, tables_in
+
+WORD_NAMES = table("redacting.word_names") | VIRTUES
+FAMILIAR = EVERYDAY.union(
+    table("redacting.familiar"),
+    *tables_in("redacting.determiners").values(),
+    table("people.faith"),
+    table("people.saint"),
+    table("people.peoples"),
+    table("organizations.kinds"),
+    table("organizations.legal_forms"),
+)
+JOINS_WORDS = table("spelling.joins_words")
+PEOPLE_ENDING = re.compile(
+    r"(?:l?ais|ois|[ie]?en|i?an[oa]?|l?ese?|ense|l?ees|aans|(?:an|es|ens|les)?isch)(?:ne|e[nrms]?)?s?$"
+)
+SHORTEST_COMPOUND, LONGEST_COMPOUND = 9, 40
+
+
+def is_familiar(word: str) -> bool:
+    """A word that organizations use of themselves, a country or a people."""
+    return word not in WORD_NAMES and (word in FAMILIAR or word in _countries() or _is_people(word))
+
+
+def is_first_name(word: str) -> bool:
+    return word in first_names() or word in WORD_NAMES
+
+
+def is_surname(word: str) -> bool:
+    """A common one, be it ever so ordinary a word."""
+    return word in surnames() or word in short_list("surnames")
+
+
+def is_any_name(word: str) -> bool:
+    return NAME in lists_with(word) or is_first_name(word) or is_surname(word)
+
+
+def makes_sense(word: str, language: str) -> bool:
+    """Whether it makes sense without a capital. Then a rare or foreign word will do, or a compound's last part."""
+    if is_word(word, language) or is_familiar(word):
+        return True
+    if is_any_name(word):
+        return False
+    return bool(lists_with(word)) or is_word(word, "en") or _ends_in_word(word, language)
+
+
+def _ends_in_word(word: str, language: str) -> bool:
+    if language not in JOINS_WORDS or not SHORTEST_COMPOUND <= len(word) <= LONGEST_COMPOUND:
+        return False
+    return any(language in lists_with(word[cut:]) for cut in range(3, len(word) - 2))
+
+
+def _is_people(word: str) -> bool:
+    """As in "Camerounaise", "Ghanaian" or "kongolesische"."""
+    stem = PEOPLE_ENDING.sub("", word)
+    return stem != word and len(stem) > 2 and stem.rstrip("aeiou") in _country_stems() and not is_surname(word)
+
+
+@cache
+def _countries() -> frozenset[str]:
+    """Those of one word, since the others bring "Marshall" and "Cook"."""
+    names = (words(name) for language in LANGUAGES for name in Locale(language).territories.values())
+    return frozenset(name[0] for name in names if len(name) == 1)
+
+
+@cache
+def country_pairs() -> frozenset[tuple[str, str]]:
+    """Neighbouring words in the names of African countries: "Sierra Leone", "Côte d'Ivoire"."""
+    names = (words(Locale(language).territories[country]) for language in LANGUAGES for country in AFRICA)
+    return frozenset(pair for name in names for pair in pairwise(name))
+
+
+@cache
+def _country_stems() -> frozenset[str]:
+    return frozenset(country.rstrip("aeiou") for country in _countries() | AFRICAN_COUNTRIES)

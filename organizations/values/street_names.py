@@ -1,0 +1,105 @@
+"""Whether a sentence may name a street or a home. Unlike places/, this needs no address that a letter would reach."""
+
+import re
+
+from organizations.values.dictionary import lists_with
+from organizations.values.known_words import is_familiar
+from organizations.values.person_names import NOUNS_HAVE_CAPITALS, PARTICLES
+from organizations.values.public_names import OwnName, open_positions
+from organizations.values.sentences import SMALL_WORDS, Sentence, Word
+from organizations.values.words import either, phrases, table
+
+BEFORE_NAME = table("street_names.before_name")
+AFTER_NAME = table("street_names.after_name")
+BEFORE_NO_NAME = table("street_names.before_no_name")
+HOMES = phrases("street_names.homes")
+MEASURES = table("street_names.measures")
+UNITS = table("addresses.units")
+NO_STREET = table("addresses.no_street")
+
+LEADING = re.compile(either("street_patterns.leading"), re.IGNORECASE)
+TRAILING = re.compile(either("street_patterns.trailing"), re.IGNORECASE)
+ENDING = re.compile(rf"{either('street_patterns.endings')}$", re.IGNORECASE)
+PREPOSITION = re.compile(either("street_patterns.prepositions"), re.IGNORECASE)
+POST_BOX = re.compile(rf"\b{either('street_patterns.post_boxes')}[ :.]{{0,3}}\d")
+# Within a sentence, only a street's name gives "Am" a capital.
+WITHOUT_STREET_WORD = re.compile(rf"(?<=[\w,:] ){either('street_patterns.prepositions')} (?:\w+ )?[A-ZÄÖÜ]")
+BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b")
+# Neither a year, a time, a date, a price nor a share.
+HOUSE_NUMBER = re.compile(r"(?<![\d.:/€£$-])(?!(?:1[89]|20)\d\d)\d{1,4}(?![\d%€+]|[.:,h]\d|\. \w| ?[%€])")
+NEXT_WORD = re.compile(r" ?(\w*)")
+
+
+def may_name_street(sentence: Sentence, own: OwnName) -> bool:
+    """The organization's own name may hold one: "Mill Road Baptist Church"."""
+    if HOMES.search(sentence.folded):
+        return True
+    if any(pattern.search(sentence.text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, BRITISH_POSTCODE)):
+        return True
+    tests = (_is_compound_street, _ends_street_name, _begins_street_name, _has_house_number)
+    return any(test(sentence, index) for index in open_positions(sentence, own) for test in tests)
+
+
+def _is_compound_street(sentence: Sentence, index: int) -> bool:
+    """ "Bahnhofstraße" and "Lindenplatz", but not "Spielplatz", which the dictionary has."""
+    word = sentence.words[index]
+    ending = ENDING.search(word.text[-12:])
+    if not ending or (len(ending[0]) == len(word.text) and word.gap != "-"):
+        return False
+    is_listed = sentence.language in lists_with(word.folded)
+    if word.folded.endswith(tuple(AFTER_NAME)):
+        return word.has_capital or not is_listed
+    is_where = bool(PREPOSITION.fullmatch(sentence.before(index).text))
+    return _is_before_number(sentence, index) or (word.has_capital and (is_where or not is_listed))
+
+
+def _ends_street_name(sentence: Sentence, index: int) -> bool:
+    """ "Mill Road", "mill road", "Church Close" and "Berliner Platz"."""
+    word, before = sentence.words[index], sentence.before(index)
+    if word.gap not in (" ", "-") or _is_small(before, sentence):
+        return False
+    if word.folded in BEFORE_NAME and before.has_capital and index > 1:  # "Grande Rue"
+        return True
+    if word.folded in AFTER_NAME:
+        return before.has_capital or word.has_capital or before.folded not in BEFORE_NO_NAME
+    is_street_word = TRAILING.fullmatch(word.text) or ENDING.fullmatch(word.text)
+    return bool(is_street_word) and word.has_capital and before.has_capital
+
+
+def _begins_street_name(sentence: Sentence, index: int) -> bool:
+    """ "place du Marché", "rue haute" and "Rua 5", but not "dans la rue"."""
+    word, after = sentence.words[index], sentence.after(index)
+    is_named_after = word.has_capital and after.folded in PARTICLES and word.folded in AFTER_NAME  # "Straße des"
+    if not (word.folded in BEFORE_NAME or LEADING.fullmatch(word.text) or is_named_after):
+        return False
+    if _is_before_number(sentence, index):
+        return True
+    if after.gap not in (" ", ". "):
+        return False
+    if word.folded in BEFORE_NAME and (after.folded in PARTICLES or not _is_small(after, sentence)):
+        return True
+    following = [one for one in sentence.words[index + 1 : index + 5] if one.folded not in PARTICLES]
+    return bool(following) and following[0].has_capital
+
+
+def _has_house_number(sentence: Sentence, index: int) -> bool:
+    """ "Wilhelmsdorf 6", "plot 12" and "3 The Willows" need no street word."""
+    word = sentence.words[index]
+    if word.folded in NO_STREET or word.folded in MEASURES:
+        return False
+    if word.has_capital and sentence.language not in NOUNS_HAVE_CAPITALS and HOUSE_NUMBER.search(word.gap):
+        return word.gap.rstrip(" ,")[-1].isdigit() and (_is_small(word, sentence) or not is_familiar(word.folded))
+    is_place = word.folded in UNITS or (word.has_capital and not _is_small(word, sentence))
+    return is_place and _is_before_number(sentence, index)
+
+
+def _is_before_number(sentence: Sentence, index: int) -> bool:
+    position = sentence.words[index].end - sentence.start
+    rest = sentence.text[position : position + 24].lstrip(" .,°º")
+    number = HOUSE_NUMBER.match(rest)
+    unit = number and NEXT_WORD.match(rest, number.end())
+    return bool(unit) and unit[1].lower() not in MEASURES
+
+
+def _is_small(word: Word, sentence: Sentence) -> bool:
+    return word.folded in SMALL_WORDS[sentence.language] or word.folded in sentence.table("redacting.determiners")

@@ -1,0 +1,80 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from organizations.values.impersonal import impersonal_text, names_somebody
+from organizations.values.types import Subject
+
+CHURCH = Subject("Paroisse Saint Martin", "Liège")
+
+
+def labelled(file, label):
+    """The lines under each "[label]" of a file in sentences/."""
+    found, current = [], ""
+    for line in (Path(__file__).parent / "sentences" / file).read_text(encoding="utf-8").splitlines():
+        if line.startswith("["):
+            current = line.strip("[]")
+        elif current == label:
+            found.append(line)
+    return found
+
+
+@pytest.mark.parametrize("sentence", labelled("development.txt", "names") + labelled("development.txt", "streets"))
+def test_a_sentence_with_a_name_or_a_street_goes_whole(sentence):
+    assert impersonal_text(sentence, CHURCH) == ""
+
+
+@pytest.mark.parametrize("sentence", labelled("development.txt", "harmless"))
+def test_what_describes_the_organization_stays(sentence):
+    assert impersonal_text(sentence, CHURCH) == sentence
+    assert not names_somebody(sentence, CHURCH)
+
+
+@pytest.mark.parametrize(
+    "personal",
+    [
+        "Write to zq.xw [at] lesehaus [dot] de.",
+        "Call 0661 480213.",
+        "See okwuosa.de for more.",
+        "Dr. Young gives the talk.",
+        "Will Young leads the choir. He was born in 1970. His wife is a nurse.",
+        "Rue Haute 12\n4000 Liège",
+    ],
+)
+def test_the_sentences_around_a_personal_one_stay(personal):
+    text = f"We collect books.\n{personal}\nWe mend toys. We sell cakes."
+    assert impersonal_text(text, CHURCH) == "We collect books.\nWe mend toys. We sell cakes."
+
+
+def test_a_word_that_was_a_name_once_is_one_throughout():
+    assert (
+        impersonal_text("Frau Schrank öffnet den Laden. Wir lesen vor. Der Schrank dankt.", CHURCH) == "Wir lesen vor."
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "stays", "goes"),
+    [
+        ("Helga Brandt Stiftung", "Die Helga Brandt Stiftung fördert Schulen.", "Helga Brandt ist krank."),
+        ("Mill Road Baptist Church", "Mill Road Baptist Church is open to all.", "The group meets at 27 Mill Road."),
+        ("Grace Chapel", "Grace Chapel feeds the hungry.", "Grace feeds the hungry."),
+    ],
+)
+def test_the_organizations_name_stays_but_not_the_person_or_street_in_it(name, stays, goes):
+    assert impersonal_text(f"{stays} {goes}", Subject(name)) == stays
+
+
+def test_a_language_without_a_dictionary_stays_at_home():
+    assert impersonal_text("Tunakusanya vitabu kwa ajili ya shule.", CHURCH) == ""
+
+
+def test_the_models_answer_may_name_a_town_that_we_do_not_know():
+    assert not names_somebody("It sends books to Kimenyede and Rosscarbery.", CHURCH)
+
+
+@given(st.lists(st.sampled_from([*"aZ1 .,-'\n@é(", "St", "Dr", "Road", "rue", "the", "Will", "ß", "İ"])).map("".join))
+def test_any_text_comes_out_printable_and_without_an_at_sign(text):
+    kept = impersonal_text(text, CHURCH)
+    assert "@" not in kept and kept.replace("\n", "").isprintable()
