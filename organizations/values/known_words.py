@@ -32,7 +32,10 @@ SHORTEST_COMPOUND, LONGEST_COMPOUND = 9, 40
 
 def is_familiar(word: str) -> bool:
     """A word that organizations use of themselves, a country or a people."""
-    return word not in WORD_NAMES and (word in FAMILIAR or word in _countries() or _is_people(word))
+    if word in WORD_NAMES:
+        return False
+    is_plural = len(word) > 5 and word.removesuffix("s") in FAMILIAR and not is_surname(word)
+    return word in FAMILIAR or is_plural or word in _countries() or _is_people(word)
 
 
 def is_first_name(word: str) -> bool:
@@ -48,10 +51,8 @@ def is_any_name(word: str) -> bool:
     return NAME in lists_with(word) or is_first_name(word) or is_surname(word)
 
 
-def makes_sense(word: str, language: str) -> bool:
-    """Whether it makes sense without a capital. Then a rare or foreign word will do, or a compound's last part."""
-    if is_word(word, language) or is_familiar(word):
-        return True
+def is_rare_word(word: str, language: str) -> bool:
+    """A rare or foreign word, or a compound known by its last part. With a capital, any of these might be a name."""
     if is_any_name(word):
         return False
     return bool(lists_with(word)) or is_word(word, "en") or _ends_in_word(word, language)
@@ -77,10 +78,10 @@ def _countries() -> frozenset[str]:
 
 
 @cache
-def country_pairs() -> frozenset[tuple[str, str]]:
-    """Neighbouring words in the names of African countries: "Sierra Leone", "Côte d'Ivoire"."""
-    names = (words(Locale(language).territories[country]) for language in LANGUAGES for country in AFRICA)
-    return frozenset(pair for name in names for pair in pairwise(name))
+def familiar_pairs() -> frozenset[tuple[str, str]]:
+    """Neighbouring words that name nobody together: "Sierra Leone", "Roman Catholic"."""
+    countries = [Locale(language).territories[country] for language in LANGUAGES for country in AFRICA]
+    return frozenset(pair for name in [*countries, *table("redacting.phrases")] for pair in pairwise(words(name)))
 
 
 @cache

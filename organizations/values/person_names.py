@@ -12,10 +12,10 @@ from organizations.values.known_words import (
     is_any_name,
     is_familiar,
     is_first_name,
+    is_rare_word,
     is_surname,
-    makes_sense,
 )
-from organizations.values.people import first_names, is_word
+from organizations.values.people import first_names, is_plain_word, is_word
 from organizations.values.public_names import OwnName, is_saint, open_positions
 from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word, sentences_in
 from organizations.values.words import phrases, table
@@ -101,7 +101,8 @@ def _is_understood(sentence: Sentence, index: int, own: OwnName) -> bool:
         return _is_plain_familiar(sentence, index)
     if len(word.text) == 1:
         return word.folded.isascii()
-    if is_first_name(word.folded) or _is_spoken_of_as_person(sentence, index):
+    is_genitive = word.folded.removesuffix("s") in first_names()  # "Ottos Werkstatt"
+    if is_first_name(word.folded) or is_genitive or _is_spoken_of_as_person(sentence, index):
         return False
     if word.folded in own.words or _is_acronym(word) or _is_place(sentence, index):
         return not _unfamiliar_beside(sentence, index)
@@ -118,27 +119,39 @@ def _is_plain_without_capital(sentence: Sentence, index: int, own: OwnName) -> b
     is_contraction = word.gap in APOSTROPHES or after.gap in APOSTROPHES
     if len(word.text) < 3 or (is_contraction and len(word.text) < 7 and not is_first_name(word.folded)):
         return True
-    if not (makes_sense(word.folded, sentence.language) or word.folded in own.words):
-        return False
     if is_familiar(word.folded) and not is_first_name(word.folded):
         return True
+    is_careless = sentence.text.islower() or _is_spoken_of_as_person(sentence, index)
+    if not is_word(word.folded, sentence.language):
+        return word.folded in own.words or (not is_careless and is_rare_word(word.folded, sentence.language))
     if sentence.before(index).folded in TITLES and word.gap in (" ", ". ") and is_surname(word.folded):
         return False
     if not is_first_name(word.folded) or _follows_determiner(sentence, index):
         return True
     is_full_name = after.gap == " " and is_surname(after.folded) and after.folded not in SMALL_WORDS[sentence.language]
-    is_careless = sentence.text.islower() or _is_spoken_of_as_person(sentence, index)
     return word.folded in PARTICLES or not (is_full_name or (is_careless and word.folded in first_names()))
 
 
 def _is_plain_familiar(sentence: Sentence, index: int) -> bool:
     """People are called "Hall", "Sunday" and "Christian" too."""
     word = sentence.words[index]
-    if word.folded in HARDLY_NAMES or word.folded in SMALL_WORDS[sentence.language] or not is_any_name(word.folded):
+    if word.folded in HARDLY_NAMES or word.folded in SMALL_WORDS[sentence.language]:
+        return True
+    if _may_be_nickname(sentence, index):
+        return False
+    if not is_any_name(word.folded):
         return True
     if _is_spoken_of_as_person(sentence, index) or (word.gap in APOSTROPHES and sentence.before(index).text == "O"):
         return False
     return word.folded not in first_names() or _is_adjective(sentence, index)
+
+
+def _may_be_nickname(sentence: Sentence, index: int) -> bool:
+    """ "Zé" and "Mo" are short words of other languages, but stand alone with a capital."""
+    word = sentence.words[index]
+    is_short = word.text.istitle() and len(word.text) in (2, 3) and word.folded not in TITLES
+    is_amid_words = index > 0 and word.gap == " " and not _is_in_title(sentence, index)
+    return is_short and is_amid_words and sentence.language not in NOUNS_HAVE_CAPITALS
 
 
 def _is_adjective(sentence: Sentence, index: int) -> bool:
@@ -188,12 +201,21 @@ def _follows(sentence: Sentence, index: int, table_name: str) -> bool:
 
 
 def _is_plain_with_capital(sentence: Sentence, index: int) -> bool:
-    """A word of the dictionary. If somebody is called so, it must begin its sentence or follow "the"."""
+    """A word of the dictionary, whose capital is explained if it begins its sentence or stands in a title."""
     word, after = sentence.words[index], sentence.after(index)
     if is_surname(word.folded) or is_surname(word.folded.removesuffix("s")) or _unfamiliar_beside(sentence, index):
         return False
-    begins_sentence = index == 0 and not after.has_capital and after.gap in (" ", "-")
-    return not is_any_name(word.folded) or begins_sentence or _follows_determiner(sentence, index)
+    if _follows_determiner(sentence, index):
+        return True
+    if index == 0:
+        return not is_any_name(word.folded) or (is_plain_word(word.folded) and after.gap in WITHIN_NAME)
+    return not is_any_name(word.folded) and _is_in_title(sentence, index)
+
+
+def _is_in_title(sentence: Sentence, index: int) -> bool:
+    """Beside a familiar word with a capital, as in "Youth Fellowship"."""
+    after_capital = index > 1 and sentence.before(index).has_capital and _is_joined(sentence, index)
+    return after_capital or _has_capital_after(sentence, index)
 
 
 def _is_plain_noun(sentence: Sentence, index: int) -> bool:

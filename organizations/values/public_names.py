@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from organizations.values.known_words import country_pairs, is_familiar
+from organizations.values.known_words import familiar_pairs, is_familiar
 from organizations.values.people import first_names
 from organizations.values.sentences import Sentence, words_in
 from organizations.values.words import table
@@ -40,10 +40,10 @@ class OwnName:
 
 
 def open_positions(sentence: Sentence, own: OwnName) -> list[int]:
-    """All words but those of the organization's own name, of saints and of countries."""
+    """All words but those of the organization's own name, of saints, and of countries and churches."""
     settled = own.positions_in(sentence)
     for index, word in enumerate(sentence.words):
-        if (sentence.before(index).folded, word.folded) in country_pairs():
+        if (sentence.before(index).folded, word.folded) in familiar_pairs():
             settled |= {index - 1, index}
     return [index for index in range(len(sentence.words)) if index not in settled and not is_saint(sentence, index)]
 

@@ -46,11 +46,13 @@ def _is_compound_street(sentence: Sentence, index: int) -> bool:
     ending = ENDING.search(word.text[-12:])
     if not ending or (len(ending[0]) == len(word.text) and word.gap != "-"):
         return False
+    if _is_before_number(sentence, index):
+        return True
     is_listed = sentence.language in lists_with(word.folded)
     if word.folded.endswith(tuple(AFTER_NAME)):
         return word.has_capital or not is_listed
     is_where = bool(PREPOSITION.fullmatch(sentence.before(index).text))
-    return _is_before_number(sentence, index) or (word.has_capital and (is_where or not is_listed))
+    return word.has_capital and (is_where or not is_listed)
 
 
 def _ends_street_name(sentence: Sentence, index: int) -> bool:
@@ -63,13 +65,15 @@ def _ends_street_name(sentence: Sentence, index: int) -> bool:
     if word.folded in AFTER_NAME:
         return before.has_capital or word.has_capital or before.folded not in BEFORE_NO_NAME
     is_street_word = TRAILING.fullmatch(word.text) or ENDING.fullmatch(word.text)
-    return bool(is_street_word) and word.has_capital and before.has_capital
+    is_numbered = HOUSE_NUMBER.search(before.gap)  # "19 elm grove"
+    return bool(is_street_word and (is_numbered or (word.has_capital and before.has_capital)))
 
 
 def _begins_street_name(sentence: Sentence, index: int) -> bool:
     """ "place du Marché", "rue haute" and "Rua 5", but not "dans la rue"."""
     word, after = sentence.words[index], sentence.after(index)
-    is_named_after = word.has_capital and after.folded in PARTICLES and word.folded in AFTER_NAME  # "Straße des"
+    is_ending = word.folded in AFTER_NAME or ENDING.fullmatch(word.text)
+    is_named_after = is_ending and word.has_capital and after.folded in PARTICLES  # "Platz der Einheit"
     if not (word.folded in BEFORE_NAME or LEADING.fullmatch(word.text) or is_named_after):
         return False
     if _is_before_number(sentence, index):
@@ -78,7 +82,7 @@ def _begins_street_name(sentence: Sentence, index: int) -> bool:
         return False
     if word.folded in BEFORE_NAME and (after.folded in PARTICLES or not _is_small(after, sentence)):
         return True
-    following = [one for one in sentence.words[index + 1 : index + 5] if one.folded not in PARTICLES]
+    following = [one for one in sentence.words[index + 1 : index + 5] if not _is_link(one)]
     return bool(following) and following[0].has_capital
 
 
@@ -99,6 +103,11 @@ def _is_before_number(sentence: Sentence, index: int) -> bool:
     number = HOUSE_NUMBER.match(rest)
     unit = number and NEXT_WORD.match(rest, number.end())
     return bool(unit) and unit[1].lower() not in MEASURES
+
+
+def _is_link(word: Word) -> bool:
+    """As both words of "de l'" are."""
+    return not word.has_capital and (word.folded in PARTICLES or len(word.text) == 1)
 
 
 def _is_small(word: Word, sentence: Sentence) -> bool:

@@ -21,15 +21,21 @@ def labelled(file, label):
     return found
 
 
-@pytest.mark.parametrize("sentence", labelled("development.txt", "names") + labelled("development.txt", "streets"))
-def test_a_sentence_with_a_name_or_a_street_goes_whole(sentence):
-    assert impersonal_text(sentence, CHURCH) == ""
+@pytest.mark.parametrize("label", ["names", "streets"])
+def test_a_sentence_with_a_name_or_a_street_goes_whole(label):
+    assert [sentence for sentence in labelled("development.txt", label) if impersonal_text(sentence, CHURCH)] == []
 
 
-@pytest.mark.parametrize("sentence", labelled("development.txt", "harmless"))
-def test_what_describes_the_organization_stays(sentence):
-    assert impersonal_text(sentence, CHURCH) == sentence
-    assert not names_somebody(sentence, CHURCH)
+def test_what_describes_the_organization_stays():
+    harmless = labelled("development.txt", "harmless")
+    assert [impersonal_text(sentence, CHURCH) for sentence in harmless] == harmless
+    assert [sentence for sentence in harmless if names_somebody(sentence, CHURCH)] == []
+
+
+@pytest.mark.parametrize(("label", "least", "most"), [("names", 0, 0.01), ("streets", 0, 0.01), ("harmless", 0.9, 1)])
+def test_the_share_of_other_sentences_that_stays(label, least, most):
+    stays = [bool(impersonal_text(sentence, CHURCH)) for sentence in labelled("fresh.txt", label)]
+    assert least <= sum(stays) / len(stays) <= most
 
 
 @pytest.mark.parametrize(
