@@ -11,7 +11,7 @@ from organizations.values.words import either, phrases, table
 
 BEFORE_NAME = table("street_names.before_name")
 AFTER_NAME = table("street_names.after_name")
-BEFORE_NO_NAME = table("street_names.before_no_name")
+WHERE = table("street_names.where")
 HOMES = phrases("street_names.homes")
 MEASURES = table("street_names.measures")
 UNITS = table("addresses.units")
@@ -62,10 +62,11 @@ def _ends_street_name(sentence: Sentence, index: int) -> bool:
         return False
     if word.folded in BEFORE_NAME and before.has_capital and index > 1:  # "Grande Rue"
         return True
-    if word.folded in AFTER_NAME:
-        return before.has_capital or word.has_capital or before.folded not in BEFORE_NO_NAME
-    is_street_word = TRAILING.fullmatch(word.text) or ENDING.fullmatch(word.text)
     is_numbered = HOUSE_NUMBER.search(before.gap)  # "19 elm grove"
+    if word.folded in AFTER_NAME:
+        tells_where = sentence.before(index - 1).folded in WHERE or sentence.text.islower()
+        return bool(before.has_capital or word.has_capital or tells_where or is_numbered)
+    is_street_word = TRAILING.fullmatch(word.text) or ENDING.fullmatch(word.text)
     return bool(is_street_word and (is_numbered or (word.has_capital and before.has_capital)))
 
 
@@ -102,7 +103,7 @@ def _is_before_number(sentence: Sentence, index: int) -> bool:
     rest = sentence.text[position : position + 24].lstrip(" .,°º")
     number = HOUSE_NUMBER.match(rest)
     unit = number and NEXT_WORD.match(rest, number.end())
-    return bool(unit) and unit[1].lower() not in MEASURES
+    return unit is not None and unit[1].lower() not in MEASURES
 
 
 def _is_link(word: Word) -> bool:
