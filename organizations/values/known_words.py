@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from babel import Locale
 
-from organizations.values.countries import AFRICA, AFRICAN_COUNTRIES
+from organizations.values.countries import AFRICA, COUNTRIES, LARGE_TOWNS
 from organizations.values.dictionary import NAME, lists_with, short_list
 from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_word, surnames
 from organizations.values.sentences import LANGUAGES
@@ -32,7 +32,7 @@ SHORTEST_COMPOUND, LONGEST_COMPOUND = 9, 40
 
 def is_familiar(word: str) -> bool:
     """A word that organizations use of themselves, a country or a people."""
-    if word in WORD_NAMES:
+    if word in WORD_NAMES or (word in LARGE_TOWNS and is_any_name(word)):
         return False
     is_plural = len(word) > 5 and word.removesuffix("s") in FAMILIAR and not is_surname(word)
     return word in FAMILIAR or is_plural or word in _countries() or _is_people(word)
@@ -73,8 +73,13 @@ def _is_people(word: str) -> bool:
 @cache
 def _countries() -> frozenset[str]:
     """Those of one word, since the others bring "Marshall" and "Cook"."""
-    names = (words(name) for language in LANGUAGES for name in Locale(language).territories.values())
+    names = (words(name) for language in LANGUAGES for name in _country_names(language))
     return frozenset(name[0] for name in names if len(name) == 1)
+
+
+def _country_names(language: str) -> list[str]:
+    """Without the capital in "Congo - Kinshasa"."""
+    return [re.split(r" ?- ?(?=[A-Z])", name)[0] for name in Locale(language).territories.values()]
 
 
 @cache
@@ -86,4 +91,4 @@ def familiar_pairs() -> frozenset[tuple[str, str]]:
 
 @cache
 def _country_stems() -> frozenset[str]:
-    return frozenset(country.rstrip("aeiou") for country in _countries() | AFRICAN_COUNTRIES)
+    return frozenset(country.rstrip("aeiou") for country in _countries() | COUNTRIES)
