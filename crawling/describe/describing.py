@@ -31,7 +31,7 @@ SERVICE = Provider.ANTHROPIC
 FIELDS = ("description", "denomination", "origin")  # the last two only of a church
 MAX_PAGES = 3
 PAGE_LENGTH = 5000  # characters
-FEWEST_WORDS = 8
+FEWEST_WORDS = 5  # one short sentence
 JUST_NOW = timedelta(minutes=50)  # less than the shortest wait after a failure
 
 
