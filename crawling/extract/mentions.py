@@ -10,26 +10,23 @@ from urllib.parse import unquote
 from crawling.extract.document import Document
 from organizations.values.countries import AFRICA
 from organizations.values.emails import email, is_placeholder
-from organizations.values.finding import FILLER, filled, mailbox_spans, phone_spans
+from organizations.values.finding import filled
+from organizations.values.mailboxes_in_text import mailbox_spans
+from organizations.values.numbers_in_text import phone_spans
+from organizations.values.text import FILLER
 from organizations.values.phones import phone
 from organizations.values.places.finding import address_spans
 from organizations.values.registers import register_spans
 from organizations.values.types import Subject, Value
+from organizations.values.words import either
 
 # A page with more is a directory. We keep its beginning and its end, where its own details stand.
 MAX_MENTIONS = 400
 MAX_END = 75_000  # characters, at each end
 DIGIT = re.compile(r"\d")
 WHATSAPP = re.compile(r"(?:\bwa\.me/|whatsapp(?:\.com/|://)send/?\?(?:.{0,300}&)?phone=)[+ ]?(\d{8,15})")
-DUMMY_NUMBER = re.compile(
-    r"123456789|0{6}$|(\d)\1{6}|^\+1\d{3}555|^\+1555|^\+331234567|^\+33[1-7]02030405|^\+336123456"
-)
-DUMMY_STREET = re.compile(
-    r"muster(?:str|weg|stadt|gasse|hausen|ort)|beispiel|exemple|example|voorbeeld|lorem|anytown"
-    r"|your (?:street|city)|straatnaam"
-    r"|^1234?,? (?:main|street|church st|anywhere|fake|demo|rue (?:de la paix|principale))",
-    re.IGNORECASE,
-)
+DUMMY_NUMBER = re.compile(either("templates.numbers"))
+DUMMY_STREET = re.compile(either("templates.streets"), re.IGNORECASE)
 
 
 @dataclass(slots=True)

@@ -38,6 +38,7 @@ ROUND = re.compile(r"\d{1,3}(?:[ .]\d{3})*[ .]000")
 NO_PHONE_BEFORE = re.compile(rf" ?(?i:{any_of('numbers.currencies')})(?![^\W\d])|,\d\d\b(?! ?\d)|[A-Z]\d")
 GROUPED = re.compile(r"\(\d{2,3}\).*|\d{1,3}([ .-])\d{2,3}(?:\1\d{2,3}){1,3}|\d{2,3}([ -])(?:\d{2,3}\2){1,2}\d{4}")
 ANOTHER = re.compile(r" ?[/–-]? ?\(?0[1-9](?:\D{0,3}\d){7}| ?/ ?-?\d| [–-] \d(?:\D?\d){4}| \(")
+BLANKED_DIGITS = re.compile(r"[ .-]?(?:[xX]{2}|\*{2})")  # a template's "030 2312 XXXX"
 SPACED_DATE = re.compile(r"[0-3]\d [01]\d (?:19|20)\d\d")
 REMARK = re.compile(r" ?\([^()\n]{1,20}\)")
 LABEL_WITHIN = 45  # characters before a number
@@ -61,6 +62,8 @@ def phone_spans(text: str, country: str, generous: bool = False) -> Iterator[Spa
             label = label or "phone"
         is_glued = text[run.start() - 1 : run.start()].isalpha() or NO_PHONE_BEFORE.match(text, run.end())
         if label != "phone" and "+" not in run[0][:2] and (is_glued or (label and not generous)):
+            continue
+        if BLANKED_DIGITS.match(text, run.end()) and not generous:
             continue
         for start, end, number in _numbers(run[0], country, label == "phone", generous):
             first = run.start() + start, run.start() + end, Value("phone", number, number)

@@ -86,3 +86,17 @@ def test_a_suggestion_goes_when_its_reason_does():
     other.name = "Lesefreunde"
     other.save()
     assert reasons() == []
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "suggested"),
+    [
+        ("VR 8120, Amtsgericht Fulda", "VR 8120, Amtsgericht Bad Hersfeld", []),
+        ("VR 8120 B", "VR 8120 HL", []),
+        ("VR 8120, Amtsgericht Fulda", "VR 8120", [["registration"]]),
+        ("VR 8120 B, Amtsgericht Berlin", "VR 8120 B, Amtsgericht Charlottenburg", [["registration"]]),
+    ],
+)
+def test_one_number_at_two_courts_is_two_registrations(one, other, suggested):
+    make("Bücherkiste", registration=one), make("Lesehaus", registration=other)
+    assert reasons() == suggested

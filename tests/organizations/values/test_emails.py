@@ -82,4 +82,5 @@ def test_it_knows_free_mail_and_providers_under_any_ending():
 
 def test_a_templates_mailbox_is_a_placeholder():
     assert all(map(is_placeholder, ["info@example.com", "votre@email.com", "max.mustermann@web.de", "no-reply@a.de"]))
+    assert all(map(is_placeholder, ["hello@reallygreatsite.com", "geral@exemplo.pt", "info@deine-domain.de"]))
     assert not is_placeholder("info@buecherkiste.example")

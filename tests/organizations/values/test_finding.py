@@ -1,6 +1,8 @@
 import pytest
 
-from organizations.values.finding import detail_spans, mailbox_spans, phone_spans
+from organizations.values.finding import detail_spans
+from organizations.values.mailboxes_in_text import mailbox_spans
+from organizations.values.numbers_in_text import phone_spans
 
 
 @pytest.mark.parametrize(
@@ -21,6 +23,9 @@ from organizations.values.finding import detail_spans, mailbox_spans, phone_span
         ("l'adresse d'envoi:contact@librairie.fr", ["contact@librairie.fr"]),
         ("sean.o'neill@books.ie", ["sean.o'neill@books.ie"]),
         ("post@bücher.de", ["post@bücher.de"]),
+        ("post@xn--bcher-kva.de", ["post@bücher.de"]),
+        ("geral (arroba) livraria (ponto) pt", ["geral@livraria.pt"]),
+        ("E-mailinfo@boekhandel.nl, emailing@books.org", ["info@boekhandel.nl", "emailing@books.org"]),
         ("post@my-books.co.uk", ["post@my-books.co.uk"]),
         ("Follow @buchladen.de or buy at books.org, open Sunday@10.30am", []),
         ("logo@2x.png and https://social.example.org/@anna@host.de", []),
@@ -57,10 +62,58 @@ def test_it_finds_mailboxes_however_they_are_spelled(text, mailboxes):
         ("CI", "(+225) 07 08 44 18 20", ["+2250708441820"]),
         ("SN", "77 630 22 18, budget 77 000 000", ["+221776302218"]),
         ("US", "(415) 726-4410", ["+14157264410"]),
+        ("DE", "Tel. 0561 | 765 432", ["+49561765432"]),
+        ("DE", "Tel. [0561] 765432", ["+49561765432"]),
+        ("DE", "++49 561\u00a0765432", ["+49561765432"]),
+        ("DE", "Tel. Handy D2 0171/ 3920012", ["+491713920012"]),
+        ("DE", "Tel. 0561 7654 XXXX", []),
+        ("CH", "Tel. 044'221'10'10", ["+41442211010"]),
+        ("GH", "+233244182093+233204182093", ["+233244182093", "+233204182093"]),
+        ("NG", "2348034182093", ["+2348034182093"]),
+        ("CM", "(237) 677 41 82 09 / 699 41 82 09", ["+237677418209", "+237699418209"]),
+        ("PT", "21 841 8209", ["+351218418209"]),
+        ("MZ", "84 418 2093", ["+258844182093"]),
+        ("BJ", "(+229) 21 30 41 18 / 96 10 41 18", ["+2290121304118", "+2290196104118"]),
+        ("BJ", "45 250 500 FCFA", []),
+        ("CI", "Tél 22 41 82 09, 05 11 22 34, 41 18 20 93", ["+2252722418209", "+2250505112234", "+2250141182093"]),
+        ("CI", "+225 27 22 41 82 09 / 07 08 44 18 20", ["+2252722418209", "+2250708441820"]),
+        ("CI", "le 01 02 2024, Tél 06 12 10 20 24", []),
     ],
 )
 def test_it_tells_phone_numbers_from_dates_and_identifiers(country, text, numbers):
     assert [value.text for _, _, value in phone_spans(text, country)] == numbers
+
+
+@pytest.mark.parametrize(
+    ("country", "text", "others"),
+    [
+        ("DE", "Telefon: 0561 76543 oder 81920", ["+4956181920"]),
+        ("DE", "0561/76543/8192044", ["+495618192044"]),
+        ("DE", "Tel. 0561 7654-100/-101", ["+495617654101"]),
+        ("DE", "Tel. 0561 7654-0 oder -11, -12", ["+49561765411", "+49561765412"]),
+        ("FR", "01 42 68 53 00 ou 01", ["+33142685301"]),
+        ("GB", "020 7946 0958 or 7946 0731", ["+442079460731"]),
+        ("UG", "0772 418206/7/8", ["+256772418207", "+256772418208"]),
+        ("GH", "0302 221834/5678", ["+233302225678"]),
+        ("CD", "(+243) 0814182093 - 998418209", ["+243998418209"]),
+        ("DE", "Tel./Fax 0561 76543 / 81920", []),
+        ("DE", "Tel. 0561 76543 / 81920 (Fax)", []),
+        ("DE", "Tel. 0561 76543 / 34117 Kassel", []),
+        ("DE", "Tel. 0561 76543, 34117", []),
+        ("DE", "Tel. 0561 76543 oder 112", []),
+        ("DE", "Tel. 0561 76543 / 12.03.2024", []),
+        ("AT", "Tel. 01/512 34 56/12", []),
+        ("GB", "Tel 01237 418209 / 24 hours", []),
+    ],
+)
+def test_a_second_number_may_give_only_its_ending(country, text, others):
+    _first, *found = phone_spans(text, country)
+    assert [value.text for _, _, value in found] == others
+
+
+def test_an_ending_is_never_a_spelling_by_itself():
+    text = "0772 418206/7"
+    assert [text[start:end] for start, end, _ in phone_spans(text, "UG")] == ["0772 418206", text]
 
 
 def test_spans_cover_the_spelling():
