@@ -13,10 +13,10 @@ from organizations.values.emails import email, is_placeholder
 from organizations.values.finding import filled
 from organizations.values.mailboxes_in_text import mailbox_spans
 from organizations.values.numbers_in_text import phone_spans
-from organizations.values.text import FILLER
 from organizations.values.phones import phone
 from organizations.values.places.finding import address_spans
 from organizations.values.registers import register_spans
+from organizations.values.text import FILLER
 from organizations.values.types import Subject, Value
 from organizations.values.words import either
 
