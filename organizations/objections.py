@@ -25,6 +25,7 @@ from organizations.models import Block, Contact, KeyFingerprint, Objection, Orga
 from organizations.models.objection import COVERING, DIRECT_SIGNS
 from organizations.models.organization import OrganizationQuerySet, is_shared_domain
 from organizations.models.outreach import PartnerContact
+from organizations.respelling import digests_to_ban
 from organizations.values.earlier import keys_of
 from organizations.values.emails import is_free_mail, mail_domain
 from organizations.values.keys import enclosing_scopes
@@ -65,7 +66,7 @@ def record(
         recorded_by=user,
         seen_at=timezone.now() if user or is_our_own else None,
     )
-    named = [one for value in values for one in digests_of(value)]
+    named = [one for value in values for one in digests_to_ban(value)]
     if own_details_only:
         _block(objection, Reach.VALUE, named)
         return objection

@@ -15,6 +15,19 @@ from organizations.values.earlier import keys_of
 from organizations.values.types import Value
 
 Decision = Contact.Decision
+FORMER_KEY = "former_key"  # among the parts of an address that was respelled; a backup may still have that key
+
+
+def digests_to_ban(value: Value) -> list[str]:
+    """Under which to record an objection, an erasure or a restriction, today's first.
+
+    Of an address only those that a row has or had: the others may be those of the whole house or neighbourhood.
+    """
+    if value.kind in ONE_READER:
+        return digests_of(value)
+    rows = Contact.objects.holding(value)
+    keys = [value.key, *(key for row in rows for key in (row.key, row.parts.get(FORMER_KEY)) if key)]
+    return [digest(value.kind, key) for key in dict.fromkeys(keys)]
 
 
 def carry_over(values: Iterable[Value]) -> None:
@@ -93,7 +106,8 @@ def rows_of(values: Mapping[str, Value], contacts: Mapping[str, Contact]) -> dic
 def _respelled(contact: Contact, value: Value) -> Contact:
     today = digest(value.kind, value.key)
     _copy_bans([contact.digest], today)
-    contact.key, contact.digest, contact.text, contact.parts = value.key, today, value.text, contact.parts | value.parts
+    contact.parts = contact.parts | value.parts | {FORMER_KEY: contact.key}
+    contact.key, contact.digest, contact.text = value.key, today, value.text
     share_restrictions([contact])
     contact.save()
     return contact

@@ -11,10 +11,10 @@ from django.utils import timezone
 from betfrika.backups import identity, rights_requests
 from crawling.models import Refusal
 from organizations import objections
-from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
 from organizations.outreach import outgoing
+from organizations.respelling import digests_to_ban
 from privacy.erasure.replay import replay as erase_again
 
 Ledger = dict[str, list[Any]]
@@ -38,7 +38,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "objections": [_written(objection) for objection in recorded.iterator(500)],
         "forgotten": list(Forgotten.objects.values("digest", "created_at", "doubtful", "namesakes")),
         "organizations": list(restricted.values_list(*IDENTITY, "name_digest", "scope_digest", "restricted_at")),
-        "contacts": [(hashed, one.restricted_at) for one in contacts for hashed in digests_of(one.value)],
+        "contacts": [(hashed, one.restricted_at) for one in contacts for hashed in digests_to_ban(one.value)],
         "partners": [(one.pk, sorted(one.digests), one.restricted_at) for one in partners],
         "consents": [(identity.known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),

@@ -16,10 +16,10 @@ from django.utils import timezone
 from betfrika.lib.hashing import digest
 from crawling.models import Page
 from organizations import covering, objections
-from organizations.digests import digests_of
 from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.models.contact import ONE_READER
 from organizations.redacting import key_digest
+from organizations.respelling import digests_to_ban
 from organizations.values import readings, spellings
 from organizations.values.spellings import Finder
 from organizations.values.types import Value
@@ -32,7 +32,7 @@ def keep_out_value(value: Value, user: User | None) -> None:
     hashed = digest(value.kind, value.key)
     if not erasure_blocks(Block.Reach.VALUE).filter(digest=hashed).exists():
         objections.record(Objection.Channel.ERASURE, values=[value], own_details_only=True, user=user)
-    _keep_out([*digests_of(value), *map(key_digest, readings.keys_of_value(value))])
+    _keep_out([*digests_to_ban(value), *map(key_digest, readings.keys_of_value(value))])
 
 
 def keep_out_name(name: str, namesakes: Collection[str] = ()) -> None:

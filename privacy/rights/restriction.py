@@ -12,6 +12,7 @@ from organizations.digests import digests_of
 from organizations.models import Contact, Objection, Organization
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
+from organizations.respelling import digests_to_ban
 from organizations.values.earlier import keys_of
 from organizations.values.types import Value
 from privacy.models import RightsRequest
@@ -24,7 +25,7 @@ def partners_with(value: Value) -> QuerySet[PartnerContact]:
 @transaction.atomic
 def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
-    digests = digests_of(value)
+    digests = digests_to_ban(value)
     for hashed in digests:
         _mark(hashed, timezone.now())
     if not states_of(value):
@@ -36,14 +37,14 @@ def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
 
 @transaction.atomic
 def release_value(value: Value, user: User | None = None) -> None:
-    for hashed in digests_of(value):
+    for hashed in digests_to_ban(value):
         _release_digest(hashed, user)
     note_ended()
 
 
 def states_of(value: Value) -> set[bool]:
     """Whether it is restricted where we have it: empty if we have nothing, both if only some of its records are."""
-    return {state for hashed in digests_of(value) for state in _states(hashed)}
+    return {state for hashed in digests_to_ban(value) for state in _states(hashed)}
 
 
 def restrict(organizations: OrganizationQuerySet) -> None:

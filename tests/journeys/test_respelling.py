@@ -221,6 +221,12 @@ def test_access_and_erasure_find_the_old_row(web, case):
     assert not visit(organization).contacts.exists()
 
 
+def test_erasing_one_door_does_not_ban_the_house(web):
+    erase(address("Lindengasse 5/3/8", "1070", "Wien", "AT"))
+    visit(listed(web, ADDRESS))
+    assert usable() == [ADDRESS.new.text]
+
+
 @every_kind
 def test_an_erasure_outlives_a_backup_that_has_the_old_key(transactional_db, web, case, tmp_path):
     organization = listed(web, case)
