@@ -3,6 +3,9 @@
 Whoever spells a kind of value anew adds its old spelling here.
 """
 
+from functools import lru_cache
+
+from organizations.values import addresses
 from organizations.values.emails import email, mail_domain
 from organizations.values.phones import before_renumbering, renumbered
 from organizations.values.types import Value
@@ -19,6 +22,8 @@ def keys_of(value: Value) -> list[str]:
         case "phone":
             today = renumbered(value.key)
             keys = [today, before_renumbering(today)]
+        case "address":
+            keys = [value.key, *_address_keys(value, frozenset(value.parts.items()))]
         case _:
             keys = []
     return list(dict.fromkeys(filter(None, [*keys, value.key])))
@@ -30,3 +35,9 @@ def _mailbox_keys(key: str) -> list[str]:
         return [key]
     today = email(key)
     return [today.key if today else key, f"{key.rpartition('@')[0]}@{mail_domain(key)}"]
+
+
+@lru_cache(maxsize=2048)
+def _address_keys(value: Value, _parts: frozenset[tuple[str, str]]) -> list[str]:
+    """The fullest first. An address has many, and a visit or an import asks for them several times."""
+    return sorted(addresses.earlier_keys(value), key=lambda key: (-len(key), key))
