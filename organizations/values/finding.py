@@ -6,23 +6,11 @@ Extraction stores only what can be read as a value. Redaction also takes what me
 import re
 from collections.abc import Iterable, Iterator
 
-from organizations.values.mailboxes_in_text import DOTTED, ENDING, MAILBOX_LIKE, NAME, mailbox_like_spans, mailbox_spans
+from organizations.values.mailboxes_in_text import DOTTED, ENDING, MAILBOX_LIKE, NAME, mailbox_spans
 from organizations.values.numbers_in_text import YEARS, bare_number_spans, phone_spans
 from organizations.values.social import profile
 from organizations.values.text import FILLER
 from organizations.values.types import Span
-
-__all__ = [
-    "FILLER",
-    "HOST",
-    "account_spans",
-    "detail_spans",
-    "filled",
-    "mailbox_like_spans",
-    "mailbox_spans",
-    "phone_spans",
-    "traceable_spans",
-]
 
 ACCOUNT = re.compile(r"(?<![\w./@-])(?:https?://)?[\w-]{1,63}(?:\.[\w-]{1,63}){1,4}/[^\s<>\"]{0,300}[\w/]")
 # Whatever could lead to a person, even where it is no value: for text that leaves for an outside service.

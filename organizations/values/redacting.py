@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Iterable
 
 from organizations.values import finding
+from organizations.values.mailboxes_in_text import mailbox_like_spans
 from organizations.values.places.finding import address_spans
 from organizations.values.types import Subject, Value
 
@@ -36,7 +37,7 @@ def redact_details(
     details = finding.detail_spans(visible, country)
     spans = [(start, end) for start, end, value in details if not may_stay(value)]
     if in_doubt:
-        spans += finding.mailbox_like_spans(finding.filled(visible, details))
+        spans += mailbox_like_spans(finding.filled(visible, details))
     return redact(visible, spans, mark) if spans else text
 
 
