@@ -1,99 +1,69 @@
-"""Which of the social accounts that a site links to are its own."""
+"""The social accounts that a site links to, and their features."""
 
 import re
 from collections.abc import Iterator, Set
 
-from crawling.extract.cues import OURS, SHORT, Cue
+from crawling.extract.candidates import Evidence, Seen
+from crawling.extract.context import ContextReader
+from crawling.extract.cues import SHORT, Cue
 from crawling.extract.document import Document, Link
-from crawling.extract.evidence import Evidence, Seen
+from crawling.extract.features import PageFeatures
 from crawling.extract.mentions import MAX_MENTIONS, Mention
-from crawling.extract.owners import Context, Owner
-from organizations.values.mailbox_names import is_named_after, judge_mailbox
+from organizations.values.features import value_features
+from organizations.values.mailbox_names import is_named_after, names_a_person
 from organizations.values.people import ROLES
 from organizations.values.social import NETWORKS, profile
 from organizations.values.text import fold, words
-from organizations.values.types import Subject, Value, Verdict
+from organizations.values.types import Subject, Value
 from organizations.values.words import phrases, table
 
 KINDS = table("mailboxes.kinds")
 
 NETWORK = re.compile("|".join(re.escape(domain) for domain in [*NETWORKS, "/@"]))
 WRITTEN_OUT = re.compile(r"\b(?:facebook|instagram|twitter|youtube|tiktok|linkedin)\.com/[\w@./-]{2,100}(?<![.])")
+NUMBERED = re.compile(r"id=\d|channel/|share/|/\d+$|/user\d")
 INVITATION = phrases("social.invitation")
 
 
-def linked_accounts(document: Document, context: Context, page: str) -> Iterator[Evidence]:
-    sheet = context.sheet
+def linked_accounts(document: Document, page: ContextReader) -> Iterator[Evidence]:
+    sheet, features = page.sheet, PageFeatures(page, [])
     links = [link for link in document.links if NETWORK.search(link.url[:60].lower())]
     if ".com/" in sheet.text:
         links += [Link(match[0], match[0], sheet.line_at(match.start())) for match in WRITTEN_OUT.finditer(sheet.text)]
     for link in links[:MAX_MENTIONS]:
         if account := profile(link.url):
-            zone = sheet.lines[link.line].zone
-            place = {"nav": "header", "header": "header", "footer": "footer"}.get(zone, page)
-            seen = Seen(document.url, account.text, link.url if link.url == link.text else "")
-            yield Evidence(account, seen, _owner(account, link, context), place)
+            position = sheet.after(link.line, link.text)
+            context = page.at(position)
+            found = {*features.place(Mention(account, position, position)), *features.owner(account, context)}
+            found.update(_of_link(link, page))
+            yield Evidence(account, Seen(document.url, account.text, link.url if link.url == link.text else ""), found)
 
 
-def _owner(account: Value, link: Link, context: Context) -> Owner:
-    line = context.lines[link.line]
-    position = context.sheet.after(link.line, link.text)
-    beside = context.reader.read(next(context.around.before(position)).text[-SHORT:])
-    section = context.section(link.line)
-    is_icon = not link.text or INVITATION.search(fold(link.text[:200]))
-    if (beside | section) & Cue.THIRD_PARTY and not (is_icon and line.zone == "footer"):
-        return Owner.THIRD_PARTY
-    if line.zone not in ("header", "footer", "nav") and not beside & OURS:
-        owner = context.owner(Mention(account, position, position))
-        if owner == Owner.THIRD_PARTY and len(line.text) > len(link.text):
-            return owner
-        if owner in (Owner.PERSON, Owner.NEAR_PERSON) and (beside | section) & (Cue.NAME | Cue.PEOPLE):
-            return Owner.PERSON
-    is_handle = " " not in link.text or len(link.text) < 12
-    is_invited = beside & OURS or INVITATION.search(fold(line.text[:SHORT]))
-    if (is_icon and len(line.text) <= 2 * SHORT) or (is_invited and (is_icon or is_handle)):
-        return Owner.CONTACT
-    return Owner.NOBODY if is_icon or is_handle else Owner.TITLED
+def _of_link(link: Link, page: ContextReader) -> Iterator[str]:
+    line = page.lines[link.line].text
+    if len(line) > 2 * SHORT:
+        yield "in_paragraph"
+    elif not link.text or INVITATION.search(fold(f"{link.text[:200]} {line[:SHORT]}")):
+        yield "follow_us"
+    if page.reader.read(line[-SHORT:]) & Cue.THIRD_PARTY:
+        yield "in_a_credit"
 
 
-def judge_account(seen: list[Evidence], subject: Subject, people: Set[str]) -> Verdict | None:
-    account = seen[0].value
-    owners = {item.owner for item in seen}
-    if account.key.startswith("linkedin/in/"):
-        is_own = is_named_after(_handle(account), subject) and not _is_a_persons(account, subject, people)
-        if not is_own:
-            return None if owners == {Owner.THIRD_PARTY} else Verdict(True, ("personal_profile",))
-    if _is_a_persons(account, subject, people) and not is_named_after(_handle(account), subject):
-        if owners & {Owner.PERSON, Owner.CONTACT, Owner.ORGANIZATION}:
-            return Verdict(True, ("personal_profile",), doubtful=Owner.PERSON not in owners)
-        return None
-    if resembles(account, subject) == 2:
-        return Verdict(False, ("named_after_organization",), rank=10)
-    if owners & {Owner.CONTACT, Owner.ORGANIZATION}:
-        return Verdict(False, ("linked_as_own",), rank=30)
-    if Owner.NOBODY in owners and resembles(account, subject) and any(item.place == "home" for item in seen):
-        return Verdict(False, ("linked_as_own",), rank=40)
-    return Verdict(True, ("personal_profile",)) if Owner.PERSON in owners else None
-
-
-def resembles(account: Value, subject: Subject) -> int:
-    """2 if it is named after the organization, 1 if it shares a word with it or is a mere number, else 0."""
+def account_features(account: Value, subject: Subject, people: Set[str]) -> set[str]:
+    """What its name says."""
     handle = _handle(account)
-    if is_named_after(handle, subject):
-        return 2
-    letters = "".join(words(handle))
     own_words = set(words(f"{subject.name} {subject.city}")) - KINDS - ROLES.keys()
-    is_number = re.search(r"id=\d|channel/|share/|/\d+$|/user\d", account.key)
-    return int(bool(is_number) or any(word[:7] in letters for word in own_words if len(word) > 3))
-
-
-def _is_a_persons(account: Value, subject: Subject, people: Set[str]) -> bool:
-    if resembles(account, subject) == 1:
-        return False
-    return (
-        "named_after_person" in judge_mailbox(f"{_handle(account)}@gmail.com", subject, people).reasons
-        and len(words(_handle(account))) < 4
-    )
+    if is_named_after(handle, subject):
+        return {"named_account"}
+    if NUMBERED.search(account.key):
+        name = "numbered_account"
+    elif any(word[:7] in "".join(words(handle)) for word in own_words if len(word) > 3):
+        name = "similar_account"
+    elif len(words(handle)) < 4 and names_a_person(handle, subject, people):
+        name = "persons_account"
+    else:
+        name = "unrelated_account"
+    return {name, *value_features(account, subject)}
 
 
 def _handle(account: Value) -> str:

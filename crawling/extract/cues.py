@@ -7,32 +7,34 @@ from functools import cached_property
 from crawling.extract.persons import lone_name, names_in
 from organizations.values.countries import AFRICA
 from organizations.values.names import bears_name, distinctive_words, name_words
+from organizations.values.people import EVERYDAY
 from organizations.values.text import fold, words
 from organizations.values.types import Subject
-from organizations.values.words import phrases, table
+from organizations.values.websites import readable
+from organizations.values.words import either, phrases, table, tables_in
 
 FURTHER = table("cues.further")
 BODIES = phrases("cues.bodies")
 THIRD_PARTY_TITLE = phrases("cues.third_party_title")
 PUBLIC_PLACE = phrases("cues.public_place")
 PEOPLE_HEADING = phrases("cues.people_heading")
+ITS_OWN = phrases("cues.its_own")
 KINDS = table("mailboxes.kinds")
+UNDERSTOOD = phrases(
+    *(f"cues.{name}" for name in ("phone", "identifier", "office", "we", "us", "contact", "mail", "its_own"))
+)
+HARMLESS = EVERYDAY.union(*(map(fold, listed) for listed in tables_in("language_common_words").values()))
 
 OTHER_BODY = re.compile(
-    r"[\w)],? (?:g?GmbH|AG|KG|UG|SE|GbR|e\. ?V\b|KdöR|Ltd|LTD|Limited|LLC|LLP|Inc|PLC|plc|S\.?A\.?S\.?U?"
-    r"|S\.?A\.?R\.?L|S\.?A|EURL|SPRL|SRL"
-    r"|B\.?V|N\.?V|ASBL|asbl|vzw|VZW)\b|\b(?:SAS|SARL|EURL|[Ss]oci[ée]t[ée]) [A-Z]"
-    r"|\b(?:Bistum|Erzbistum|Diocese|Diocèse|Évêché|Bisdom|Landeskirche|Kirchenkreis|Dekanat|Landesverband|Bundesverband"
-    r"|Stadtverwaltung|Mairie|Universit\w+)\b"
+    rf"[\w)],? {either('body_patterns.after_name')}\b|\b{either('body_patterns.before_name')} [A-Z]"
+    rf"|\b{either('body_patterns.institutions')}\b"
 )
 SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
-AFTER_ARTICLE = re.compile(
-    r"\b(?:das|zum|zur|im|beim|unser(?:e[mnr]?)?|eine?[mn]?|our|notre|onze) ([a-z]{4,30})\b(?![@.]\w)"
-)
-AND = re.compile(r",|;| (?:und|and|et|en|&) ")
+AFTER_ARTICLE = re.compile(rf"{phrases('cues.before_noun').pattern} ([a-z]{{4,30}})\b(?![@.]\w)")
 MAX_TEXT = 100_000
 SHORT = 70  # a longer line is prose, not a label or a title
 MAX_TITLE_WORDS = 4
+MIN_PROSE_WORDS = 3  # in lower case
 
 
 class Cue(Flag):
@@ -42,11 +44,13 @@ class Cue(Flag):
     WE = auto()
     ORGANIZATION = auto()  # its name
     NAME = auto()  # a person's
-    NAMES = auto()  # several persons'
     ROLE = auto()
     REPRESENTATIVE = auto()
-    EDITOR = auto()
-    PRIVATE = auto()
+    PRIVATE = auto()  # "c/o"
+    HOME = auto()  # "at home", "my own"
+    ITS_OWN = auto()  # "club", "shop"
+    ME = auto()
+    US = auto()
     SUPPLIER = auto()
     AUTHORITY = auto()
     INSTITUTION = auto()  # a court, a bank
@@ -61,7 +65,7 @@ class Cue(Flag):
 PERSON = Cue.NAME | Cue.ROLE | Cue.REPRESENTATIVE | Cue.PRIVATE
 OURS = Cue.OFFICE | Cue.WE | Cue.ORGANIZATION
 UNKNOWN = Cue.STRANGER | Cue.STRANGERS
-DECISIVE = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
+OWNERS = PERSON | OURS | Cue.THIRD_PARTY | Cue.OTHER_BODY
 # A phrase uses up its words: "responsable du traitement" holds no role.
 PHRASES = [
     (Cue.NONE, phrases("cues.neutral")),
@@ -69,13 +73,15 @@ PHRASES = [
     (Cue.AUTHORITY, phrases("cues.authority")),
     (Cue.INSTITUTION, phrases("cues.institution")),
     (Cue.WE, phrases("cues.we")),
-    (Cue.REPRESENTATIVE | Cue.EDITOR, phrases("cues.editor")),
-    (Cue.REPRESENTATIVE, phrases("cues.representative")),
+    (Cue.REPRESENTATIVE, phrases("cues.representative", "cues.editor")),
     (Cue.OFFICE | Cue.HOME_OFFICE, phrases("cues.home_office")),
     (Cue.OFFICE, phrases("cues.office")),
     (Cue.ROLE, phrases("cues.role")),
     (Cue.PRIVATE, phrases("cues.private")),
+    (Cue.HOME, phrases("cues.home")),
     (Cue.CONTACT, phrases("cues.contact")),
+    (Cue.ME, phrases("cues.me")),
+    (Cue.US, phrases("cues.us")),
 ]
 
 
@@ -106,19 +112,19 @@ class CueReader:
             self.known[passage] = self._read(passage) if re.search(r"[^\W\d]{2}|c/o", passage) else Cue.NONE
         return self.known[passage]
 
-    def read_last_sentence(self, passage: str) -> Cue:
-        """The last one that says anything."""
-        found = Cue.NONE
-        for sentence in SENTENCE_END.split(passage)[::-1][:2]:
-            found |= self.read(sentence)
-            if found & DECISIVE:
-                break
-        return found
+    def is_unknown_prose(self, passage: str) -> bool:
+        """Whether it is a sentence with words that none of our tables explains."""
+        if sum(word.islower() for word in passage.split()) < MIN_PROSE_WORDS:
+            return False
+        rest = words(UNDERSTOOD.sub(" ", fold(passage)))
+        return any(
+            len(word) > 2 and word.isalpha() and word not in HARMLESS and word not in self.own_words for word in rest
+        )
 
     def may_name_somebody(self, passage: str) -> bool:
         """Whether a short label is no role, office or place that we know, but a word that may be a name."""
-        is_unknown = self.read(passage) & UNKNOWN and not self.read(passage) & DECISIVE
-        return bool(is_unknown) and lone_name(passage, self.familiar_or_own)
+        is_unknown = self.read(passage) & UNKNOWN and not self.read(passage) & OWNERS
+        return bool(is_unknown and (self.read(passage) & Cue.STRANGERS or lone_name(passage, self.familiar_or_own)))
 
     def is_topic(self, word: str) -> bool:
         """Whether the page uses a word as a noun: in lower case or, in German, after an article."""
@@ -146,6 +152,7 @@ class CueReader:
             for phrase in pattern.findall(rest):
                 if not self.own_words.issuperset(words(phrase)):
                     found, rest = found | cue, rest.replace(phrase, ",")
+        found |= Cue.ITS_OWN if ITS_OWN.search(folded) else Cue.NONE
         title = " ".join(word for word in words(folded.partition(":")[0]) if not word.isdigit())
         lists_others = title.partition(" ")[0] in FURTHER and BODIES.search(title) and len(passage) <= SHORT
         if (lists_others and not found & Cue.WE) or THIRD_PARTY_TITLE.fullmatch(title):
@@ -167,14 +174,17 @@ class CueReader:
         people, strangers, has_title = names_in(passage, familiar)
         self.people.update(people)
         if people or (strangers > 1 and found & (Cue.ROLE | Cue.REPRESENTATIVE | Cue.PEOPLE | Cue.PRIVATE)):
-            is_list = sum(len(names_in(entry, familiar).people) > 1 for entry in AND.split(passage)[:4]) > 1
             is_namesake = self.subject.kind == "business" and not self.telling.isdisjoint(people[-1:])
-            return Cue.NAME | (Cue.NAMES if is_list else Cue.NONE) | (Cue.ORGANIZATION if is_namesake else Cue.NONE)
+            return Cue.NAME | (Cue.ORGANIZATION if is_namesake else Cue.NONE)
         # In a club or a parish, an activity's details are those of whoever runs it.
         strangers = strangers or (has_title and not self.has_desks and not found & (Cue.CONTACT | OURS))
         if len(passage) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER
+
+
+def sentences(passage: str) -> list[str]:
+    return SENTENCE_END.split(passage)
 
 
 def _own_names(subject: Subject) -> list[str]:
@@ -186,5 +196,5 @@ def _own_names(subject: Subject) -> list[str]:
 
 def _site_name(subject: Subject) -> str:
     """What the site's address calls the organization, unless that is only its town."""
-    name = "".join(name_words(subject.scope.rpartition("/")[2].partition(".")[0]))
+    name = "".join(name_words(readable(subject.scope).rpartition("/")[2].partition(".")[0]))
     return name if len(name) > 3 and name not in "".join(name_words(subject.city)) else ""

@@ -12,8 +12,9 @@ from lxml import etree
 
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes
-from crawling.extract.layout import Line, lay_out, squeeze
+from crawling.extract.layout import BLOCKS, Line, lay_out, squeeze
 from crawling.extract.markup import attributes_of, storable, tree
+from crawling.extract.regions import MAX_NAMES, names_a_region
 from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
@@ -21,6 +22,7 @@ REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)"
 PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
+PLAIN_DATA = re.compile(r"[a-z-]{6,30}=[a-z]{2,15}(?:-[a-z]{2,15}){1,3}(?:-\d{1,4})?")
 EMBEDDED_FILE = re.compile(r"data:[a-z]+/[^\"]*")
 # Any other may hold a value in an encoding that no search would find.
 STORED_ATTRIBUTES = frozenset(
@@ -128,10 +130,13 @@ def _content_only(root: etree._Element) -> str:
         if not _is_json_ld(script):
             script.tag = "style"
     etree.strip_elements(root, "style", "svg", with_tail=False)
+    regions = [(block, names) for block in root.iter(*BLOCKS) if names_a_region(names := block.get("class", ""))]
     etree.strip_attributes(root, "class", "style")  # most of those that go, and quicker in one call
     for element in root.iter():
         if not STORED_ATTRIBUTES.issuperset(element.keys()) or _has_encoded_target(element):
             _keep_plain_attributes(element)
+    for block, names in regions:  # so that the stored page is judged as the page was
+        block.set("class", storable(names[:MAX_NAMES]))
     return EMBEDDED_FILE.sub("data:", etree.tostring(root, method="html", encoding="unicode"))
 
 
@@ -144,6 +149,10 @@ def _keep_plain_attributes(element: etree._Element) -> None:
     plain = {name: storable(value) for name, value in attributes_of(element) if name in STORED_ATTRIBUTES}
     if _has_encoded_target(element):
         del plain["href"]
+    # Several data attributes may be the pieces of a mailbox. A single one in plain words hides nothing from a search.
+    data = [(name, value) for name, value in attributes_of(element) if name.startswith("data-")]
+    if len(data) == 1 and PLAIN_DATA.fullmatch("=".join(data[0])):
+        plain.update(data)
     element.attrib.clear()
     element.attrib.update(list(plain.items()))
 

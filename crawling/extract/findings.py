@@ -1,4 +1,4 @@
-"""Pages in, findings out."""
+"""Pages in, findings out, in three steps: candidates, the features of each, and one judge."""
 
 import re
 from collections import Counter
@@ -6,27 +6,26 @@ from dataclasses import dataclass, field, replace
 from urllib.parse import urlsplit
 
 from crawling.extract import statements
-from crawling.extract.accounts import judge_account, linked_accounts, resembles
+from crawling.extract.accounts import linked_accounts
+from crawling.extract.candidates import Candidate, Evidence, Seen, evidence_of, gather
+from crawling.extract.context import ContextReader
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
-from crawling.extract.evidence import Evidence, Seen, evidence_of, grouped
 from crawling.extract.languages import Languages, languages_of, site_languages
 from crawling.extract.legal_forms import form_votes, legal_form, publisher
 from crawling.extract.mentions import Sheet, mentions_in
-from crawling.extract.owners import Context, Owner
 from crawling.extract.purpose import purpose_of
+from crawling.extract.site_features import add_site_features
 from crawling.extract.structured import declared
 from crawling.extract.surroundings import Surroundings
-from crawling.extract.verdicts import FRAME, PREMISES, judge
-from organizations.values.keys import TENANT_STEPS
+from organizations.values.features import rank_of
+from organizations.values.judge import judge
 from organizations.values.types import Subject, Value, Verdict
 
-__all__ = ["Finding", "Findings", "PageReading", "Seen", "conclude", "read_page"]
+__all__ = ["Finding", "Findings", "PageReading", "Seen", "candidates_of", "conclude", "read_page"]
 
 NO_CONTACT_FORM = re.compile(r"comment|kommentar|search|login|guestbook|gaestebuch|review|checkout")
 FORM_SERVICES = re.compile(r"docs\.google\.com/forms|jotform\.|tally\.so|forms\.office\.com|typeform\.com|framaforms")
-# Hosts that lend space and put nothing of their own on a tenant's pages.
-BARE_HOSTS = (*TENANT_STEPS, ".github.io", ".wixsite.com", ".gitlab.io", ".free.fr")
 
 
 @dataclass
@@ -64,24 +63,15 @@ def read_page(document: Document, subject: Subject) -> PageReading:
     sheet, purpose = Sheet(document), _purpose(document, subject)
     reader = CueReader(sheet.text, subject)
     mentions = mentions_in(document, sheet, subject)
-    context = Context(Surroundings(sheet, mentions), reader, is_legal=purpose == "legal")
-    evidence = [
-        *evidence_of(mentions, context, document.url, purpose),
-        *linked_accounts(document, context, purpose),
-        *declared(document, reader),
-    ]
-    if purpose != "contact":
-        evidence = _without_directory(evidence)
-    if purpose == "legal" and subject.kind not in PREMISES:
-        evidence = _at_a_members_home(evidence)
+    page = ContextReader(Surroundings(sheet, mentions), reader, purpose)
     return PageReading(
         document.url,
         purpose,
-        [_as_tenant(item) for item in evidence] if _is_tenant(subject) else evidence,
+        [*evidence_of(mentions, page, document.url), *linked_accounts(document, page), *declared(document, reader)],
         reader.people,
-        publisher(context),
+        publisher(page),
         _has_contact_form(document, purpose),
-        form_votes(context),
+        form_votes(page),
         languages_of(document),
         statements.summary(document, subject) if purpose in ("home", "about", "") else "",
         statements.advertising_notice(document),
@@ -90,17 +80,12 @@ def read_page(document: Document, subject: Subject) -> PageReading:
 
 def conclude(readings: list[PageReading], subject: Subject) -> Findings:
     """What the pages of one visit say together. The home page comes first."""
-    subject = _with_country(subject, readings[0].url) if readings else subject
-    people = {word for reading in readings for word in reading.people}
-    legal_name = next((reading.publisher for reading in readings if reading.publisher), "")
     contacts = []
-    for value, seen in grouped([item for reading in readings for item in reading.evidence]):
-        verdict = (judge_account if value.kind == "social" else judge)(seen, subject, people)
-        if verdict and "unknown_mailbox" in verdict.reasons and legal_name:
-            verdict = judge(seen, replace(subject, name=legal_name), people)
-        if verdict:
-            contacts.append(Finding(value, verdict, list(dict.fromkeys(item.seen for item in seen))))
-    contacts = sorted(_without_strangers(contacts, subject), key=lambda finding: finding.verdict.rank)
+    for candidate in candidates_of(readings, subject):
+        value, features = candidate.value, candidate.features
+        if verdict := judge(value.kind, features, rank_of(value, features, subject)):
+            contacts.append(Finding(value, verdict, list(dict.fromkeys(item.seen for item in candidate.evidence))))
+    contacts.sort(key=lambda finding: finding.verdict.rank)
     registers = [finding.value.parts.get("register", "") for finding in contacts]
     return Findings(
         [*contacts, *_contact_form(readings)],
@@ -109,6 +94,16 @@ def conclude(readings: list[PageReading], subject: Subject) -> Findings:
         next((reading.summary for reading in readings if reading.summary), ""),
         next((reading.no_advertising for reading in readings if reading.no_advertising), ""),
     )
+
+
+def candidates_of(readings: list[PageReading], subject: Subject) -> list[Candidate]:
+    """Every value of these pages with all its features, ready for the judge."""
+    subject = _with_country(subject, readings[0].url) if readings else subject
+    people = {word for reading in readings for word in reading.people}
+    legal_name = next((reading.publisher for reading in readings if reading.publisher), "")
+    candidates = gather([item for reading in readings for item in reading.evidence])
+    add_site_features(candidates, subject, people, legal_name)
+    return candidates
 
 
 def _with_country(subject: Subject, url: str) -> Subject:
@@ -129,54 +124,6 @@ def _purpose(document: Document, subject: Subject) -> str:
     path = re.sub(r"/?(?:(?:index|home|start|accueil)\.\w+)?$", "", urlsplit(document.url).path)
     is_home = path.lower() in ("", subject.scope[len(subject.scope.partition("/")[0]) :])
     return "home" if is_home and purpose != "legal" else purpose
-
-
-def _without_directory(evidence: list[Evidence]) -> list[Evidence]:
-    """Several addresses under names that we don't know are stockists, venues or friends."""
-    listed = [
-        item.value.kind == "address" and item.owner in (Owner.STRANGER, Owner.TITLED) and item.place not in FRAME
-        for item in evidence
-    ]
-    keys = {item.value.key for item, is_listed in zip(evidence, listed, strict=True) if is_listed}
-    return [item for item, is_listed in zip(evidence, listed, strict=True) if not is_listed or len(keys) < 3]
-
-
-def _at_a_members_home(evidence: list[Evidence]) -> list[Evidence]:
-    """Where a club's legal notice begins with a person's address, the number under "Contact" rings there too."""
-    seat = next((item for item in evidence if item.value.kind == "address" and item.place == "legal"), None)
-    if not seat or seat.owner not in (Owner.PERSON, Owner.PRIVATE, Owner.SHARED, Owner.REPRESENTATIVE):
-        return evidence
-    vague = {("phone", "legal", owner) for owner in (Owner.CONTACT, Owner.NOBODY, Owner.AFTER_REPRESENTATIVE)}
-    return [
-        replace(item, owner=Owner.SHARED) if (item.value.kind, item.place, item.owner) in vague else item
-        for item in evidence
-    ]
-
-
-def _is_tenant(subject: Subject) -> bool:
-    host, _, path = subject.scope.partition("/")
-    return bool(path) and not host.endswith(BARE_HOSTS)
-
-
-def _as_tenant(item: Evidence) -> Evidence:
-    """The frame around a tenant's page is its host's, unless it bears the tenant's name."""
-    is_hosts = item.place == "data" or (item.place in ("header", "footer") and item.owner != Owner.ORGANIZATION)
-    return replace(item, owner=Owner.THIRD_PARTY) if is_hosts else item
-
-
-def _without_strangers(contacts: list[Finding], subject: Subject) -> list[Finding]:
-    """Of two accounts on one network, one that has nothing of the organization's name is a friend's."""
-    likeness = {
-        finding.value.key: resembles(finding.value, subject) for finding in contacts if finding.value.kind == "social"
-    }
-    networks = {key.partition("/")[0] for key, resemblance in likeness.items() if resemblance}
-    return [
-        finding
-        for finding in contacts
-        if finding.verdict.personal
-        or likeness.get(finding.value.key, 1)
-        or finding.value.parts["network"] not in networks
-    ]
 
 
 def _has_contact_form(document: Document, purpose: str) -> bool:

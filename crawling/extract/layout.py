@@ -242,5 +242,5 @@ def stands_apart(element: etree._Element) -> bool:
     )
     before = previous.text or ""
     begins_anew = before[-1:].islower() and (text[:1].isupper() or (text[:1].isdigit() and " " in text))
-    is_labelled_mailbox = "@" in text[1:] and before.istitle()
+    is_labelled_mailbox = "@" in text[1:] and (before.istitle() or before[-3:].isdigit())
     return (is_unlike or begins_anew or is_labelled_mailbox) and not before.endswith(("@", ".", "-"))

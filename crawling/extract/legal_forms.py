@@ -5,51 +5,25 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from crawling.extract.cues import SHORT, Cue
-from crawling.extract.mentions import Mention
-from crawling.extract.owners import Context, Owner
+from crawling.extract.context import ContextReader
+from crawling.extract.cues import OURS, OWNERS, SHORT, Cue
 from organizations.values.names import name_words
 from organizations.values.text import fold
-from organizations.values.types import Value
-from organizations.values.words import phrases, tables_in
+from organizations.values.words import either, phrases, table, tables_in
 
 ABBREVIATIONS = {form: re.compile("|".join(short)) for form, short in tables_in("legal_form_patterns").items()}
 WORDS = {form: phrases(f"legal_forms.{form}") for form in tables_in("legal_forms")}
 ANY_ABBREVIATION = re.compile(rf"(?<![\w.])(?:{'|'.join(short.pattern for short in ABBREVIATIONS.values())})(?!\w)")
-BEFORE_THE_NAME = {
-    "stichting",
-    "vereniging",
-    "Verein",
-    "Stiftung",
-    "association",
-    "ASBL",
-    "vzw",
-    "ONG",
-    "SARL",
-    "SAS",
-    "EURL",
-    "VOF",
-    "SCIC",
-    "SCOP",
-}
-# Spelled out, these describe the site's owner: nobody says them of a host or an agency.
-OWNERS_FORMS = {
-    "association loi 1901", "association loi 1905", "registered charity", "Körperschaft des öffentlichen Rechts",
-    "company limited by guarantee", "CIO", "SCIO", "CIC", "e.V.", "ASBL", "vzw", "association de fait",
-    "feitelijke vereniging", "eenmanszaak", "Einzelunternehmen", "Einzelfirma",
-}  # fmt: skip
-# From the vaguest up. They count only where the site names nothing more exact.
-VAGUE = [
-    "non-profit organization", "charity", "Stiftung", "association", "Verein", "vereniging", "NGO", "ONG", "CBO", "NPO",
-]  # fmt: skip
+BEFORE_THE_NAME = table("legal_form_use.before_the_name")
+OWNERS_FORMS = table("legal_form_use.only_of_itself")
+VAGUEST = table("legal_form_use.vaguest")
+VAGUE = table("legal_form_use.vague") | VAGUEST
 ANY_WORDS = phrases(*(f"legal_forms.{form}" for form in WORDS))
 LABEL = phrases("statements.legal_form")
 # The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
 DESCRIBES = re.compile(
-    r"(?:(?:^a|\b(?:is|are|as) an?|\b(?:(?:est|sommes) une?|(?:ist|sind) eine?|als|(?:is|zijn|door) een))"
-    r"(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){0,5},?"
-    r"|\b(?:our|notre|unser|unsere[mns]?|onze)"
-    r"|(?:medieninhaber|herausgeber|trager)\w{0,3}:|(?:©|\(c\)|copyright)[^|\n]{0,45}) $"
+    rf"(?:(?:^a|\b{either('legal_form_phrases.is_a')})(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){{0,5}},?"
+    rf"|\b{either('legal_form_phrases.our')}|(?:©|\(c\)|copyright)[^|\n]{{0,45}}) $"
 )
 # "De stichting heeft …", with no name after it, is the site's own; so is what opens a line as "Association à but …".
 ITSELF = re.compile(
@@ -69,47 +43,45 @@ MAX_PARAGRAPH = 1000
 REACH = 70
 
 
-def form_votes(context: Context) -> Counter[str]:
+def form_votes(page: ContextReader) -> Counter[str]:
     votes: Counter[str] = Counter()
-    for form, is_spelled_out, line, before, after in _forms_in(context.sheet.text):
-        if form == "e.V." and is_spelled_out and context.reader.subject.country in ("AT", "CH"):
+    for form, is_spelled_out, line, before, after in _forms_in(page.sheet.text):
+        if form == "e.V." and is_spelled_out and page.reader.subject.country in ("AT", "CH"):
             form = "Verein"  # registered or not, it has no other name there
         beside = before.rpartition("\n")[2] + (f" {after}" if form in BEFORE_THE_NAME else "")
-        is_named = context.reader.is_own_name(beside) and not context.reader.read(beside) & Cue.THIRD_PARTY
+        is_named = page.reader.is_own_name(beside) and not page.reader.read(beside) & Cue.THIRD_PARTY
         if is_named or LABEL.search(fold(before[-25:])):
             votes[form] += 3
         elif is_spelled_out and form in OWNERS_FORMS:
-            votes[form] += 2 * (
-                _owner(context, context.sheet.starts[line]) not in (Owner.THIRD_PARTY, Owner.OTHER_BODY)
-            )
-        elif context.is_legal and len(context.lines[line].text) <= 2 * SHORT and form not in VAGUE:
-            votes[form] += _is_publisher(context, line)
-        elif _describes_owner(form, before.rpartition("\n")[2], beside, line, context):
-            is_credit = context.reader.read(before.rpartition("\n")[2]) & Cue.THIRD_PARTY
-            votes[form] += not is_credit and _owner(context, context.sheet.starts[line]) != Owner.THIRD_PARTY
+            above = page.at(page.sheet.starts[line])
+            votes[form] += 0 if above.is_third_party or above.owner & OWNERS == Cue.OTHER_BODY else 2
+        elif page.purpose == "legal" and len(page.lines[line].text) <= 2 * SHORT and form not in VAGUE:
+            votes[form] += _is_publisher(page, line)
+        elif _describes_owner(form, before.rpartition("\n")[2], beside, line, page):
+            is_credit = page.reader.read(before.rpartition("\n")[2]) & Cue.THIRD_PARTY
+            votes[form] += not is_credit and not _is_third_partys(page, page.sheet.starts[line])
     return +votes
 
 
-def _describes_owner(form: str, before: str, beside: str, line: int, context: Context) -> bool:
-    if context.lines[line].zone == "footer" and not context.reader.telling.isdisjoint(name_words(beside)):
+def _describes_owner(form: str, before: str, beside: str, line: int, page: ContextReader) -> bool:
+    if page.lines[line].zone == "footer" and not page.reader.telling.isdisjoint(name_words(beside)):
         return True
-    is_itself = any(fold(form) in fold(found) for found in ITSELF.findall(context.lines[line].text[:MAX_PARAGRAPH]))
+    is_itself = any(fold(form) in fold(found) for found in ITSELF.findall(page.lines[line].text[:MAX_PARAGRAPH]))
     return is_itself or bool(DESCRIBES.search(fold(before)))
 
 
-def _is_publisher(context: Context, line: int) -> bool:
+def _is_publisher(page: ContextReader, line: int) -> bool:
     """A legal notice begins with its publisher's name and address."""
-    owner = _owner(context, context.sheet.end_of(line))
-    is_above_address = 0 <= context.sheet.line_at(context.around.first_address) - line <= MAX_NAME_LINES
-    return owner in (Owner.ORGANIZATION, Owner.OFFICE) or (is_above_address and owner != Owner.THIRD_PARTY)
+    is_above_address = 0 <= page.sheet.line_at(page.around.first_address) - line <= MAX_NAME_LINES
+    return _is_ours(page, line) or (is_above_address and not _is_third_partys(page, page.sheet.end_of(line)))
 
 
-def publisher(context: Context) -> str:
+def publisher(page: ContextReader) -> str:
     """The name that a legal notice gives its organization, which may not be the one on our list."""
-    for _, is_spelled_out, line, *_ in _forms_in(context.sheet.text) if context.is_legal else []:
-        text = context.lines[line].text
+    for _, is_spelled_out, line, *_ in _forms_in(page.sheet.text) if page.purpose == "legal" else []:
+        text = page.lines[line].text
         is_name = not is_spelled_out and len(text) <= SHORT
-        if is_name and _owner(context, context.sheet.end_of(line)) in (Owner.ORGANIZATION, Owner.OFFICE):
+        if is_name and _is_ours(page, line):
             return text.rpartition(":")[2].strip()
     return ""
 
@@ -118,7 +90,7 @@ def legal_form(votes: Counter[str], registers: list[str], name: str) -> str:
     """A register's kind and the name on our list have a say too."""
     votes = votes + Counter(FORM_OF_REGISTER[register] for register in registers if register in FORM_OF_REGISTER)
     votes += Counter({form: 2 for form, *_ in _forms_in(name) if form not in VAGUE})
-    return max(votes, key=lambda form: (VAGUE.index(form) if form in VAGUE else len(VAGUE), votes[form]), default="")
+    return max(votes, key=lambda form: (form not in VAGUE, form not in VAGUEST, votes[form]), default="")
 
 
 def _forms_in(text: str) -> Iterator[tuple[str, bool, int, str, str]]:
@@ -131,5 +103,10 @@ def _forms_in(text: str) -> Iterator[tuple[str, bool, int, str, str]]:
             yield form, patterns is WORDS, searched.count("\n", 0, start), before, after
 
 
-def _owner(context: Context, position: int) -> Owner:
-    return context.owner(Mention(Value("registration", "", ""), position, position))
+def _is_ours(page: ContextReader, line: int) -> bool:
+    context = page.at(page.sheet.end_of(line))
+    return bool(context.owner & OURS or context.is_publisher) and not context.is_third_party
+
+
+def _is_third_partys(page: ContextReader, position: int) -> bool:
+    return page.at(position).is_third_party

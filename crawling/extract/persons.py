@@ -60,7 +60,7 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
         if _is_person(before, run, names):
             people += [part for name in names for part in re.split("['’-]", name) if len(part) > 2]
         elif not all(name in familiar for name in names):
-            is_plain = all(map(is_plain_word, names))
+            is_plain = not any(_may_be_name(part) for name in names for part in re.split("['’-]", name))
             has_title, strangers = has_title or is_plain, max(strangers, 0 if is_plain else len(names))
     is_sentence = sum(word.islower() for word in text.split()) > 2
     return Names(people or _in_lower_case(text), strangers, has_title and not is_sentence)
@@ -142,7 +142,7 @@ def _is_everyday(word: str, familiar: Set[str], follows_name: bool) -> bool:
         len(parts) > 1 and any(part in EVERYDAY and len(part) > 1 and part not in PARTICLES for part in parts)
     ):
         return True
-    if is_label(word):
+    if is_label(word) or (word.count("-") > 1 and is_word(parts[-1])):  # "Paul-Gerhardt-Stift"
         return True
     if follows_name and word in surnames():
         return False

@@ -58,6 +58,10 @@ def card_of(element: etree._Element, names: str, around: str) -> str:
     return declared or _card_named(names) or ("contact" if element.tag == "address" else around)
 
 
+def names_a_region(names: str) -> bool:
+    return bool(names and (_zone_named(names[:MAX_NAMES]) or _card_named(names[:MAX_NAMES])))
+
+
 def _is_sites_footer(element: etree._Element, names: str, around: str) -> bool:
     ancestors = islice(element.iterancestors(), MAX_LOOKED_AT)
     if any(ancestor.tag in WITH_OWN_FOOTER for ancestor in ancestors):

@@ -5,11 +5,10 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from crawling.extract.candidates import Evidence, Seen
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
-from crawling.extract.evidence import Evidence, Seen
 from crawling.extract.mentions import is_dummy
-from crawling.extract.owners import Owner
 from organizations.values.addresses import address
 from organizations.values.countries import COUNTRY_BY_NAME
 from organizations.values.normalize import normalize
@@ -27,22 +26,23 @@ MAX_NODES = 200
 
 def declared(document: Document, reader: CueReader) -> Iterator[Evidence]:
     for node in document.json_ld[:MAX_NODES]:
-        if owner := _owner(node, document.url, reader):
+        if features := _features(node, document.url, reader):
             for value in _values(node, reader.subject):
                 if value and not is_dummy(value):
-                    yield Evidence(value, Seen(document.url, value.text, ""), owner, "data")
+                    yield Evidence(value, Seen(document.url, value.text, ""), features)
 
 
-def _owner(node: dict[str, Any], url: str, reader: CueReader) -> Owner | None:
+def _features(node: dict[str, Any], url: str, reader: CueReader) -> set[str]:
+    """None for a node that describes neither the organization nor a person."""
     kinds, name = " ".join(_texts(node.get("@type"))), " ".join(_texts(node.get("name")))
     parent = str(node.get("@parent", ""))
     if ("Person" in kinds and "Organization" not in kinds) or re.search("founder|employee|member|author", parent):
-        return Owner.PERSON
+        return {"person_beside", "person_card"}
     if NOT_AN_ORGANIZATION.search(kinds) or not OWN_PLACES.fullmatch(parent):
-        return None
+        return set()
     site = host_of(url).removeprefix("www.")
     elsewhere = [link for link in _texts(node.get("url")) if "//" in link and site not in link]
-    return None if name and elsewhere and not reader.is_own_name(name) else Owner.ORGANIZATION
+    return set() if name and elsewhere and not reader.is_own_name(name) else {"in_data"}
 
 
 def _values(node: dict[str, Any], subject: Subject) -> Iterator[Value | None]:

@@ -68,12 +68,12 @@ class Surroundings:
     def next_after(self, mention: Mention) -> Mention:
         return self.shown[min(bisect_right(self.ends, mention.end), len(self.shown) - 1)]
 
-    def line_below(self, line: int, must_close: bool) -> str:
-        """The next line or cell of the same block or card, if it holds no value. One that closes it is a signature."""
+    def signature(self, line: int) -> str:
+        """The last line or cell of a value's block or card, if it comes next and holds no value."""
         below, *further = [*self.lines[line + 1 : line + 3], Line("")][:2]
         is_last = all(other.shared_depth < below.shared_depth for other in further)
-        is_pair = is_last and self.lines[line].shared_depth < below.shared_depth and not below.heading
-        is_attached = is_pair or (below.opens in ("td", "br") and (is_last or not must_close))
+        is_pair = self.lines[line].shared_depth < below.shared_depth and not below.heading
+        is_attached = is_last and (is_pair or below.opens in ("td", "br"))
         return below.text if below.text and is_attached and not self.has_values(line + 1, line + 2) else ""
 
     def card_top(self, prose: int, line: int) -> list[str]:
@@ -98,11 +98,6 @@ class Surroundings:
         width = 1 + sum(1 for _ in takewhile(lambda cell: cell.opens == "th", before[across + 1 :]))
         return self.lines[line - width].text if self.lines[line].tag == "td" and width > max(across, 1) else ""
 
-    def column(self, line: int) -> int:
-        """How many cells of its row come before a line's."""
-        before = self.lines[max(0, line - MAX_COLUMN) : line + 1][::-1]
-        return sum(cell.opens == "td" for cell in takewhile(lambda other: other.opens in ("td", "br"), before))
-
     def has_values(self, first: int, end: int) -> bool:
         return bisect_left(self.starts, self.sheet.starts[end]) > bisect_left(self.starts, self.sheet.starts[first])
 
@@ -111,12 +106,22 @@ class Surroundings:
         near = line - above <= 2 * MAX_LINES_BACK
         return near and all(self.lines[index].opens in ("br", "td") for index in range(above + 1, line + 1))
 
-    def in_one_row(self, above: int, line: int) -> bool:
-        return all(self.lines[index].opens == "td" for index in range(above + 1, line + 1))
+    def in_one_entry(self, above: int, line: int) -> bool:
+        """In one block or neighbouring lines, or with only other values and one-word labels between."""
+        if self.lines[above].zone != self.lines[line].zone:
+            return False
+        if line - above < 2 or self.in_one_block(above, line):
+            return True
+        return all(
+            self.has_values(index, index + 1) or self.lines[index].text.count(" ") == 0
+            for index in range(above + 1, line)
+        )
 
     def in_other_card(self, above: int, line: int) -> bool:
         """Whether a line above lies in a neighbouring card, row or column that has details of its own."""
         border = min(range(above + 1, line + 1), key=lambda index: self.lines[index].shared_depth)
+        if self.lines[above].tag == "li" and self.lines[border].shared_depth < self.lines[above].shared_depth:
+            return True  # the end of a list, such as a footer's menu
         is_enclosed = border - above > 1 and self.lines[above + 1].shared_depth > self.lines[border].shared_depth
         return (
             (is_enclosed or (self.has_values(above, above + 1) and self._is_block(border)))

@@ -1,7 +1,7 @@
 """What the name and the domain of a mailbox say about whose it is."""
 
 import re
-from collections.abc import Set
+from collections.abc import Iterator, Set
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -9,26 +9,30 @@ from organizations.values.countries import COUNTRIES
 from organizations.values.emails import brand_of, is_free_mail
 from organizations.values.keys import plain
 from organizations.values.names import distinctive_words, name_words
-from organizations.values.people import ROLES, VIRTUES, first_names, is_plain_word, surnames
+from organizations.values.people import EVERYDAY, ROLES, VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.text import fold
-from organizations.values.types import Subject, Verdict
+from organizations.values.types import Subject
+from organizations.values.websites import domain_of, readable
 from organizations.values.words import table
 
+THIRD_PARTY_DOMAINS = table("mailboxes.third_party_domains")
 SAINTS = table("mailboxes.saints")
 
 SYLLABLES = re.compile(r"(?:[^aeiouy]{0,2}[aeiouy]){2,}[^aeiouy]?")  # what can be spoken may be a nickname
-NAMED_RANK, UNKNOWN_RANK = 20, 45
+NAMED_RANK, TITLE_RANK, UNKNOWN_RANK = 20, 30, 45
+SHORTEST_TOPIC = 6
+OWN = ("own", "site")
 # A shorter word counts only where it stands apart: "it" is no part of "brigitte".
 SHORTEST_INNER_WORD = 4
 
-Part = tuple[str, str]  # a piece of a mailbox's name, and what it is: role, own, town, kind, title, filler or ""
+Part = tuple[str, str]  # a piece of a mailbox's name, and what it is: role, own, site, town, kind, title, filler or ""
 
 
 def is_own_domain(domain: str, subject: Subject) -> bool:
     """Whether it is that of the organization's unshared website, or is named after the organization."""
     if is_free_mail(domain):
         return False
-    host, _, path = subject.scope.partition("/")
+    host, _, path = readable(subject.scope).partition("/")
     if host and not path and (domain == host or domain.endswith(f".{host}") or _same_brand(domain, host)):
         return True
     return is_named_after(brand_of(domain), subject)
@@ -37,7 +41,7 @@ def is_own_domain(domain: str, subject: Subject) -> bool:
 def is_named_after(handle: str, subject: Subject) -> bool:
     """Whether a domain's or an account's name is made of the organization's."""
     parts = _parts(handle, subject)
-    own = sum(len(piece) for piece, what in parts if what == "own")
+    own = sum(len(piece) for piece, what in parts if what in OWN)
     unknown = sum(len(piece) for piece, what in parts if not what)
     is_described = not unknown and {"town", "kind"} <= {what for _, what in parts}
     return (own > 1 and own >= unknown) or is_described or _abbreviates(parts, subject)
@@ -48,15 +52,14 @@ def is_plain_role(mailbox: str) -> bool:
     return {what for _, what in _parts(mailbox.partition("@")[0], Subject(""))} - {"filler"} == {"role"}
 
 
-def unknown_words(mailbox: str, subject: Subject) -> tuple[list[str], bool]:
-    """The pieces of its name that say nothing yet, and whether another is the organization's or its town's."""
-    parts = _parts(mailbox.partition("@")[0], subject)
-    return [piece for piece, what in parts if not what], any(what in ("own", "town", "kind") for _, what in parts)
+def unknown_words(mailbox: str, subject: Subject) -> list[str]:
+    """The pieces of its name that are no role and none of the organization's words."""
+    return [piece for piece, what in _parts(mailbox.partition("@")[0], subject) if not what]
 
 
 def _abbreviates(parts: list[Part], subject: Subject) -> bool:
     """ "tc.marly" for a Tennis Club in Marly, "mvbs" for a Musikverein Bad Sulz."""
-    short = "".join(piece for piece, what in parts if what in ("", "own"))
+    short = "".join(piece for piece, what in parts if what in ("", *OWN))
     name = [word for word in name_words(subject.name) if word.isalpha() and _GENERAL.get(word) != "filler"]
     initials = "".join(word[0] for word in name)
     if not 2 <= len(short) <= 6 or short[0] not in initials or short in _first_names() or short in _surnames():
@@ -78,55 +81,104 @@ def _is_within(letters: str, text: str) -> bool:
     return all(letter in rest for letter in letters)
 
 
-def judge_mailbox(mailbox: str, subject: Subject, people: Set[str] = frozenset()) -> Verdict:
-    """Whose a mailbox is by its name. `people` holds the words of names known to be persons'."""
+def mailbox_features(mailbox: str, subject: Subject, people: Set[str] = frozenset()) -> set[str]:
+    """What its name and its domain say. `people` holds the words of names known to be persons'."""
     local, _, domain = mailbox.partition("@")
-    parts = _parts(local, subject)
-    found = {what for _, what in parts}
-    unknown = [piece for piece, what in parts if not what]
-    on_own_domain = is_own_domain(domain, subject)
-    is_private_domain = not on_own_domain and not is_free_mail(domain) and _is_full_name(brand_of(domain), people)
-    if is_private_domain or _names_a_person(parts, subject, people):
-        return Verdict(True, ("named_after_person",))
-    if is_free_mail(domain) and all(len(piece) < 3 for piece, what in parts if what != "own") and "own" not in found:
-        return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)  # "hr77@" are initials
-    long_unknown = any(len(piece) > 3 for piece in unknown)
-    if "role" in found or ("title" in found and not unknown):
-        if long_unknown and is_free_mail(domain) and not found & {"own", "town", "kind"}:
-            return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
-        rank = max((_ROLES[piece] for piece, what in parts if what == "role"), default=30)
-        reasons = ["role_on_own_domain" if on_own_domain else "role_mailbox"]
-        reasons += ["named_after_organization"] if found & {"own", "town"} and not on_own_domain else []
-        return Verdict(False, tuple(reasons), rank=rank + (0 if on_own_domain else 4) + bool(unknown))
-    if is_named_after(local, subject) or ("kind" in found and (on_own_domain or not long_unknown or "town" in found)):
-        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + (0 if on_own_domain else 2))
-    if on_own_domain and len(local) > 4 and any(word.startswith(local[:5]) for word in _long_words(subject)):
-        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + 2)  # "brocki@" of a Brockenstube
-    if "town" in found and not unknown and not is_free_mail(domain):
-        return Verdict(False, ("named_after_organization",), rank=NAMED_RANK + 4)
-    return Verdict(True, ("unknown_mailbox",), doubtful=True, rank=UNKNOWN_RANK)
-
-
-def _names_a_person(parts: list[Part], subject: Subject, people: Set[str]) -> bool:
-    found = {what for _, what in parts}
-    unknown = [piece for piece, what in parts if not what]
-    pieces = [piece for piece, what in parts if what != "filler"]
     people = {plain(name) for name in people} | _owners_names(subject)
-    if "title" in found and any(len(piece) > 2 for piece in unknown):
-        return True
-    if any(piece in SAINTS for piece, _ in parts):
+    parts, where = _parts(local, subject), _kind_of_domain(domain, subject, people)
+    features = {where, *_organization_in(local, parts, subject), *_person_in(parts, people)}
+    may_be_initials = where == "free_mail" and all(len(piece) < 3 for piece, _ in parts)  # "hr77@"
+    if may_be_initials and "organizations_name" not in features:
+        features.add("few_letters")
+    elif _role_rank(parts) is not None:
+        features.add(
+            {"own_domain": "role_on_own_domain", "free_mail": "role_on_free_mail"}.get(where, "role_elsewhere")
+        )
+    return features
+
+
+def mailbox_rank(mailbox: str, subject: Subject) -> int:
+    """By its role, if it has one. The lowest is the best for a partnership offer."""
+    local, _, domain = mailbox.partition("@")
+    parts, is_own = _parts(local, subject), is_own_domain(domain, subject)
+    if (rank := _role_rank(parts)) is not None:
+        return rank + (0 if is_own else 4) + any(not what for _, what in parts)
+    is_named = any(what in ("own", "site", "kind", "town") for _, what in parts) or is_named_after(local, subject)
+    return NAMED_RANK + (0 if is_own else 2) if is_named else UNKNOWN_RANK
+
+
+def names_a_person(handle: str, subject: Subject, people: Set[str]) -> bool:
+    """Whether an account's name is a person's."""
+    people = {plain(name) for name in people} | _owners_names(subject)
+    return not {"persons_name", "surname"}.isdisjoint(_person_in(_parts(handle, subject), people))
+
+
+def _kind_of_domain(domain: str, subject: Subject, people: Set[str]) -> str:
+    if is_own_domain(domain, subject):
+        return "own_domain"
+    if is_free_mail(domain):
+        return "free_mail"
+    if brand_of(domain) in THIRD_PARTY_DOMAINS:
+        return "third_party_domain"
+    return "persons_domain" if _is_full_name(brand_of(domain), people) else "other_domain"
+
+
+def _role_rank(parts: list[Part]) -> int | None:
+    """A title is a role while it stands alone: "pastor@", but not "pastor.okoro@"."""
+    found = {what for _, what in parts}
+    if "role" not in found and ("title" not in found or "" in found):
+        return None
+    return max((_ROLES[piece] for piece, what in parts if what == "role"), default=TITLE_RANK)
+
+
+def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterator[str]:
+    found = {what for _, what in parts}
+    if is_named_after(local, subject):
+        # On a site builder's host, the site's name may be the nickname of whoever signed up.
+        is_tenant = domain_of(f"//{subject.scope}") != subject.scope
+        yield "sites_name" if is_tenant and "site" in found and not found & {"own", "kind"} else "organizations_name"
+        return
+    is_shortened = len(local) > 4 and any(word.startswith(local[:4]) for word in _long_words(subject))
+    if found & {"own", "site"} or is_shortened:  # "brocki@" of a Brockenstube
+        yield "part_of_its_name"
+    if "kind" in found:
+        yield "its_kind"
+    if "town" in found:
+        yield "its_town"
+
+
+def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
+    """From a sure name down to letters that may be somebody's initials."""
+    found = {what for _, what in parts}
+    pieces = [piece for piece, what in parts if what != "filler"]
+    unknown = [piece for piece, what in parts if not what]
+    follows_title = "title" in found and any(len(piece) > 2 for piece in unknown)
+    follows_initial = len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and "role" not in found
+    has_name = any(_is_name(piece, people) for piece in unknown) or (unknown and "".join(pieces) in people)
+    if follows_title or follows_initial or has_name or _is_namesake(parts, people):
+        yield "persons_name"
+    elif any(piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown):
+        yield "surname"
+    elif any(len(piece) > 3 and not _is_ordinary(piece) for piece in unknown):
+        yield "short_word" if all(len(piece) < 4 or is_word(piece) for piece in unknown) else "unknown_word"
+    elif any(len(piece) > 3 for piece in unknown):
+        yield "ordinary_word"
+    elif unknown:
+        yield "few_letters"
+
+
+def _is_namesake(parts: list[Part], people: Set[str]) -> bool:
+    """The organization's own words may be a person's name too: "joseph@" at St Joseph's, or a firm's owner."""
+    if any(what in ("role", "kind", "town") or piece in SAINTS for piece, what in parts):
         return False
-    if any(_is_name(piece, people, first_names_only="kind" in found) for piece in unknown):
-        return True
-    if len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and "role" not in found:
-        return True  # an initial and a surname
-    # The organization's own words may be a name too: a firm bears its owner's.
-    names = [piece for piece in pieces if piece in people or piece in _first_names()]
-    is_whole_name = all(piece in names or piece in _surnames() or len(piece) < 3 for piece in pieces)
-    has_stranger = any(len(piece) > 3 and not is_plain_word(piece) for piece in unknown)
-    if has_stranger and any(piece in _surnames() for piece in pieces):
-        names += unknown
-    return bool(names) and (is_whole_name or has_stranger) and not found & {"role", "kind", "town"}
+    names = [piece for piece, what in parts if what != "filler" and (piece in people or piece in _first_names())]
+    others = [(piece, what) for piece, what in parts if what != "filler" and piece not in names and len(piece) > 2]
+    return bool(names) and all(piece in _surnames() or not (what or _is_ordinary(piece)) for piece, what in others)
+
+
+def _is_ordinary(word: str) -> bool:
+    """A short word of the dictionary is as likely a nickname."""
+    return word in EVERYDAY or is_plain_word(word) or (len(word) >= SHORTEST_TOPIC and is_word(word))
 
 
 def _is_full_name(brand: str, people: Set[str]) -> bool:
@@ -140,8 +192,9 @@ def _is_full_name(brand: str, people: Set[str]) -> bool:
 
 
 def _long_words(subject: Subject) -> list[str]:
-    """Compounds, which people shorten."""
-    return [word for word in name_words(subject.name) if len(word) > 9 and word not in _surnames()]
+    """The words of its name that people shorten or play on."""
+    long_words = [word for word in name_words(subject.name) if len(word) > 7]
+    return [word for word in long_words if word not in _surnames() and word not in _first_names()]
 
 
 def _owners_names(subject: Subject) -> set[str]:
@@ -150,12 +203,8 @@ def _owners_names(subject: Subject) -> set[str]:
     return {word for pair in pairs if pair[0] in _first_names() and pair[1] not in _GENERAL for word in pair}
 
 
-def _is_name(piece: str, people: Set[str], first_names_only: bool) -> bool:
+def _is_name(piece: str, people: Set[str]) -> bool:
     if piece in people or piece in _first_names() or any(len(name) > 3 and name in piece for name in people):
-        return True
-    if first_names_only:
-        return False
-    if piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()):
         return True
     return any(piece[:cut] in _first_names() and piece[cut:] in _surnames() for cut in range(3, len(piece) - 3))
 
@@ -163,14 +212,17 @@ def _is_name(piece: str, people: Set[str], first_names_only: bool) -> bool:
 def _parts(handle: str, subject: Subject) -> list[Part]:
     vocabulary = _vocabulary(subject)
     pieces = re.findall(r"[a-z]+", plain(fold(handle[:80])))
-    return [part for piece in pieces for part in _split(piece, vocabulary)]
+    parts = [part for piece in pieces for part in _split(piece, vocabulary)]
+    after_saint = {after for (piece, _), after in pairwise(parts) if piece in SAINTS}
+    patrons = {piece for piece, what in after_saint if not what and {piece, piece[:-1]} & _first_names()}
+    return [(piece, "kind" if piece in patrons else what) for piece, what in parts]
 
 
 def _split(piece: str, own: dict[str, str]) -> list[Part]:
     """Cut run-together words so that the fewest letters stay unknown."""
     if what := own.get(piece) or _GENERAL.get(piece):
         return [(piece, what)]
-    if piece in _first_names() or piece in _surnames():
+    if piece in _first_names() or piece in _surnames() or (len(piece) < SHORTEST_TOPIC and is_word(piece)):
         return [(piece, "")]
     thorough = _cut(piece, own, shortest=2)
     is_sound = all(what for _, what in thorough) and sum(len(word) < 3 for word, _ in thorough) <= len(piece) // 6
@@ -188,7 +240,7 @@ def _cut(piece: str, own: dict[str, str], shortest: int) -> list[Part]:
         for start in range(max(0, end - 30), end - 1):
             word = piece[start:end]
             what = own.get(word) or _GENERAL.get(word)
-            if what and (len(word) >= shortest or (start == 0 and (word == "st" or (what == "own" and len(word) > 2)))):
+            if what and (len(word) >= shortest or (start == 0 and (word == "st" or (what in OWN and len(word) > 2)))):
                 options.append((best[start][0] + 0.4, [*best[start][1], (word, what)]))
         best.append(min(options, key=lambda option: option[0]))
     return best[-1][1]
@@ -199,10 +251,10 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
     """The organization's own words: those of its name and its site, and its initials."""
     town = [word for word in name_words(subject.city) if len(word) > 2]
     own = {word for word in distinctive_words(subject.name, subject.city) if len(word) > 1 and word not in _GENERAL}
-    host, _, path = subject.scope.partition("/")
+    host, _, path = readable(subject.scope).partition("/")
     site = path.rpartition("/")[2] if path else host.partition(".")[0]
     site_words = [plain(word) for word in re.findall("[a-z]+", fold(site))]
-    own |= {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
+    in_site = {word for word in [*site_words, "".join(site_words)] if len(word) > 2 and word not in _GENERAL}
     for name in re.split(r"[()–]| - ", subject.name):
         every = [word for word in name_words(name) if word.isalpha()]
         for chosen in (every, [word for word in every if _GENERAL.get(word) != "filler"]):
@@ -211,7 +263,7 @@ def _vocabulary(subject: Subject) -> dict[str, str]:
             if not _owners_names(subject):
                 runs = {"".join(chosen[start:end]) for start, end in combinations(range(len(chosen[:9]) + 1), 2)}
                 own |= {run for run in runs - set(chosen) if len(run) > 4 and run not in _GENERAL}
-    return dict.fromkeys(own, "own") | dict.fromkeys(town, "town")
+    return dict.fromkeys(in_site, "site") | dict.fromkeys(own, "own") | dict.fromkeys(town, "town")
 
 
 def _same_brand(domain: str, host: str) -> bool:

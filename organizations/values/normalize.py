@@ -5,8 +5,9 @@ import re
 from organizations.values.addresses import address
 from organizations.values.countries import AFRICA
 from organizations.values.emails import email
-from organizations.values.mailbox_names import judge_mailbox
-from organizations.values.phones import is_private_mobile, phone
+from organizations.values.features import list_features, rank_of
+from organizations.values.judge import judge
+from organizations.values.phones import phone
 from organizations.values.places.finding import address_spans
 from organizations.values.registers import register_spans, vat
 from organizations.values.social import profile
@@ -39,14 +40,10 @@ def normalize(kind: Kind, raw: str, country: str = "") -> Value | None:
 
 
 def classify(value: Value, subject: Subject) -> Verdict:
-    """Whose a value in a list of organizations is."""
-    if value.kind == "email":
-        return judge_mailbox(value.text, subject)
-    if value.kind == "phone" and is_private_mobile(value.text):
-        return Verdict(True, ("mobile",), doubtful=True)
-    if value.kind == "social" and value.key.startswith("linkedin/in/"):
-        return Verdict(True, ("personal_profile",))
-    return Verdict(False, ("from_list",))
+    """Whose a value in a list of organizations is. None is dropped: staff brought it."""
+    features = list_features(value, subject)
+    verdict = judge(value.kind, features, rank_of(value, features, subject))
+    return verdict or Verdict(True, ("third_party",), doubtful=True)
 
 
 def _address(line: str, country: str) -> Value | None:

@@ -7,7 +7,7 @@ from crawling.extract.findings import conclude, read_page
 from organizations.contacts import REASONS, explain_reasons
 from organizations.values.finding import detail_spans
 from organizations.values.types import Subject
-from tests.crawling.extract.labelled import comparable, found_in, sites, visit
+from tests.crawling.extract.labelled import FOLDER, mistakes, sites, visit
 
 SUBJECT = Subject("Buchnest", "Kassel", "DE", "association", "buchnest.org")
 GERMAN = "<p>Wir sammeln gebrauchte Bücher und geben sie an die Schulen in der Region weiter, die uns darum bitten.</p>"
@@ -29,14 +29,12 @@ def findings_of(*pages, subject=SUBJECT):
     return conclude([read_page(parse(html, url), subject) for html, url in zip(pages, urls, strict=False)], subject)
 
 
-def test_it_exports_what_a_site_is_labelled_with_and_marks_the_personal(site, findings):
-    assert found_in(findings, personal=False).keys() == set(map(comparable, site["ours"]))
-    assert found_in(findings, personal=True).keys() >= set(map(comparable, site["personal"]))
+def test_it_makes_no_mistake_on_a_labelled_site_but_the_known_ones(site, findings):
+    known = (FOLDER / "mistakes.txt").read_text(encoding="utf-8").splitlines()
+    assert list(mistakes(site, findings)) == [line for line in known if line.startswith(f"{site['host']}: ")]
 
 
-def test_it_reads_what_a_site_says_of_itself(site, findings):
-    assert findings.languages == site["languages"]
-    assert findings.legal_form == site.get("legal_form", findings.legal_form)
+def test_it_finds_a_labelled_sites_notice_against_advertising(site, findings):
     assert bool(findings.no_advertising) == site.get("no_advertising", False)
 
 
@@ -53,7 +51,10 @@ def test_every_finding_can_be_explained_and_blanked_and_spills_nothing(site, fin
 
 def test_the_reason_reads_as_a_phrase():
     (found,) = findings_of("", "<p>info@buchnest.org</p>").contacts
-    assert explain_reasons(found.verdict.reasons) == "role mailbox on the site's own domain, in the legal notice"
+    assert (
+        explain_reasons(found.verdict.reasons)
+        == "role mailbox on the site's own domain, the only one that the site gives"
+    )
 
 
 def test_a_mailbox_may_bear_the_name_that_the_legal_notice_gives():

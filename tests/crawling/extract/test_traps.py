@@ -159,6 +159,22 @@ TRAPS = {
         ["Neubaugasse 12, 1070 Wien"],
     ),
     "a rare street word": ("FR", "<p>27 lices Pompidou, 81000 Albi</p>", ["27 lices Pompidou, 81000 Albi"]),
+    "one's own mobile": ("GB", "<h2>Contact us</h2><p>Ring my own phone, 07911 123457</p>", []),
+    "a number at home": ("NL", "<h2>Contact</h2><p>Na zes uur ben ik thuis te bereiken op 020 624 1111</p>", []),
+    "a host's home": ("FR", "<h2>Contact</h2><p>Le groupe se réunit chez nous, 3 rue Haute, 69002 Lyon</p>", []),
+    "prose that we do not understand": (
+        "DE",
+        "<h2>Kontakt</h2><p>Den Schlüssel verwahrt die Dame nebenan, 0561 765432</p>",
+        [],
+    ),
+    "an icon beside a person's mailbox": (
+        "DE",
+        '<h2>Kontakt</h2><p><a href="mailto:ute.roth@web.de"><i></i></a> <a href="tel:01713920012"><i></i></a></p>',
+        [],
+    ),
+    "an office care of nobody": ("NL", "<h2>Contact</h2><p>Secretariaat: p/a Vinklaan 7, 3572 CD Utrecht</p>", []),
+    "the club's own mobile": ("BE", "<h2>Contact</h2><p>GSM du club : 0492 93 24 07</p>", ["+32492932407"]),
+    "a Portuguese agency": ("PT", "<footer><p>Criado por Nuvem, Lda.</p><p>213 600 907</p></footer>", []),
     "the app's link to a page": (
         "GB",
         '<a href="//facebook.com/share/1Ab4418xYz/">Facebook</a>'

@@ -1,13 +1,17 @@
 import pytest
 
-from organizations.values.emails import is_free_mail, is_placeholder
-from organizations.values.mailbox_names import judge_mailbox
+from organizations.values.emails import email, is_free_mail, is_placeholder
+from organizations.values.normalize import classify
 from organizations.values.types import Subject
 
 CLUB = Subject("Lesefreunde Kassel e.V.", "Kassel", "DE", "association", "lesefreunde.example")
 CHURCH = Subject("St Joseph's Catholic Church", "Leeds", "GB", "church", "stjosephsleeds.org.uk")
 FIRM = Subject("Malerbetrieb Jonas Brandt", "Kiel", "DE", "business", "maler-brandt.de")
 CHARITY = Subject("Grace and Hope Children's Foundation", "Gulu", "UG", "association", "ghcf.org")
+
+
+def verdict_on(mailbox, subject):
+    return classify(email(mailbox), subject)
 
 
 @pytest.mark.parametrize(
@@ -32,7 +36,7 @@ CHARITY = Subject("Grace and Hope Children's Foundation", "Gulu", "UG", "associa
     ],
 )
 def test_a_role_or_the_organizations_name_makes_a_mailbox_its_own(mailbox, subject):
-    assert not judge_mailbox(mailbox, subject).personal
+    assert not verdict_on(mailbox, subject).personal
 
 
 @pytest.mark.parametrize(
@@ -66,12 +70,12 @@ def test_a_role_or_the_organizations_name_makes_a_mailbox_its_own(mailbox, subje
     ],
 )
 def test_a_persons_name_or_an_unknown_word_makes_it_personal(mailbox, subject):
-    assert judge_mailbox(mailbox, subject).personal
+    assert verdict_on(mailbox, subject).personal
 
 
 def test_the_office_ranks_before_press_webmaster_and_privacy():
     names = ["kontakt", "vorstand", "presse", "webmaster", "datenschutz"]
-    ranks = [judge_mailbox(f"{name}@lesefreunde.example", CLUB).rank for name in names]
+    ranks = [verdict_on(f"{name}@lesefreunde.example", CLUB).rank for name in names]
     assert ranks == sorted(set(ranks))
 
 
