@@ -43,7 +43,7 @@ def main(port: int) -> int:
 
 
 def fill(folder: Path) -> None:
-    print("Crawling a dozen invented sites, with the real pauses. This takes about half a minute.", flush=True)
+    print("Crawling a few invented sites, with the real pauses. This takes about half a minute.", flush=True)
     django.setup()
     call_command("migrate", verbosity=0)
     sites.write_list(folder / "partners.csv")

@@ -1,4 +1,4 @@
-"""A dozen invented organizations and their websites."""
+"""A few invented organizations and their websites."""
 
 import csv
 from dataclasses import dataclass, field
@@ -10,6 +10,7 @@ MENUS = {
     "en": {"/about": "About us", "/contact": "Contact"},
     "fr": {"/a-propos": "À propos", "/contact": "Contact"},
     "de": {"/ueber-uns": "Über uns", "/impressum": "Impressum"},
+    "pt": {"/quem-somos": "Quem somos", "/contactos": "Contactos"},
     "nl": {"/over-ons": "Over ons", "/contact": "Contact"},
 }
 
@@ -120,6 +121,17 @@ SITES = [
         "L'association prête des livres, forme des bibliothécaires et cherche des manuels scolaires récents.",
         "<p>B.P. 9412 Thiès, Sénégal</p><p>Tél. +221 33 951 00 47<br>contact@baobab-bavard.example</p>",
         {"/robots.txt": plain("User-agent: *\nContent-Signal: search=yes, ai-input=no\nCrawl-delay: 4\n")},
+    ),
+    Site(
+        "Associação Livro Aberto", "association", "Maputo", "MZ", "livroaberto.example", "pt",
+        "Levamos livros usados às escolas dos bairros e formamos jovens leitores.",
+        "A associação tem uma biblioteca e uma sala de estudo, abertas a todas as crianças.",
+        "<p>Avenida das Acácias, n.º 214, Maputo</p><p>Telefone: +258 21 490 417<br>Correio: "
+        "<script>document.write('geral' + '@' + 'livroaberto.example')</script></p>",
+    ),
+    Site(
+        "Repair Café Nordhafen", "reuse_center", "Kiel", "DE", "repaircafe-nordhafen.example", "de",
+        changes={"/": '<title>Repair Café Nordhafen</title><div id="app"></div><script src="/app.js"></script>'},
     ),
     Site(
         "Stichting Boekenboot", "association", "Zwolle", "NL", "boekenboot.example", "nl",

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from crawling.extract.cues import OWNERS, PERSON, SHORT, UNKNOWN, Cue, CueReader, sentences
+from crawling.extract.cues import OURS, OWNERS, PERSON, SHORT, UNKNOWN, Cue, CueReader, sentences
 from crawling.extract.layout import BOLD_LINE
 from crawling.extract.mentions import Mention
 from crawling.extract.surroundings import Passage, Surroundings
@@ -105,12 +105,10 @@ class ContextReader:
                 return
             if cues & OWNERS:
                 cues |= self._introduction(passage, cues, passages)
-                is_complete = passage.line != line and not passage.is_whole  # "Ute Roth, 0171…", then "Office: …"
-                has_own_label = context.on_the_way & (Cue.CONTACT | Cue.ITS_OWN)
-                if (is_complete and has_own_label) or (not in_block and (is_complete or has_new_title)):
-                    context.above = cues
-                else:
+                if passage.line == line or self._is_same_entry(context, passage, cues, in_block, has_new_title):
                     context.beside = cues
+                else:
+                    context.above = cues
                 is_first = self.sheet.starts[passage.line] <= self.around.first_address
                 context.is_first_block = is_first and self.purpose in ("legal", "contact")
                 return
@@ -122,6 +120,14 @@ class ContextReader:
             if earlier and earlier[0] & OWNERS:
                 context.above = earlier[0]
                 return
+
+    def _is_same_entry(self, context: Context, owner: Passage, cues: Cue, in_block: bool, has_new_title: bool) -> bool:
+        """Whether the value still belongs with an owner who is named in an earlier line."""
+        if cues & OURS and not cues & PERSON and len(context.label) > MAX_LABEL:
+            return False  # it stands in a sentence of its own
+        if not owner.is_whole:  # "Ute Roth, 0171…", then "Office: …"
+            return in_block and not context.on_the_way & (Cue.CONTACT | Cue.ITS_OWN)
+        return in_block or not has_new_title
 
     def _begins_anew(self, cues: Cue, in_block: bool) -> bool:
         """ "Phone:" below a name goes on with that person, except among the particulars of a legal notice."""

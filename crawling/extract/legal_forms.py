@@ -22,7 +22,8 @@ ANY_WORDS = phrases(*(f"legal_forms.{form}" for form in WORDS))
 LABEL = phrases("statements.legal_form")
 # The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
 DESCRIBES = re.compile(
-    rf"(?:(?:^a|\b{either('legal_form_phrases.is_a')})(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){{0,5}},?"
+    rf"(?:(?:^a|\b{either('legal_form_phrases.is_a')})"
+    rf"(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){{0,5}},?"
     rf"|\b{either('legal_form_phrases.our')}|(?:©|\(c\)|copyright)[^|\n]{{0,45}}) $"
 )
 # "De stichting heeft …", with no name after it, is the site's own; so is what opens a line as "Association à but …".

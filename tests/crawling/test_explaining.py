@@ -11,7 +11,7 @@ from tests.helpers import make_contact, make_organization, visit
 PAGES = {
     "/": '<h1>Buchnest</h1><a href="/kontakt">Kontakt</a><p>presse@buchnest.example</p>',
     "/kontakt": """<h1>Kontakt</h1><p>info@buchnest.example<br>Tel. 0561 765432</p>
-        <h2>Vorstand</h2><p>Ute Roth, 0171 3920012</p><h2>Mitfahren</h2><p>zwirbel@buchnest.example</p>""",
+        <h2>Vorstand</h2><p>Ute Roth, 0171 3920012</p><h2>Mitfahren</h2><p>zwirbo@buchnest.example</p>""",
 }
 
 
@@ -43,7 +43,7 @@ def test_it_explains_the_values_of_one_stored_page_without_a_request(web, buchne
         "info@buchnest.example": "the organization's",
         "+49561765432": "the organization's",
         "+491713920012": "a person's",
-        "zwirbel@buchnest.example": "to review",
+        "zwirbo@buchnest.example": "to review",
     }
     assert "person_beside" in output and "Its block names a person" in output
     assert len(web.log) == requests
@@ -83,7 +83,7 @@ def test_it_counts_how_often_staff_agreed_about_values_from_websites(buchnest, a
     for key, decision in [
         ("info@buchnest.example", "generic"),
         ("+49561765432", "personal"),
-        ("zwirbel@buchnest.example", "generic"),
+        ("zwirbo@buchnest.example", "generic"),
         ("+491713920012", "personal"),
         ("liste@buchnest.example", "rejected"),
     ]:

@@ -1,5 +1,6 @@
 """A few organizations, lists and sites that overlap in every awkward way, for the journeys to move through."""
 
+import re
 from typing import NamedTuple
 
 from tests.pages import html
@@ -71,12 +72,15 @@ def as_csv(rows):
 def site(host, edition="plain"):
     """Each edition differs from the plain one in one way."""
     number = f"0661 48021{HOSTS.index(host)}"
+    hidden_treasurer = re.sub(r"[\w.]+@[\w.]+", lambda mailbox: _by_script(mailbox[0]), TREASURER)
     notice = {
         "plain": f"<p>Telefon: {number}<br>E-Mail: info@{host}</p>",
         "new_mailbox": f"<p>Telefon: {number}<br>E-Mail: kontakt@{host}</p>",
         "people": f"<p>Telefon: {number}<br>E-Mail: info@{host}</p>{TREASURER}",
         "doubt": f"<p>E-Mail: info@{host}</p><h2>Flohmarkt</h2><p>Okonkwo {number}</p>",
         "no_ads": f"<p>E-Mail: info@{host}</p><p>Der Nutzung unserer Kontaktdaten für Werbung wird widersprochen.</p>",
+        "scripted": f"<p>Telefon: {number}<br>E-Mail: {_by_script(f'info@{host}')}</p>{hidden_treasurer}",
+        "splash": f"<p>Telefon: {number}<br>E-Mail: info@{host}</p>",
         "down": "",
     }[edition]
     names = "Bücherkiste Fulda, Lesefreunde, Lesehaus Kassel und Kinderclub Fulda"
@@ -84,7 +88,13 @@ def site(host, edition="plain"):
     head = f'<meta name="description" content="{summary}">'
     home = html(f'<h1>{names}</h1><p>{summary}</p><a href="/impressum">Impressum</a>', head=head)
     legal = html(f"<h1>Impressum</h1><p>Bücherkiste Fulda e.V.<br>Domweg 4<br>36037 Fulda</p>{notice}")
+    if edition == "splash":
+        return {"/": '<script>location.href = "/de/"</script>', "/de/": home, "/impressum": legal}
     return {"/": home, "/impressum": legal} if notice else {}
 
 
-EDITIONS = ["plain", "new_mailbox", "people", "doubt", "no_ads", "down"]
+def _by_script(mailbox):
+    return "<script>document.write('{}' + '@' + '{}')</script>".format(*mailbox.split("@"))
+
+
+EDITIONS = ["plain", "new_mailbox", "people", "doubt", "no_ads", "down", "scripted", "splash"]

@@ -1,7 +1,7 @@
 """The labelled sites, and how what we find on them is compared with their labels.
 
-`python -m tests.crawling.extract.labelled [FILE.toml …]` prints the mistakes, precision and recall. The mistakes that we
-know of are that output, saved as `mistakes.txt` beside the sites.
+`python -m tests.crawling.extract.labelled [FILE.toml …]` prints the mistakes, precision and recall. The mistakes
+that we know of are that output, saved as `mistakes.txt` beside the sites.
 """
 
 import re

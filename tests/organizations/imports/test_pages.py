@@ -67,7 +67,7 @@ def test_one_meaning_cannot_be_given_to_two_columns(admin_client, preview):
 
 
 def test_unknown_headers_are_mapped_by_hand(admin_client, preview):
-    upload = preview("Nome;Città\nCasa del Libro;Roma\n")
+    upload = preview("Nominativo;Città\nCasa del Libro;Roma\n")
     assert "Choose the column" in admin_client.get(upload.get_absolute_url()).text
     for _ in range(2):
         admin_client.post(url("import_confirm", upload.pk), AS_PREVIEWED | {"skip_first_row": "on", "start": ""})
