@@ -27,7 +27,8 @@ RARE_LENGTHS = range(6, 15)  # shorter ones are too often names, and longer ones
 SPELLED_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 SOURCES = {
     "pyspellchecker": """The dictionaries in words.zip. Their authors counted the words of OpenSubtitles: P. Lison and
-J. Tiedemann, 2016, "OpenSubtitles2016: Extracting Large Parallel Corpora from Movie and TV Subtitles", LREC 2016.""",
+J. Tiedemann, 2016, "OpenSubtitles2016: Extracting Large Parallel Corpora from Movie and TV Subtitles", LREC 2016.
+They also drew on spelling lists, for Dutch on OpenTaal's. The package gives no separate terms for those.""",
     "faker": "First names, surnames and plain words.",
     "mimesis": "More first names and surnames.",
     "names": "The rarer names in words.zip. They come from the United States' census of 1990, in the public domain.",

@@ -4,7 +4,7 @@ import re
 
 from crawling.extract.document import Document
 from organizations.values.impersonal import impersonal_lines
-from organizations.values.redacting import redact_details
+from organizations.values.redacting import plain_text, redact_details
 from organizations.values.text import fold
 from organizations.values.types import Subject
 from organizations.values.words import either, phrases
@@ -18,6 +18,7 @@ HINT = re.compile(either("statement_patterns.advertising_hints"))
 NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400
+MAX_READ = 2000  # characters
 BOILERPLATE = phrases("statements.boilerplate")
 
 
@@ -46,7 +47,8 @@ def summary(document: Document, subject: Subject) -> str:
         if len(line.text) > 2 * MIN_SUMMARY and line.zone in ("", "main") and line.text[-1] in ".!"
     ]
     for text in [*declared, *paragraphs[:3]]:
-        kept = "" if BOILERPLATE.search(fold(text[:2000])) else _shortened(text[:2000], subject)
+        start = plain_text(text[:MAX_READ])[:MAX_READ]  # one character may stand for eighteen
+        kept = "" if BOILERPLATE.search(fold(start)) else _shortened(start, subject)
         if len(kept) >= (MIN_SUMMARY if text in paragraphs else MIN_SUMMARY // 2):
             return kept
     return ""

@@ -8,7 +8,7 @@ from babel import Locale
 
 from organizations.values.countries import AFRICA, COUNTRIES, LARGE_TOWNS
 from organizations.values.dictionary import NAME, lists_with, short_list
-from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_word, surnames
+from organizations.values.people import ENDINGS, EVERYDAY, VIRTUES, first_names, is_word, surnames
 from organizations.values.sentences import LANGUAGES
 from organizations.values.text import words
 from organizations.values.words import table, tables_in
@@ -28,14 +28,15 @@ PEOPLE_ENDING = re.compile(
     r"(?:l?ais|ois|[ie]?en|i?an[oa]?|l?ese?|ense|l?ees|aans|(?:an|es|ens|les)?isch)(?:ne|e[nrms]?)?s?$"
 )
 SHORTEST_COMPOUND, LONGEST_COMPOUND = 9, 40
+SHORTEST_LANGUAGE = 6
 
 
 def is_familiar(word: str) -> bool:
-    """A word that organizations use of themselves, a country or a people."""
+    """A word that organizations use of themselves, a country, a people or a language."""
     if word in WORD_NAMES or (word in LARGE_TOWNS and is_any_name(word)):
         return False
     is_plural = len(word) > 5 and word.removesuffix("s") in FAMILIAR and not is_surname(word)
-    return word in FAMILIAR or is_plural or word in _countries() or _is_people(word)
+    return word in FAMILIAR or is_plural or word in _countries() or _is_people(word) or _is_language(word)
 
 
 def is_first_name(word: str) -> bool:
@@ -68,6 +69,18 @@ def _is_people(word: str) -> bool:
     """As in "Camerounaise", "Ghanaian" or "kongolesische"."""
     stem = PEOPLE_ENDING.sub("", word)
     return stem != word and len(stem) > 2 and stem.rstrip("aeiou") in _country_stems() and not is_surname(word)
+
+
+def _is_language(word: str) -> bool:
+    """Also as an adjective with an ending: "Korean", "Indonesische"."""
+    return any(word.removesuffix(ending) in _languages() for ending in ("", *ENDINGS)) and not is_any_name(word)
+
+
+@cache
+def _languages() -> frozenset[str]:
+    """The short ones are too like names: "Bini", "Sena"."""
+    names = (words(name) for language in LANGUAGES for name in Locale(language).languages.values())
+    return frozenset(name[0] for name in names if len(name) == 1 and len(name[0]) >= SHORTEST_LANGUAGE)
 
 
 @cache

@@ -17,14 +17,14 @@ from organizations.values.known_words import (
 )
 from organizations.values.people import first_names, is_plain_word, is_word
 from organizations.values.public_names import OwnName, is_saint, open_positions
-from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word, sentences_in
+from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, TITLES, Sentence, Word, sentences_in
 from organizations.values.words import phrases, table
 
 ROLE = phrases("cues.role")
-TITLES = table("people.titles") | table("people.more_titles")
 PARTICLES = table("people.particles") | table("people.more_particles")
 HARDLY_NAMES = table("redacting.hardly_names")
 AFTER_PEOPLE = table("redacting.after_people")
+CONTRACTIONS = table("redacting.contractions")
 NOUNS_HAVE_CAPITALS = table("spelling.nouns_have_capitals")
 WITHIN_NAME = (" ", "-")
 LONGEST_ACRONYM = 4
@@ -95,14 +95,15 @@ def _may_be_surname(word: Word) -> bool:
 
 def _is_understood(sentence: Sentence, index: int, own: OwnName) -> bool:
     word = sentence.words[index]
+    if _is_contraction(sentence, index):
+        return True
     if not word.has_capital:
         return _is_plain_without_capital(sentence, index, own)
     if is_familiar(word.folded) or word.folded in TITLES or ROLE.fullmatch(word.folded):
         return _is_plain_familiar(sentence, index)
     if len(word.text) == 1:
         return word.folded.isascii()
-    is_genitive = word.folded.removesuffix("s") in first_names()  # "Ottos Werkstatt"
-    if is_first_name(word.folded) or is_genitive or _is_spoken_of_as_person(sentence, index):
+    if is_first_name(word.folded) or _is_name_with_s(word) or _is_spoken_of_as_person(sentence, index):
         return False
     if word.folded in own.words or _is_acronym(word) or _is_place(sentence, index):
         return not _unfamiliar_beside(sentence, index)
@@ -113,6 +114,18 @@ def _is_understood(sentence: Sentence, index: int, own: OwnName) -> bool:
     return _is_plain_with_capital(sentence, index)
 
 
+def _is_contraction(sentence: Sentence, index: int) -> bool:
+    """ "Don't" is not Don."""
+    after = sentence.after(index)
+    return after.gap in APOSTROPHES and f"{sentence.words[index].folded} {after.folded}" in CONTRACTIONS
+
+
+def _is_name_with_s(word: Word) -> bool:
+    """ "Ottos Werkstatt", "die Müllers"."""
+    stem = word.folded.removesuffix("s")
+    return stem in first_names() or (stem != word.folded and is_surname(stem) and not is_familiar(stem))
+
+
 def _is_plain_without_capital(sentence: Sentence, index: int, own: OwnName) -> bool:
     """Some people type names so: "thanks to will young"."""
     word, after = sentence.words[index], sentence.after(index)
@@ -121,7 +134,7 @@ def _is_plain_without_capital(sentence: Sentence, index: int, own: OwnName) -> b
         return True
     if is_familiar(word.folded) and not is_first_name(word.folded):
         return True
-    is_careless = sentence.text.islower() or _is_spoken_of_as_person(sentence, index)
+    is_careless = sentence.is_lower_case or _is_spoken_of_as_person(sentence, index)
     if not is_word(word.folded, sentence.language):
         return word.folded in own.words or (not is_careless and is_rare_word(word.folded, sentence.language))
     if sentence.before(index).folded in TITLES and word.gap in (" ", ". ") and is_surname(word.folded):
@@ -137,7 +150,7 @@ def _is_plain_familiar(sentence: Sentence, index: int) -> bool:
     word = sentence.words[index]
     if word.folded in HARDLY_NAMES or word.folded in SMALL_WORDS[sentence.language]:
         return True
-    if _may_be_nickname(sentence, index):
+    if _may_be_nickname(sentence, index) or _follows_title(sentence, index):
         return False
     if not is_any_name(word.folded):
         return True
@@ -152,6 +165,13 @@ def _may_be_nickname(sentence: Sentence, index: int) -> bool:
     is_short = word.text.istitle() and len(word.text) in (2, 3) and word.folded not in TITLES
     is_amid_words = index > 0 and word.gap == " " and not _is_in_title(sentence, index)
     return is_short and is_amid_words and sentence.language not in NOUNS_HAVE_CAPITALS
+
+
+def _follows_title(sentence: Sentence, index: int) -> bool:
+    """ "Pastor Gospel", but not "Herr Pfarrer"."""
+    word, before = sentence.words[index], sentence.before(index)
+    is_after_title = before.has_capital and before.folded in TITLES and word.gap == " "
+    return is_after_title and word.folded not in TITLES and not ROLE.fullmatch(word.folded)
 
 
 def _is_adjective(sentence: Sentence, index: int) -> bool:
@@ -174,9 +194,12 @@ def _is_acronym(word: Word) -> bool:
 
 
 def _is_place(sentence: Sentence, index: int) -> bool:
-    """A town that we don't know: "in Lekki", but not "in Tendai's garden"."""
+    """A town that we don't know: "in Lekki", but not "in Tendai's garden" or "in Mbekis Garten"."""
     word = sentence.words[index]
-    is_owner = sentence.after(index).gap in APOSTROPHES or is_first_name(word.folded.removesuffix("s"))
+    is_before_noun = word.folded.endswith("s") and _has_capital_after(sentence, index)
+    is_owner = (
+        is_before_noun or sentence.after(index).gap in APOSTROPHES or is_first_name(word.folded.removesuffix("s"))
+    )
     return _follows(sentence, index, "redacting.before_places") and not is_owner
 
 

@@ -2,9 +2,10 @@
 
 from itertools import pairwise
 
-from organizations.values.known_words import familiar_pairs, is_familiar
+from organizations.values.known_words import familiar_pairs, is_familiar, is_first_name, is_surname
 from organizations.values.people import first_names
-from organizations.values.sentences import Sentence, words_in
+from organizations.values.redacting import redact
+from organizations.values.sentences import TITLES, Sentence, words_in
 from organizations.values.words import table
 
 SAINT = table("people.saint")
@@ -25,9 +26,15 @@ class OwnName:
         found: set[int] = set()
         for run in self._runs(sentence):
             written = [sentence.words[index].folded for index in run]
-            if written in self.wholes or (len(run) > 1 and not KINDS.isdisjoint(written)):
+            is_whole = written in self.wholes and sentence.before(run[0]).folded not in TITLES  # not "Herr Kaiser"
+            if is_whole or (len(run) > 1 and not KINDS.isdisjoint(written)):
                 found.update(run)
         return found
+
+    def left_out_of(self, sentence: Sentence) -> str:
+        """The sentence with a mark for each word of the name."""
+        words = [sentence.words[index] for index in self.positions_in(sentence)]
+        return redact(sentence.text, [(word.start - sentence.start, word.end - sentence.start) for word in words], "_")
 
     def _runs(self, sentence: Sentence) -> list[list[int]]:
         runs: list[list[int]] = []
@@ -54,6 +61,6 @@ def is_saint(sentence: Sentence, index: int) -> bool:
     if word.folded in SAINT:
         return after.has_capital and after.gap in AFTER_SAINT and not is_familiar(after.folded)
     if before.folded in SAINT and word.gap in AFTER_SAINT:
-        return word.has_capital
+        return word.has_capital and (is_first_name(word.folded) or not is_surname(word.folded))  # not "São Ferreira"
     is_second = before.folded in sentence.table("redacting.and") and sentence.before(index - 2).folded in SAINT
     return is_second and word.folded in first_names() and not (after.has_capital and after.gap == " ")

@@ -13,6 +13,7 @@ from organizations.values.words import table
 LANGUAGES = sorted(table("word_lists.dictionaries"))
 SMALL_WORDS = {language: frozenset(map(fold, table(f"language_common_words.{language}"))) for language in LANGUAGES}
 SMALL_WORD_VOTES = 3  # "und" says more of a sentence's language than "Team"
+TITLES = table("people.titles") | table("people.more_titles")
 ABBREVIATIONS = table("people.titles") | table("people.saint") | table("redacting.abbreviations")
 
 WORD = re.compile(r"[^\W\d_]+")
@@ -48,6 +49,10 @@ class Sentence:
     @cached_property
     def folded(self) -> str:
         return fold(self.text)
+
+    @cached_property
+    def is_lower_case(self) -> bool:
+        return self.text.islower()
 
     def table(self, name: str) -> frozenset[str]:
         """The table of that name in the sentence's language."""

@@ -6,13 +6,15 @@ from organizations.values.dictionary import lists_with
 from organizations.values.known_words import is_familiar
 from organizations.values.person_names import NOUNS_HAVE_CAPITALS, PARTICLES
 from organizations.values.public_names import OwnName, open_positions
-from organizations.values.sentences import SMALL_WORDS, Sentence, Word
+from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word
+from organizations.values.text import fold
 from organizations.values.words import either, phrases, table
 
 BEFORE_NAME = table("street_names.before_name")
 AFTER_NAME = table("street_names.after_name")
 WHERE = table("street_names.where")
 HOMES = phrases("street_names.homes")
+NO_HOMES = phrases("street_names.no_homes")
 MEASURES = table("street_names.measures")
 UNITS = table("addresses.units")
 NO_STREET = table("addresses.no_street")
@@ -32,9 +34,10 @@ NEXT_WORD = re.compile(r" ?(\w*)")
 
 def may_name_street(sentence: Sentence, own: OwnName) -> bool:
     """The organization's own name may hold one: "Mill Road Baptist Church"."""
-    if HOMES.search(sentence.folded):
+    text = own.left_out_of(sentence)
+    if HOMES.search(NO_HOMES.sub("", fold(text))):
         return True
-    if any(pattern.search(sentence.text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, BRITISH_POSTCODE)):
+    if any(pattern.search(text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, BRITISH_POSTCODE)):
         return True
     tests = (_is_compound_street, _ends_street_name, _begins_street_name, _has_house_number)
     return any(test(sentence, index) for index in open_positions(sentence, own) for test in tests)
@@ -58,13 +61,15 @@ def _is_compound_street(sentence: Sentence, index: int) -> bool:
 def _ends_street_name(sentence: Sentence, index: int) -> bool:
     """ "Mill Road", "mill road", "Church Close" and "Berliner Platz"."""
     word, before = sentence.words[index], sentence.before(index)
+    if before.gap in APOSTROPHES and len(before.text) == 1:  # "St Mary's Close"
+        before = sentence.before(index - 1)
     if word.gap not in (" ", "-") or _is_small(before, sentence):
         return False
     if word.folded in BEFORE_NAME and before.has_capital and index > 1:  # "Grande Rue"
         return True
     is_numbered = HOUSE_NUMBER.search(before.gap)  # "19 elm grove"
     if word.folded in AFTER_NAME:
-        tells_where = sentence.before(index - 1).folded in WHERE or sentence.text.islower()
+        tells_where = sentence.before(index - 1).folded in WHERE or sentence.is_lower_case
         return bool(before.has_capital or word.has_capital or tells_where or is_numbered)
     is_street_word = TRAILING.fullmatch(word.text) or ENDING.fullmatch(word.text)
     return bool(is_street_word and (is_numbered or (word.has_capital and before.has_capital)))

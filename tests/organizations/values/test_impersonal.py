@@ -84,3 +84,68 @@ def test_the_models_answer_may_name_a_town_that_we_do_not_know():
 def test_any_text_comes_out_printable_and_without_an_at_sign(text):
     kept = impersonal_text(text, CHURCH)
     assert "@" not in kept and kept.replace("\n", "").isprintable()
+
+
+@pytest.mark.parametrize(
+    "biography",
+    [
+        "I was born in a small town in 1961. I worked as a nurse. The marriage did not last.",
+        "Our pastor came here as a refugee. His wife is a nurse.",
+        "Tendai Moyo\nHe has been ill since last year.",
+        "Margaret plays the organ.\nHer work is with the sick.",
+        "Anna de Vries is onze predikant. Zij is gescheiden. Ze is al lang ziek.",
+        "Anne Dupont est notre pasteure. Sa santé est fragile.",
+        "Unser Pfarrer ist verheiratet. Die Kinder gehen noch zur Schule.",
+        "O nosso pastor é casado e tem dois filhos.",
+    ],
+)
+def test_what_is_told_of_a_person_goes_though_it_holds_no_name(biography):
+    assert impersonal_text(biography, CHURCH) == ""
+
+
+@pytest.mark.parametrize(
+    "personal",
+    [
+        "Unter Langes Leitung wuchs der Chor.",
+        "Die Müllers helfen im Laden.",
+        "Wir feiern in Mbekis Garten.",
+        "Pastor Gospel preaches today.",
+        "A São Ferreira trata da loja.",
+        "We meet in St Mary's Close.",
+        "Don leads the choir.",
+    ],
+)
+def test_a_name_or_street_that_looks_like_something_else_goes(personal):
+    assert impersonal_text(personal, CHURCH) == ""
+
+
+@pytest.mark.parametrize(
+    "harmless",
+    [
+        "We grow together in His love.",
+        "Don't throw it away.",
+        "Our members are Korean students.",
+        "De gemeente telt veel Indonesische studenten.",
+        "Onze school in Kisumu heeft veel leerlingen.",
+        "We are a house of prayer that changes lives in Malawi.",
+    ],
+)
+def test_what_only_looks_like_a_person_or_a_home_stays(harmless):
+    assert impersonal_text(harmless, CHURCH) == harmless
+
+
+def test_a_title_makes_the_organizations_name_a_persons():
+    assert impersonal_text("Kaiser baut Möbel. Herr Kaiser ist krank.", Subject("Kaiser")) == "Kaiser baut Möbel."
+
+
+@pytest.mark.parametrize(
+    ("name", "written"),
+    [
+        ("House of Mercy", "House of Mercy feeds the hungry."),
+        ("Casa do Livro", "A Casa do Livro vende livros usados."),
+        ("Kirche Am Markt", "Die Kirche Am Markt sammelt Bücher."),
+    ],
+)
+def test_the_organizations_name_is_nobodys_home(name, written):
+    assert not names_somebody(written, Subject(name))
+    assert impersonal_text(written, Subject(name)) == written
