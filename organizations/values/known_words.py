@@ -14,9 +14,10 @@ from organizations.values.text import words
 from organizations.values.words import table, tables_in
 
 WORD_NAMES = table("redacting.word_names") | VIRTUES
+DETERMINERS = frozenset(word for listed in tables_in("redacting.determiners").values() for word in listed)
 FAMILIAR = EVERYDAY.union(
     table("redacting.familiar"),
-    *tables_in("redacting.determiners").values(),
+    DETERMINERS,
     table("people.faith"),
     table("people.saint"),
     table("people.peoples"),

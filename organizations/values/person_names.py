@@ -9,6 +9,7 @@ from itertools import groupby
 
 from organizations.values.dictionary import lists_with
 from organizations.values.known_words import (
+    DETERMINERS,
     is_any_name,
     is_familiar,
     is_first_name,
@@ -154,6 +155,8 @@ def _is_plain_familiar(sentence: Sentence, index: int) -> bool:
         return False
     if not is_any_name(word.folded):
         return True
+    if is_surname(word.folded) and word.folded in DETERMINERS - sentence.table("redacting.determiners"):
+        return False  # "Vos" is "your" in French alone
     if _is_spoken_of_as_person(sentence, index) or (word.gap in APOSTROPHES and sentence.before(index).text == "O"):
         return False
     return word.folded not in first_names() or _is_adjective(sentence, index)

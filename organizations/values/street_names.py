@@ -5,7 +5,7 @@ import re
 from organizations.values.dictionary import lists_with
 from organizations.values.known_words import is_familiar
 from organizations.values.person_names import NOUNS_HAVE_CAPITALS, PARTICLES
-from organizations.values.public_names import OwnName, open_positions
+from organizations.values.public_names import OwnName, is_saint, open_positions
 from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word
 from organizations.values.text import fold
 from organizations.values.words import either, phrases, table
@@ -39,8 +39,18 @@ def may_name_street(sentence: Sentence, own: OwnName) -> bool:
         return True
     if any(pattern.search(text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, BRITISH_POSTCODE)):
         return True
+    others = set(range(len(sentence.words))) - own.positions_in(sentence)
+    if any(_is_saints_street(sentence, index) for index in others):
+        return True
     tests = (_is_compound_street, _ends_street_name, _begins_street_name, _has_house_number)
     return any(test(sentence, index) for index in open_positions(sentence, own) for test in tests)
+
+
+def _is_saints_street(sentence: Sentence, index: int) -> bool:
+    """ "Sint-Jansstraat" and "St. Annen 4", but not "St. Martin"."""
+    if not is_saint(sentence, index):
+        return False
+    return _is_compound_street(sentence, index) or _is_before_number(sentence, index)
 
 
 def _is_compound_street(sentence: Sentence, index: int) -> bool:

@@ -149,3 +149,16 @@ def test_a_title_makes_the_organizations_name_a_persons():
 def test_the_organizations_name_is_nobodys_home(name, written):
     assert not names_somebody(written, Subject(name))
     assert impersonal_text(written, Subject(name)) == written
+
+
+@pytest.mark.parametrize(
+    "personal",
+    [
+        "De kring komt samen in de Sint-Jansstraat.",
+        "De pastorie is Sint-Andriesplaats 2.",
+        "Der Hauskreis ist in der St.-Annen-Gasse.",
+        "Vos zit sinds vorig jaar in het bestuur van de kerk.",
+    ],
+)
+def test_a_saint_or_a_foreign_word_hides_no_street_and_no_surname(personal):
+    assert impersonal_text(personal, CHURCH) == ""
