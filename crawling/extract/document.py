@@ -12,8 +12,8 @@ from lxml import etree
 
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes
-from crawling.extract.layout import BLOCKS, Line, lay_out, squeeze
-from crawling.extract.markup import attributes_of, storable, tree
+from crawling.extract.layout import BLOCKS, HIDDEN, Line, lay_out, squeeze
+from crawling.extract.markup import attributes_of, select, storable, tree
 from crawling.extract.regions import MAX_NAMES, names_a_region
 from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
@@ -38,6 +38,7 @@ class Link(NamedTuple):
     text: str
     line: int = 0  # index into Document.lines
     language: str = ""  # its hreflang
+    nofollow: bool = False  # it is not meant for crawlers
 
 
 class Form(NamedTuple):
@@ -94,9 +95,18 @@ def _note_content(root: etree._Element, document: Document, base: str) -> None:
     document.text = "\n".join(line.text for line in document.lines if line.text)
     document.links = []
     origin = "{}://{}".format(*urlsplit(base))
+    nofollow = _not_for_crawlers(root)
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
-            document.links.append(Link(target, text, line, language))
+            document.links.append(Link(target, text, line, language, href in nofollow))
+
+
+def _not_for_crawlers(root: etree._Element) -> set[str]:
+    """Links that say so, those that a script turns into an order, and hidden ones, which may be a trap for bots."""
+    marked = select(root, "//a[contains(@rel, 'nofollow') or @data-method or @data-confirm]")
+    hidden = [one for one in select(root, "//*[contains(@style, 'none')]") if HIDDEN.search(one.get("style", ""))]
+    anchors = [*marked, *hidden, *(child for element in hidden for child in element)]
+    return {anchor.get("href", "").strip() for anchor in anchors}
 
 
 def _shows_mailbox(document: Document) -> bool:
@@ -104,12 +114,23 @@ def _shows_mailbox(document: Document) -> bool:
 
 
 def _note_forwarding(forwarding: Forwarding, document: Document, base: str) -> None:
-    """A page with a content of its own forwards only some visitors on a condition, such as those with a phone."""
-    on_condition = forwarding.on_condition if len(document.text) < NEXT_TO_NOTHING else []
+    on_condition = forwarding.on_condition if _has_no_other_way_on(document) else []
     # Of several conditions, the last is mostly the one for everybody else.
     targets = (_absolute(base, target) for target in [*forwarding.always, *reversed(on_condition)])
     onward = (target for target in targets if target and urldefrag(target).url != document.url)
     document.refresh = document.refresh or next(onward, "")
+
+
+def _has_no_other_way_on(document: Document) -> bool:
+    """Any other page forwards only some visitors on a condition, such as those with a phone or an old browser."""
+    shows_something = len(document.text) >= NEXT_TO_NOTHING or "@" in document.text or document.is_frameset
+    return not shows_something and not links_own_pages(document)
+
+
+def links_own_pages(document: Document) -> bool:
+    own = urlsplit(document.url)[1:4]  # host, path and query
+    targets = (urlsplit(link.url)[1:4] for link in document.links)
+    return any(target[0] == own[0] and target != own for target in targets)
 
 
 def _needs_script(root: etree._Element, document: Document) -> bool:

@@ -82,7 +82,7 @@ class ScriptReader:
         self._returned: list[object] = []
 
     def read(self, script: str) -> Effects:
-        self._effects, self._conditions, self._depth = Effects(), 0, 0
+        self._effects, self._conditions, self._depth, self._returned = Effects(), 0, 0, []
         with suppress(TooLong, RecursionError):
             self._block(self._tokens(with_loops_named(script)))
             return self._effects
@@ -367,7 +367,7 @@ class ScriptReader:
 
     def _send_to(self, target: object) -> None:
         match target:
-            case str(url) if not self._conditions:
+            case str(url) if not self._conditions and not self._returned:  # as after "if (…) return"
                 self._effects.targets.append(url)
             case str(url) | Fallback(str(url)):
                 self._effects.targets_on_condition.append(url)

@@ -10,6 +10,7 @@ from lxml import etree
 HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 # The parser lets these through, but a tree takes no new text that holds one.
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+MAX_ATTRIBUTES = 200
 
 
 def tree(html: str) -> etree._Element:
@@ -28,7 +29,8 @@ def select(root: etree._Element, path: str) -> list[etree._Element]:
 
 
 def attributes_of(element: etree._Element) -> list[tuple[str, str]]:
-    return cast(list[tuple[str, str]], element.items())
+    """Nothing of an element that has absurdly many: lxml takes quadratic time to list them."""
+    return cast(list[tuple[str, str]], element.items()) if len(element.attrib) <= MAX_ATTRIBUTES else []
 
 
 def opening_text(element: etree._Element) -> str:

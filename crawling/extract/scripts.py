@@ -184,7 +184,7 @@ def _opened(effects: Effects) -> str:
 
 
 def _link_forms(root: etree._Element) -> None:
-    """A form that asks for nothing is a link in the shape of a button."""
+    """A form that asks for nothing is a link in the shape of a button. Its hidden fields may be a vote or an order."""
     for form in islice(root.iter("form"), MAX_BUTTONS):
         if not form.get("action") or _is_posted(form):
             continue
@@ -194,7 +194,9 @@ def _link_forms(root: etree._Element) -> None:
         if len(shown) == 1 and (shown[0].tag == "button" or shown[0].get("type", "").lower() in ("submit", "image")):
             query = urlencode({name: one.get("value", "") for one in hidden if (name := one.get("name"))})
             action = form.get("action", "")
-            _add_link(shown[0], f"{action.partition('?')[0]}?{query}" if query else action)
+            anchor = _add_link(shown[0], f"{action.partition('?')[0]}?{query}" if query else action)
+            if query:
+                anchor.set("rel", "nofollow")
 
 
 def _is_posted(form: etree._Element) -> bool:
@@ -208,13 +210,16 @@ def _link_menus(root: etree._Element) -> None:
                 menu.addprevious(link(target, _label(option)))
 
 
-def _add_link(button: etree._Element, target: str) -> None:
+def _add_link(button: etree._Element, target: str) -> etree._Element:
     if button.tag in ("a", "area"):
         button.set("href", storable(target))
-    elif button.tag in EMPTY_TAGS:
-        insert_after(button, link(target, _label(button)))
+        return button
+    anchor = link(target, _label(button))
+    if button.tag in EMPTY_TAGS:
+        insert_after(button, anchor)
     else:
-        button.append(link(target, _label(button)))
+        button.append(anchor)
+    return anchor
 
 
 def _label(button: etree._Element) -> str:

@@ -25,8 +25,11 @@ BY_STATUS = {
     403: Reason.FORBIDDEN,
     406: Reason.FIREWALL,  # ModSecurity. We accept any type, so neither this nor the next can mean what it says.
     415: Reason.FIREWALL,  # Imunify360
+    418: Reason.FIREWALL,  # as DreamHost's ModSecurity says it
     429: Reason.TOO_MANY,
+    444: Reason.FIREWALL,  # nginx's "no answer for you", passed on by a proxy
     451: Reason.LEGAL_BLOCK,
+    999: Reason.FIREWALL,  # "Request denied"
 }
 LONGEST_RETRY_AFTER = timedelta(days=10 * 365)
 LOGIN_PATH = re.compile(r"/(?:wp-)?(?:log-?in|sign-?in|sign-?up|authwall|checkpoint|challenge)(?:\.\w+)?(?:/|$)", re.I)

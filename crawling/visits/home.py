@@ -10,6 +10,7 @@ from crawling.gate.gate import Gate
 from crawling.models import Candidate
 from crawling.reasons import Reason
 from crawling.visits import notices
+from crawling.visits.links import does_something, page_key
 from organizations.values.keys import in_scope, scope_of
 from organizations.values.social import is_social
 from organizations.values.websites import clean_url, domain_of, host_of, origin_of
@@ -45,7 +46,8 @@ def forwards_to(answer: Answer, document: Document) -> str:
     if len(document.text) > SIGNPOST_LENGTH:
         return ""
     wrapped = document.frames[0] if document.is_frameset and len(document.frames) == 1 else ""
-    return clean_url(answer.refresh or document.refresh or wrapped)
+    target = clean_url(answer.refresh or document.refresh or wrapped)
+    return "" if does_something(target) else target
 
 
 def _hidden_index(document: Document) -> str:
@@ -53,17 +55,18 @@ def _hidden_index(document: Document) -> str:
     if len(document.text) > SIGNPOST_LENGTH or "@" in document.text:
         return ""
     own = {clean_url(link.url) for link in document.links if host_of(link.url) == host_of(document.url)}
-    return own.pop() if len(own) == 1 and PROGRAM_AS_INDEX.search(min(own)) else ""
+    only = own.pop() if len(own) == 1 else ""
+    return only if PROGRAM_AS_INDEX.search(only) and page_key(only) == page_key(document.url) else ""
 
 
 def _follow(gate: Gate, target: str, signpost: Document, scope: str) -> Answer | None:
-    """None if the signpost points to a dead page of its own site. It may still say something itself."""
+    """None if the signpost points to a dead or broken page of its own site. It may still say something itself."""
     if is_social(target):
         raise NotRead(Reason.ELSEWHERE, target)
     try:
         return open_home(gate, target, target)
     except NotRead as error:
-        if error.reason == Reason.NOT_FOUND and signpost.text and in_scope(target, scope):
+        if error.reason in (Reason.NOT_FOUND, Reason.SERVER_ERROR) and signpost.text and in_scope(target, scope):
             return None
         raise
 

@@ -4,21 +4,25 @@ import html
 import re
 import zlib
 from collections.abc import Iterator
-from urllib.parse import urlsplit, urlunsplit
+from urllib.parse import parse_qsl, unquote, urlsplit, urlunsplit
 
 from betfrika import policy
 from crawling.extract.document import Document
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
 from organizations.values.keys import enclosing_scopes, in_scope
+from organizations.values.text import words
 from organizations.values.websites import clean_url, origin_of
-from organizations.values.words import tables_in
+from organizations.values.words import table, tables_in
 
 NOT_A_PAGE = re.compile(
     r"\.(pdf|docx?|odt|rtf|xlsx?|ods|pptx?|zip|gz|ics|vcf|xml|json|css|js|jpe?g|png|gif|webp|avif|svg|mp[34]|mov)$",
     re.I,
 )
 PAGE_ENDING = re.compile(r"\.(?:html?|php|aspx?)$")
+ENDING_OF_A_FILE = re.compile(r"\.(?!(?:[sxp]?html?|php\d?|aspx?|jsp|cfm)$)[a-z0-9]{1,4}$", re.I)
+ACTIONS = table("pages.actions")
+PAGE_PARAMETERS = table("pages.parameters")
 PROGRAM_OF_A_CMS = re.compile(r"/(?:index|wp-\w+)\.php$")  # its pages have no ending
 FIRST_LINKS = 20
 USUAL_NAMES = tables_in("usual_addresses")
@@ -42,6 +46,21 @@ def on_site(link: str, home: str, scope: str) -> str:
         return ""
     parts = urlsplit(url)
     return "" if NOT_A_PAGE.search(parts.path) else urlunsplit((*urlsplit(home)[:2], *parts[2:]))
+
+
+def does_something(url: str) -> bool:
+    """Whether a whole step of the path, or a name or value in the query, is an order such as "logout" or "vote"."""
+    parts = urlsplit(url)
+    steps = PAGE_ENDING.sub("", unquote(parts.path)).split("/")
+    in_query = [text for pair in parse_qsl(parts.query, keep_blank_values=True) for text in pair]
+    return any(" ".join(words(name)) in ACTIONS for name in [*steps, *in_query])
+
+
+def is_plain_page(url: str) -> bool:
+    """Neither a file nor a call to a program: any query only chooses a page."""
+    parts = urlsplit(url)
+    names = {name.lower() for name, _ in parse_qsl(parts.query)}
+    return names <= PAGE_PARAMETERS and not ENDING_OF_A_FILE.search(parts.path)
 
 
 def language_in(url: str) -> str:

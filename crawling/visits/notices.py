@@ -1,14 +1,16 @@
 """Pages that stand in for the one we wanted: parked, under maintenance, moved, or "not found" under status 200."""
 
 import re
+from itertools import takewhile
 from urllib.parse import urlsplit
 
-from crawling.extract.document import Document
+from crawling.extract.document import Document, Link, links_own_pages
+from crawling.extract.purpose import purpose_of
 from organizations.values.keys import TENANT_STEPS, in_scope
 from organizations.values.social import is_social
 from organizations.values.text import fold
 from organizations.values.websites import clean_url, domain_of, host_of, normalize_website
-from organizations.values.words import either, table
+from organizations.values.words import either, phrases, table
 
 IS_PARKED = re.compile(either("notice_patterns.parked"))
 IS_MAINTENANCE = re.compile(either("notice_patterns.maintenance"))
@@ -26,6 +28,7 @@ PARKING_MARKERS = re.compile(
 )
 
 WRITTEN_WEBSITE = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[\w/]")
+ONWARD_WORDS = phrases("pages.onward")
 LINES_TO_NEW_WEBSITE = 3  # further down stand the partners and the web designer
 MAPS_AND_DIRECTORIES = table("listings.directories")
 
@@ -49,9 +52,11 @@ def is_suspended(document: Document) -> bool:
 
 
 def is_not_found(document: Document) -> bool:
-    """Such a page wears the site's whole frame, so its title and its headings must tell."""
+    """Such a page wears the site's whole frame, so its title and its first headings must tell."""
     headings = [line.text for line in document.lines if line.heading in (1, 2)][:3]
-    return any(IS_NOT_FOUND.search(fold(text[:200])) for text in [document.title, *headings])
+    # Below "Contact", "Nothing found" is said by a list of events or a search box.
+    before_its_name = takewhile(lambda heading: not purpose_of("", heading)[0], headings)
+    return any(IS_NOT_FOUND.search(fold(text[:200])) for text in [document.title, *before_its_name])
 
 
 def new_website(document: Document, scope: str) -> str:
@@ -62,10 +67,18 @@ def new_website(document: Document, scope: str) -> str:
     said = [number for number, line in enumerate(lines) if HAS_MOVED.search(fold(line.text))] or [0]  # or in the title
     near = range(said[0], said[-1] + LINES_TO_NEW_WEBSITE + 1)
     near_lines = {number for number in near if number < len(lines) and lines[number].zone != "footer"}
-    linked = [link.url for link in document.links if link.line in near_lines]
+    links = [link for link in document.links if link.line in near_lines]
+    if "@" in document.text or links_own_pages(document):  # a site that lives on, whose other links are its partners
+        links = [link for link in links if link.line in said or _points_onward(link)]
+    linked = [link.url for link in links]
     written = [found for number in sorted(near_lines) for found in WRITTEN_WEBSITE.findall(lines[number].text)]
     urls = [*map(clean_url, [document.refresh, *linked]), *map(normalize_website, written)]
     return next((url for url in urls if url and not in_scope(url, scope) and _could_be_a_website(url)), "")
+
+
+def _points_onward(link: Link) -> bool:
+    text = fold(link.text)
+    return bool(ONWARD_WORDS.search(text)) or domain_of(link.url) in text
 
 
 def _could_be_a_website(url: str) -> bool:
@@ -73,5 +86,5 @@ def _could_be_a_website(url: str) -> bool:
     return not is_social(url) and (host_of(url) in TENANT_STEPS or not is_map)
 
 
-def _is_notice(document: Document, phrases: re.Pattern[str]) -> bool:
-    return len(document.text) < NOTICE_LENGTH and bool(phrases.search(fold(f"{document.title} {document.text}")))
+def _is_notice(document: Document, notice: re.Pattern[str]) -> bool:
+    return len(document.text) < NOTICE_LENGTH and bool(notice.search(fold(f"{document.title} {document.text}")))

@@ -11,6 +11,7 @@ from crawling.extract.findings import Findings, PageReading, conclude, read_page
 from crawling.extract.purpose import purpose_of
 from crawling.gate.answer import Answer, NotRead
 from crawling.gate.gate import Gate
+from crawling.gate.refusals import is_login_address
 from crawling.gate.robots import fields_forbid_ai
 from crawling.models import Page
 from crawling.reasons import Reason
@@ -129,7 +130,7 @@ class _Reader:
         self.shortlist.take(offer)
         self.requests_left -= 1
         try:
-            answer = as_page(self.gate.get(offer.url, follow=lambda target: in_scope(target, self.subject.scope)))
+            answer = as_page(self.gate.get(offer.url, follow=self._may_follow))
         except NotRead as error:
             if error.retry_at:
                 raise
@@ -140,6 +141,11 @@ class _Reader:
         else:
             if all(page.url != answer.url for page in self.pages):
                 self.take_in(answer, offer)
+
+    def _may_follow(self, redirect: str) -> bool:
+        """A request for the login page looks like an attack, and is often refused."""
+        is_harmless = not (is_login_address(redirect) or links.does_something(redirect))
+        return is_harmless and in_scope(redirect, self.subject.scope)
 
     def take_in(self, answer: Answer, offer: Offer, document: Document | None = None) -> None:
         crashed = False

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 from crawling.extract.document import Document, Link
 from crawling.extract.purpose import WHOLE, names_of, purpose_of
 from crawling.models import Page
-from crawling.visits.links import language_in, on_site, page_key
+from crawling.visits.links import does_something, is_plain_page, language_in, on_site, page_key
 from organizations.values.words import phrases, table, tables_in
 
 Purpose = Page.Purpose
@@ -172,20 +172,21 @@ class Shortlist:
         """They are most of a site's links, and most visits never need them."""
         for link, on_splash in self._unnamed:
             names = names_of(link.url, link.text)
-            if _is_avoided(link.url, names) and page_key(link.url) not in self._gave_values:
+            gave_value = page_key(link.url) in self._gave_values
+            if _is_avoided(link.url, names) and not gave_value:
                 continue
             depth = urlsplit(link.url).path.strip("/").count("/") + ("?" in link.url)
             if on_splash and _is_entrance(link, names):
                 self._add(link.url, Purpose.HOME, Hint.ENTRANCE)
-            elif any(name.count(" ") < MAX_NAME_WORDS and LIKELY_WORDS.search(name) for name in names):
+            elif _is_likely(names) and not link.nofollow:
                 self._add(link.url, Purpose.OTHER, Hint.SUBJECT, -depth)
-            else:
+            elif gave_value or (is_plain_page(link.url) and not link.nofollow):
                 self._add(link.url, Purpose.OTHER, Hint.NONE, -depth)
         self._unnamed.clear()
 
     def _add(self, link: str, purpose: str, hint: Hint, strength: int = 0) -> None:
         url = on_site(link, self._home, self._scope)
-        if not url or (key := page_key(url)) in self._asked:
+        if not url or (key := page_key(url)) in self._asked or does_something(url):
             return
         offer, earlier = Offer(url, purpose, hint, strength), self._offers.get(key)
         if not earlier or self._promise(offer) > self._promise(earlier):
@@ -200,6 +201,10 @@ def _is_avoided(url: str, names: list[str]) -> bool:
     """A members' area would answer with a refusal, and news and link lists give other people's details."""
     path = urlsplit(url).path.lower()
     return bool(POST.search(path)) or any(AVOIDED_WORDS.search(name) for name in [*names, path])
+
+
+def _is_likely(names: list[str]) -> bool:
+    return any(name.count(" ") < MAX_NAME_WORDS and LIKELY_WORDS.search(name) for name in names)
 
 
 def _is_entrance(link: Link, names: list[str]) -> bool:

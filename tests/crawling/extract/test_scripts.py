@@ -37,6 +37,8 @@ def test_a_script_sends_the_visitor_on(html):
         '<script>location.href = "#top"</script>',
         '<script>var location = "Kassel"; map.location = "Kassel"</script>',
         f'<script>if (screen.width < 600) location.href = "/mobil/"</script>{PROSE}',
+        '<script>if (top != self) top.location = "/de/"</script><frameset><frame src="a"><frame src="b"></frameset>',
+        f'<script>(function () {{ if (window.Promise) return; location.href = "/alt/" }})()</script>{PROSE}',
         "<button onclick=\"location.href='/de/'\">Weiter</button>",
     ],
 )

@@ -238,7 +238,7 @@ def test_two_robots_txt_that_point_at_each_other_are_no_answer(web, why_not):
 
 
 REFUSALS = [
-    *(Reply(status=status) for status in [401, 402, 403, 406, 415, 451]),
+    *(Reply(status=status) for status in [401, 402, 403, 406, 415, 418, 451, 999]),
     Reply(status=405, headers={"x-amzn-waf-action": "captcha"}),
     Reply(status=429, headers={"x-vercel-mitigated": "challenge"}),
     Reply(html("Your access to this site has been limited. " + "About this plugin. " * 50), 503),
@@ -254,6 +254,11 @@ REFUSALS = [
     Reply('<script id="anubis_challenge"></script>' + "Please wait. " * 100),
     Reply("<script>sucuri_cloudproxy_js=''</script>", 307, headers={"Location": "/next"}),
     Reply(html("Tick the box.", title="Are you a robot?")),
+    Reply('<script>document.cookie = "humans_21909=1"; document.location.reload(true)</script>', 409),
+    Reply('<script>document.cookie = "bpc=ab12"; location.href = "?attempt=1"</script>'),
+    Reply(html("Ihre Anfrage wird geprüft.", title="Einen Moment bitte...")),
+    Reply(html("Votre requête a été bloquée.", title="Accès refusé"), 503),
+    plain("Your IP address has been blocked."),
 ]
 
 
@@ -288,6 +293,11 @@ def test_a_refusal_holds_until_the_next_regular_visit(web, new_gate, why_not, re
 )
 def test_an_ordinary_page_with_a_captcha_is_no_refusal(web, new_gate, body):
     web.serve("a.example", {"/": html(body)})
+    assert new_gate().get(HOME).ok
+
+
+def test_a_site_whose_name_sounds_like_a_challenge_is_no_refusal(web, new_gate):
+    web.serve("a.example", {"/": html('<a href="/contact">Contact</a>', title="Just a Moment Photography")})
     assert new_gate().get(HOME).ok
 
 

@@ -111,6 +111,77 @@ def test_no_members_area_news_or_other_sites_frame_is_read_on_the_off_chance(web
     assert (pages_asked(web), web.hits("b.example")) == (["/", "/impressum", "/kontakt"], [])
 
 
+@pytest.mark.parametrize(
+    "bait",
+    [
+        links("/abmelden", "/log-out", "/vote/3", "/?add-to-cart=7", "/spenden?_wpnonce=ab12"),
+        links("/kontakt/3/delete", "/index.php?page=kontakt&action=delete"),
+        links("/termine?monat=2027-02", "/kalender/februar", "/umfrage.php?antwort=3"),
+        links("/predigt.m4a", "/db.sql", "/.env"),
+        '<form action="/spenden"><input type="hidden" name="id" value="3"><button>Ja</button></form>',
+        '<a href="/a" rel="nofollow">A</a> <a href="/b" data-method="delete">B</a>',
+        '<a href="/a" style="display: none">A</a><div style="display:none"><a href="/b">B</a></div>',
+    ],
+    ids=["orders", "orders on a contact page", "programs", "files", "form", "marked", "traps"],
+)
+def test_no_link_is_followed_that_does_something_or_is_not_meant_for_crawlers(web, bait):
+    web.serve(HOST, {"/": html(PROSE + bait)})
+    visit(make_organization())
+    assert pages_asked(web) == ["/", "/impressum", "/kontakt"]
+
+
+def test_a_query_that_chooses_a_page_is_followed(web):
+    web.serve(HOST, {"/": html(PROSE + links("/?page_id=7")), "/?page_id=7": NOTICE})
+    visit(make_organization())
+    assert mailboxes() == [INFO]
+
+
+def test_no_redirect_or_refresh_is_followed_to_a_login_or_a_logout(web):
+    home = Reply(html(links("/s1")), headers={"Refresh": "1800; url=/logout.php"})
+    web.serve(HOST, {"/": home, "/s1": redirect("/wp-login.php")})
+    visit(make_organization())
+    assert pages_asked(web) == ["/", "/s1", "/impressum", "/kontakt"]
+
+
+@pytest.mark.parametrize(
+    "look_alike",
+    [
+        "<script>if (screen.width < 700) location.href = 'https://b.example/'</script>",
+        "<script>(function () { if (window.Promise) return; location.href = 'https://b.example/' })()</script>",
+        '<h1>Wir sind umgezogen!</h1><p>Gefördert von der <a href="https://b.example/">Stadt</a></p>',
+    ],
+    ids=["for phones", "for old browsers", "moved across town"],
+)
+def test_a_short_home_page_is_not_taken_for_a_pointer_to_another_site(web, look_alike):
+    web.serve(HOST, {"/": html(look_alike + links("/impressum")), "/impressum": NOTICE})
+    web.serve("b.example", {"/": html(PROSE, title="Stadt")})
+    visit(make_organization())
+    assert (mailboxes(), web.hits("b.example")) == ([INFO], [])
+
+
+def test_a_moved_site_that_keeps_its_legal_notice_goes_to_review(web):
+    moved = '<h1>Wir sind umgezogen!</h1><p><a href="https://b.example/">Zur neuen Seite</a></p>'
+    web.serve(HOST, {"/": html(moved + links("/impressum")), "/impressum": NOTICE})
+    assert visit(make_organization()).candidates.get().url == "https://b.example/"
+
+
+def test_the_only_link_of_a_short_page_is_not_taken_for_the_site_behind_it(web):
+    page = html("<p>Bücherkiste Fulda e.V.<br>Domweg 4<br>36037 Fulda</p>" + links("/admin/index.php"))
+    web.serve(HOST, {"/": page, "/admin/index.php": Reply(status=401)})
+    assert visit(make_organization()).contacts.filter(kind="address").exists()
+
+
+def test_an_empty_list_on_a_legal_notice_does_not_make_it_a_missing_page(web):
+    web.serve(HOST, small_site(notice="<aside><h2>Nichts gefunden</h2></aside>"))
+    visit(make_organization())
+    assert mailboxes() == [INFO]
+
+
+def test_a_servers_list_of_files_is_not_browsed(web):
+    web.serve(HOST, {"/": html("<h1>Index of /</h1>" + links("/backup/"), title="Index of /")})
+    assert (visit(make_organization()).website_reason, pages_asked(web)) == ("maintenance", ["/"])
+
+
 def test_no_page_of_a_large_site_is_picked_at_random(web):
     web.serve(HOST, {"/": html(PROSE + links(*(f"/s{number}" for number in range(40))))})
     visit(make_organization())
@@ -147,6 +218,14 @@ def test_a_stand_in_at_a_usual_address_marks_nothing_as_gone(web, stand_in):
     visit(organization)
     assert mailboxes() == [INFO]
     assert not organization.contacts.exclude(gone_at=None).exists()
+
+
+@pytest.mark.parametrize("crash", ["<b>Fatal error</b>: Out of memory", "Es gab einen kritischen Fehler."])
+def test_a_page_whose_program_crashed_under_status_200_marks_nothing_as_gone(web, crash):
+    web.serve(HOST, pages := small_site())
+    organization = visit(make_organization())
+    pages["/impressum"] = crash
+    assert not visit(organization).contacts.exclude(gone_at=None).exists()
 
 
 def test_a_value_that_leaves_a_page_at_a_usual_address_is_gone(web):
