@@ -1,5 +1,6 @@
 """Making contact details, what people decide about them, and why one counts as the organization's or a person's."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 
 from django.contrib.auth.models import User
@@ -13,6 +14,7 @@ from organizations import objections, respelling, timeline
 from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, Forgotten, Organization, Sighting
 from organizations.models.contact import ONE_READER, ContactQuerySet, domain_digest
+from organizations.values.addresses import parts_to_store
 from organizations.values.types import Subject, Value, Verdict
 from organizations.values.websites import readable
 
@@ -77,7 +79,7 @@ def new_contact(organization: Organization, value: Value, verdict: Verdict) -> C
         kind=value.kind,
         key=value.key,
         text=value.text,
-        parts=value.parts,
+        parts=parts_to_store(value),
         digest=digest(value.kind, value.key),
         domain_digest=domain_digest(value),
     )
@@ -99,7 +101,9 @@ def unstorable(values: Iterable[Value], vouched: Collection[str] = ()) -> set[st
 
     One that expired as a mere doubt is let in once its digest is `vouched` for: plainly given as the organization's.
     """
-    spellings = {digest(value.kind, value.key): digests_of(value) for value in values}
+    spellings = defaultdict(set)
+    for value in values:  # an address that is written in two ways has the earlier keys of both
+        spellings[digest(value.kind, value.key)].update(digests_of(value))
     asked = {one for digests in spellings.values() for one in digests}
     forgotten = dict(Forgotten.objects.filter(digest__in=asked).values_list("digest", "doubtful"))
     doubts = {one for one, doubtful in forgotten.items() if doubtful}
@@ -122,7 +126,7 @@ def enter(organization: Organization, value: Value, user: User, source: str = Si
     respelling.carry_over([value])
     respelling.share_restrictions([new])
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
-    contact.text, contact.parts, contact.rank, contact.last_seen = value.text, value.parts, 0, timezone.now()
+    contact.text, contact.parts, contact.rank, contact.last_seen = value.text, new.parts, 0, timezone.now()
     contact.save()
     contact.sightings.create(source=source, label=user.get_username() if source == Sighting.Source.STAFF else "")
     decide(contact, Contact.Decision.GENERIC, user)

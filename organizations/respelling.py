@@ -11,6 +11,7 @@ from organizations.duplicates.combining import STRICTEST_FIRST, combine
 from organizations.models import Block, Contact, Forgotten, Sighting
 from organizations.models.contact import ONE_READER, domain_digest
 from organizations.models.outreach import Outgoing, PartnerContact
+from organizations.values.addresses import parts_to_store
 from organizations.values.earlier import keys_of
 from organizations.values.types import Value
 
@@ -18,7 +19,7 @@ Decision = Contact.Decision
 FORMER_KEY = "former_key"  # among the parts of an address that was respelled; a backup may still have that key
 
 
-def digests_to_ban(value: Value) -> list[str]:
+def digests_to_ban(value: Value, *, for_backups: bool = True) -> list[str]:
     """Under which to record an objection, an erasure or a restriction, today's first.
 
     Of an address only those that a row has or had: the others may be those of the whole house or neighbourhood.
@@ -26,8 +27,8 @@ def digests_to_ban(value: Value) -> list[str]:
     if value.kind in ONE_READER:
         return digests_of(value)
     rows = Contact.objects.holding(value)
-    keys = [value.key, *(key for row in rows for key in (row.key, row.parts.get(FORMER_KEY)) if key)]
-    return [digest(value.kind, key) for key in dict.fromkeys(keys)]
+    former = [row.parts[FORMER_KEY] for row in rows if for_backups and FORMER_KEY in row.parts]
+    return [digest(value.kind, key) for key in dict.fromkeys([value.key, *(row.key for row in rows), *former])]
 
 
 def carry_over(values: Iterable[Value]) -> None:
@@ -103,10 +104,18 @@ def rows_of(values: Mapping[str, Value], contacts: Mapping[str, Contact]) -> dic
     return rows
 
 
+def tell_apart(contact: Contact, value: Value, shown: Iterable[Value]) -> None:
+    """A row without a door may be the neighbour's of this address. If its pages have `shown` so, it gets that door."""
+    fuller = [one for one in shown if contact.key in keys_of(one)[1:]]
+    if fuller and not any(one.key in keys_of(value) or value.key in keys_of(one) for one in fuller):
+        own = {row.digest: row for row in contact.organization.contacts.filter(key__in=[contact.key, fuller[0].key])}
+        rows_of({digest(value.kind, fuller[0].key): fuller[0]}, own)
+
+
 def _respelled(contact: Contact, value: Value) -> Contact:
     today = digest(value.kind, value.key)
     _copy_bans([contact.digest], today)
-    contact.parts = contact.parts | value.parts | {FORMER_KEY: contact.key}
+    contact.parts = contact.parts | parts_to_store(value) | {FORMER_KEY: contact.key}
     contact.key, contact.digest, contact.text = value.key, today, value.text
     share_restrictions([contact])
     contact.save()

@@ -105,7 +105,7 @@ def _unstorable_spellings(text: str, country: str, findings: Sequence[Finding]) 
     for finding in findings:
         as_seen = (sighting.spelling for sighting in finding.sightings)
         written += [(finding.value, spelling) for spelling in (finding.value.text, *as_seen) if spelling]
-    barred = unstorable({value for value, _spelling in written}, vouched(findings))
+    barred = unstorable([value for value, _spelling in written], vouched(findings))
     return {spelling for value, spelling in written if barred and digest(value.kind, value.key) in barred}
 
 

@@ -1,5 +1,8 @@
 """Storing a site's reading: confirm what is still there, add what is new, mark what is gone."""
 
+from collections.abc import Iterable
+from dataclasses import replace
+
 from django.db import transaction
 from django.utils import timezone
 
@@ -19,6 +22,7 @@ from organizations.digests import other_digests
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting, WebsiteStatus
 from organizations.models.contact import ONE_READER
 from organizations.models.organization import is_active
+from organizations.values.addresses import parts_to_store
 from organizations.values.keys import in_scope
 from organizations.values.spellings import Finder, for_exact, for_value
 from organizations.values.types import Value
@@ -26,6 +30,7 @@ from organizations.values.types import Value
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
 OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
+PASSAGE = 120  # characters on either side of a value
 OUTCOME_FIELDS = ["website_status", "website_reason", "visited_at", "next_visit_at", "failed_visits"]
 JUDGED_FIELDS = ["judged_personal", "doubtful", "reasons", "rank"]
 FOR_STAFF_TO_DECIDE = (Reason.ELSEWHERE, Reason.PARKED, Reason.SOCIAL)
@@ -34,8 +39,8 @@ FOR_STAFF_TO_DECIDE = (Reason.ELSEWHERE, Reason.PARKED, Reason.SOCIAL)
 def store(organization: Organization, visit: Visit, site: SiteReading) -> None:
     """Call it inside `claims.finishing`."""
     site = without_erased(site, organization)
+    _store_values(organization, site)  # first, since it compares with the pages of the last visit
     _store_pages(organization, visit, site.pages)
-    _store_values(organization, site)
     changed = organization.learn(FieldSource.SITE, **_facts(site))
     note_outcome(organization, site.stopped)
     organization.confirmed_at = timezone.now()
@@ -82,6 +87,8 @@ def _store_values(organization: Organization, site: SiteReading) -> None:
         _update(organization, contact, found.get(shown.get(contact.digest, "")), site)
 
     storable = found.keys() - unstorable(values.values(), vouched(found.values()))
+    if barred := found.keys() - storable:  # a row with its own door outlives the ban of a neighbour's earlier key
+        storable.update(organization.contacts.shown().filter(digest__in=barred).values_list("digest", flat=True))
     unknown = [finding for one, finding in found.items() if one in storable and one not in known]
     rows += _add(organization, unknown, before)
     Sighting.objects.bulk_create(
@@ -135,6 +142,9 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
     Sighting.objects.filter(pk__in=gone).update(gone=True)
 
     if finding:
+        if _is_overturned_by_rules(contact, finding, earlier, site):
+            finding = replace(finding, verdict=replace(finding.verdict, doubtful=True))
+            on_unread_pages = False  # it is no mere doubt, so it holds against those too
         _confirm(contact, finding, on_unread_pages)
     elif OTHER_NAME in contact.reasons:
         return
@@ -145,6 +155,25 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
         itself = Contact.objects.filter(pk=contact.pk)
         if not contacts.retire_unsupported(itself) and (site.complete or not on_unread_pages):
             itself.filter(decision="").update(rank=NOT_SEEN_LATELY)
+
+
+def _is_overturned_by_rules(contact: Contact, finding: Finding, earlier: list[Sighting], site: SiteReading) -> bool:
+    """It was the organization's and is now a person's, though the page reads as before. Then staff should look.
+
+    Not at what a list gave: as a doubt, the next import would make it usable again.
+    """
+    is_surely_personal = finding.verdict.personal and not finding.verdict.doubtful
+    if not is_surely_personal or contact.is_personal or contact.decision or respelling.is_given(contact):
+        return False
+    before = contact.organization.pages.filter(url__in=[one.url for one in earlier]).values_list("text", flat=True)
+    spellings = {seen.spelling for seen in finding.sightings} - {""}
+    return not _passages(before, spellings).isdisjoint(_passages((page.text for page in site.pages), spellings))
+
+
+def _passages(texts: Iterable[str], spellings: set[str]) -> set[str]:
+    """The first around each spelling in each text."""
+    cuts = (text.partition(spelling) for text in texts for spelling in spellings)
+    return {" ".join(f"{before[-PASSAGE:]}{value}{after[:PASSAGE]}".split()) for before, value, after in cuts if value}
 
 
 def _confirm(contact: Contact, finding: Finding, on_unread_pages: bool) -> None:
@@ -166,7 +195,7 @@ def _take_on_spelling(contact: Contact, value: Value, is_given: bool) -> None:
         return
     if not contact.decision:
         given = {name: text for name, text in contact.parts.items() if text and is_given}
-        contact.parts = contact.parts | value.parts | given
+        contact.parts = contact.parts | parts_to_store(value) | given
     if not is_given and (not contact.decision or contact.kind in ONE_READER):
         contact.text = value.text
 

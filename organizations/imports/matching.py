@@ -53,6 +53,8 @@ class Known:
         if len(found) == CROWD:
             for clue in filter(None, [listed.scope, *listed.values]):
                 found += self.index.get((listed.name_digest, clue), ())
+        for name in listed.name_digests[1:]:  # a whole region has namesakes, so the name alone is not enough
+            found += [one for one in self.index.get((name, ""), ()) if _shared(listed, one)]
         if listed.scope in self.by_scope:
             for name in (_bare_name(listed.fields), ""):
                 on_site = self.index.get((name, listed.scope), ())
@@ -73,7 +75,8 @@ class Known:
 
     def load(self, batch: Sequence[ListedOrganization]) -> None:
         """Fetch every stored record that one of these rows could belong to."""
-        names, scopes = {listed.name_digest for listed in batch}, {listed.scope for listed in batch} - {""}
+        names = {name for listed in batch for name in listed.name_digests}
+        scopes = {listed.scope for listed in batch} - {""}
         named = _first_few(Organization.objects.all(), "name_digest", names, "pk")
         earlier = _first_few(Imported.objects.all(), "name_digest", names, "organization")
         earlier += _first_few(Alias.objects.all(), "name_digest", names, "organization")

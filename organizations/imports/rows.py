@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from betfrika.lib.hashing import digest
 from organizations.imports import columns
 from organizations.models.lists import Import, ImportRow
-from organizations.values.addresses import address
+from organizations.values.addresses import address, earlier_towns
 from organizations.values.keys import name_key, scope_of
 from organizations.values.normalize import classify, normalize
 from organizations.values.redacting import REDACTED
@@ -68,6 +68,7 @@ class ListedOrganization:
     faulty: bool = False
     scope: str = ""
     name_digest: str = ""
+    earlier_towns: set[str] = field(default_factory=set)  # what earlier releases may have taken from its address
 
     def remark(self, code: str, column: str = "", *, faulty: bool = False) -> None:
         self.faulty |= faulty
@@ -84,6 +85,12 @@ class ListedOrganization:
         subject = self.subject
         self.verdicts = {one: classify(value, subject) for one, value in self.values.items()}
         return self
+
+    @property
+    def name_digests(self) -> list[str]:
+        """Today's first."""
+        name = self.fields.get("name", "")
+        return [self.name_digest, *(digest("name", name_key(name, town)) for town in sorted(self.earlier_towns))]
 
     @property
     def subject(self) -> Subject:
@@ -178,7 +185,8 @@ def _read_addresses(listed: ListedOrganization, cells: dict[str, str]) -> None:
     whole = normalize("address", street, country) if street and not postcode else None
     if whole and (whole.parts["postcode"] or not town):
         listed.add(whole, "street")
-        listed.fields.setdefault("city", whole.parts["city"][: LENGTHS["city"]])
+        if "city" not in listed.fields:
+            listed.fields["city"], listed.earlier_towns = whole.parts["city"][: LENGTHS["city"]], earlier_towns(whole)
     elif street or postcode:
         listed.add(address(street, postcode, town, country), "street")
     for line in cells.get("other_addresses", "").splitlines()[:MAX_VALUES_IN_CELL]:

@@ -150,7 +150,7 @@ def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
     return {
         "scope": {digest("scope", listed.scope)} - {""},
         "host": {digest("scope", scope) for scope in around},
-        "name": {listed.name_digest},
+        "name": set(listed.name_digests),
         "phone": phones,
         "other_value": kinds.keys() - phones,
         "mail_domain": set(map(domain_digest, listed.values.values())) - {""},

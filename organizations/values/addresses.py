@@ -1,10 +1,12 @@
 """Postal addresses in parts."""
 
 import re
+from dataclasses import replace
 from itertools import combinations, takewhile
 
 from organizations.values.countries import DESCRIBED, TOWN_FIRST, listed
 from organizations.values.keys import PADDED_POSTCODES, address_key
+from organizations.values.text import fold
 from organizations.values.types import Value
 from organizations.values.words import either
 
@@ -13,6 +15,9 @@ COUNTRY_PREFIX = re.compile(r"^(?:D|DE|F|FR|B|BE|A|AT|CH|L|LU|NL) ?[-–] ?(?=\d
 BETWEEN_PIECES = re.compile(rf", ?| ?/ ?| [-–] |(?<=\d (?:Bis|Ter)) | (?=(?i:{either('street_patterns.doors')})\b)")
 MAX_PIECES = 8
 REGION_FORMS = {"IE": ["Co. {}", "County {}"], "NG": ["{}", "{} State"]}
+# Parts of an address that has just been read. They serve to find its earlier keys, and may name a person.
+TYPED, LEAD = "typed", "lead"  # the whole line in a list or a form; the words before it on a page
+MAX_LEAD_WORDS = 8
 
 
 def address(street: str, postcode: str, city: str, country: str, district: str = "") -> Value | None:
@@ -33,19 +38,50 @@ def address(street: str, postcode: str, city: str, country: str, district: str =
     return Value("address", address_key(street, postcode or city), text, parts)
 
 
+def with_context(value: Value, name: str, text: str) -> Value:
+    """`name` is TYPED or LEAD."""
+    return replace(value, parts=value.parts | {name: text}) if text.strip() else value
+
+
+def parts_to_store(value: Value) -> dict[str, str]:
+    return {name: part for name, part in value.parts.items() if name not in (TYPED, LEAD)}
+
+
 def earlier_keys(value: Value) -> set[str]:
     """The other keys under which this address may have been stored, objected to or erased.
 
     Earlier releases read less of some addresses, or cut them elsewhere. A keyed hash of such a reading cannot be
     computed again, so no reading may ever be dropped from here.
     """
+    return {address_key(line, place) for line, place in _earlier_readings(value) if line and place} - {value.key}
+
+
+def earlier_towns(value: Value) -> set[str]:
+    """What may have passed for the town in a typed line: its region, its country or its postcode."""
+    typed, postcode, city = (fold(value.parts.get(name, "")) for name in (TYPED, "postcode", "city"))
+    places = {fold(place) for line, place in _earlier_readings(value) if line}
+    places.add(postcode.partition(" ")[2])  # the letters of a Dutch one
+    return {place for place in places if place and place in typed} - {city}
+
+
+def _earlier_readings(value: Value) -> list[tuple[str, str]]:
+    """Each is a street and a place."""
     street, postcode, city, country = (value.parts.get(name, "") for name in ("street", "postcode", "city", "country"))
     places = {postcode, city, postcode[:4] if country == "NL" else ""}
     readings = [(shorter, place) for shorter in _shorter_streets(street) for place in places]
     readings += _cut_elsewhere(street, postcode, city)
     if country in DESCRIBED:
         readings += _with_other_town(street, city, country)
-    return {address_key(line, place) for line, place in readings if line and place} - {value.key}
+    readings += _cut_at_commas(value.parts.get(TYPED, ""), postcode)
+    lead = value.parts.get(LEAD, "").split()[-MAX_LEAD_WORDS:]  # the organization's name passed for part of the street
+    return readings + [(" ".join([*lead[first:], street]), postcode or city) for first in range(len(lead))]
+
+
+def _cut_at_commas(typed: str, postcode: str) -> list[tuple[str, str]]:
+    """All before one of the last commas was the street, and the place was the postcode or what followed the comma."""
+    pieces = [piece.strip() for piece in typed.split(",")]
+    cuts = range(1, len(pieces))[-MAX_PIECES:]
+    return [(", ".join(pieces[:cut]), place) for cut in cuts for place in (pieces[cut], postcode)]
 
 
 def _shorter_streets(street: str) -> set[str]:
@@ -71,6 +107,7 @@ def _cut_elsewhere(street: str, postcode: str, city: str) -> list[tuple[str, str
         (street, f"{city} {postcode}"),
         (f"{street}, {postcode}", city),
         (f"{street}, {city}", postcode),
+        (street, f"{postcode} {city.partition(' ')[0]}"),  # "3100 ST PÖLTEN" passed for a Dutch postcode
     ]
 
 
@@ -80,11 +117,13 @@ def _with_other_town(street: str, city: str, country: str) -> list[tuple[str, st
     regions = (
         form.format(region) for region in listed(country, "regions") for form in REGION_FORMS.get(country, ["{}"])
     )
+    box, _, after_box = street.partition(", ")
     wider = [*listed(country, "large_towns"), *listed(country, "names"), *regions]
     return [
         (before, neighbourhood),
         (before, f"{neighbourhood} {city}"),
         (street, city.partition(" ")[0]),
+        (box, after_box.partition(" ")[0]),
         *((f"{street}, {city}", place) for place in wider),
     ]
 

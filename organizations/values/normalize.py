@@ -2,8 +2,8 @@
 
 import re
 
-from organizations.values.addresses import address
-from organizations.values.countries import AFRICA
+from organizations.values.addresses import TYPED, address, with_context
+from organizations.values.countries import AFRICA, is_postcode
 from organizations.values.emails import email
 from organizations.values.features import list_features, rank_of
 from organizations.values.judge import judge
@@ -16,6 +16,7 @@ from organizations.values.websites import normalize_website
 from organizations.values.words import tables_in
 
 POSTCODE_AND_TOWN = re.compile(r"(?:(.*?),? )?((?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})?) (\D+)")
+HOUSE_TOWN_AND_POSTCODE = re.compile(r"(.+), ([^,]+),? (\w{2,4} ?\d\w\w)")
 USUAL_REGISTERS = {country: register for country, (register,) in tables_in("usual_registers").items()}
 
 
@@ -33,7 +34,8 @@ def normalize(kind: Kind, raw: str, country: str = "") -> Value | None:
             url = normalize_website(raw)
             return Value("form", url[:500], url) if url else None
         case "address":
-            return _address(raw[:400], country)
+            value = _address(raw[:400], country)
+            return with_context(value, TYPED, raw[:400]) if value else None
         case "vat":
             return _vat(raw[:100], country)
     return _registration(raw[:100], country)
@@ -53,7 +55,9 @@ def _address(line: str, country: str) -> Value | None:
     for start, _end, value in address_spans(line, country):
         parts = value.parts
         street = f"{line[:start]}{parts['street']}"
-        return address(street, parts["postcode"], parts["city"], parts["country"] or country)
+        return address(street, parts["postcode"], parts["city"], parts["country"] or country, parts.get("district", ""))
+    if country == "GB" and (found := HOUSE_TOWN_AND_POSTCODE.fullmatch(line)) and is_postcode(found[3], country):
+        return address(found[1], found[3], found[2], country)
     if found := POSTCODE_AND_TOWN.fullmatch(line):
         return address(found[1] or "", found[2], found[3], country)
     street, _, city = line.rpartition(",")

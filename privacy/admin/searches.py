@@ -20,7 +20,7 @@ from crawling.queue import workers
 from organizations.models import Organization
 from organizations.models.lists import Export
 from privacy import inventory
-from privacy.erasure import scanning, searches
+from privacy.erasure import searches
 from privacy.models import Search
 from privacy.rights import cases, report, restriction
 from privacy.rights.staff_forms import QueryForm
@@ -118,7 +118,7 @@ def erased_places(some: Iterable[Search]) -> list[tuple[StrOrPromise, int]]:
 
 def _rows(search: Search) -> list[Row]:
     """After an erasure we no longer know what was looked for, so the rows are named and not quoted."""
-    hits = list(scanning.again(searches.finder_of(search), search.hits))
+    hits = searches.hits_again(search)
     owners = Organization.objects.only("name").in_bulk({hit.organization_id for hit in hits} - {None})
     is_erased = search.state == Search.State.ERASED
     return [

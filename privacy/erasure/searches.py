@@ -18,11 +18,13 @@ from django.utils import timezone
 
 from betfrika import policy
 from betfrika.celery import app, wake
+from organizations import respelling
 from organizations.exports.exporting import exports_of
 from organizations.imports import screening
 from organizations.models import Contact, Organization
 from organizations.values import spellings
 from organizations.values.keys import phrase_words
+from organizations.values.places.finding import address_spans
 from organizations.values.spellings import Finder
 from organizations.values.types import Value
 from privacy.erasure import erasing, files, retention, scanning
@@ -48,6 +50,7 @@ def begin(what: Value | str, user: User | None, request: RightsRequest | None = 
     """Search for a value, or for words."""
     search = Search(user=user, request=request)
     if isinstance(what, Value):
+        _spare_neighbours(what)
         search.details, search.export_ids = [asdict(what)], exports_holding(what)
     else:
         search.words = what
@@ -125,6 +128,16 @@ def finder_of(search: Search) -> Finder:
     return Finder([spellings.for_words(search.words)] if search.words else map(spellings.for_value, search.values))
 
 
+@transaction.atomic
+def _spare_neighbours(value: Value) -> None:
+    """An earlier release stored door 9 as the whole house. Whatever is done about door 8 must not take that row."""
+    for contact in Contact.objects.holding(value).filter(kind=Contact.Kind.ADDRESS).exclude(key=value.key):
+        holder = contact.organization
+        texts = holder.pages.values_list("text", flat=True)
+        shown = [one for text in texts for _start, _end, one in address_spans(text, holder.country, holder.city)]
+        respelling.tell_apart(contact, value, shown)
+
+
 def _after_removal(count: int, **fields: object) -> Search:
     return _hand_to_worker(Search(state=State.ERASING, of_organizations=True, erased={ORGANIZATIONS: count}, **fields))
 
@@ -140,8 +153,22 @@ def _search(search: Search) -> None:
         retention.purge()  # what has expired must not show here
     finder = finder_of(search)
     hits = [hit for hit in scanning.everywhere(finder, progress=_progress(search)) if hit.rule.is_shown]
+    hits += _rows_under_other_keys(search, hits)
     found = {"hits": _first_keys(hits), "found": len(hits), "mail_files": len(scanning.mail_files(finder))}
     Search.objects.filter(pk=search.pk, state=State.SEARCHING).update(state=State.FOUND, failed_at=None, **found)
+
+
+def _rows_under_other_keys(search: Search, hits: list[Hit]) -> list[Hit]:
+    """Erasure deletes them too, though their text may be shorter than what was looked for."""
+    rows = Contact.objects.holding(*search.values).exclude(pk__in=[hit.pk for hit in hits if hit.model is Contact])
+    return [Hit(CONTACTS, row.pk, row.organization_id, {"text": row.text}) for row in rows]
+
+
+def hits_again(search: Search) -> list[Hit]:
+    """Those of a finished search, as their rows are now."""
+    hits = list(scanning.again(finder_of(search), search.hits))
+    shorter = {hit.key: hit for hit in _rows_under_other_keys(search, [hit for hit in hits if hit.excerpts])}
+    return [shorter.get(hit.key, hit) for hit in hits]
 
 
 def _erase(search: Search) -> None:

@@ -10,6 +10,7 @@ from django.utils import timezone
 from organizations import objections
 from organizations.digests import digests_of
 from organizations.models import Contact, Objection, Organization
+from organizations.models.contact import ONE_READER
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
 from organizations.respelling import digests_to_ban
@@ -25,7 +26,7 @@ def partners_with(value: Value) -> QuerySet[PartnerContact]:
 @transaction.atomic
 def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
     """Where we do not hold the value, an objection sees to it that we never start using it."""
-    digests = digests_to_ban(value)
+    digests = _digests(value)
     for hashed in digests:
         _mark(hashed, timezone.now())
     if not states_of(value):
@@ -37,14 +38,14 @@ def restrict_value(value: Value, case: RightsRequest | None = None) -> None:
 
 @transaction.atomic
 def release_value(value: Value, user: User | None = None) -> None:
-    for hashed in digests_to_ban(value):
+    for hashed in _digests(value):
         _release_digest(hashed, user)
     note_ended()
 
 
 def states_of(value: Value) -> set[bool]:
     """Whether it is restricted where we have it: empty if we have nothing, both if only some of its records are."""
-    return {state for hashed in digests_to_ban(value) for state in _states(hashed)}
+    return {state for hashed in _digests(value) for state in _states(hashed)}
 
 
 def restrict(organizations: OrganizationQuerySet) -> None:
@@ -85,6 +86,11 @@ def note_ended() -> None:
             RightsRequest.objects.filter(pk=case.pk).update(is_restricting=False)
 
 
+def _digests(value: Value) -> list[str]:
+    """The ledger adds an address's former key, which its neighbours had too, when a backup is restored."""
+    return digests_to_ban(value, for_backups=False)
+
+
 def _restricted_organizations(case: RightsRequest) -> QuerySet[Organization]:
     return case.restricted_organizations.filter(restricted_at__isnull=False)
 
@@ -107,11 +113,12 @@ def _states(hashed: str) -> set[bool]:
 def _holding(hashed: str) -> tuple[QuerySet[Contact], QuerySet[PartnerContact]]:
     """By its hash, since a request does not keep the address for ever. Partners and restricted values are few."""
     partners = [one.pk for one in PartnerContact.objects.only("email", "phone") if hashed in one.digests]
-    restricted = Contact.objects.filter(restricted_at__isnull=False)
+    # An address counts only if it took its restriction over from such a row. Another door may have one of its own.
+    taken_over = Q(restricted_at__in=Contact.objects.filter(digest=hashed).values("restricted_at"))
+    restricted = Contact.objects.filter(Q(kind__in=ONE_READER) | taken_over, restricted_at__isnull=False)
     respelled = [one.pk for one in restricted if hashed in digests_of(one.value)]
-    return Contact.objects.filter(Q(digest=hashed) | Q(pk__in=respelled)), PartnerContact.objects.filter(
-        pk__in=partners
-    )
+    contacts = Contact.objects.filter(Q(digest=hashed) | Q(pk__in=respelled))
+    return contacts, PartnerContact.objects.filter(pk__in=partners)
 
 
 def _in_advance(hashed: str) -> QuerySet[Objection]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from organizations.values.addresses import LEAD, with_context
 from organizations.values.countries import DESCRIBED
 from organizations.values.places.british import POSTCODES, british
 from organizations.values.places.by_town import by_box, by_label, by_region, by_town
 from organizations.values.places.continental import by_postcode, in_own_town
-from organizations.values.places.parts import Home, Span
+from organizations.values.places.parts import REACH, Home, Span
 
 
 def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:
@@ -16,7 +17,7 @@ def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:
     for start, end, value in _candidates(text, Home(country, city.strip())):
         if not any(taken[start:end]):
             taken[start:end] = b"\1" * (end - start)
-            spans.append((start, end, value))
+            spans.append((start, end, with_context(value, LEAD, text[max(start - REACH, 0) : start])))
     return sorted(spans, key=lambda span: span[0])
 
 
