@@ -119,17 +119,22 @@ def _kinds() -> dict[str, str]:
     return _spellings(["list_kinds"], dict(Organization.Kind.choices))
 
 
+def _locales() -> list[str]:
+    """Those of the screens last, so that their names win."""
+    return [*entries("lists.locales"), *(code for code, _name in settings.LANGUAGES)]
+
+
 @cache
 def _countries() -> dict[str, str]:
     codes = dict(country_choices())
     aliases = get_global("territory_aliases").items()
     found = {key(alias): to[0] for alias, to in aliases if len(alias) == 3 and alias.isalpha() and to[0] in codes}
-    for language, _name in settings.LANGUAGES:
+    for language in _locales():
         found |= {key(name): code for code, name in Locale(language).territories.items() if code in codes}
     return found | _spellings(["country_names_in_lists"], {}) | {code.lower(): code for code in codes}
 
 
 @cache
 def _languages() -> dict[str, str]:
-    names = [pair for language, _name in settings.LANGUAGES for pair in Locale(language).languages.items()]
+    names = [pair for language in _locales() for pair in Locale(language).languages.items()]
     return {key(name): code for code, name in names if "_" not in code} | {c: c for c, _name in names if "_" not in c}

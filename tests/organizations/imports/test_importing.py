@@ -381,3 +381,9 @@ def test_a_restricted_organization_does_not_come_back_under_another_name(load):
     make_organization(restricted_at=timezone.now())
     upload = load(HEAD + "Förderverein Lesen;Fulda;DE;buecherkiste.example;;\n")
     assert upload.counts == {"restricted": 1} and Organization.objects.count() == 2
+
+
+def test_a_list_in_portuguese_names_its_countries_so(load):
+    load("Nome;Rua;Número;Localidade;País;Idiomas\nIgreja Luz;Rua do Forno;4;Maputo;Moçambique;português")
+    assert list(Organization.objects.values_list("country", "languages")) == [("MZ", "pt")]
+    assert values() == {"Rua do Forno 4, Maputo"}
