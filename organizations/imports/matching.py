@@ -53,8 +53,8 @@ class Known:
         if len(found) == CROWD:
             for clue in filter(None, [listed.scope, *listed.values]):
                 found += self.index.get((listed.name_digest, clue), ())
-        for name in listed.name_digests[1:]:  # a whole region has namesakes, so the name alone is not enough
-            found += [one for one in self.index.get((name, ""), ()) if _shared(listed, one)]
+        for name in listed.name_digests[1:]:  # under a town that may be a whole region, with its namesakes
+            found += [one for one in self.index.get((name, ""), ()) if not _has_other_address(listed, one)]
         if listed.scope in self.by_scope:
             for name in (_bare_name(listed.fields), ""):
                 on_site = self.index.get((name, listed.scope), ())
@@ -208,6 +208,11 @@ def _contradicts(listed: ListedOrganization, record: Record) -> bool:
         return False
     (host, _, path), (other_host, _, other_path) = listed.scope.partition("/"), record.scope.partition("/")
     return unrelated or "city" not in listed.fields or (host == other_host and bool(path and other_path))
+
+
+def _has_other_address(listed: ListedOrganization, record: Record) -> bool:
+    both_have_one = "address" in record.values.values() and any(one.kind == "address" for one in listed.values.values())
+    return both_have_one and "address" not in _shared(listed, record)
 
 
 def _shared(listed: ListedOrganization, record: Record) -> list[str]:

@@ -72,7 +72,8 @@ def _earlier_readings(value: Value) -> list[tuple[str, str]]:
     readings += _cut_elsewhere(street, postcode, city)
     if country in DESCRIBED:
         readings += _with_other_town(street, city, country)
-    readings += _cut_at_commas(value.parts.get(TYPED, ""), postcode)
+    typed = value.parts.get(TYPED, "")
+    readings += [(typed, city), *_cut_at_commas(typed, postcode)]
     lead = value.parts.get(LEAD, "").split()[-MAX_LEAD_WORDS:]  # the organization's name passed for part of the street
     return readings + [(" ".join([*lead[first:], street]), postcode or city) for first in range(len(lead))]
 

@@ -378,6 +378,7 @@ MISREAD = [
     ("PT", "Rua do Forno 4, 7000-123 Évora, Portugal", "Rua do Forno 4, 7000-123 Évora||Portugal"),
     ("GB", "4 Dean Street, Gateshead, Tyne and Wear, NE8 1AA", "4 Dean Street, Gateshead, Tyne and Wear||NE8 1AA"),
     ("GB", "Sparrowby, Buxton, Derbyshire SK17 8ET", "Sparrowby|SK17 8ET|Buxton"),
+    ("PT", "Rua do Forno 4, 7000-123 Évora", "Rua do Forno 4, 7000-123 Évora||Évora"),
     ("AT", "Wiener Straße 4, 3100 ST PÖLTEN", "Wiener Straße 4|3100 ST|PÖLTEN"),
 ]
 
@@ -396,6 +397,9 @@ def test_a_record_whose_town_was_misread_is_neither_doubled_nor_brought_back(loa
     stored(organization, value, "import")
     load(text)
     assert (Organization.objects.count(), usable()) == (1, [value.text])
+    organization.contacts.all().delete()
+    load(text)
+    assert Organization.objects.count() == 1
     erase(organization)
     load(text)
     assert not Organization.objects.exists()
