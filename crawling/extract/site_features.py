@@ -25,7 +25,7 @@ def add_site_features(candidates: list[Candidate], subject: Subject, people: Set
         candidate.features |= _of_value(candidate, subject, people, legal_name)
     site = _Site(candidates, subject)
     for candidate in candidates:
-        candidate.features.update(site.features_of(candidate))
+        candidate.features |= site.features_of(candidate)
 
 
 def _of_value(candidate: Candidate, subject: Subject, people: Set[str], legal_name: str) -> set[str]:
@@ -51,33 +51,45 @@ class _Site:
         seat = next((item for item in in_notice if "in_legal" in item.features), None)
         self.seat_is_a_home = seat is not None and not PEOPLES_HOMES.isdisjoint(seat.features)
 
-    def features_of(self, candidate: Candidate) -> Iterator[str]:
-        kind, features = candidate.value.kind, set(candidate.features)
+    def features_of(self, candidate: Candidate) -> set[str]:
+        found = {*self._how_often(candidate), *self._in_this_site(candidate)}
+        if candidate.value.kind == "email":
+            found.update(self._of_mailbox(candidate.features))
+        return found
+
+    def _how_often(self, candidate: Candidate) -> Iterator[str]:
+        features, count = candidate.features, self.counts[candidate.value.kind]
         if len({item.seen.url for item in candidate.evidence if not item.features & THIRD_PARTY}) > 1:
             yield "on_several_pages"
-        if self.counts[kind] == 1:
-            yield "only_one"
-            if "contact_label" in features and features.isdisjoint(PERSON_NAMED) and features.isdisjoint(UNCLEAR):
-                yield "plainly_offered"
-        elif self.counts[kind] >= MANY:
+        if count >= MANY:
             yield "one_of_many"
-        if self.is_firm and not features.isdisjoint(PERSON_NAMED) and features & AS_THE_FIRMS:
-            yield "sole_trader"
-        is_the_sites_one_word = self.counts[kind] == 1 and features >= {"own_domain", "short_word"}  # "pedal@"
-        if may_be_nickname(features) and not is_the_sites_one_word:
-            yield "nickname"
-            if not features.isdisjoint(PERSON_NAMED):
-                yield "nickname_beside_person"
+        if count == 1:
+            yield "only_one"
+            if "contact_label" in features and features.isdisjoint({*PERSON_NAMED, *UNCLEAR}):
+                yield "plainly_offered"
         if "fax" in features and "shown" not in features:
             yield "only_fax"
+
+    def _in_this_site(self, candidate: Candidate) -> Iterator[str]:
+        features = candidate.features
+        if self.is_firm and features & AS_THE_FIRMS and not features.isdisjoint(PERSON_NAMED):
+            yield "sole_trader"
+        if self.is_club and self.seat_is_a_home and "in_legal" in features:
+            yield "seat_is_a_home"
         if self.is_tenant and all(_is_hosts(item.features) for item in candidate.evidence):
             yield "in_hosts_frame"
-        if "other_domain" in features and self.has_own_mailbox:
-            yield "site_has_own_mailbox"
-        if self.seat_is_a_home and self.is_club and "in_legal" in features:
-            yield "seat_is_a_home"
         if "unrelated_account" in features and candidate.value.parts["network"] in self.named_networks:
             yield "site_has_own_account"
+
+    def _of_mailbox(self, features: set[str]) -> Iterator[str]:
+        names_a_person = not features.isdisjoint(PERSON_NAMED)
+        is_the_sites_one_word = self.counts["email"] == 1 and features >= {"own_domain", "short_word"}  # "pedal@"
+        if (may_be_nickname(features) and not is_the_sites_one_word) or ("sites_name" in features and names_a_person):
+            yield "nickname"
+            if names_a_person:
+                yield "nickname_beside_person"
+        if "other_domain" in features and self.has_own_mailbox:
+            yield "site_has_own_mailbox"
 
 
 def _is_hosts(features: set[str]) -> bool:

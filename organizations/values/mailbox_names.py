@@ -12,7 +12,7 @@ from organizations.values.names import distinctive_words, name_words
 from organizations.values.people import EVERYDAY, ROLES, VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.text import fold
 from organizations.values.types import Subject
-from organizations.values.websites import domain_of, readable
+from organizations.values.websites import SUFFIXES, readable
 from organizations.values.words import table
 
 THIRD_PARTY_DOMAINS = table("mailboxes.third_party_domains")
@@ -135,7 +135,8 @@ def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterato
     found = {what for _, what in parts}
     if is_named_after(local, subject):
         # On a site builder's host, the site's name may be the nickname of whoever signed up.
-        is_tenant = domain_of(f"//{subject.scope}") != subject.scope
+        host = SUFFIXES(subject.scope.partition("/")[0])
+        is_tenant = host.is_private or host.subdomain or "/" in subject.scope
         yield "sites_name" if is_tenant and "site" in found and not found & {"own", "kind"} else "organizations_name"
         return
     is_shortened = len(local) > 4 and any(word.startswith(local[:4]) for word in _long_words(subject))

@@ -70,3 +70,15 @@ def test_a_word_a_place_or_the_end_of_a_menu_is_no_name(body):
 @pytest.mark.parametrize(("country", "city", "value"), DETAILS)
 def test_the_same_details_are_exported_where_nobody_is_named(country, city, value):
     assert [len(exported(page.format(f"<p>{value}</p>"), country, city)) for page in PAGES] == [1, 1]
+
+
+@pytest.mark.parametrize("host", ["tinkaroo.jimdofree.com", "tinkaroo.github.io"])
+def test_on_a_builders_host_the_sites_name_may_be_a_members_nickname(host):
+    subject = Subject("Buchnest", "Kassel", "DE", "association", host)
+
+    def is_personal(body):
+        (found,) = conclude([read_page(parse(body, f"https://{host}/"), subject)], subject).contacts
+        return found.verdict.personal
+
+    assert is_personal("<h3>Katharina Wagner</h3><p>tinkaroo@web.de</p>")
+    assert not is_personal("<h3>Kontakt</h3><p>tinkaroo@web.de</p>")
