@@ -7,17 +7,14 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 
 from betfrika.lib.hashing import digest
-from crawling.extract.candidates import Candidate
 from crawling.extract.document import parse
+from crawling.extract.explanation import OURS, explained, outcome_of
 from crawling.extract.findings import candidates_of, read_page
 from crawling.models import Page
 from crawling.visits.links import page_key
 from organizations.contacts import subject_of, unstorable
 from organizations.models import Contact, Organization, Sighting
-from organizations.values import judge
 from organizations.values.types import Verdict
-
-OURS, DOUBTFUL, PERSONAL, DROPPED = "the organization's", "to review", "a person's", "a third party's"
 
 
 def stored_pages(organization: Organization, url: str, own_copy: str = "") -> tuple[dict[str, str], str]:
@@ -37,23 +34,7 @@ def explain(organization: Organization, pages: dict[str, str], url: str) -> Iter
     withheld.update(Contact.objects.withheld().filter(digest__in=found).values_list("digest", flat=True))
     for value_digest, candidate in found.items():
         if value_digest not in withheld and any(item.seen.url == url for item in candidate.evidence):
-            yield from _explained(candidate)
-
-
-def _explained(candidate: Candidate) -> Iterator[str]:
-    kind, features = candidate.value.kind, candidate.features
-    weights, vetoes = judge.weights_of(kind, features), judge.vetoes_of(kind, features)
-    basis = f"score {sum(weights.values()):+.1f}, exported from {judge.OURS_FROM:+.1f} if there is no veto"
-    yield f"{candidate.value.text}: {_outcome(judge.judge(kind, features))} ({basis})"
-    heaviest_first = sorted(weights, key=lambda name: -abs(weights[name]))
-    for name, weight in (vetoes | {name: f"{weights[name]:+.1f}" for name in heaviest_first}).items():
-        yield f"  {weight:>8}  {name:<28}{judge.FEATURES[name].meaning}"
-
-
-def _outcome(verdict: Verdict | None) -> str:
-    if verdict is None:
-        return DROPPED
-    return DOUBTFUL if verdict.doubtful else PERSONAL if verdict.personal else OURS
+            yield from explained(candidate)
 
 
 class Decided(NamedTuple):
@@ -70,7 +51,7 @@ def decisions() -> Counter[Decided]:
     decided = Contact.objects.filter(from_pages).exclude(decision="").exclude(kind=Contact.Kind.FORM)
     rows = decided.values_list("kind", "judged_personal", "doubtful", "reasons", "decision")
     return Counter(
-        Decided(kind, _outcome(Verdict(personal, doubtful=doubtful)), "".join(reasons[:1]), decision)
+        Decided(kind, outcome_of(Verdict(personal, doubtful=doubtful)), "".join(reasons[:1]), decision)
         for kind, personal, doubtful, reasons, decision in rows.iterator()
     )
 

@@ -28,7 +28,7 @@ REASONS = {
     "named_after_organization": _("named after the organization"),
     "office_label": _("given as the organization's own"),
     "beside_organization": _("stands with the organization's name"),
-    "contact_label": _("given as a contact detail, with no person named"),
+    "contact_label": _("given as a contact detail"),
     "beside_head": _("given as its own, though its head is named too"),
     "beside_our_mailbox": _("stands with the organization's e-mail address"),
     "named_first": _("the first that the page gives"),
@@ -38,7 +38,7 @@ REASONS = {
     "for_mail": _("given for mail"),
     "for_meeting": _("given as where they meet"),
     "no_person_nearby": _("no person is named near it"),
-    "official_number": _("official number of the organization"),
+    "official_number": _("official number of the organization"),  # in rows that earlier rules judged
     "linked_as_own": _("the site links to it as its own"),
     "contact_form": _("page with a contact form"),
     "named_after_person": _("named after a person"),

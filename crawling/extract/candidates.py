@@ -3,12 +3,15 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from itertools import combinations
 from typing import NamedTuple
 
 from crawling.extract.context import MAX_LABEL, ContextReader
 from crawling.extract.cues import Cue, CueReader
 from crawling.extract.features import PageFeatures
 from crawling.extract.mentions import Mention
+from organizations.values.judge import weights_of
 from organizations.values.keys import street_key
 from organizations.values.text import fold, words
 from organizations.values.types import Value
@@ -26,11 +29,12 @@ UNCLEAR = {
     "maybe_name_above",
     "near_date",
 }
-# They all say the same, so only the first that a value has counts.
-PERSON_NAMED = (
+# They all say the same, so only the heaviest that a value has counts.
+PERSON_NAMED = {
     "private_beside", "person_beside", "person_after", "private_heading", "person_heading", "head_beside",
     "head_heading", "maybe_name_beside", "private_above", "person_above", "head_above",
-)  # fmt: skip
+}  # fmt: skip
+MAX_STREET_WORDS = 12
 TAKES_MAIL = {"for_mail", "in_legal", "in_footer", "in_data"}
 
 
@@ -46,6 +50,7 @@ class Evidence(NamedTuple):
     value: Value
     seen: Seen
     features: set[str]
+    words_read: tuple[str, ...] = ()  # to explain the features; never stored
 
 
 @dataclass
@@ -63,7 +68,7 @@ def evidence_of(mentions: list[Mention], page: ContextReader, url: str) -> Itera
             value = replace(value, parts={"whatsapp": "yes"})
         spelling = re.sub(r"\n+", "\n", page.sheet.text[mention.start : mention.end])
         seen = Seen(url, _snippet(context.label, spelling or value.text, page.reader), spelling)
-        yield Evidence(value, seen, features.of(mention, context))
+        yield Evidence(value, seen, features.of(mention, context), (*context.words_read[::-1], "‹›", context.note))
 
 
 def _snippet(label: str, spelling: str, reader: CueReader) -> str:
@@ -108,19 +113,27 @@ def _same_place(full: Value, other: Value) -> bool:
     codes = full.parts["postcode"], other.parts["postcode"]
     if codes[0] != codes[1] if all(codes) else words(full.parts["city"])[:1] != words(other.parts["city"])[:1]:
         return False
-    if re.search(r"\d", other.parts["street"]) and set(words(other.parts["street"])) <= set(
-        words(full.parts["street"])
-    ):
-        return True
-    keys = [street_key(value.parts["street"]) for value in (full, other)]
-    names = [key.rstrip("0123456789-") for key in keys]
-    numbers = [key.removeprefix(name) for key, name in zip(keys, names, strict=True)]
-    return (names[0] in names[1] or names[1] in names[0]) and (numbers[0] == numbers[1] or not all(numbers))
+    streets = full.parts["street"], other.parts["street"]
+    longer, shorter = (re.findall(r"\d+", street) for street in streets)
+    has_same_name = _name(streets[0]) in _stretches(streets[1]) or _name(streets[1]) in _stretches(streets[0])
+    lacks_words = bool(shorter) and set(words(streets[1])) <= set(words(streets[0]))
+    return lacks_words or (has_same_name and (longer == shorter or not longer or not shorter))
+
+
+def _name(street: str) -> str:
+    return street_key(street).rstrip("0123456789-")
+
+
+@lru_cache(maxsize=256)
+def _stretches(street: str) -> set[str]:
+    """Whole words only: Bergstraße is not within Weinbergstraße."""
+    found = street.split()[:MAX_STREET_WORDS]
+    return {_name(" ".join(found[start:end])) for start, end in combinations(range(len(found) + 1), 2)}
 
 
 def _candidate(evidence: list[Evidence]) -> Candidate:
     """It has the first spelling, or a registration's longest, with all that the others add."""
-    features = _together([item.features for item in evidence])
+    features = _together(evidence[0].value.kind, [item.features for item in evidence])
     values = [item.value for item in evidence]
     value = max(values, key=lambda value: len(value.text)) if values[0].kind == "registration" else values[0]
     parts = {name: part for other in values for name, part in other.parts.items() if part} | value.parts
@@ -130,9 +143,11 @@ def _candidate(evidence: list[Evidence]) -> Candidate:
     return Candidate(replace(value, parts=parts), evidence, features)
 
 
-def _together(seen: list[set[str]]) -> set[str]:
+def _together(kind: str, seen: list[set[str]]) -> set[str]:
     """The features of a value that stands in several places."""
     features = set().union(*seen)
-    if any(one.isdisjoint(UNCLEAR) and one.isdisjoint(PERSON_NAMED) for one in seen):
+    if any(one.isdisjoint(UNCLEAR | PERSON_NAMED) for one in seen):
         features -= UNCLEAR
-    return features.difference([name for name in PERSON_NAMED if name in features][1:])
+    weights = weights_of(kind, features)
+    heaviest_first = sorted(features & PERSON_NAMED, key=lambda name: (weights.get(name, 0), name))
+    return features.difference(heaviest_first[1:])

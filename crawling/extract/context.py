@@ -33,7 +33,9 @@ class Context:
     beside: Cue = Cue.NONE  # the nearest owner, if that is named in the value's own block
     above: Cue = Cue.NONE  # the nearest owner, if that is named further up
     titles: list[str] = field(default_factory=list)  # the lines right over it that name no owner, and its heading
+    words_read: list[str] = field(default_factory=list)  # all the lines that were read for it, the nearest first
     is_first_block: bool = False  # on a legal or contact page, no address comes before that owner
+    follows_address: bool = False  # it is an address, and not the first on its page
     heading: Cue = Cue.NONE  # the nearest heading that says anything
     section: Cue = Cue.NONE  # the headings over that one
 
@@ -71,6 +73,7 @@ class ContextReader:
     def of(self, mention: Mention) -> Context:
         context = self.at(mention.start)
         context.note = self._note(mention)
+        context.follows_address = mention.value.kind == "address" and mention.start > self.around.first_address
         return context
 
     def _label(self, position: int) -> str:
@@ -97,6 +100,7 @@ class ContextReader:
         for passage in passages:
             if passage.line != line and (self._is_heading(passage) or self.around.in_other_card(passage.line, line)):
                 return
+            context.words_read.append(passage.text)
             in_block = self.around.in_one_block(passage.line, line)
             *earlier, cues = [self.reader.read(sentence) for sentence in sentences(passage.text)[-2:]]
             if len(passage.text) > SHORT and not passage.text.endswith(":") and not in_block:
@@ -114,7 +118,7 @@ class ContextReader:
                 return
             if passage.line == line or not passage.follows:  # not the note of an earlier value
                 context.on_the_way |= cues
-                has_new_title |= self._begins_anew(cues, in_block)
+                has_new_title |= self._begins_anew(cues)
             if passage.is_whole and line - passage.line <= MAX_CARD:
                 context.titles.append(passage.text)
             if earlier and earlier[0] & OWNERS:
@@ -129,15 +133,17 @@ class ContextReader:
             return in_block and not context.on_the_way & (Cue.CONTACT | Cue.ITS_OWN)
         return in_block or not has_new_title
 
-    def _begins_anew(self, cues: Cue, in_block: bool) -> bool:
-        """ "Phone:" below a name goes on with that person, except among the particulars of a legal notice."""
-        return bool(cues & Cue.ITS_OWN or (cues & Cue.CONTACT and (self.purpose == "legal" or not in_block)))
+    def _begins_anew(self, cues: Cue) -> bool:
+        """ "Contact:" below a name goes on with that person, except among the particulars of a legal notice."""
+        return bool(cues & Cue.ITS_OWN or (cues & Cue.CONTACT and self.purpose == "legal"))
 
     def _introduction(self, owner: Passage, named: Cue, passages: Iterator[Passage]) -> Cue:
         """What the lines right above an owner add: a role above a name, the organization above its head."""
         found, below, paragraphs = Cue.NONE, owner, 0
         for passage in passages:
             paragraphs += self.lines[below.line].opens not in ("br", "td")
+            if named & OWNERS == Cue.OFFICE and self.reader.read(sentences(passage.text)[-1]) & Cue.SUPPLIER:
+                return Cue.SUPPLIER if passage.is_whole else found  # a host has a head office too
             is_other_entry = below.follows or not passage.is_whole or len(passage.text) > SHORT
             if is_other_entry or self._is_heading(passage) or paragraphs > MAX_INTRODUCTION:
                 break
@@ -163,12 +169,15 @@ class ContextReader:
                 cues &= ~(Cue.THIRD_PARTY | UNKNOWN)  # a slogan: "Web design for small firms"
             if line - index > MAX_BELOW_NAME or index != self.around.headings[line][0]:
                 cues &= ~(Cue.ORGANIZATION | Cue.WE)
+            if self.purpose != "legal" and cues & OWNERS == Cue.WE:
+                cues = Cue.CONTACT  # a whole page may stand under "Contact us"
             if heading.heading > 1 and line - index <= MAX_CARD:
                 context.titles.append(heading.text)
-            if context.heading:
+            if context.heading & (OWNERS | Cue.PEOPLE):
                 context.section |= cues
-            else:
-                context.heading = cues
+            else:  # "Contact" may be a subheading on somebody's card
+                context.heading |= cues & (OWNERS | Cue.PEOPLE) if context.heading else cues
+                context.words_read.append(f"# {heading.text}")
 
     def _is_heading(self, passage: Passage) -> bool:
         return passage.is_whole and self.around.is_heading(passage.line)

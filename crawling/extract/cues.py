@@ -19,6 +19,7 @@ THIRD_PARTY_TITLE = phrases("cues.third_party_title")
 PUBLIC_PLACE = phrases("cues.public_place")
 PEOPLE_HEADING = phrases("cues.people_heading")
 ITS_OWN = phrases("cues.its_own")
+BOARD_OR_OFFICE = table("cues.board_or_office")
 KINDS = table("mailboxes.kinds")
 UNDERSTOOD = phrases(
     *(f"cues.{name}" for name in ("phone", "identifier", "office", "we", "us", "contact", "mail", "its_own"))
@@ -29,7 +30,7 @@ OTHER_BODY = re.compile(
     rf"[\w)],? {either('body_patterns.after_name')}\b|\b{either('body_patterns.before_name')} [A-Z]"
     rf"|\b{either('body_patterns.institutions')}\b"
 )
-SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4})[.!?] (?=[A-ZÀ-Þ])")
+SENTENCE_END = re.compile(r"(?<=[a-zà-ÿ)]{4}[.!?]) (?=[A-ZÀ-Þ])")
 AFTER_ARTICLE = re.compile(rf"{phrases('cues.before_noun').pattern} ([a-z]{{4,30}})\b(?![@.]\w)")
 MAX_TEXT = 100_000
 SHORT = 70  # a longer line is prose, not a label or a title
@@ -93,7 +94,7 @@ class CueReader:
         self.people: set[str] = set()
         self.known: dict[str, Cue] = {}
         self.own_names, self.site_name = _own_names(subject), _site_name(subject)
-        self.has_desks = subject.kind == "business" or subject.country in AFRICA
+        self.has_offices = subject.kind == "business" or subject.country in AFRICA
         self.own_words = set(words(subject.name))
         self.telling = {word for name in self.own_names for word in distinctive_words(name, subject.city)}
 
@@ -158,7 +159,7 @@ class CueReader:
         if (lists_others and not found & Cue.WE) or THIRD_PARTY_TITLE.fullmatch(title):
             found |= Cue.SUPPLIER
         if title.count(" ") < MAX_TITLE_WORDS and (heading := PEOPLE_HEADING.search(title)):
-            is_office = heading[0] == "bureau" and self.has_desks  # elsewhere it is a club's board
+            is_office = heading[0] in BOARD_OR_OFFICE and self.has_offices
             found |= Cue.CONTACT if is_office or heading[0] not in rest else Cue.PEOPLE
         if self.is_own_name(passage):
             found |= Cue.ORGANIZATION
@@ -177,7 +178,7 @@ class CueReader:
             is_namesake = self.subject.kind == "business" and not self.telling.isdisjoint(people[-1:])
             return Cue.NAME | (Cue.ORGANIZATION if is_namesake else Cue.NONE)
         # In a club or a parish, an activity's details are those of whoever runs it.
-        strangers = strangers or (has_title and not self.has_desks and not found & (Cue.CONTACT | OURS))
+        strangers = strangers or (has_title and not self.has_offices and not found & (Cue.CONTACT | OURS))
         if len(passage) > SHORT or not strangers or found & (Cue.ORGANIZATION | Cue.OTHER_BODY):
             return Cue.NONE
         return Cue.STRANGERS if strangers in (2, 3) else Cue.STRANGER

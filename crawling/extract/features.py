@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from crawling.extract.context import MAX_LABEL, MAX_LABEL_WORDS, Context, ContextReader
 from crawling.extract.cues import OURS, OWNERS, PERSON, SHORT, UNKNOWN, Cue, sentences
@@ -10,10 +11,10 @@ from organizations.values.countries import AFRICA
 from organizations.values.emails import brand_of
 from organizations.values.keys import plain
 from organizations.values.mailbox_names import mailbox_features, unknown_words
-from organizations.values.people import is_word
+from organizations.values.people import first_names, is_word
 from organizations.values.text import fold, words
 from organizations.values.types import Subject, Value
-from organizations.values.words import entries, phrases
+from organizations.values.words import entries, phrases, table
 
 BOOKING = phrases("cues.booking")
 FAX = phrases("cues.fax")
@@ -22,6 +23,7 @@ MEETING = phrases("cues.meeting")
 PHONE = phrases("cues.phone")
 WALLET = phrases("cues.wallet")
 PLACE_ENDINGS = tuple(entries("people.place_endings"))
+PRIVATE_LABELS = table("cues.private_labels")
 AND = phrases("cues.and")
 
 BOTH = rf"\W{{0,3}}(?:[/&+]|u\.|{AND.pattern})\W{{0,2}}"
@@ -31,6 +33,7 @@ FAX_NOTE = re.compile(r" ?\([^)]*\)?| fax$")
 FAX_LETTER = re.compile(r"(?:^|[ |,])f ?[:.]? ?$")
 EVENT_DATE = re.compile(r"\b[0-3]?\d(?:\. ?[01]?\d\. ?|/[01]?\d/|(?:\.|th|st|nd|rd|er)? [^\W\d]{3,9} )20\d\d\b")
 NON_PROFIT_REGISTERS = ("VR", "RNA", "ZVR", "Charity", "NPO")
+MAX_LINKS = 5  # of one line
 LONG_PARAGRAPH = 3 * SHORT
 NEAREST_LINES = (0, 1, -1, 2, -2, 3, 4)
 
@@ -72,14 +75,19 @@ class PageFeatures:
         """Who is named, and where: "person_beside", "office_heading"."""
         relevant = _relevant(value)
         note = self.reader.read(context.note) if len(context.note) <= MAX_LABEL else Cue.NONE
-        if (context.heading | context.section) & relevant & Cue.THIRD_PARTY and context.is_third_party:
+        is_listed = (context.heading | context.section) & relevant & Cue.THIRD_PARTY and context.is_third_party
+        if context.owner & Cue.NAME and not context.owner & Cue.OTHER_BODY and context.is_third_party:
+            yield "person_beside"  # whoever took the photos is a person all the same
+        if is_listed:
             yield "third_party_heading"
             return
         for cues, where in [(context.beside, "beside"), (context.above, "above"), (context.heading, "heading")]:
-            in_office = context.heading & (Cue.OFFICE | Cue.HOME_OFFICE) if cues & PERSON else Cue.NONE
-            if who := self._who(cues & relevant | in_office, context.is_publisher and cues == context.owner):
+            post = context.heading & (Cue.OFFICE | Cue.HOME_OFFICE | Cue.REPRESENTATIVE) if cues & PERSON else Cue.NONE
+            if who := self._who(cues & relevant | post, context):
                 yield f"{who}_{where}"
-        if note & Cue.SUPPLIER:
+        if _is_called_private(context) and value.kind != "address":
+            yield "private_beside"
+        elif note & Cue.SUPPLIER:
             yield "third_party_beside"
         elif note & PERSON and not note & (OURS | Cue.REPRESENTATIVE):
             yield "person_after"
@@ -95,7 +103,7 @@ class PageFeatures:
         if (context.on_the_way | context.heading | context.section) & Cue.PEOPLE:
             yield "list_of_people"
 
-    def _who(self, cues: Cue, is_publisher: bool) -> str:
+    def _who(self, cues: Cue, context: Context) -> str:
         """One word for all that an entry names. A head is the one person whose details may be the organization's."""
         if cues & Cue.THIRD_PARTY:
             return "third_party"
@@ -105,11 +113,13 @@ class PageFeatures:
             if cues & Cue.OFFICE and not cues & Cue.HOME_OFFICE:
                 return "staffed_office"
             if cues & (Cue.ORGANIZATION | Cue.WE | Cue.REPRESENTATIVE | Cue.OTHER_BODY):
-                return "head_with_premises" if has_premises(self.subject) else "head"
+                # A legal notice gives the premises first. A later address is where its editor lives.
+                is_later = self.page.purpose == "legal" and context.follows_address
+                return "head_with_premises" if has_premises(self.subject) and not is_later else "head"
             return "person"
         if cues & (Cue.OFFICE | Cue.WE):
             return "office"
-        if cues & Cue.ORGANIZATION or is_publisher:
+        if cues & Cue.ORGANIZATION or (cues & Cue.OTHER_BODY and context.is_publisher):
             return "organization"
         return "other_body" if cues & Cue.OTHER_BODY else ""
 
@@ -118,15 +128,19 @@ class PageFeatures:
         line = self.sheet.lines[self.sheet.line_at(mention.start)]
         label, note = sentences(context.label)[-1], sentences(context.note)[0]
         cues = self.reader.read(label) | self.reader.read(note)
-        if cues & Cue.HOME:
+        if (cues | context.beside | context.heading) & Cue.HOME:
             yield "speaks_of_home"
         if (cues | context.on_the_way) & Cue.ME:
             yield "trader_says_me" if self.subject.kind == "business" else "says_me"
         if cues & (Cue.US | Cue.WE):
             yield "says_us"
-        if self.reader.is_unknown_prose(f"{label} {note}"):
-            is_about_us = cues & (OURS | Cue.US | Cue.ITS_OWN) or (cues & Cue.ME and self.subject.kind == "business")
-            yield "our_prose" if is_about_us else "unknown_prose"
+        in_its_line = " ".join(text for text in (label, note) if text in line.text or mention.value.kind != "address")
+        if self.reader.is_unknown_prose(in_its_line):
+            is_about_us = cues & (OURS | Cue.US | Cue.ITS_OWN) or self.subject.kind == "business"
+            says_what_for = mention.value.kind == "address" and (
+                MAIL.search(fold(label)) or MEETING.search(fold(label))
+            )
+            yield "our_prose" if is_about_us or says_what_for else "unknown_prose"
         if len(line.text) > LONG_PARAGRAPH:
             yield "in_paragraph"
         if self.reader.may_name_somebody(_last_words(label)) or (
@@ -155,7 +169,9 @@ class PageFeatures:
 
     def _of_mailbox(self, mention: Mention, context: Context) -> Iterator[str]:
         mailbox, line = mention.value.text, self.sheet.lines[self.sheet.line_at(mention.start)]
-        shown = words(" ".join([context.label, *(text for _, text in line.direct if "@" not in text)]))
+        shown = words(
+            " ".join([context.label, *(text[:SHORT] for _, text in line.direct[:MAX_LINKS] if "@" not in text)])
+        )
         nearby = [*shown, *words(" ".join(filter(self.reader.may_name_somebody, context.titles)))]
         unknown = unknown_words(mailbox, self.subject)
         label = "" if self.reader.may_name_somebody(context.label) else context.label
@@ -165,6 +181,8 @@ class PageFeatures:
             yield "word_of_the_page"  # "Quotes: quotes@"
         elif any(len(word) > 3 and word in (shown if is_word(word) else nearby) for word in unknown):
             yield "named_after_label"  # "Write to Ginger"
+        if _spells_a_name(mailbox, context):
+            yield "named_after_label"
         brand = "".join(words(brand_of(mailbox.partition("@")[2])))
         if brand in "".join(shown) and "other_domain" in mailbox_features(mailbox, self.subject):
             yield "label_names_domain"
@@ -213,17 +231,17 @@ class PageFeatures:
         for other in (index + distance for distance in NEAREST_LINES if index + distance in self.mailbox_lines):
             first, last = sorted((index, other))
             if self.page.around.in_one_entry(first, last):
-                yield from self._whose_mailbox(self.mailbox_lines[other])
+                yield from self._whose_mailbox(self.mailbox_lines[other], self.page.around.in_one_block(first, last))
                 return
 
-    def _whose_mailbox(self, mailbox: str) -> Iterator[str]:
+    def _whose_mailbox(self, mailbox: str, in_block: bool) -> Iterator[str]:
         features = mailbox_features(mailbox, self.subject, self.reader.people)
         if features & {"persons_name", "persons_domain", "surname"}:
             firm_bears_the_name = self.subject.kind == "business" and "organizations_name" in features
             yield "unknown_mailbox_near" if firm_bears_the_name else "persons_mailbox_near"
         elif features & {"role_on_own_domain", "role_on_free_mail", "organizations_name"}:
             yield "our_mailbox_near"
-        elif "other_domain" in features:
+        elif "other_domain" in features and in_block:
             yield "others_mailbox_near"
         elif "free_mail" in features:
             yield "unknown_mailbox_near"
@@ -240,6 +258,22 @@ class PageFeatures:
 def has_premises(subject: Subject) -> bool:
     """A firm, a church or an African office has rooms and a number of its own. A club often has only its members'."""
     return subject.kind in ("business", "church") or subject.country in AFRICA
+
+
+def _is_called_private(context: Context) -> bool:
+    """ "Tel. priv.:" or "(home)". A line that says only "Home" is a menu's."""
+    label, note = words(context.label), words(context.note)
+    in_label = label[-1:] if context.label.endswith((":", ")", ".")) and len(label) <= 2 else []
+    return not PRIVATE_LABELS.isdisjoint([*in_label, *(note if len(note) == 1 else [])])
+
+
+def _spells_a_name(mailbox: str, context: Context) -> bool:
+    """As "tpost@" beside Tom Post, though "post" is a role."""
+    letters = "".join(filter(str.isalpha, fold(mailbox.partition("@")[0])))
+    pairs = pairwise(words(" ".join(text[-SHORT:] for text in context.words_read)))
+    return any(
+        first in first_names() and letters in (first + last, first[0] + last, last + first) for first, last in pairs
+    )
 
 
 def _last_words(label: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from urllib.parse import urlsplit
 
 from crawling.extract import statements
@@ -13,7 +14,7 @@ from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
 from crawling.extract.languages import Languages, languages_of, site_languages
 from crawling.extract.legal_forms import form_votes, legal_form, publisher
-from crawling.extract.mentions import Sheet, mentions_in
+from crawling.extract.mentions import MAX_MENTIONS, Sheet, mentions_in
 from crawling.extract.purpose import purpose_of
 from crawling.extract.site_features import add_site_features
 from crawling.extract.structured import declared
@@ -21,10 +22,11 @@ from crawling.extract.surroundings import Surroundings
 from organizations.values.features import rank_of
 from organizations.values.judge import judge
 from organizations.values.types import Subject, Value, Verdict
+from organizations.values.words import entries
 
 __all__ = ["Finding", "Findings", "PageReading", "Seen", "candidates_of", "conclude", "read_page"]
 
-NO_CONTACT_FORM = re.compile(r"comment|kommentar|search|login|guestbook|gaestebuch|review|checkout")
+NO_CONTACT_FORM = re.compile("|".join(entries("forms.other_forms")))
 FORM_SERVICES = re.compile(r"docs\.google\.com/forms|jotform\.|tally\.so|forms\.office\.com|typeform\.com|framaforms")
 
 
@@ -67,7 +69,11 @@ def read_page(document: Document, subject: Subject) -> PageReading:
     return PageReading(
         document.url,
         purpose,
-        [*evidence_of(mentions, page, document.url), *linked_accounts(document, page), *declared(document, reader)],
+        [
+            *evidence_of(mentions, page, document.url),
+            *linked_accounts(document, page),
+            *islice(declared(document, reader), MAX_MENTIONS),
+        ],
         reader.people,
         publisher(page),
         _has_contact_form(document, purpose),

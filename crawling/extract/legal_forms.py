@@ -23,14 +23,11 @@ LABEL = phrases("statements.legal_form")
 # The words before a form with which a site describes its owner: "… is a small, registered", "notre", "© 2026".
 DESCRIBES = re.compile(
     rf"(?:(?:^a|\b{either('legal_form_phrases.is_a')})"
-    rf"(?:,? (?!(?:of|for|with|de|du|des|der|von|im|van)\b)[\w-]+){{0,5}},?"
+    rf"(?:,? (?!{either('legal_form_phrases.of')}\b)[\w-]+){{0,5}},?"
     rf"|\b{either('legal_form_phrases.our')}|(?:©|\(c\)|copyright)[^|\n]{{0,45}}) $"
 )
 # "De stichting heeft …", with no name after it, is the site's own; so is what opens a line as "Association à but …".
-ITSELF = re.compile(
-    r"(?:\b(?i:de|der|die|the) |\b[Ll]['’])(?i:stichting|vereniging|vzw|verein|stiftung|association|asbl|charity)"
-    r" (?!(?:de[rs]?|du|d|la|les?|pour|zu[rm]|für|van|voor|of|for)\b)[a-zé]|^Association (?:à but|de droit|sans but)"
-)
+ITSELF = re.compile(either("legal_form_phrases.itself"))
 FORM_OF_REGISTER = {
     "VR": "e.V.",
     "RNA": "association loi 1901",

@@ -6,7 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_plain_word, is_word, surnames
-from organizations.values.text import fold
+from organizations.values.text import fold, words
 from organizations.values.words import entries, phrases, table
 
 PARTICLES = table("people.particles")
@@ -16,10 +16,13 @@ TITLES = table("people.titles")
 PATRONS = table("people.patrons")
 PLACES = table("people.places")
 ALSO_SURNAMES = table("people.also_surnames")
+WORD_NAMES = table("redacting.word_names") | VIRTUES
+WORD_SURNAMES = table("cues.word_surnames")
 ROLE = phrases("cues.role")
 
 TOKEN = re.compile(r"[^\W\d_]+(?:['’-][^\W\d_]+)*\.?|[^\w\s]|\d+")
 SMALL_NAME = re.compile(r"(?:^|[:(–-] ?)([a-zà-ÿ]{3,20}) (?:van |de[nr]? )*([a-zà-ÿ]{3,20}) ?(?:$|[,:)A-Z])")
+TWO_CAPITALS = re.compile(r"(?=\b([A-Z][a-z]+ [A-Z][a-z]+)\b)")
 ACRONYM = re.compile(r"\b[A-Z]{2,4}\b")
 SURNAME_FIRST = re.compile(r"^\W*([^\W\d]+), (?=[^\W\d]+(?:$|[,:)]))")
 
@@ -62,6 +65,8 @@ def names_in(text: str, familiar: Set[str] = frozenset()) -> Names:
         elif not all(name in familiar for name in names):
             is_plain = not any(_may_be_name(part) for name in names for part in re.split("['’-]", name))
             has_title, strangers = has_title or is_plain, max(strangers, 0 if is_plain else len(names))
+    if any(first in WORD_NAMES and last in WORD_SURNAMES for first, last in map(words, TWO_CAPITALS.findall(text))):
+        strangers = max(strangers, 2)  # "Will Green"
     is_sentence = sum(word.islower() for word in text.split()) > 2
     return Names(people or _in_lower_case(text), strangers, has_title and not is_sentence)
 

@@ -15,7 +15,7 @@ BARE_HOSTS = (*TENANT_STEPS, ".github.io", ".wixsite.com", ".gitlab.io", ".free.
 FRAME = {"in_header", "in_footer", "in_data"}
 PEOPLES_HOMES = {"person_beside", "private_beside", "head_beside"}
 THIRD_PARTY = {"third_party_beside", "third_party_heading"}
-AS_THE_FIRMS = FRAME | {"our_mailbox_near", "trader_says_me", "first_block", "head_with_premises_beside"}
+AS_THE_FIRMS = FRAME | {"our_mailbox_near", "only_one", "trader_says_me", "first_block", "head_with_premises_beside"}
 MANY = 4
 
 
@@ -52,7 +52,8 @@ class _Site:
         self.seat_is_a_home = seat is not None and not PEOPLES_HOMES.isdisjoint(seat.features)
 
     def features_of(self, candidate: Candidate) -> set[str]:
-        found = {*self._how_often(candidate), *self._in_this_site(candidate)}
+        found = set(self._how_often(candidate))
+        found.update(self._in_this_site(candidate, candidate.features | found))
         if candidate.value.kind == "email":
             found.update(self._of_mailbox(candidate.features))
         return found
@@ -65,15 +66,18 @@ class _Site:
             yield "one_of_many"
         if count == 1:
             yield "only_one"
-            if "contact_label" in features and features.isdisjoint({*PERSON_NAMED, *UNCLEAR}):
+            if "contact_label" in features and features.isdisjoint(PERSON_NAMED | UNCLEAR):
                 yield "plainly_offered"
         if "fax" in features and "shown" not in features:
             yield "only_fax"
 
-    def _in_this_site(self, candidate: Candidate) -> Iterator[str]:
-        features = candidate.features
+    def _in_this_site(self, candidate: Candidate, features: set[str]) -> Iterator[str]:
         if self.is_firm and features & AS_THE_FIRMS and not features.isdisjoint(PERSON_NAMED):
             yield "sole_trader"
+            if "only_one" in features:
+                yield "sole_traders_only_one"
+        if "private_beside" in features:
+            yield "called_private"
         if self.is_club and self.seat_is_a_home and "in_legal" in features:
             yield "seat_is_a_home"
         if self.is_tenant and all(_is_hosts(item.features) for item in candidate.evidence):

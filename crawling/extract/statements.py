@@ -2,12 +2,14 @@
 
 import re
 
+from crawling.extract.cues import sentences
 from crawling.extract.document import Document
-from organizations.values.impersonal import impersonal_lines
+from crawling.extract.persons import names_in
+from organizations.values.impersonal import PRIVATE_LIFE, names_somebody
 from organizations.values.redacting import plain_text, redact_details
-from organizations.values.text import fold
+from organizations.values.text import fold, words
 from organizations.values.types import Subject
-from organizations.values.words import either, phrases
+from organizations.values.words import either, phrases, table
 
 ADVERTISING = phrases("statements.advertising")
 REFUSAL = phrases("statements.refusal")
@@ -19,6 +21,7 @@ NOTICE_SENTENCE = re.compile(r"(?<=[a-zà-ÿ)]{3}[.!?]) ")
 
 MIN_SUMMARY, MAX_SUMMARY = 40, 400
 MAX_READ = 2000  # characters
+ME = table("cues.me")
 BOILERPLATE = phrases("statements.boilerplate")
 
 
@@ -55,9 +58,17 @@ def summary(document: Document, subject: Subject) -> str:
 
 
 def _shortened(text: str, subject: Subject) -> str:
+    """Nothing of somebody's own story. Unlike what goes to the model, a sentence may have a word that we don't know."""
+    if PRIVATE_LIFE.search(fold(text)):
+        return ""
     kept = ""
-    for line in impersonal_lines(" ".join(text.split()), subject):
-        for sentence in line:
-            if len(kept) + len(sentence) < MAX_SUMMARY:
-                kept = f"{kept} {sentence}".strip()
+    for sentence in sentences(" ".join(text.split())):
+        if len(kept) + len(sentence) < MAX_SUMMARY and not _may_name_somebody(sentence, subject):
+            kept = f"{kept} {sentence}".strip()
     return kept
+
+
+def _may_name_somebody(sentence: str, subject: Subject) -> bool:
+    people, strangers, _ = names_in(sentence, set(words(f"{subject.name} {subject.city}")))
+    speaks_as_one = subject.kind != "business" and any(word in ME for word in sentence.split())
+    return bool(people or speaks_as_one) or strangers > 1 or names_somebody(sentence, subject)

@@ -39,7 +39,7 @@ def list_features(value: Value, subject: Subject) -> set[str]:
 def may_be_nickname(features: Set[str]) -> bool:
     """Whether a mailbox has letters that nothing explains, as "thandeka@", "hr77@" or "board.smith@"."""
     if "surname" in features:
-        return "organizations_name" not in features
+        return True
     if features & EXPLAINED:
         return False
     if "ordinary_word" in features:

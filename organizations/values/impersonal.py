@@ -18,11 +18,11 @@ PRIVATE_LIFE = phrases("redacting.private_life")
 
 def impersonal_text(text: str, subject: Subject) -> str:
     """Line by line, without the lines of which nothing is left."""
-    lines = (" ".join(line) for line in impersonal_lines(text, subject))
+    lines = (" ".join(line) for line in _lines(text, subject))
     return "\n".join(filter(None, lines))
 
 
-def impersonal_lines(text: str, subject: Subject) -> list[list[str]]:
+def _lines(text: str, subject: Subject) -> list[list[str]]:
     """For each line, the sentences in which we understand every word. In doubt, the whole sentence goes."""
     text = plain_text(text)
     sentences, own = sentences_in(text), OwnName(subject.name, subject.city)

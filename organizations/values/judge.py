@@ -43,6 +43,8 @@ class Feature(NamedTuple):
 def _read_table() -> dict[str, Feature]:
     table = {}
     for row in csv.DictReader(TABLE.read_text(encoding="utf-8").splitlines(), skipinitialspace=True):
+        if None in row:
+            raise ValueError(f"{TABLE.name}: the meaning of {row['feature']} has a comma, so it needs quotation marks.")
         cells = {column: row[column] for column in COLUMNS.values() if row[column]}
         vetoes = {column: cell for column, cell in cells.items() if cell in (DROP, PERSONAL, DOUBT)}
         weights = {column: float(cell) for column, cell in cells.items() if column not in vetoes}
@@ -59,17 +61,17 @@ def judge(kind: str, features: Set[str], rank: int = 50) -> Verdict | None:
     score = sum(weights.values())
     if score >= OURS_FROM and not vetoes:
         return Verdict(False, _reasons(weights) or ("no_person_nearby",), rank=rank)
-    if DROP in vetoes.values():
-        return None
     if personal := [name for name, veto in vetoes.items() if veto == PERSONAL]:
         return Verdict(True, _reasons(dict.fromkeys(personal, WORTH_SAYING)))
+    if DROP in vetoes.values():
+        return None
 
     against = {name: -weight for name, weight in weights.items()} | dict.fromkeys(vetoes, WORTH_SAYING)
     reasons = _reasons(against) or ("unclear_owner",)
-    if score < DOUBT_FROM and reasons[0] in A_THIRD_PARTY:
-        return None
     if score < DOUBT_FROM and not A_PERSON.isdisjoint(reasons):
         return Verdict(True, reasons)
+    if score < DOUBT_FROM and reasons[0] in A_THIRD_PARTY:
+        return None
     return Verdict(True, reasons, doubtful=True, rank=rank)  # also where nothing says who else it is
 
 

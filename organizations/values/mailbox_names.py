@@ -16,6 +16,9 @@ from organizations.values.websites import SUFFIXES, readable
 from organizations.values.words import table
 
 THIRD_PARTY_DOMAINS = table("mailboxes.third_party_domains")
+AMBIGUOUS = table("people.ambiguous")
+FAMILY = table("mailboxes.family")
+WORD_NAMES = table("redacting.word_names")
 SAINTS = table("mailboxes.saints")
 
 SYLLABLES = re.compile(r"(?:[^aeiouy]{0,2}[aeiouy]){2,}[^aeiouy]?")  # what can be spoken may be a nickname
@@ -87,6 +90,8 @@ def mailbox_features(mailbox: str, subject: Subject, people: Set[str] = frozense
     people = {plain(name) for name in people} | _owners_names(subject)
     parts, where = _parts(local, subject), _kind_of_domain(domain, subject, people)
     features = {where, *_organization_in(local, parts, subject), *_person_in(parts, people)}
+    if where == "free_mail" and _may_be_namesake(parts, subject):
+        features.add("namesake")
     may_be_initials = where == "free_mail" and all(len(piece) < 3 for piece, _ in parts)  # "hr77@"
     if may_be_initials and "organizations_name" not in features:
         features.add("few_letters")
@@ -137,7 +142,11 @@ def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterato
         # On a site builder's host, the site's name may be the nickname of whoever signed up.
         host = SUFFIXES(subject.scope.partition("/")[0])
         is_tenant = host.is_private or host.subdomain or "/" in subject.scope
-        yield "sites_name" if is_tenant and "site" in found and not found & {"own", "kind"} else "organizations_name"
+        yield (
+            "sites_name"
+            if is_tenant and "site" in found and not found & {"own", "kind", "town"}
+            else "organizations_name"
+        )
         return
     is_shortened = len(local) > 4 and any(word.startswith(local[:4]) for word in _long_words(subject))
     if found & {"own", "site"} or is_shortened:  # "brocki@" of a Brockenstube
@@ -154,8 +163,13 @@ def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
     pieces = [piece for piece, what in parts if what != "filler"]
     unknown = [piece for piece, what in parts if not what]
     follows_title = "title" in found and any(len(piece) > 2 for piece in unknown)
-    follows_initial = len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and "role" not in found
-    has_name = any(_is_name(piece, people) for piece in unknown) or (unknown and "".join(pieces) in people)
+    follows_initial = (
+        len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and ("role" not in found or pieces[1] in surnames())
+    )
+    words_too = AMBIGUOUS if found & {*OWN, "town"} else frozenset()  # the "don" of "donbosco"
+    has_name = any(_is_name(piece, people) for piece in unknown if piece not in words_too) or (
+        unknown and "".join(pieces) in people
+    )
     if follows_title or follows_initial or has_name or _is_namesake(parts, people):
         yield "persons_name"
     elif any(piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown):
@@ -177,15 +191,29 @@ def _is_namesake(parts: list[Part], people: Set[str]) -> bool:
     return bool(names) and all(piece in _surnames() or not (what or _is_ordinary(piece)) for piece, what in others)
 
 
+def _may_be_namesake(parts: list[Part], subject: Subject) -> bool:
+    """Whether all that it has of the organization's name is a person's name too: "john.church@" at St John's."""
+    found = {what for _, what in parts}
+    own = [piece for piece, what in parts if what in OWN]
+    if not own or "role" in found or any(piece in SAINTS for piece, _ in parts):
+        return False
+    has_patron = not SAINTS.isdisjoint(name_words(subject.name))
+    if found & {"kind", "town"} and not has_patron:
+        return False
+    return len(own) == 1 and (own[0] in _first_names() or (own[0] in _surnames() and not is_word(own[0])))
+
+
 def _is_ordinary(word: str) -> bool:
     """A short word of the dictionary is as likely a nickname."""
+    if word in WORD_NAMES:
+        return False
     return word in EVERYDAY or is_plain_word(word) or (len(word) >= SHORTEST_TOPIC and is_word(word))
 
 
 def _is_full_name(brand: str, people: Set[str]) -> bool:
     """Of a person's or a family's own domain."""
     first, _, last = plain(brand).partition("-")
-    is_spelled_apart = first in ("familie", "famille", "fam") or (first in _first_names() and last not in _GENERAL)
+    is_spelled_apart = first in FAMILY or (first in _first_names() and last not in _GENERAL)
     is_run_together = any(
         first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3)
     )
@@ -251,6 +279,7 @@ def _cut(piece: str, own: dict[str, str], shortest: int) -> list[Part]:
 def _vocabulary(subject: Subject) -> dict[str, str]:
     """The organization's own words: those of its name and its site, and its initials."""
     town = [word for word in name_words(subject.city) if len(word) > 2]
+    town.append("".join(name_words(subject.city)))
     own = {word for word in distinctive_words(subject.name, subject.city) if len(word) > 1 and word not in _GENERAL}
     host, _, path = readable(subject.scope).partition("/")
     site = path.rpartition("/")[2] if path else host.partition(".")[0]

@@ -3,6 +3,7 @@ from typing import Any
 
 from betfrika.lib import commands
 from crawling import explaining
+from crawling.extract.explanation import DOUBTFUL, OURS, PERSONAL
 from organizations.contacts import explain_reasons
 from organizations.models import Contact
 
@@ -20,7 +21,7 @@ class Command(commands.Command):
             return
         right = sum(count for one, count in decisions.items() if explaining.was_right(one))
         self.stdout.write(f"Staff agreed with {right} of {decisions.total()} verdicts.")
-        for outcome in (explaining.OURS, explaining.DOUBTFUL, explaining.PERSONAL):
+        for outcome in (OURS, DOUBTFUL, PERSONAL):
             said = Counter(one.decision for one in decisions.elements() if one.outcome == outcome)
             answers = ", ".join(f"{label} {said[decision]}" for decision, label in Contact.Decision.choices)
             self.stdout.write(f"  We said: {outcome} {said.total()}. Staff said: {answers}.")

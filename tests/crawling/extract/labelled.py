@@ -1,7 +1,7 @@
 """The labelled sites, and how what we find on them is compared with their labels.
 
 `python -m tests.crawling.extract.labelled [FILE.toml …]` prints the mistakes, precision and recall. The mistakes
-that we know of are that output, saved as `mistakes.txt` beside the sites.
+that we know of are that output, saved as `mistakes.txt` beside the sites. `--explain HOST` shows the sums for one site.
 """
 
 import re
@@ -10,6 +10,7 @@ import tomllib
 from pathlib import Path
 
 from crawling.extract.document import parse
+from crawling.extract.explanation import explained
 from crawling.extract.findings import candidates_of, conclude, read_page
 from organizations.values.types import Subject
 
@@ -87,4 +88,8 @@ def report(paths):
 
 
 if __name__ == "__main__":
-    report(sys.argv[1:])
+    if sys.argv[1:2] == ["--explain"]:
+        chosen = [site for site in sites() if site["host"] in sys.argv[2:]]
+        print(*(line for site in chosen for one in candidates(site) for line in explained(one)), sep="\n")
+    else:
+        report(sys.argv[1:])
