@@ -57,5 +57,5 @@ def decisions() -> Counter[Decided]:
 
 
 def was_right(decided: Decided) -> bool:
-    """A doubt is right if the value was not the organization's after all."""
+    """A doubt was needed if the value was not the organization's after all."""
     return (decided.outcome == OURS) == (decided.decision == Contact.Decision.GENERIC)

@@ -7,6 +7,7 @@ from django.db.models import Q
 from organizations.models import Contact, Organization
 from organizations.values.earlier import keys_of
 from organizations.values.keys import SPELLED_UMLAUT
+from organizations.values.phones import renumbered
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value
 
@@ -42,7 +43,7 @@ def _by_word(word: str, column: str = "search_text") -> Q:
 def _by_detail(kind: Kind, part: str, name: str) -> Q:
     """Descriptions are left out here, as one may quote a person's mailbox or number."""
     # Each inner query reads one narrow index instead of its whole table.
-    spellings = keys_of(Value(kind, part, part)) if kind == "email" else [part]
+    spellings = keys_of(Value(kind, part, part)) if kind == "email" else [part, renumbered(f"+{part}")[1:]]
     alike = Contact.objects.filter(
         Q(*(("key__contains", one) for one in spellings), _connector=Q.OR), kind=kind
     ).values("pk")

@@ -24,6 +24,8 @@ PHONE = phrases("cues.phone")
 WALLET = phrases("cues.wallet")
 PLACE_ENDINGS = tuple(entries("people.place_endings"))
 PRIVATE_LABELS = table("cues.private_labels")
+NEUTRAL = phrases("cues.neutral")
+HOME_NUMBER = phrases("cues.home_number")
 AND = phrases("cues.and")
 
 BOTH = rf"\W{{0,3}}(?:[/&+]|u\.|{AND.pattern})\W{{0,2}}"
@@ -199,10 +201,21 @@ class PageFeatures:
             yield "button"
         if PHONE.search(label) or PHONE_SIGN.search(label) or PHONE.fullmatch(self._heading_text(mention)):
             yield "phone_label"
+        if self._is_said_below_to_be_private(mention):
+            yield "speaks_of_home"
         if WALLET.search(f"{label[-MAX_LABEL:]} {self._heading_text(mention)} {fold(context.note[:MAX_LABEL])}"):
             yield "wallet"
         if BOOKING.search(label[-100:]) and self.subject.kind == "association" and not has_premises(self.subject):
             yield "for_bookings"
+
+    def _is_said_below_to_be_private(self, mention: Mention) -> bool:
+        """ "Please note that this is a home number"."""
+        below = self.sheet.line_at(mention.end) + 1
+        if below == len(self.sheet.lines) or self.page.around.has_values(below, below + 1):
+            return False
+        return bool(HOME_NUMBER.search(fold(self.sheet.lines[below].text[:LONG_PARAGRAPH]))) and self.sheet.lines[
+            below
+        ].text.endswith(".")
 
     def _is_fax(self, mention: Mention, label: str) -> bool:
         index = self.sheet.line_at(mention.start)
@@ -217,7 +230,7 @@ class PageFeatures:
         return bool(says_fax) or "📠" in label or has_icon
 
     def _of_address(self, mention: Mention, context: Context) -> Iterator[str]:
-        nearby = self._lines_before(mention)
+        nearby = NEUTRAL.sub(",", self._lines_before(mention))
         if MAIL.search(fold(f"{context.label} {mention.value.text}")):
             yield "for_mail"
         elif MEETING.search(nearby) and not MAIL.search(nearby):

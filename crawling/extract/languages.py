@@ -35,6 +35,7 @@ SCRIPT_PATTERNS = {language: re.compile(f"[{letters}]+") for language, letters i
 OTHER_SCRIPT = re.compile(f"[{''.join(SCRIPTS.values())}]")
 MAX_WORDS = 1500  # of one page
 MIN_WORDS, MIN_SHARE = 25, 0.25  # of one page, for a second language
+MAX_SHELL = 100  # characters
 MAX_OFFERED = 8  # more are a translation widget's
 
 
@@ -46,6 +47,8 @@ class Languages(NamedTuple):
 
 def languages_of(document: Document) -> Languages:
     written: Counter[str] = Counter()
+    if document.needs_script and len(document.text) < MAX_SHELL:  # its few words and its lang= are a framework's
+        return Languages(written, [], "")
     loose: list[str] = []
     budget = MAX_WORDS
     for line in document.lines:

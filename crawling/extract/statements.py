@@ -2,11 +2,11 @@
 
 import re
 
-from crawling.extract.cues import sentences
 from crawling.extract.document import Document
 from crawling.extract.persons import names_in
 from organizations.values.impersonal import PRIVATE_LIFE, names_somebody
 from organizations.values.redacting import plain_text, redact_details
+from organizations.values.sentences import sentences_in
 from organizations.values.text import fold, words
 from organizations.values.types import Subject
 from organizations.values.words import either, phrases, table
@@ -62,7 +62,7 @@ def _shortened(text: str, subject: Subject) -> str:
     if PRIVATE_LIFE.search(fold(text)):
         return ""
     kept = ""
-    for sentence in sentences(" ".join(text.split())):
+    for sentence in (one.text for one in sentences_in(" ".join(text.split()))):
         if len(kept) + len(sentence) < MAX_SUMMARY and not _may_name_somebody(sentence, subject):
             kept = f"{kept} {sentence}".strip()
     return kept

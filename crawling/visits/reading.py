@@ -30,6 +30,7 @@ Purpose = Page.Purpose
 NUMBERED_PAGE = re.compile(r"[?&](page_?)?id=\d+(&|$)", re.I)
 WANTED = {"email", "address"}  # the visit goes on until it has one of each
 WAYS_TO_REACH = {"email", "phone", "address"}
+LITTLE_TEXT = 500  # characters; a site with more on some page works without JavaScript
 
 
 @dataclass
@@ -76,7 +77,7 @@ class _Reader:
         self.read_in_full: set[str] = set()
         self.headings: set[str] = set()
         self.ending = ""  # that the addresses of the site's pages have, such as ".html"
-        self.under_maintenance, self.needs_script = False, True
+        self.under_maintenance = self.needs_script = False
         self._findings: Findings | None = None
 
         # The purposes of the pages that we asked for in vain.
@@ -169,7 +170,7 @@ class _Reader:
         self.headings |= _headings(document)
         self.ending = self.ending or links.ending_of_pages(document, self.subject.scope)
         self.under_maintenance |= notices.is_maintenance(document)
-        self.needs_script &= document.needs_script
+        self.needs_script |= document.needs_script
 
     def _is_the_page(self, document: Document) -> bool:
         """Many sites answer an unknown address with status 200, and an error or their home page."""
@@ -192,7 +193,8 @@ class _Reader:
             if not findings.contacts:
                 raise stopped or NotRead(Reason.MAINTENANCE, self.home)
             findings = replace(findings, summary="")  # it would describe the notice
-        if self.needs_script and not any(one.value.kind in WAYS_TO_REACH for one in findings.contacts):
+        shows_little = all(len(page.text) < LITTLE_TEXT for page in self.pages)
+        if self.needs_script and shows_little and not any(one.value.kind in WAYS_TO_REACH for one in findings.contacts):
             stopped = stopped or NotRead(Reason.NEEDS_SCRIPT, self.home)
         has_gaps = self.failed or self.stood_in_for or self.shortlist.has_unread_source()
         complete = not stopped and not has_gaps and len(self.read_in_full) == len(self.pages)

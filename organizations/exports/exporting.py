@@ -73,7 +73,7 @@ def _record(organization: Organization, contacts: list[Contact]) -> ExportedReco
         **{name: _only_usable(getattr(organization, name), organization, contacts) for name in TEXTS},
         **{name: [contact.text for contact in usable if contact.kind == kind] for name, kind in LISTS.items()},
         "website_status": organization.website_status or None,
-        "addresses": [{part: one.get(part, "") for part in ("street", "postcode", "city")} for one in addresses],
+        "addresses": [_address(parts) for parts in addresses],
         "languages": organization.languages.split(),
     }
 
@@ -107,3 +107,9 @@ def exports_concerning(objection: Objection) -> QuerySet[Export]:
     concerned = covering.concerned(objection, with_spared=False)
     exports = exports_of(concerned, objection.blocks.values_list("digest", flat=True))
     return exports.filter(created_at__lte=objection.created_at).select_related("user")
+
+
+def _address(parts: dict[str, str]) -> dict[str, str]:
+    """A letter needs the "Cedex 3". Without a postcode the town is part of the address's key, and so stays bare."""
+    street, postcode, city, district = (parts.get(name, "") for name in ("street", "postcode", "city", "district"))
+    return {"street": street, "postcode": postcode, "city": f"{city} {district}".strip() if postcode else city}

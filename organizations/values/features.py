@@ -31,8 +31,10 @@ def value_features(value: Value, subject: Subject, people: Set[str] = frozenset(
 
 
 def list_features(value: Value, subject: Subject) -> set[str]:
-    """A list vouches for a mailbox's domain, but has no page that could explain its name."""
+    """A list vouches for a mailbox's domain, but has no page that could explain its name, or whose a mobile is."""
     features = {"in_list", *value_features(value, subject)} - {"other_domain"}
+    if features & {"mobile", "firms_mobile"}:
+        features.add("mobile_in_list")
     return features | {"nickname"} if may_be_nickname(features - {"own_domain"}) else features
 
 
@@ -44,6 +46,8 @@ def may_be_nickname(features: Set[str]) -> bool:
         return False
     if "ordinary_word" in features:
         return not features & {"own_domain", *ROLE_OR_TOWN}
+    if features >= {"free_mail", "its_town"} and "role_on_free_mail" not in features:
+        return True  # anybody who lives there
     if "few_letters" in features:
         return not features & ROLE_OR_TOWN
     return bool(features & {"unknown_word", "short_word"})

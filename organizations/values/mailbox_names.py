@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, pairwise
 
@@ -18,7 +19,8 @@ from organizations.values.words import table
 THIRD_PARTY_DOMAINS = table("mailboxes.third_party_domains")
 AMBIGUOUS = table("people.ambiguous")
 FAMILY = table("mailboxes.family")
-WORD_NAMES = table("redacting.word_names")
+WORD_NAMES = table("redacting.word_names") | table("mailboxes.also_names")
+PARTICLES = table("people.particles")
 SAINTS = table("mailboxes.saints")
 
 SYLLABLES = re.compile(r"(?:[^aeiouy]{0,2}[aeiouy]){2,}[^aeiouy]?")  # what can be spoken may be a nickname
@@ -142,11 +144,8 @@ def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterato
         # On a site builder's host, the site's name may be the nickname of whoever signed up.
         host = SUFFIXES(subject.scope.partition("/")[0])
         is_tenant = host.is_private or host.subdomain or "/" in subject.scope
-        yield (
-            "sites_name"
-            if is_tenant and "site" in found and not found & {"own", "kind", "town"}
-            else "organizations_name"
-        )
+        has_own_word = any(what in ("own", "kind", "town") for _, what in _parts(local, replace(subject, scope="")))
+        yield "sites_name" if is_tenant and "site" in found and not has_own_word else "organizations_name"
         return
     is_shortened = len(local) > 4 and any(word.startswith(local[:4]) for word in _long_words(subject))
     if found & {"own", "site"} or is_shortened:  # "brocki@" of a Brockenstube
@@ -166,13 +165,18 @@ def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
     follows_initial = (
         len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and ("role" not in found or pieces[1] in surnames())
     )
+    is_particle_and_surname = (
+        len(parts) == 2 and parts[0][0] in PARTICLES and parts[1][0] in surnames() and "role" in found
+    )  # "de.koster@"
     words_too = AMBIGUOUS if found & {*OWN, "town"} else frozenset()  # the "don" of "donbosco"
     has_name = any(_is_name(piece, people) for piece in unknown if piece not in words_too) or (
         unknown and "".join(pieces) in people
     )
     if follows_title or follows_initial or has_name or _is_namesake(parts, people):
         yield "persons_name"
-    elif any(piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown):
+    elif is_particle_and_surname or any(
+        piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown
+    ):
         yield "surname"
     elif any(len(piece) > 3 and not _is_ordinary(piece) for piece in unknown):
         yield "short_word" if all(len(piece) < 4 or is_word(piece) for piece in unknown) else "unknown_word"

@@ -89,7 +89,7 @@ def test_it_counts_how_often_staff_agreed_about_values_from_websites(buchnest, a
     ]:
         contacts.decide(buchnest.contacts.get(key=key), decision, admin_user)
     output = run("review_accuracy")
-    assert "agreed with 2 of 4" in output
+    assert "agreed with 2 of 3 verdicts, and settled 1 that" in output
     assert "We said: the organization's 2. Staff said: the organization's 1, a person's 1, wrong 0." in output
     assert "e-mail address, to review: names neither a role nor the organization" in output
     assert "@" not in output

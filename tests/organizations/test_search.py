@@ -63,3 +63,8 @@ def test_a_restricted_or_objected_value_finds_nothing(church):
 @pytest.mark.parametrize("typed", ["%", "_", "%@%", "000000", "église fulda", "x " * 3000])
 def test_wildcards_and_nonsense_find_nothing_wrong(church, typed):
     assert len(found(typed)) == (2 if typed.startswith("x") else 0)  # the x of .example
+
+
+def test_a_number_is_found_as_it_was_before_a_renumbering(db):
+    make_contact(library := make_organization(country="BJ"), "phone", "+229 21 30 45 67")
+    assert found("+229 21 30 45 67") == [library]

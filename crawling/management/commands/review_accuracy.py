@@ -19,15 +19,19 @@ class Command(commands.Command):
         if not decisions:
             self.stdout.write("Staff have not yet decided about any value from a website.")
             return
-        right = sum(count for one, count in decisions.items() if explaining.was_right(one))
-        self.stdout.write(f"Staff agreed with {right} of {decisions.total()} verdicts.")
+        verdicts = [one for one in decisions.elements() if one.outcome != DOUBTFUL]
+        right = sum(map(explaining.was_right, verdicts))
+        doubts = decisions.total() - len(verdicts)
+        self.stdout.write(
+            f"Staff agreed with {right} of {len(verdicts)} verdicts, and settled {doubts} that we had doubted."
+        )
         for outcome in (OURS, DOUBTFUL, PERSONAL):
             said = Counter(one.decision for one in decisions.elements() if one.outcome == outcome)
             answers = ", ".join(f"{label} {said[decision]}" for decision, label in Contact.Decision.choices)
             self.stdout.write(f"  We said: {outcome} {said.total()}. Staff said: {answers}.")
         mistakes = Counter(one._replace(decision="") for one in decisions.elements() if not explaining.was_right(one))
         if mistakes:
-            self.stdout.write("Where they disagreed, the commonest first:")
+            self.stdout.write("Wrong verdicts and needless doubts, by our strongest reason:")
         for one, count in mistakes.most_common(10):
             kind = Contact.Kind(one.kind).label
             self.stdout.write(f"  {count:>4}  {kind}, {one.outcome}: {explain_reasons([one.reason])}")

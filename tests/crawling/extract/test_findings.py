@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -80,6 +82,21 @@ def test_an_address_is_for_mail_or_only_for_meeting():
         ("Postfach 12", "mail"),
         ("Ring 4", "meeting"),
     ]
+
+
+def test_a_hamlet_is_no_meeting_place():
+    (found,) = findings_of(
+        "",
+        "",
+        "<h1>Contact</h1><p>Lieu-dit La Touche<br>12 route de Lohéac<br>35580 Guichen</p>",
+        subject=replace(SUBJECT, city="Guichen", country="FR"),
+    ).contacts
+    assert found.value.parts["use"] == "mail"
+
+
+def test_a_page_that_needs_javascript_tells_no_language():
+    shell = '<html lang="en"><noscript>You need JavaScript for this app.</noscript><script src="a.js"></script>'
+    assert findings_of(shell).languages == []
 
 
 def test_spellings_of_one_value_on_several_pages_are_one_finding():

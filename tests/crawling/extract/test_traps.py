@@ -175,6 +175,19 @@ TRAPS = {
     "an office care of nobody": ("NL", "<h2>Contact</h2><p>Secretariaat: p/a Vinklaan 7, 3572 CD Utrecht</p>", []),
     "the club's own mobile": ("BE", "<h2>Contact</h2><p>GSM du club : 0492 93 24 07</p>", ["+32492932407"]),
     "a Portuguese agency": ("PT", "<footer><p>Criado por Nuvem, Lda.</p><p>213 600 907</p></footer>", []),
+    "a subheading on somebody's card": (
+        "DE",
+        "<h3>Holger Rehbein</h3><h4>Kontakt</h4><p>Amselweg 4, 99867 Gotha<br>Tel. 03621 765432</p>",
+        [],
+    ),
+    "a private label": ("DE", "<h2>Kontakt</h2><p>Tel. priv.: 0561 765432</p>", []),
+    "a house group's heading": ("NL", "<h2>Huiskring</h2><p>Woensdag, Vinklaan 7, 3572 CD Utrecht</p>", []),
+    "a name of ordinary words": ("GB", "<footer>Contact: Will Green 07911 123457</footer>", []),
+    "a street within another's name": (
+        "DE",
+        "<p>Ute Roth<br>Weinbergstraße 4<br>34117 Kassel</p><footer>Bergstraße 4, 34117 Kassel</footer>",
+        ["Bergstraße 4, 34117 Kassel"],
+    ),
     "the app's link to a page": (
         "GB",
         '<a href="//facebook.com/share/1Ab4418xYz/">Facebook</a>'

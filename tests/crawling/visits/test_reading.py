@@ -281,6 +281,13 @@ def test_a_site_that_needs_javascript_says_so_and_offers_the_link(web, admin_cli
     assert f'<a href="https://{HOST}/" target="_blank" rel="noreferrer">Open the website' in record
 
 
+def test_so_does_an_application_behind_a_plain_language_page(web):
+    web.serve(
+        HOST, {"/": html('<a href="/de/">Deutsch</a>'), "/de/": html('<div></div><script src="/app.js"></script>')}
+    )
+    assert visit(make_organization()).website_reason == "needs_script"
+
+
 @pytest.mark.parametrize("inner", [NOTICE, html(PROSE)], ids=["details", "text"])
 def test_javascript_is_not_blamed_where_the_site_shows_something(web, inner):
     web.serve(HOST, {"/": HOME + '<script src="/counter.js"></script>', "/impressum": inner})

@@ -118,3 +118,8 @@ def test_a_description_takes_no_value_past_the_door(db):
     make_contact(organization, "phone", "0661 480213")
     objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
     assert exported()[0]["description"] == "Since 1987-2003. Write to info@kiste.example or […], or call […]."
+
+
+def test_an_address_keeps_its_cedex(db):
+    make_contact(make_organization(country="FR"), "address", "12 rue Haute, CS 41234, 35012 Rennes Cedex 3")
+    assert exported()[0]["addresses"][0]["city"] == "Rennes Cedex 3"

@@ -5,6 +5,8 @@ import pytest
 
 from organizations.contacts import REASONS
 from organizations.values.judge import A_PERSON, A_THIRD_PARTY, COLUMNS, FEATURES, judge
+from organizations.values.normalize import classify, normalize
+from organizations.values.types import Subject
 
 ON_THE_CONTACT_PAGE = {"in_contact", "contact_label", "phone_label"}
 
@@ -57,3 +59,9 @@ def test_the_reasons_are_the_heaviest_features_on_the_winning_side():
 def test_what_a_list_gives_without_anything_against_it_is_the_organizations(kind):
     verdict = judge(kind, {"in_list", "role_elsewhere"} if kind == "email" else {"in_list"})
     assert not verdict.personal
+
+
+@pytest.mark.parametrize("kind", ["association", "business"])
+def test_a_european_mobile_in_a_list_is_doubtful(kind):
+    verdict = classify(normalize("phone", "0171 3920012", "DE"), Subject("Buchnest", country="DE", kind=kind))
+    assert (verdict.doubtful, verdict.reasons) == (True, ("mobile",))
