@@ -7,7 +7,8 @@ from crawling.extract.candidates import Evidence, Seen
 from crawling.extract.context import ContextReader
 from crawling.extract.cues import SHORT, Cue
 from crawling.extract.document import Document, Link
-from crawling.extract.features import PageFeatures
+from crawling.extract.features.owners import owner_features
+from crawling.extract.features.shown import Shown
 from crawling.extract.mentions import MAX_MENTIONS, Mention
 from organizations.values.features import value_features
 from organizations.values.mailbox_names import is_named_after, names_a_person
@@ -26,16 +27,14 @@ INVITATION = phrases("social.invitation")
 
 
 def linked_accounts(document: Document, page: ContextReader) -> Iterator[Evidence]:
-    sheet, features = page.sheet, PageFeatures(page, [])
+    sheet = page.sheet
     links = [link for link in document.links if NETWORK.search(link.url[:60].lower())]
     if ".com/" in sheet.text:
         links += [Link(match[0], match[0], sheet.line_at(match.start())) for match in WRITTEN_OUT.finditer(sheet.text)]
     for link in links[:MAX_MENTIONS]:
         if account := profile(link.url):
             position = sheet.after(link.line, link.text)
-            context = page.at(position)
-            found = {*features.place(Mention(account, position, position)), *features.owner(account, context)}
-            found.update(_of_link(link, page))
+            found = {*owner_features(Shown(Mention(account, position, position), page)), *_of_link(link, page)}
             yield Evidence(account, Seen(document.url, account.text, link.url if link.url == link.text else ""), found)
 
 

@@ -9,7 +9,10 @@ from typing import NamedTuple
 
 from crawling.extract.context import MAX_LABEL, ContextReader
 from crawling.extract.cues import Cue, CueReader
-from crawling.extract.features import PageFeatures
+from crawling.extract.features.kinds import kind_features
+from crawling.extract.features.owners import owner_features
+from crawling.extract.features.shown import Shown
+from crawling.extract.features.wording import wording_features
 from crawling.extract.mentions import Mention
 from organizations.values.judge import weights_of
 from organizations.values.keys import street_key
@@ -61,14 +64,18 @@ class Candidate:
 
 
 def evidence_of(mentions: list[Mention], page: ContextReader, url: str) -> Iterator[Evidence]:
-    features = PageFeatures(page, mentions)
+    mailboxes = {page.sheet.line_at(one.start): one.value.text for one in mentions[::-1] if one.value.kind == "email"}
+    after_fax = False
     for mention in mentions:
-        context, value = page.of(mention), mention.value
-        if value.kind == "phone" and "whatsapp" in fold(context.label[-30:]):
-            value = replace(value, parts={"whatsapp": "yes"})
+        shown = Shown(mention, page)
+        features = owner_features(shown) | wording_features(shown) | kind_features(shown, mailboxes, after_fax)
+        value, context = mention.value, shown.context
+        if value.kind == "phone":
+            after_fax = "fax" in features
+            value = replace(value, parts={"whatsapp": "yes"}) if "whatsapp" in fold(context.label[-30:]) else value
         spelling = re.sub(r"\n+", "\n", page.sheet.text[mention.start : mention.end])
         seen = Seen(url, _snippet(context.label, spelling or value.text, page.reader), spelling)
-        yield Evidence(value, seen, features.of(mention, context), (*context.words_read[::-1], "‹›", context.note))
+        yield Evidence(value, seen, features, (*context.words_read[::-1], "‹›", context.note))
 
 
 def _snippet(label: str, spelling: str, reader: CueReader) -> str:

@@ -72,7 +72,7 @@ class ContextReader:
 
     def of(self, mention: Mention) -> Context:
         context = self.at(mention.start)
-        context.note = self._note(mention)
+        context.note = "" if mention.value.kind == "social" else self._note(mention)  # icons stand in rows
         context.follows_address = mention.value.kind == "address" and mention.start > self.around.first_address
         return context
 
@@ -90,8 +90,8 @@ class ContextReader:
             rest, value_follows = self.around.after(self.around.next_after(mention))
         if bracketed := BRACKETS.match(rest):
             return bracketed[1]
-        if value_follows and rest.count(" ") <= MAX_LABEL_WORDS:
-            return ""  # it is the next value's label
+        if value_follows and (rest.count(" ") <= MAX_LABEL_WORDS or rest.startswith(". ")):
+            return ""  # it is the next value's label or sentence
         return rest.strip(" .") or self.around.signature(self.sheet.line_at(mention.end))
 
     def _read_back(self, context: Context, line: int, passages: Iterator[Passage]) -> None:

@@ -12,11 +12,11 @@ from crawling.extract.candidates import Candidate, Evidence, Seen, evidence_of, 
 from crawling.extract.context import ContextReader
 from crawling.extract.cues import CueReader
 from crawling.extract.document import Document
+from crawling.extract.features.site import add_site_features
 from crawling.extract.languages import Languages, languages_of, site_languages
 from crawling.extract.legal_forms import form_votes, legal_form, publisher
 from crawling.extract.mentions import MAX_MENTIONS, Sheet, mentions_in
 from crawling.extract.purpose import purpose_of
-from crawling.extract.site_features import add_site_features
 from crawling.extract.structured import declared
 from crawling.extract.surroundings import Surroundings
 from organizations.values.features import rank_of

@@ -158,32 +158,41 @@ def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterato
 
 def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
     """From a sure name down to letters that may be somebody's initials."""
-    found = {what for _, what in parts}
-    pieces = [piece for piece, what in parts if what != "filler"]
     unknown = [piece for piece, what in parts if not what]
-    follows_title = "title" in found and any(len(piece) > 2 for piece in unknown)
-    follows_initial = (
-        len(pieces) > 1 and len(pieces[0]) == 1 < len(pieces[1]) and ("role" not in found or pieces[1] in surnames())
-    )
-    is_particle_and_surname = (
-        len(parts) == 2 and parts[0][0] in PARTICLES and parts[1][0] in surnames() and "role" in found
-    )  # "de.koster@"
-    words_too = AMBIGUOUS if found & {*OWN, "town"} else frozenset()  # the "don" of "donbosco"
-    has_name = any(_is_name(piece, people) for piece in unknown if piece not in words_too) or (
-        unknown and "".join(pieces) in people
-    )
-    if follows_title or follows_initial or has_name or _is_namesake(parts, people):
+    long_ones = [piece for piece in unknown if len(piece) > 3]
+    if _follows_title_or_initial(parts) or _has_name(parts, people) or _is_namesake(parts, people):
         yield "persons_name"
-    elif is_particle_and_surname or any(
-        piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown
-    ):
+    elif _has_surname(parts):
         yield "surname"
-    elif any(len(piece) > 3 and not _is_ordinary(piece) for piece in unknown):
-        yield "short_word" if all(len(piece) < 4 or is_word(piece) for piece in unknown) else "unknown_word"
-    elif any(len(piece) > 3 for piece in unknown):
-        yield "ordinary_word"
+    elif not all(map(_is_ordinary, long_ones)):
+        yield "short_word" if all(map(is_word, long_ones)) else "unknown_word"
     elif unknown:
-        yield "few_letters"
+        yield "ordinary_word" if long_ones else "few_letters"
+
+
+def _follows_title_or_initial(parts: list[Part]) -> bool:
+    """ "pastor.okoro@", "j.hall@"; but "e.mail@" is a role."""
+    found = {what for _, what in parts}
+    if "title" in found and any(len(piece) > 2 and not what for piece, what in parts):
+        return True
+    first, second, *_ = [*(piece for piece, what in parts if what != "filler"), "", ""]
+    return len(first) == 1 < len(second) and ("role" not in found or second in surnames())
+
+
+def _has_name(parts: list[Part], people: Set[str]) -> bool:
+    unknown = [piece for piece, what in parts if not what]
+    if unknown and "".join(piece for piece, what in parts if what != "filler") in people:
+        return True
+    has_own_word = any(what in (*OWN, "town") for _, what in parts)  # then the "don" of "donbosco" is none
+    return any(_is_name(piece, people) for piece in unknown if not (has_own_word and piece in AMBIGUOUS))
+
+
+def _has_surname(parts: list[Part]) -> bool:
+    """Also after an initial without a dot, and a role after a particle: "de.koster@"."""
+    if len(parts) == 2 and parts[0][0] in PARTICLES and parts[1][1] == "role":
+        return parts[1][0] in surnames()
+    unknown = [piece for piece, what in parts if not what]
+    return any(piece in _surnames() or (len(piece) > 5 and piece[1:] in _surnames()) for piece in unknown)
 
 
 def _is_namesake(parts: list[Part], people: Set[str]) -> bool:

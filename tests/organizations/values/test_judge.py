@@ -19,8 +19,8 @@ def test_every_feature_has_a_meaning_and_a_reason_that_staff_can_read():
 
 def test_every_row_of_the_table_is_a_feature_that_the_code_gives():
     root = Path(__file__).parents[3]
-    paths = [*root.glob("crawling/extract/*.py"), *root.glob("organizations/values/*.py")]
-    quoted = set(re.findall(r'"(\w+)"', "".join(path.read_text(encoding="utf-8") for path in paths)))
+    paths = [*root.glob("crawling/extract/**/*.py"), *root.glob("organizations/values/*.py")]
+    quoted = set(re.findall(r'(?:"|def )(\w+)["(]', "".join(path.read_text(encoding="utf-8") for path in paths)))
     stems = {name: re.sub(r"^in_|_(?:beside|above|heading|card)$", "", name) for name in FEATURES}
     assert [name for name, stem in stems.items() if name not in quoted and stem not in quoted] == []
 
