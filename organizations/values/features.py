@@ -71,7 +71,8 @@ def _of_address(parts: dict[str, str], subject: Subject) -> Iterator[str]:
         yield "in_another_town"
     if not parts["postcode"] and not is_exact(parts["street"]):
         yield "vague_address"
-    if not parts["postcode"] and set(words(parts["street"])) <= set(words(subject.name)):
+    street, name = words(parts["street"]), words(subject.name)
+    if street == name or (not parts["postcode"] and set(street) <= set(name)):
         yield "name_as_street"
 
 

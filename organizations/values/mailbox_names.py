@@ -168,6 +168,8 @@ def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
         yield "short_word" if all(map(is_word, long_ones)) else "unknown_word"
     elif unknown:
         yield "ordinary_word" if long_ones else "few_letters"
+    elif all(what == "filler" for _, what in parts):  # a country's name may be a first name: "jordan@"
+        yield "unknown_word"
 
 
 def _follows_title_or_initial(parts: list[Part]) -> bool:

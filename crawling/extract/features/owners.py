@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from crawling.extract.cues import OURS, OWNERS, PERSON, UNKNOWN, Cue
 from crawling.extract.features.shown import Shown
 from organizations.values.text import words
-from organizations.values.words import table
+from organizations.values.words import phrases, table
 
 PRIVATE_LABELS = table("cues.private_labels")
+PRIVATE_LETTERS = table("cues.private_letters")
+PHONE = phrases("cues.phone")
 NON_PROFIT_REGISTERS = ("VR", "RNA", "ZVR", "Charity", "NPO")
 POSTS = Cue.OFFICE | Cue.HOME_OFFICE | Cue.REPRESENTATIVE  # as a heading, they say as what a person is named
 
@@ -82,11 +84,13 @@ def person_beside(shown: Shown) -> bool:
 
 
 def private_beside(shown: Shown) -> bool:
-    """ "Tel. priv.:" or "(home)". A line that says only "Home" is a menu's."""
+    """ "Home:", "Tel. priv." or "(home)". A line that says only "Home" is a menu's."""
     label, note = words(shown.context.label), words(shown.context.note)
-    in_label = label[-1:] if shown.context.label.endswith((":", ")", ".")) and len(label) <= 2 else []
-    in_note = note if len(note) == 1 else []
-    return shown.kind != "address" and not PRIVATE_LABELS.isdisjoint([*in_label, *in_note])
+    follows_tel = len(label) == 2 and PHONE.fullmatch(label[0])
+    is_label = follows_tel or (len(label) <= 2 and shown.context.label.endswith((":", ")", ".")))
+    said = [*(label[-1:] if is_label else []), *(note if len(note) == 1 else [])]
+    letters = PRIVATE_LETTERS if follows_tel or shown.subject.country == "CH" else set()  # elsewhere "P:" is "Phone:"
+    return shown.kind != "address" and any(word in PRIVATE_LABELS or word in letters for word in said)
 
 
 def third_party_beside(shown: Shown) -> bool:

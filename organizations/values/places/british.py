@@ -6,6 +6,8 @@ from itertools import islice
 
 from organizations.values.addresses import address
 from organizations.values.countries import COUNTRY_BY_NAME, is_postcode, listed
+from organizations.values.names import KIND_WORDS
+from organizations.values.people import first_names
 from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, joined, parts_before
 from organizations.values.places.streets import (
     CAPITAL,
@@ -104,14 +106,20 @@ def _with_flat(street: Part, parts: list[Part]) -> Part:
     for part in [] if ":" in lead_in else further[:3]:
         if flat := FLAT.search(part.text):
             line = joined([part.beginning_at(flat.start()), *passed])
-        elif (
-            line == street and len(passed) == 1 and not re.search(r"\d", street.text) and _is_numbered_house(part.text)
-        ):
+        elif line == street and len(passed) == 1 and not re.search(r"\d", street.text) and _is_house(part.text):
             line = joined([part, *passed])
         if not PLACE.fullmatch(part.text) and not (flat and not flat.start()):
             break
         passed.insert(0, part)
     return line
+
+
+def _is_house(text: str) -> bool:
+    """Without it, a street that has no number leads to no door. But "Peter Hall" may be a man."""
+    found = words(text)
+    is_named = len(found) > 1 and found[-1] in HOUSES and found[0] not in first_names() and PLACE.fullmatch(text)
+    is_the_organization = not KIND_WORDS.isdisjoint(found)  # "St Mary's Church" stands on the letter already
+    return (bool(is_named) and not is_the_organization) or _is_numbered_house(text)
 
 
 def _is_numbered_house(text: str) -> bool:

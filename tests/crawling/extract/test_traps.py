@@ -188,6 +188,13 @@ TRAPS = {
         "<p>Ute Roth<br>Weinbergstraße 4<br>34117 Kassel</p><footer>Bergstraße 4, 34117 Kassel</footer>",
         ["Bergstraße 4, 34117 Kassel"],
     ),
+    "the Swiss letter for private": ("CH", "<p>Tel. P 052 721 46 83<br>Büro 052 728 31 50</p>", ["+41527283150"]),
+    "a first name that is a country's": ("DE", "<p>Jugend: malte@buchnest.org</p>", []),
+    "a house with a name and no number": (
+        "GB",
+        "<h2>Contact</h2><p>The Old Hall<br>Church Lane<br>Kirkby Stephen<br>CA17 4QT</p>",
+        ["The Old Hall, Church Lane, Kirkby Stephen CA17 4QT"],
+    ),
     "the app's link to a page": (
         "GB",
         '<a href="//facebook.com/share/1Ab4418xYz/">Facebook</a>'
