@@ -52,6 +52,7 @@ REASONS = {
     "unknown_prose": _("stands in a sentence that we do not understand"),
     "third_party": _("seems to be that of another organization"),
     "elsewhere": _("seems to belong to another place or to an event"),
+    "rules_changed": _("earlier rules took it for the organization's"),
     "unclear_owner": _("the page does not say whose it is"),
     "in_legal": _("in the legal notice"),
     "in_contact": _("on the contact page"),

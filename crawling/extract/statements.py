@@ -3,8 +3,8 @@
 import re
 
 from crawling.extract.document import Document
-from crawling.extract.persons import names_in
-from organizations.values.impersonal import PRIVATE_LIFE, names_somebody
+from crawling.extract.persons import lone_name, names_in
+from organizations.values.impersonal import PRIVATE_LIFE, impersonal_text, names_somebody
 from organizations.values.redacting import plain_text, redact_details
 from organizations.values.sentences import sentences_in
 from organizations.values.text import fold, words
@@ -58,7 +58,7 @@ def summary(document: Document, subject: Subject) -> str:
 
 
 def _shortened(text: str, subject: Subject) -> str:
-    """Nothing of somebody's own story. Unlike what goes to the model, a sentence may have a word that we don't know."""
+    """Nothing of somebody's own story. Unlike the model's text, it may have unknown words without a capital."""
     if PRIVATE_LIFE.search(fold(text)):
         return ""
     kept = ""
@@ -69,6 +69,10 @@ def _shortened(text: str, subject: Subject) -> str:
 
 
 def _may_name_somebody(sentence: str, subject: Subject) -> bool:
-    people, strangers, _ = names_in(sentence, set(words(f"{subject.name} {subject.city}")))
+    own = set(words(f"{subject.name} {subject.city} {subject.scope}"))
+    people, strangers, _ = names_in(sentence, own)
     speaks_as_one = subject.kind != "business" and any(word in ME for word in sentence.split())
-    return bool(people or speaks_as_one) or strangers > 1 or names_somebody(sentence, subject)
+    if people or speaks_as_one or strangers > 1 or names_somebody(sentence, subject):
+        return True
+    # A word with a capital that no dictionary has is a name, unless the model's stricter rules can explain it.
+    return lone_name(sentence, own) and not impersonal_text(sentence, subject)

@@ -13,6 +13,7 @@ from crawling.visits import notices
 from crawling.visits.links import does_something, page_key
 from organizations.values.keys import in_scope, scope_of
 from organizations.values.social import is_social
+from organizations.values.types import Subject
 from organizations.values.websites import clean_url, domain_of, host_of, origin_of
 
 SIGNPOST_LENGTH = 300  # a page with more text has a content of its own, wherever it forwards
@@ -20,8 +21,9 @@ MAX_SIGNPOSTS = policy.MAX_CONTACT_PAGES // 2  # each counts as a page, and the 
 PROGRAM_AS_INDEX = re.compile(r"/index\.(?:php\d?|aspx?)$")
 
 
-def arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
+def arrive(gate: Gate, url: str, subject: Subject) -> tuple[Answer, Document, int]:
     """The home page behind any pages that merely point to it, and how many pages that took."""
+    scope = subject.scope
     home = open_home(gate, url, scope)
     document, asked = parse(home.text, home.url), [home.url]
     while True:
@@ -36,7 +38,8 @@ def arrive(gate: Gate, url: str, scope: str) -> tuple[Answer, Document, int]:
         home, document = onward, parse(onward.text, onward.url)
     if notices.is_suspended(document):
         raise NotRead(Reason.MAINTENANCE, home.url)
-    if new_website := notices.new_website(document, scope if in_scope(home.url, scope) else scope_of(home.url)):
+    new_website = notices.new_website(document, scope if in_scope(home.url, scope) else scope_of(home.url), subject)
+    if new_website and not _decided_by_staff(gate.visit.organization_id, new_website, Candidate.State.REJECTED):
         raise NotRead(Reason.ELSEWHERE, new_website)
     return home, document, len(asked)
 
@@ -72,7 +75,11 @@ def _follow(gate: Gate, target: str, signpost: Document, scope: str) -> Answer |
 
 
 def accepted_by_staff(organization_id: int | None, url: str) -> bool:
-    return Candidate.objects.filter(organization=organization_id, url=url, state=Candidate.State.ACCEPTED).exists()
+    return _decided_by_staff(organization_id, url, Candidate.State.ACCEPTED)
+
+
+def _decided_by_staff(organization_id: int | None, url: str, state: str) -> bool:
+    return Candidate.objects.filter(organization=organization_id, url=url, state=state).exists()
 
 
 def open_home(gate: Gate, url: str, scope: str) -> Answer:

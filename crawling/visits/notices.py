@@ -7,8 +7,10 @@ from urllib.parse import urlsplit
 from crawling.extract.document import Document, Link, links_own_pages
 from crawling.extract.purpose import purpose_of
 from organizations.values.keys import TENANT_STEPS, in_scope
+from organizations.values.places.finding import address_spans
 from organizations.values.social import is_social
 from organizations.values.text import fold
+from organizations.values.types import Subject
 from organizations.values.websites import clean_url, domain_of, host_of, normalize_website
 from organizations.values.words import either, phrases, table
 
@@ -28,6 +30,7 @@ PARKING_MARKERS = re.compile(
 )
 
 WRITTEN_WEBSITE = re.compile(r"(?:https?://|www\.)[^\s<>\"]*[\w/]")
+SITE_WORDS = phrases("pages.site_words")
 ONWARD_WORDS = phrases("pages.onward")
 LINES_TO_NEW_WEBSITE = 3  # further down stand the partners and the web designer
 MAPS_AND_DIRECTORIES = table("listings.directories")
@@ -59,7 +62,7 @@ def is_not_found(document: Document) -> bool:
     return any(IS_NOT_FOUND.search(fold(text[:200])) for text in [document.title, *before_its_name])
 
 
-def new_website(document: Document, scope: str) -> str:
+def new_website(document: Document, scope: str, subject: Subject) -> str:
     """Where a page points that says only "We have moved"; "" for any other page, and after a move across town."""
     if not _is_notice(document, HAS_MOVED):
         return ""
@@ -68,12 +71,20 @@ def new_website(document: Document, scope: str) -> str:
     near = range(said[0], said[-1] + LINES_TO_NEW_WEBSITE + 1)
     near_lines = {number for number in near if number < len(lines) and lines[number].zone != "footer"}
     links = [link for link in document.links if link.line in near_lines]
-    if "@" in document.text or links_own_pages(document):  # a site that lives on, whose other links are its partners
+    if _lives_on(document, subject):  # then its rooms have moved, unless it speaks of the site
+        notice = " ".join(lines[number].text for number in sorted(near_lines))
+        if not SITE_WORDS.search(fold(f"{document.title} {notice}")):
+            return ""
         links = [link for link in links if link.line in said or _points_onward(link)]
     linked = [link.url for link in links]
     written = [found for number in sorted(near_lines) for found in WRITTEN_WEBSITE.findall(lines[number].text)]
     urls = [*map(clean_url, [document.refresh, *linked]), *map(normalize_website, written)]
     return next((url for url in urls if url and not in_scope(url, scope) and _could_be_a_website(url)), "")
+
+
+def _lives_on(document: Document, subject: Subject) -> bool:
+    gives_address = bool(address_spans(document.text, subject.country, subject.city))
+    return "@" in document.text or links_own_pages(document) or gives_address
 
 
 def _points_onward(link: Link) -> bool:

@@ -47,7 +47,7 @@ class SiteReading:
 
 def read_site(gate: Gate, url: str, subject: Subject) -> SiteReading:
     """Raises NotRead if there is no home page to read. The site may have moved: compare the scopes."""
-    home, document, requests = arrive(gate, url, subject.scope)
+    home, document, requests = arrive(gate, url, subject)
     if not in_scope(home.url, subject.scope):
         subject = replace(subject, scope=scope_of(home.url, subject.name, subject.city))
     reader = _Reader(gate, home.url, subject, policy.MAX_CONTACT_PAGES - requests)

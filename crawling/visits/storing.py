@@ -29,6 +29,7 @@ from organizations.values.types import Value
 
 MAX_VALUES = 200  # of one site; past that it is a directory, and the rest would bury its own details
 OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which outweighs a link to it
+OVERTURNED = "rules_changed"
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
 PASSAGE = 120  # characters on either side of a value
 OUTCOME_FIELDS = ["website_status", "website_reason", "visited_at", "next_visit_at", "failed_visits"]
@@ -143,7 +144,8 @@ def _update(organization: Organization, contact: Contact, finding: Finding | Non
 
     if finding:
         if _is_overturned_by_rules(contact, finding, earlier, site):
-            finding = replace(finding, verdict=replace(finding.verdict, doubtful=True))
+            reasons = (*finding.verdict.reasons, OVERTURNED)
+            finding = replace(finding, verdict=replace(finding.verdict, doubtful=True, reasons=reasons))
             on_unread_pages = False  # it is no mere doubt, so it holds against those too
         _confirm(contact, finding, on_unread_pages)
     elif OTHER_NAME in contact.reasons:
@@ -163,7 +165,8 @@ def _is_overturned_by_rules(contact: Contact, finding: Finding, earlier: list[Si
     Not at what a list gave: as a doubt, the next import would make it usable again.
     """
     is_surely_personal = finding.verdict.personal and not finding.verdict.doubtful
-    if not is_surely_personal or contact.is_personal or contact.decision or respelling.is_given(contact):
+    was_ours = not contact.is_personal or OVERTURNED in contact.reasons  # or still waits for staff as such
+    if not is_surely_personal or not was_ours or contact.decision or respelling.is_given(contact):
         return False
     before = contact.organization.pages.filter(url__in=[one.url for one in earlier]).values_list("text", flat=True)
     spellings = {seen.spelling for seen in finding.sightings} - {""}

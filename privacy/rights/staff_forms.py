@@ -14,6 +14,7 @@ from organizations.countries import country_choices
 from organizations.values import readings
 from organizations.values.keys import phrase_words
 from organizations.values.normalize import normalize
+from organizations.values.places.finding import address_spans
 from organizations.values.types import Value
 from privacy.models import RightsRequest
 from privacy.rights.forms import MAX_MESSAGE, MailboxField
@@ -90,7 +91,8 @@ def _value(text: str, country: str) -> Value | None:
         return found
     if "@" in text:
         raise forms.ValidationError(_("This is not an e-mail address, such as name@example.org."))
-    if POSTAL.fullmatch(text) and (address := normalize("address", text, country)) and address.parts["street"]:
+    is_postal = POSTAL.fullmatch(text) or address_spans(text, country)
+    if is_postal and (address := normalize("address", text, country)) and address.parts["street"]:
         return address
     if len("".join(words := phrase_words(text))) < 3 or len(words) > readings.MOST_WORDS:
         raise forms.ValidationError(_("Type at least three letters, and at most six words."))

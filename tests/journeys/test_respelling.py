@@ -337,5 +337,6 @@ def test_what_only_new_rules_take_for_a_persons_goes_to_review(web, has_page_cha
     organization = visit(make_organization(NAME))
     organization.contacts.update(judged_personal=False, doubtful=False, marked_personal_at=None)
     serve(web, private)
-    assert visit(organization).contacts.get().is_personal
-    assert Contact.objects.to_review().exists() != has_page_changed
+    for _ in range(2):
+        assert visit(organization).contacts.get().is_personal
+        assert Contact.objects.to_review().exists() != has_page_changed

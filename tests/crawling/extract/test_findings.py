@@ -138,6 +138,12 @@ def test_the_summary_leaves_out_people_and_their_details():
     assert findings_of(f'<meta name="description" content="{said}">').summary == "Wir sammeln Bücher für Schulen."
 
 
+@pytest.mark.parametrize("sentence", ["Spenden nimmt Öhlenschläger entgegen.", "It was set up in memory of Oluwaseun."])
+def test_the_summary_leaves_out_a_name_that_no_list_has(sentence):
+    said = "Wir sammeln Bücher für Schulen."
+    assert findings_of(f'<meta name="description" content="{said} {sentence}">').summary == said
+
+
 def test_without_a_description_the_first_paragraph_is_the_summary():
     cookies = "<p>Diese Seite verwendet Cookies, damit wir sie für Sie so angenehm wie möglich gestalten können.</p>"
     assert findings_of(cookies + GERMAN).summary == GERMAN[3:-4]

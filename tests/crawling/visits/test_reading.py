@@ -149,8 +149,10 @@ def test_no_redirect_or_refresh_is_followed_to_a_login_or_a_logout(web):
         "<script>if (screen.width < 700) location.href = 'https://b.example/'</script>",
         "<script>(function () { if (window.Promise) return; location.href = 'https://b.example/' })()</script>",
         '<h1>Wir sind umgezogen!</h1><p>Gefördert von der <a href="https://b.example/">Stadt</a></p>',
+        '<p>Our Tuesday session has moved to <a href="https://b.example/">the town hall</a>.</p>',
+        '<p>Wir sind umgezogen! Domweg 4, 36037 Fulda. <a href="https://b.example/">Hier geht es zum Bus</a></p>',
     ],
-    ids=["for phones", "for old browsers", "moved across town"],
+    ids=["for phones", "for old browsers", "moved across town", "a group has moved", "directions"],
 )
 def test_a_short_home_page_is_not_taken_for_a_pointer_to_another_site(web, look_alike):
     web.serve(HOST, {"/": html(look_alike + links("/impressum")), "/impressum": NOTICE})
@@ -163,6 +165,15 @@ def test_a_moved_site_that_keeps_its_legal_notice_goes_to_review(web):
     moved = '<h1>Wir sind umgezogen!</h1><p><a href="https://b.example/">Zur neuen Seite</a></p>'
     web.serve(HOST, {"/": html(moved + links("/impressum")), "/impressum": NOTICE})
     assert visit(make_organization()).candidates.get().url == "https://b.example/"
+
+
+def test_it_is_read_after_all_once_staff_have_rejected_the_new_address(web):
+    moved = '<h1>Wir sind umgezogen!</h1><p><a href="https://b.example/">Zur neuen Seite</a></p>'
+    web.serve(HOST, {"/": html(moved + links("/impressum")), "/impressum": NOTICE})
+    organization = visit(make_organization())
+    organization.candidates.update(state="rejected")
+    visit(organization)
+    assert mailboxes() == [INFO]
 
 
 def test_the_only_link_of_a_short_page_is_not_taken_for_the_site_behind_it(web):
