@@ -105,14 +105,18 @@ def gather(evidence: list[Evidence]) -> list[Candidate]:
 
 
 def _fullness(place: Value) -> tuple[bool, int]:
-    return bool(place.parts["postcode"]), len(re.findall(r"\d+", place.parts["street"]))
+    return bool(place.parts["postcode"]), len(_house_numbers(place))
+
+
+def _house_numbers(place: Value) -> list[str]:
+    return re.findall(r"\d+", place.parts["street"])
 
 
 def _may_join(full: list[Evidence], other: list[Evidence]) -> bool:
     """A church's street must not take on the house number of its priest's home."""
-    numbers = [re.findall(r"\d+", group[0].value.parts["street"]) for group in (full, other)]
+    has_other_numbers = _house_numbers(full[0].value) != _house_numbers(other[0].value)
     is_a_home = all(not item.features.isdisjoint(PERSON_NAMED) for item in full)
-    return _same_place(full[0].value, other[0].value) and not (is_a_home and numbers[0] != numbers[1])
+    return _same_place(full[0].value, other[0].value) and not (is_a_home and has_other_numbers)
 
 
 def _same_place(full: Value, other: Value) -> bool:
@@ -121,7 +125,7 @@ def _same_place(full: Value, other: Value) -> bool:
     if codes[0] != codes[1] if all(codes) else words(full.parts["city"])[:1] != words(other.parts["city"])[:1]:
         return False
     streets = full.parts["street"], other.parts["street"]
-    longer, shorter = (re.findall(r"\d+", street) for street in streets)
+    longer, shorter = _house_numbers(full), _house_numbers(other)
     has_same_name = _name(streets[0]) in _stretches(streets[1]) or _name(streets[1]) in _stretches(streets[0])
     lacks_words = bool(shorter) and set(words(streets[1])) <= set(words(streets[0]))
     return lacks_words or (has_same_name and (longer == shorter or not longer or not shorter))

@@ -74,7 +74,7 @@ PHRASES = [
     (Cue.AUTHORITY, phrases("cues.authority")),
     (Cue.INSTITUTION, phrases("cues.institution")),
     (Cue.WE, phrases("cues.we")),
-    (Cue.REPRESENTATIVE, phrases("cues.representative", "cues.editor")),
+    (Cue.REPRESENTATIVE, phrases("cues.representative")),
     (Cue.OFFICE | Cue.HOME_OFFICE, phrases("cues.home_office")),
     (Cue.OFFICE, phrases("cues.office")),
     (Cue.ROLE, phrases("cues.role")),

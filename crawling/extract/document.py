@@ -64,6 +64,11 @@ class Document:
     translations: list[str] = field(default_factory=list)  # the hreflang of each alternate
     markup: str = ""  # the HTML that is worth storing
 
+    @property
+    def title_parts(self) -> list[str]:
+        """Of "Contact | Book Bank", the page's name and the site's."""
+        return re.split(r" [-–|] ", self.title)
+
 
 def seen_tree(html: str) -> tuple[etree._Element, Forwarding]:
     """With what scripts would show put in its place."""

@@ -124,7 +124,7 @@ def _purpose(document: Document, subject: Subject) -> str:
     heading = next((line.text for line in document.lines if line.heading == 1), "")
     purpose, _ = max(
         purpose_of(document.url, heading),
-        purpose_of("", re.split(r" [-–|] ", document.title)[0]),
+        purpose_of("", document.title_parts[0]),
         key=lambda found: found[1],
     )
     path = re.sub(r"/?(?:(?:index|home|start|accueil)\.\w+)?$", "", urlsplit(document.url).path)

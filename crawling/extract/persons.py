@@ -5,6 +5,7 @@ from collections.abc import Set
 from functools import lru_cache
 from typing import NamedTuple
 
+from organizations.values.known_words import WORD_NAMES
 from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.text import fold, words
 from organizations.values.words import entries, phrases, table
@@ -16,7 +17,6 @@ TITLES = table("people.titles")
 PATRONS = table("people.patrons")
 PLACES = table("people.places")
 ALSO_SURNAMES = table("people.also_surnames")
-WORD_NAMES = table("redacting.word_names") | VIRTUES
 WORD_SURNAMES = table("cues.word_surnames")
 ROLE = phrases("cues.role")
 

@@ -218,7 +218,7 @@ def _pages_that_gave_values(organization: Organization | None) -> set[str]:
 
 
 def _headings(document: Document) -> set[str]:
-    return {*re.split(r" [-–|] ", document.title), *(line.text for line in document.lines if line.heading)}
+    return {*document.title_parts, *(line.text for line in document.lines if line.heading)}
 
 
 def page_from(answer: Answer, document: Document, purpose: str) -> Page:

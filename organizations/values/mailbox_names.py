@@ -89,7 +89,7 @@ def _is_within(letters: str, text: str) -> bool:
 def mailbox_features(mailbox: str, subject: Subject, people: Set[str] = frozenset()) -> set[str]:
     """What its name and its domain say. `people` holds the words of names known to be persons'."""
     local, _, domain = mailbox.partition("@")
-    people = {plain(name) for name in people} | _owners_names(subject)
+    people = _known_names(people, subject)
     parts, where = _parts(local, subject), _kind_of_domain(domain, subject, people)
     features = {where, *_organization_in(local, parts, subject), *_person_in(parts, people)}
     if where == "free_mail" and _may_be_namesake(parts, subject):
@@ -116,8 +116,12 @@ def mailbox_rank(mailbox: str, subject: Subject) -> int:
 
 def names_a_person(handle: str, subject: Subject, people: Set[str]) -> bool:
     """Whether an account's name is a person's."""
-    people = {plain(name) for name in people} | _owners_names(subject)
+    people = _known_names(people, subject)
     return not {"persons_name", "surname"}.isdisjoint(_person_in(_parts(handle, subject), people))
+
+
+def _known_names(people: Set[str], subject: Subject) -> set[str]:
+    return {plain(name) for name in people} | _owners_names(subject)
 
 
 def _kind_of_domain(domain: str, subject: Subject, people: Set[str]) -> str:
@@ -141,11 +145,7 @@ def _role_rank(parts: list[Part]) -> int | None:
 def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterator[str]:
     found = {what for _, what in parts}
     if is_named_after(local, subject):
-        # On a site builder's host, the site's name may be the nickname of whoever signed up.
-        host = SUFFIXES(subject.scope.partition("/")[0])
-        is_tenant = host.is_private or host.subdomain or "/" in subject.scope
-        has_own_word = any(what in ("own", "kind", "town") for _, what in _parts(local, replace(subject, scope="")))
-        yield "sites_name" if is_tenant and "site" in found and not has_own_word else "organizations_name"
+        yield "sites_name" if "site" in found and _is_only_a_tenants_name(local, subject) else "organizations_name"
         return
     is_shortened = len(local) > 4 and any(word.startswith(local[:4]) for word in _long_words(subject))
     if found & {"own", "site"} or is_shortened:  # "brocki@" of a Brockenstube
@@ -154,6 +154,14 @@ def _organization_in(local: str, parts: list[Part], subject: Subject) -> Iterato
         yield "its_kind"
     if "town" in found:
         yield "its_town"
+
+
+def _is_only_a_tenants_name(local: str, subject: Subject) -> bool:
+    """On a site builder's host, the site's name may be the nickname of whoever signed up."""
+    host = SUFFIXES(subject.scope.partition("/")[0])
+    if not (host.is_private or host.subdomain or "/" in subject.scope):
+        return False
+    return not any(what in ("own", "kind", "town") for _, what in _parts(local, replace(subject, scope="")))
 
 
 def _person_in(parts: list[Part], people: Set[str]) -> Iterator[str]:
@@ -229,10 +237,7 @@ def _is_full_name(brand: str, people: Set[str]) -> bool:
     """Of a person's or a family's own domain."""
     first, _, last = plain(brand).partition("-")
     is_spelled_apart = first in FAMILY or (first in _first_names() and last not in _GENERAL)
-    is_run_together = any(
-        first[:cut] in _first_names() and first[cut:] in _surnames() for cut in range(3, len(first) - 3)
-    )
-    return bool(last and is_spelled_apart) or is_run_together or first in people or last in people
+    return bool(last and is_spelled_apart) or _is_first_and_last_name(first) or first in people or last in people
 
 
 def _long_words(subject: Subject) -> list[str]:
@@ -250,9 +255,15 @@ def _owners_names(subject: Subject) -> set[str]:
 def _is_name(piece: str, people: Set[str]) -> bool:
     if piece in people or piece in _first_names() or any(len(name) > 3 and name in piece for name in people):
         return True
+    return _is_first_and_last_name(piece)
+
+
+def _is_first_and_last_name(piece: str) -> bool:
+    """Run together: "annaweber"."""
     return any(piece[:cut] in _first_names() and piece[cut:] in _surnames() for cut in range(3, len(piece) - 3))
 
 
+@lru_cache(maxsize=256)  # its features and its rank each ask for them
 def _parts(handle: str, subject: Subject) -> list[Part]:
     vocabulary = _vocabulary(subject)
     pieces = re.findall(r"[a-z]+", plain(fold(handle[:80])))

@@ -13,6 +13,7 @@ IDENTIFIER = phrases("cues.identifier")
 PHONE = phrases("cues.phone")
 FAX = phrases("cues.fax")
 
+PHONE_SIGN = re.compile("[☎📞📱✆☏]")
 YEARS = re.compile(r"\(?(?:1[5-9]|20)\d\d ?[/‐-―-] ?(?:1[5-9]|20)\d\d")
 
 RUN = re.compile(r"(?:\(?(?<!\+)\+{1,2} ?\(?|(?<![\d+])\(?)\d(?:[ ()./\-–—‑‐−·•]{0,4}\d){5,80}")
@@ -122,7 +123,7 @@ def _label(before: str) -> str:
     }
     if max(ends.values()) >= 0:
         return max(ends, key=lambda name: ends[name])
-    return "phone" if re.search(r"[☎📞📱✆☏]|(?<!\w)[tmfp] ?[:.]? ?$", before) else ""
+    return "phone" if PHONE_SIGN.search(before) or re.search(r"(?<!\w)[tmfp] ?[:.]? ?$", before) else ""
 
 
 def _numbers(run: str, country: str, is_labelled: bool, generous: bool) -> Iterator[tuple[int, int, str]]:

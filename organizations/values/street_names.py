@@ -5,6 +5,8 @@ import re
 from organizations.values.dictionary import lists_with
 from organizations.values.known_words import is_familiar
 from organizations.values.person_names import NOUNS_HAVE_CAPITALS, PARTICLES
+from organizations.values.places.british import POSTCODES
+from organizations.values.places.streets import UNITS
 from organizations.values.public_names import OwnName, is_saint, open_positions
 from organizations.values.sentences import APOSTROPHES, SMALL_WORDS, Sentence, Word
 from organizations.values.text import fold
@@ -16,7 +18,6 @@ WHERE = table("street_names.where")
 HOMES = phrases("street_names.homes")
 NO_HOMES = phrases("street_names.no_homes")
 MEASURES = table("street_names.measures")
-UNITS = table("addresses.units")
 NO_STREET = table("addresses.no_street")
 
 LEADING = re.compile(f"{either('street_patterns.leading')}|{either('street_patterns.leading_with_number')}", re.I)
@@ -26,7 +27,6 @@ PREPOSITION = re.compile(either("street_patterns.prepositions"), re.I)
 POST_BOX = re.compile(rf"\b{either('street_patterns.post_boxes')}[ :.]{{0,3}}\d")
 # Within a sentence, only a street's name gives "Am" a capital.
 WITHOUT_STREET_WORD = re.compile(rf"(?<=[\w,:] ){either('street_patterns.prepositions')} (?:\w+ )?[A-ZÄÖÜ]")
-BRITISH_POSTCODE = re.compile(r"\b[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}\b")
 # Neither a year, a time, a date, a price nor a share.
 HOUSE_NUMBER = re.compile(r"(?<![\d.:/€£$-])(?!(?:1[89]|20)\d\d)\d{1,4}(?![\d%€+]|[.:,h]\d|\. \w| ?[%€])")
 NEXT_WORD = re.compile(r" ?(\w*)")
@@ -37,7 +37,7 @@ def may_name_street(sentence: Sentence, own: OwnName) -> bool:
     text = own.left_out_of(sentence)
     if HOMES.search(NO_HOMES.sub("", fold(text))):
         return True
-    if any(pattern.search(text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, BRITISH_POSTCODE)):
+    if any(pattern.search(text) for pattern in (POST_BOX, WITHOUT_STREET_WORD, POSTCODES["GB"])):
         return True
     others = set(range(len(sentence.words))) - own.positions_in(sentence)
     if any(_is_saints_street(sentence, index) for index in others):

@@ -10,6 +10,7 @@ from crawling.extract.features.shown import Shown
 from organizations.values.emails import brand_of
 from organizations.values.keys import plain
 from organizations.values.mailbox_names import mailbox_features, unknown_words
+from organizations.values.numbers_in_text import PHONE_SIGN
 from organizations.values.people import first_names, is_word
 from organizations.values.text import fold, words
 from organizations.values.words import phrases
@@ -19,7 +20,6 @@ MAIL, MEETING, NEUTRAL = map(phrases, ["cues.mail", "cues.meeting", "cues.neutra
 
 BOTH = rf"\W{{0,3}}(?:[/&+]|u\.|{AND.pattern})\W{{0,2}}"
 PHONE_AND_FAX = re.compile(rf"{PHONE.pattern}(?<!fax){BOTH}{FAX.pattern}|{FAX.pattern}{BOTH}{PHONE.pattern}(?<!fax)")
-PHONE_SIGN = re.compile("[☎📞📱✆☏]")
 FAX_NOTE = re.compile(r" ?\([^)]*\)?| fax$")
 FAX_LETTER = re.compile(r"(?:^|[ |,])f ?[:.]? ?$")
 MAX_LINKS = 5  # of one line

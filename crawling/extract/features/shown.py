@@ -6,7 +6,6 @@ from functools import cached_property
 from crawling.extract.context import MAX_LABEL, MAX_LABEL_WORDS, ContextReader
 from crawling.extract.cues import Cue, sentences
 from crawling.extract.mentions import Mention
-from organizations.values.countries import AFRICA
 from organizations.values.text import fold
 
 LINES_BEFORE, CHARACTERS_BEFORE = 3, 200
@@ -54,7 +53,7 @@ class Shown:
     @property
     def has_premises(self) -> bool:
         """A firm, a church or an African office has rooms and a number. A club often has only its members'."""
-        return self.subject.kind in ("business", "church") or self.subject.country in AFRICA
+        return self.reader.has_offices or self.subject.kind == "church"
 
     def which_of(self, features: Iterable[Callable[["Shown"], object]]) -> set[str]:
         return {feature.__name__ for feature in features if feature(self)}

@@ -8,21 +8,22 @@ from organizations.values.addresses import address
 from organizations.values.countries import COUNTRY_BY_NAME, is_postcode, listed
 from organizations.values.names import KIND_WORDS
 from organizations.values.people import first_names
-from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, joined, parts_before
+from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, follows_copyright, joined, parts_before
 from organizations.values.places.streets import (
     CAPITAL,
     HOUSE,
     POST_BOX,
     TRAILING,
     YEAR,
-    any_of,
     english_street,
     is_everyday,
     may_be_street,
     names_a_body,
+    pattern_of,
 )
 from organizations.values.places.towns import is_own_town, name_of
 from organizations.values.text import words
+from organizations.values.types import Span
 from organizations.values.words import table
 
 HOUSES = (table("addresses.units") | table("addresses.houses")) - {"shop", "village", "area"}
@@ -37,9 +38,11 @@ POSTCODES = {
 }
 LINKS = r"on|upon|under|of|the|and|in|by|next|na|an|le|yr?|&|\d\d?\b"
 PLACE = re.compile(rf"(?:{HOUSE},? )?{CAPITAL}(?: (?:{CAPITAL}|{LINKS})){{0,4}}")
-BEFORE_PLACE = re.compile(rf"^(?:{any_of('before_town')}|(?i:near|nr\.?)) ")
-FIELD_LABEL = re.compile(rf"^{any_of('field_labels')}$| ?\b{any_of('field_labels')} ?:$")
-FLAT = re.compile(rf"\b(?:{any_of('flats')} (?:{HOUSE}|[A-Z]\d{{0,3}}[a-z]?)\b|{any_of('storeys')})[^:]{{0,40}}$")
+BEFORE_PLACE = re.compile(rf"^(?:{pattern_of('before_town')}|(?i:near|nr\.?)) ")
+FIELD_LABEL = re.compile(rf"^{pattern_of('field_labels')}$| ?\b{pattern_of('field_labels')} ?:$")
+FLAT = re.compile(
+    rf"\b(?:{pattern_of('flats')} (?:{HOUSE}|[A-Z]\d{{0,3}}[a-z]?)\b|{pattern_of('storeys')})[^:]{{0,40}}$"
+)
 SURE_STREET = re.compile(rf"^\d|\b{TRAILING}$")
 # "Kirkgate", "The Pantiles"
 NAMED_STREET = re.compile(r"\w{3}(?:gate|way|side|lands|fields?|bank|brae|wynd)$|^The [A-Z]")

@@ -16,14 +16,15 @@ from organizations.values.places.descriptions import (
 )
 from organizations.values.places.endings import Ending, ending_after, may_end_address, regions_in, without_postcode
 from organizations.values.places.kinds import Kind, is_neighbourhood, kind_of
-from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, joined, parts_between
-from organizations.values.places.streets import BOX, POST_BOX, any_of
+from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, follows_copyright, joined, parts_between
+from organizations.values.places.streets import BOX, POST_BOX, pattern_of
 from organizations.values.places.towns import TOWN, is_own_town, is_region, is_town, known_towns, name_of, town_in
+from organizations.values.types import Span
 
 POSTAL_DISTRICT = re.compile(r" (\d\d?W?)\b(?![.:]?\d| \d| ?[^\W\d]{2})")  # "Dublin 8", "Abidjan 01"
 BOX_AND_TOWN = re.compile(rf"(?P<box>{BOX}(?: ?[-–, ] ?\d{{5}}\b)?)(?:[ ,.–-]{{1,4}}(?:GPO,? )?(?P<town>{TOWN}))?")
 ANNOUNCED = re.compile(
-    rf"^\W{{0,3}}(?:{any_of('sure_labels')}|📍)(?: ?:\s?|\s)(?=[^\W_]|#)([^\n|\0]{{6,140}}?)\.?$", re.MULTILINE
+    rf"^\W{{0,3}}(?:{pattern_of('sure_labels')}|📍)(?: ?:\s?|\s)(?=[^\W_]|#)([^\n|\0]{{6,140}}?)\.?$", re.MULTILINE
 )
 REST_OF_LINE = re.compile(r"[^\n|•·\0:]{1,140}?(?=\.? ?(?:$|[|•·\0]))", re.MULTILINE)
 LINE_GOES_ON = re.compile(r"[^\w\n|•·]{1,3}\w")

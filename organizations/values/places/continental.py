@@ -6,17 +6,18 @@ from itertools import islice
 
 from organizations.values.addresses import address
 from organizations.values.countries import AFRICA, COUNTRY_BY_PREFIX, is_postcode
-from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, Span, follows_copyright, parts_before
+from organizations.values.places.parts import MAX_CANDIDATES, Home, Part, follows_copyright, parts_before
 from organizations.values.places.street_lines import is_sure, street_after, street_before
 from organizations.values.places.streets import (
     BOX_AT_END,
     LEADING,
     YEAR,
-    any_of,
     may_be_street,
     names_a_body,
+    pattern_of,
 )
 from organizations.values.places.towns import TOWN, country_after, is_own_town, known_towns, town_in
+from organizations.values.types import Span
 
 PREFIX = r"(?<![\w+/.€§#])(?:(?P<prefix>[DFBALP]|DE|FR|BE|AT|CH|LU|NL|PT) ?[-–]? ?)?"
 DUTCH = r"\d{4} ?[A-Z]{2}\b"
@@ -24,16 +25,18 @@ PORTUGUESE = r"\d{4} ?[-–] ?\d{3}"
 POSTCODE = re.compile(rf"{PREFIX}(?P<code>{DUTCH}|{PORTUGUESE}|\d{{2}} ?\d{{3}}|\d{{4}})(?!\d)")
 # In "3100 ST PÖLTEN" and "2300 LA CHAUX-DE-FONDS", the letters are no Dutch postcode's.
 CODE_AND_SHORT_WORD = re.compile(r"\d{4}(?= (?:ST|LA|LE) [A-ZÀ-Þ]{2})")
-BEFORE_TOWN = rf"(?:{any_of('field_labels')} ?:\s?|(?:Ort|Ville|Plaats)\s|{any_of('before_town')} (?=[A-Z][a-z]))"
+BEFORE_TOWN = (
+    rf"(?:{pattern_of('field_labels')} ?:\s?|(?:Ort|Ville|Plaats)\s|{pattern_of('before_town')} (?=[A-Z][a-z]))"
+)
 LOWER_CASE_TOWN = r"[a-zà-ÿ][^\W\d]{2,30}(?:-[^\W\d]{1,30}){0,4}$"
 TOWN_AFTER = re.compile(
     rf"(?:,?\s|\s[-–|·]\s|,|(?=[A-Z][a-z])){BEFORE_TOWN}?(?P<town>{TOWN}|{LOWER_CASE_TOWN})", re.MULTILINE
 )
-TOWN_AT_END = re.compile(rf"(?:^|,? {any_of('before_town')} |(?<=\d) )(?P<town>{TOWN})$")
+TOWN_AT_END = re.compile(rf"(?:^|,? {pattern_of('before_town')} |(?<=\d) )(?P<town>{TOWN})$")
 AFTER_US_STATE = re.compile(r"(?<=[a-z], [A-Z]{2} )(?<!BP |CP |CS )\d{5}")
 LONG_HOUSE_NUMBER = re.compile(r"(?<=[a-z] )\d{4}, ")  # "Chaussée de Waterloo 1151, Uccle"
 ANY_TOWN = re.compile(TOWN)
-DISTRICT = re.compile(rf" ({any_of('districts')})")
+DISTRICT = re.compile(rf" ({pattern_of('districts')})")
 ENDS_ADDRESS = re.compile(r"\)|\.?$|(?=[,.] | [-–|•·] )", re.MULTILINE)
 
 

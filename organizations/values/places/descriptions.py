@@ -7,7 +7,7 @@ from typing import NamedTuple
 from organizations.values.countries import COUNTRIES, listed
 from organizations.values.places.kinds import Kind, is_neighbourhood, kind_of, names_a_person
 from organizations.values.places.parts import Home, Part, joined, parts_before
-from organizations.values.places.streets import POST_BOX, any_of, is_everyday, names_a_body
+from organizations.values.places.streets import POST_BOX, is_everyday, names_a_body, pattern_of
 from organizations.values.places.towns import is_own_town, is_region, is_town, name_of
 from organizations.values.text import words
 from organizations.values.words import table
@@ -15,10 +15,10 @@ from organizations.values.words import table
 BEFORE_TOWN = table("addresses.before_town")
 MAX_PARTS = 7
 
-LABEL_BEFORE = re.compile(rf"(?:\b{any_of('labels')}|\b{any_of('introductions')}|📍)[^\n.,\d]{{0,14}}\s?$")
+LABEL_BEFORE = re.compile(rf"(?:\b{pattern_of('labels')}|\b{pattern_of('introductions')}|📍)[^\n.,\d]{{0,14}}\s?$")
 LABEL = re.compile(rf"(?:\w+ )?{LABEL_BEFORE.pattern}")
-LEAD_IN = re.compile(rf"\b{any_of('before_street')} (?:the |la |l['’])?|(?<=[a-z]{{4}})[.!?] ")
-IN_TOWN = re.compile(rf" {any_of('before_town')}$")
+LEAD_IN = re.compile(rf"\b{pattern_of('before_street')} (?:the |la |l['’])?|(?<=[a-z]{{4}})[.!?] ")
+IN_TOWN = re.compile(rf" {pattern_of('before_town')}$")
 # A dash before a name signs a quotation.
 BEGINS_LINE = re.compile(r"(?:^|[\n|•·])[^\w\n©–—-]{0,4}\Z")
 SETS_APART = re.compile(r"[,\n/–-]")

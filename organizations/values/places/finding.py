@@ -8,7 +8,8 @@ from organizations.values.countries import DESCRIBED
 from organizations.values.places.british import POSTCODES, british
 from organizations.values.places.by_town import by_box, by_label, by_region, by_town
 from organizations.values.places.continental import by_postcode, in_own_town
-from organizations.values.places.parts import REACH, Home, Span
+from organizations.values.places.parts import REACH, Home
+from organizations.values.types import Span
 
 
 def address_spans(text: str, country: str = "", city: str = "") -> list[Span]:

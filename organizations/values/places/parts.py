@@ -8,13 +8,10 @@ from organizations.values.places.streets import (
     HOUSE,
     NUMBER_WORD,
     POST_BOX,
-    any_of,
     english_street,
     numbered_street,
+    pattern_of,
 )
-from organizations.values.types import Value
-
-Span = tuple[int, int, Value]
 
 MAX_CANDIDATES = 400  # of one finder in one text
 REACH = 200  # how far from its postcode or town an address may begin
@@ -28,8 +25,8 @@ MERE_NUMBER = re.compile(rf"{NUMBER_WORD}?{HOUSE}")
 NUMBER_AT_END = re.compile(rf"(?:^|(?<=[:\s])){HOUSE}$")
 BEGINS_STREET = re.compile(rf"(?:{HOUSE},? )?{ANY_LEADING}")
 # A colon after "B.P." or "Plot No" ends no label.
-LABEL_END = re.compile(rf"(?:{POST_BOX.pattern}|\b{NUMBER_WORD}: ?\d)|(?P<end>:|📍|\b{any_of('introductions')} )")
-BARE_LABEL = re.compile(rf"\W*(?:{any_of('sure_labels')} (?=[A-Z\d])|Venue )?")
+LABEL_END = re.compile(rf"(?:{POST_BOX.pattern}|\b{NUMBER_WORD}: ?\d)|(?P<end>:|📍|\b{pattern_of('introductions')} )")
+BARE_LABEL = re.compile(rf"\W*(?:{pattern_of('sure_labels')} (?=[A-Z\d])|Venue )?")
 COPYRIGHT = re.compile(r"(?:©|\([cC]\)|(?i:copyright))[ ©]{0,3}(?:\d{4} ?[-–] ?)?$")
 
 
@@ -92,7 +89,7 @@ def _belong_together(first: str, gap: str, second: str) -> bool:
         is_range = gap.strip() in ("-", "–") and (BEGINS_STREET.match(second) or english_street(second))
         return second[:1].isalpha() or bool(is_range)
     is_open = NUMBER_AT_END.search(first) and not numbered_street(first) and not POST_BOX.search(first)
-    english = english_street(second) if re.search(rf"\b{any_of('before_street')} \d+$", first) else None
+    english = english_street(second) if re.search(rf"\b{pattern_of('before_street')} \d+$", first) else None
     return bool(is_open and gap.strip() == "," and (re.match(ANY_LEADING, second) or english))
 
 

@@ -24,11 +24,11 @@ from organizations.values.places.streets import (
     NAME,
     NUMBER_WORD,
     WORD,
-    any_of,
     english_street,
     may_be_street,
     names_a_body,
     numbered_street,
+    pattern_of,
     start_of_name,
 )
 from organizations.values.words import either, table
@@ -37,8 +37,10 @@ LONG_PART = 45  # a longer one between the street and the postcode is prose
 BOX_APART = table("countries.box_apart")
 STREETS_AFTER_PEOPLE = table("countries.streets_after_people")
 
-FIELD_LABEL = re.compile(rf"(?:{any_of('field_labels')}\W{{0,3}}){{1,3}}")
-AFTER_STREET = re.compile(rf"(?:,? {any_of('before_town')}| ?\((?!{DOOR}\))[^()]{{0,40}}\)|(?<=\d)\.|(?<=\d[a-z])\.)$")
+FIELD_LABEL = re.compile(rf"(?:{pattern_of('field_labels')}\W{{0,3}}){{1,3}}")
+AFTER_STREET = re.compile(
+    rf"(?:,? {pattern_of('before_town')}| ?\((?!{DOOR}\))[^()]{{0,40}}\)|(?<=\d)\.|(?<=\d[a-z])\.)$"
+)
 ONLY_DOORS = re.compile(rf"(?:{HOUSE}|{DOOR}|\d{{1,2}}\. ?\w{{2,5}})(?:{FURTHER_NUMBER}){{0,2}}{DOORS}")
 MORE_DOORS = re.compile(rf"(?:{FURTHER_NUMBER}){{0,3}}{DOORS}(?=\s?[,(\n{BARS}]| [-–—/] |\.?\s?$)")
 # "Lindenstraße 12 Hinterhaus", "Dorfstraße 4 OT Kleinau"
@@ -58,8 +60,8 @@ NO_HOUSE_NUMBER = re.compile(r"\b(?:1[89]\d\d|20[0-3]\d|0\d+)\b")  # "Turnverein
 UNNUMBERED = re.compile(rf"{LEADING} (?:\d\d? )?{WORD}{NAME}{DOORS}$")
 UNNUMBERED_GERMANIC = re.compile(rf"{GERMANIC}(?<!lei)(?<!erf)(?<!dam)(?<!pad)(?<!ring)(?<!hof)$")
 WITHOUT_STREET = re.compile(rf"\b{either('street_patterns.without_street')}$")
-EVERYDAY_LEADING = re.compile(rf"{any_of('everyday_leading')} ")
-HAMLET = re.compile(rf"\b{any_of('hamlets')} ?:?{NAME}$")
+EVERYDAY_LEADING = re.compile(rf"{pattern_of('everyday_leading')} ")
+HAMLET = re.compile(rf"\b{pattern_of('hamlets')} ?:?{NAME}$")
 HAMLET_WITH_ARTICLE = re.compile(rf"^{either('street_patterns.hamlet_articles')}{CAPITAL}(?: {WORD}){{0,3}}$")
 AFTER_ITS_STREET = re.compile(
     "|".join(one.pattern for one in (HAMLET, HAMLET_WITH_ARTICLE, UNNUMBERED, WITHOUT_STREET))

@@ -17,7 +17,7 @@ BODIES = table("addresses.bodies").union(table("organizations.kinds"), table("or
 }
 
 
-def any_of(name: str) -> str:
+def pattern_of(name: str) -> str:
     """One of a table's patterns, in either case."""
     return f"(?i:{either(f'street_patterns.{name}')})"
 
@@ -29,20 +29,20 @@ YEAR = re.compile(r"\b(?:19\d\d|20[0-3]\d)\b")
 # "12", "12 bis", "12a", "56-58", "3-7/1/1b", "12/II", "12hs", "12 1/2"
 FURTHER_NUMBER = r" ?[-–/+&] ?(?:bis|hs|\d{1,4}[A-Za-z]?|[A-Z]{1,3}\d{0,3}|[a-z])\b"
 HOUSE = rf"\d{{1,4}}(?: 1/\d\b| ?(?:(?i:bis|ter|quater)|hs|I{{2,3}}|[A-Za-z])\b)?(?:{FURTHER_NUMBER}){{0,4}}"
-NUMBER_WORD = rf"(?:{any_of('number_words')} ?)"
+NUMBER_WORD = rf"(?:{pattern_of('number_words')} ?)"
 DOOR = (
-    rf"(?:{any_of('doors')}\.? ?{NUMBER_WORD}?(?:\d{{1,4}}(?:\.\d\d?|[A-Za-z])?|(?<= )[A-Z]{{1,3}}\d{{0,3}})\b"
-    rf"|{any_of('floors')}(?!\w))"
+    rf"(?:{pattern_of('doors')}\.? ?{NUMBER_WORD}?(?:\d{{1,4}}(?:\.\d\d?|[A-Za-z])?|(?<= )[A-Z]{{1,3}}\d{{0,3}})\b"
+    rf"|{pattern_of('floors')}(?!\w))"
 )
 DOORS = rf"(?:(?:, ?| ?[-–/] ?| )?(?:{DOOR}|\({DOOR}\))(?:{FURTHER_NUMBER}){{0,2}}){{0,4}}"
 BOX = (
-    rf"(?:\b\d\d )?\b{any_of('post_boxes')}[ :.]{{0,3}}{NUMBER_WORD}?(?:[A-Z]{{1,3}}[ -]?)?"
+    rf"(?:\b\d\d )?\b{pattern_of('post_boxes')}[ :.]{{0,3}}{NUMBER_WORD}?(?:[A-Z]{{1,3}}[ -]?)?"
     rf"\d{{1,6}}(?: \d{{2,3}}\b){{0,2}}(?!\d)"
 )
 
 # "rue du 8 Mai 1945"
-LEADING = rf"\b{any_of('leading')}(?!\w)"
-ANY_LEADING = rf"\b(?:{any_of('leading')}|{any_of('leading_with_number')})(?!\w)"
+LEADING = rf"\b{pattern_of('leading')}(?!\w)"
+ANY_LEADING = rf"\b(?:{pattern_of('leading')}|{pattern_of('leading_with_number')})(?!\w)"
 DATE_IN_NAME = rf"\d{{1,2}}(?:er|ème|e|\.?º)?(?:-{WORD}|(?= [^\W\d]|,))|1[89]\d\d"
 NAME = rf"(?: (?:[\"«“] ?)?(?:{WORD}|{DATE_IN_NAME})(?: ?[\"»”])?){{0,10}}?"
 
@@ -50,7 +50,7 @@ NAME = rf"(?: (?:[\"«“] ?)?(?:{WORD}|{DATE_IN_NAME})(?: ?[\"»”])?){{0,10}}
 ATTRIBUTE = (
     rf"(?:[A-ZÄÖÜ]\w{{1,25}}(?:er|sche|se)|{either('street_patterns.attributes')}|(?<!\.)(?<!e\. )[A-Z]\w{{0,4}}\.|\de)"
 )
-COMPOUND = rf"(?<![\w-])(?=[A-ZÄÖÜ])[\w'’.-]{{0,45}}?{any_of('endings')}"
+COMPOUND = rf"(?<![\w-])(?=[A-ZÄÖÜ])[\w'’.-]{{0,45}}?{pattern_of('endings')}"
 GERMANIC = (
     rf"(?:\b{either('street_patterns.prepositions')}(?: (?!e\. ?V\.){WORD}){{1,3}}?"
     rf"|\b(?:Stra(?:ß|ss)e|Str\.|Platz|Allee|Laan) (?:de[rs]|van)(?: (?:{WORD}|\d\d?\.)){{1,3}}?"
@@ -59,8 +59,8 @@ GERMANIC = (
     rf"{COMPOUND})"
 )
 
-TRAILING = rf"{any_of('trailing')}(?!\w)"
-ANY_TRAILING = rf"(?:{any_of('trailing')}|{any_of('trailing_with_number')})(?!\w)"
+TRAILING = rf"{pattern_of('trailing')}(?!\w)"
+ANY_TRAILING = rf"(?:{pattern_of('trailing')}|{pattern_of('trailing_with_number')})(?!\w)"
 ENGLISH = re.compile(
     rf"(?:(?<![\w:.-]){HOUSE},? (?:{CAPITAL} ){{1,4}}?|\b(?:St\.? )?(?:{CAPITAL} ){{1,2}}?){ANY_TRAILING}"
     rf"(?: {ANY_TRAILING})?(?: (?:North|South|East|West|Upper|Lower)$)?"
@@ -68,7 +68,7 @@ ENGLISH = re.compile(
 
 POST_BOX = re.compile(BOX)
 BOX_AT_END = re.compile(rf"{BOX}$")
-NUMBER_FIRST = re.compile(rf"(?<![\w/.-]){HOUSE}(?:, ?| ){ANY_LEADING}{NAME}(?: {any_of('flats')} ?\d{{1,4}})?$")
+NUMBER_FIRST = re.compile(rf"(?<![\w/.-]){HOUSE}(?:, ?| ){ANY_LEADING}{NAME}(?: {pattern_of('flats')} ?\d{{1,4}})?$")
 NUMBER_LAST = re.compile(rf"{LEADING}{NAME}(?:, ?| ){NUMBER_WORD}?{HOUSE}{DOORS}$")
 GERMANIC_NUMBERED = re.compile(rf"{GERMANIC},? ?{NUMBER_WORD}?{HOUSE}{DOORS}$")
 LOWER_CASE = re.compile(rf"^[a-zäöü][\w.-]{{2,40}}?{either('street_patterns.endings')} ?{HOUSE}$")
