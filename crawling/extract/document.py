@@ -13,13 +13,15 @@ from lxml import etree
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes
 from crawling.extract.layout import BLOCKS, HIDDEN, Line, lay_out, squeeze
-from crawling.extract.markup import attributes_of, select, storable, tree
+from crawling.extract.markup import attributes_of, having, storable, tree
 from crawling.extract.regions import MAX_NAMES, names_a_region
 from crawling.extract.scripts import Forwarding, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
-PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*)+/?")
+# Most links are one of these two, which need none of urljoin's slow care.
+PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*+)++/?")
+PLAIN_URL = re.compile(r"https?://[a-z0-9.-]++(?:/[\w%~-][\w%~.-]*+)*+/?")
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 PLAIN_DATA = re.compile(r"[a-z-]{6,30}=[a-z]{2,15}(?:-[a-z]{2,15}){1,3}(?:-\d{1,4})?")
@@ -108,8 +110,9 @@ def _note_content(root: etree._Element, document: Document, base: str) -> None:
 
 def _not_for_crawlers(root: etree._Element) -> set[str]:
     """Links that say so, those that a script turns into an order, and hidden ones, which may be a trap for bots."""
-    marked = select(root, "//a[contains(@rel, 'nofollow') or @data-method or @data-confirm]")
-    hidden = [one for one in select(root, "//*[contains(@style, 'none')]") if HIDDEN.search(one.get("style", ""))]
+    marked = [anchor for anchor in having(root, "rel", "a") if "nofollow" in anchor.get("rel", "")]
+    marked += [*having(root, "data-method", "a"), *having(root, "data-confirm", "a")]
+    hidden = [element for element in having(root, "style") if HIDDEN.search(element.get("style", ""))]
     anchors = [*marked, *hidden, *(child for element in hidden for child in element)]
     return {anchor.get("href", "").strip() for anchor in anchors}
 
@@ -156,10 +159,12 @@ def _content_only(root: etree._Element) -> str:
         if not _is_json_ld(script):
             script.tag = "style"
     etree.strip_elements(root, "style", "svg", with_tail=False)
-    regions = [(block, names) for block in root.iter(*BLOCKS) if names_a_region(names := block.get("class", ""))]
+    regions = [
+        (block, names) for block in root.iter(*BLOCKS) if (names := block.get("class")) and names_a_region(names)
+    ]
     etree.strip_attributes(root, "class", "style")  # most of those that go, and quicker in one call
     for element in root.iter():
-        if not STORED_ATTRIBUTES.issuperset(element.keys()) or _has_encoded_target(element):
+        if (kept := element.keys()) and (not STORED_ATTRIBUTES.issuperset(kept) or _has_encoded_target(element)):
             _keep_plain_attributes(element)
     for block, names in regions:  # so that the stored page is judged as the page was
         block.set("class", storable(names[:MAX_NAMES]))
@@ -172,15 +177,17 @@ def _has_encoded_target(element: etree._Element) -> bool:
 
 
 def _keep_plain_attributes(element: etree._Element) -> None:
-    plain = {name: storable(value) for name, value in attributes_of(element) if name in STORED_ATTRIBUTES}
+    attributes = attributes_of(element)
+    plain = {name: storable(value) for name, value in attributes if name in STORED_ATTRIBUTES}
     if _has_encoded_target(element):
-        del plain["href"]
+        plain.pop("href", None)
     # Several data attributes may be the pieces of a mailbox. A single one in plain words hides nothing from a search.
-    data = [(name, value) for name, value in attributes_of(element) if name.startswith("data-")]
+    data = [(name, value) for name, value in attributes if name.startswith("data-")]
     if len(data) == 1 and PLAIN_DATA.fullmatch("=".join(data[0])):
         plain.update(data)
     element.attrib.clear()
-    element.attrib.update(list(plain.items()))
+    for name, value in plain.items():
+        element.set(name, value)
 
 
 def _is_json_ld(script: etree._Element) -> bool:
@@ -240,6 +247,8 @@ def _nodes(data: Any, parent: str = "", depth: int = 0) -> Iterator[dict[str, An
 
 
 def _absolute(base: str, href: str) -> str:
+    if PLAIN_URL.fullmatch(href):
+        return href
     try:
         url = urljoin(base, href.strip())
         return url if urlsplit(url).scheme in ("http", "https") else ""

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from crawling.extract.javascript import ScriptReader
-from crawling.extract.markup import fragment, select, storable
+from crawling.extract.markup import fragment, having, storable
 from crawling.extract.regions import words_of
 from crawling.extract.scripts import MAX_SCRIPT
 from crawling.extract.tokens import TOKEN, unescaped
@@ -60,7 +60,7 @@ def _embedded(root: etree._Element) -> Iterator[tuple[str, Any]]:
         elif "json" not in kind:
             yield from _states(text, reader)
     for name in JSON_ATTRIBUTES:
-        yield from (("", _loaded(element.get(name, ""))) for element in select(root, f"//*[@{name}]"))
+        yield from (("", _loaded(element.get(name, ""))) for element in having(root, name))
 
 
 def _states(script: str, reader: ScriptReader) -> Iterator[tuple[str, Any]]:

@@ -10,12 +10,13 @@ from lxml import etree
 
 from crawling.extract import ciphers
 from crawling.extract.literals import from_base64
-from crawling.extract.markup import attributes_of, fragment, opening_text, replace_content, select, storable
+from crawling.extract.markup import attributes_of, fragment, having, opening_text, replace_content, storable
 from organizations.values.emails import email
 from organizations.values.websites import SUFFIXES
 
 MAX_ENCODED = 600  # characters
 CLOUDFLARE_LINK = "/cdn-cgi/l/email-protection#"
+HIDING = re.compile(rf"\(|%28|{CLOUDFLARE_LINK}")  # in a link: a call of a function, or Cloudflare's cipher
 # The others hold settings, such as the recipient of a form, or the mailbox behind a commenter's picture.
 SHOWING_TAGS = ("a", "area", "button", "span", "div", "p", "li", "td", "dd", "i", "b", "strong", "em")
 BASE64 = re.compile(r"[A-Za-z0-9+/_-]{11,}={0,2}")
@@ -32,18 +33,22 @@ DOMAIN_KEYS = ("domain", "host", "website", "dom", "d")
 def decode_attributes(root: etree._Element) -> None:
     for element in list(root.iter("joomla-hidden-mail")):
         _decode_joomla(element)
-    for element in select(root, "//*[@data-cfemail]"):
+    for element in having(root, "data-cfemail"):
         replace_content(element, html.escape(ciphers.cloudflare(element.get("data-cfemail", ""))))
-    for element in select(root, "//*[contains(@style, 'bidi-override') and contains(@style, 'rtl')]"):
-        element.text = storable(element.text or "")[::-1]
-    for element in [element for element in root.iter(*SHOWING_TAGS) if _may_hide(element)]:
+    for element in having(root, "style"):
+        if "bidi-override" in (style := element.get("style", "")) and "rtl" in style:
+            element.text = storable(element.text or "")[::-1]
+    for element in list(_that_may_hide(root)):
         if target := _from_link(element) or _from_data(element):
             _show(element, target)
 
 
-def _may_hide(element: etree._Element) -> bool:
-    names, href = " ".join(map(str, element.keys())), element.get("href", "")
-    return "data-" in names or "onclick" in names or "(" in href or "%28" in href or CLOUDFLARE_LINK in href
+def _that_may_hide(root: etree._Element) -> Iterator[etree._Element]:
+    for element in root.iter(*SHOWING_TAGS):
+        for name in element.keys():  # noqa: SIM118
+            if name == "onclick" or name[:5] == "data-" or (name == "href" and HIDING.search(element.get(name, ""))):
+                yield element
+                break
 
 
 def _decode_joomla(element: etree._Element) -> None:

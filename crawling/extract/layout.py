@@ -1,11 +1,12 @@
 """A page's visible text as lines that remember their place: heading, footer, and how closely they hang together."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from lxml import etree
 
-from crawling.extract.regions import card_of, names_of, zone_of
+from crawling.extract.regions import card_of, may_be_region, names_of, zone_of
 
 UNSEEN = frozenset(
     {"script", "style", "template", "title", "noframes", "select", "datalist", "textarea"}
@@ -21,6 +22,9 @@ HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "
 BOLD_LINE = 7  # the level of a line that is emphasized from end to end
 MAX_HEADER = 300  # characters
 EMPHASIS = frozenset(["b", "strong", "u", "dt", "th"])
+MAY_BE_BLOCKS = frozenset(["span", "small", "strong", "b", "em"])  # if they are styled so
+# Without one of these, an inline element just shows its content.
+SHOWING_ATTRIBUTES = frozenset(["class", "style", "hidden", "alt"])
 INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 DIRECT = ("mailto:", "tel:", "callto:", "whatsapp:")
 MICRODATA = {"telephone": "tel:", "email": "mailto:"}
@@ -47,7 +51,7 @@ class Line:
 
 
 def squeeze(text: str) -> str:
-    return " ".join((text if text.isprintable() else INVISIBLE.sub("", text)).split())
+    return " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split())
 
 
 def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
@@ -77,42 +81,50 @@ class _Writer:
         self.link_words: list[str] = []
         self.in_link = self.has_link = self.has_plain_text = False
         self.opens, self.fax_at = "", -1
-        self.cards = [""]  # for each open element
+        self.elements = [("", False, "")]  # of each open one: its tag, whether it is a block, and its card
         self.card = ""  # of the line that is being written
 
     def enter(self, element: etree._Element) -> bool:
         """Whether there is something to see inside."""
-        tag, names = element.tag, names_of(element)
-        self.cards.append(card_of(element, names, self.cards[-1]))
-        if _is_block(element):
-            self._open_block(element, tag, names)
+        # Each look at an element costs more than the test that follows it, so most are looked at only here.
+        tag, attributes = element.tag, element.keys()
+        is_block = tag in BLOCKS or (tag in MAY_BE_BLOCKS and bool(attributes) and _is_styled_as_block(element))
+        zone, card = self.blocks[-1][0], self.elements[-1][2]
+        if may_be_region(element, tag, attributes):
+            names = names_of(element)
+            zone, card = zone_of(element, names, zone) if is_block else zone, card_of(element, names, card)
+        self.elements.append((tag, is_block, card))
+        if is_block:
+            self._open_block(tag, zone)
         elif tag == "br":
             self.opens = self.opens if self.end_line() or self.opens != "br" else "gap"
             self.opens = self.opens or "br"
-        elif tag in UNSEEN or not self._open_inline(element, tag):
+        elif tag in UNSEEN or not self._open_inline(element, tag, attributes):
             return False
         if tag in EMPHASIS:
             self.emphasis += 1
-        if element.text:
-            self._write(element.text)
+        if text := element.text:
+            self._write(text)
         return True
 
     def leave(self, element: etree._Element) -> None:
-        tag = element.tag
-        if tag in ("a", "area"):
-            self._close_link(element)
-        self.cards.pop()
-        if _is_block(element):
+        tag, is_block, _ = self.elements[-1]
+        if is_block:
             if self.passages or self.direct or self.has_link:
                 self.end_line()
             self.blocks.pop()
-            self.shared_depth = min(self.shared_depth, len(self.blocks))
+            if self.shared_depth > len(self.blocks):
+                self.shared_depth = len(self.blocks)
             self.opens = ""
-            self.preformatted -= tag == "pre"
-        if tag in EMPHASIS and self.emphasis:
+            if tag == "pre":
+                self.preformatted -= 1
+        elif tag in ("a", "area"):
+            self._close_link(element)
+        self.elements.pop()
+        if self.emphasis and tag in EMPHASIS:
             self.emphasis -= 1
-        if element.tail:
-            self._write(element.tail)
+        if tail := element.tail:
+            self._write(tail)
 
     def end_line(self) -> bool:
         text = squeeze("".join(self.passages))
@@ -129,22 +141,22 @@ class _Writer:
         self.shared_depth, self.has_plain_text, self.opens, self.fax_at = len(self.blocks), False, "", -1
         return True
 
-    def _open_block(self, element: etree._Element, tag: str, names: str) -> None:
+    def _open_block(self, tag: str, zone: str) -> None:
         if self.passages or self.direct or self.has_link:
             self.end_line()
-        zone, heading, _ = self.blocks[-1]
-        self.blocks.append((zone_of(element, names, zone), HEADINGS.get(tag, heading), tag))
-        self.preformatted += tag == "pre"
+        self.blocks.append((zone, HEADINGS[tag] if tag in HEADINGS else self.blocks[-1][1], tag))
+        if tag == "pre":
+            self.preformatted += 1
         if self.opens in ("", "br", "gap") or tag in ("tr", "hr"):
             self.opens = tag
 
-    def _open_inline(self, element: etree._Element, tag: str) -> bool:
+    def _open_inline(self, element: etree._Element, tag: str, attributes: Collection[str | bytes]) -> bool:
         if self.passages and stands_apart(element):
             self._write(" ")
-        if not element.attrib:
+        if not attributes:
             return True
         if tag in ("a", "area"):
-            self.in_link, self.link_words = True, [element.get("alt", "")]
+            self.in_link, self.link_words = True, [element.get("alt", "")] if "alt" in attributes else []
         elif tag == "img" and self.in_link:
             self.has_link = True
             self.link_words.append(f" {element.get('alt', '')} {element.get('title', '')} ")
@@ -152,8 +164,9 @@ class _Writer:
             self.direct.append((scheme + element.get("content", "").removeprefix(scheme), ""))
         elif self.fax_at < 0 and is_fax_icon(element):
             self.fax_at = len(squeeze("".join(self.passages)))
-        shown = shown_instead(element)
-        self._write(shown or "")
+        shown = None if SHOWING_ATTRIBUTES.isdisjoint(attributes) else shown_instead(element)
+        if shown:
+            self._write(shown)
         return shown is None
 
     def _close_link(self, element: etree._Element) -> None:
@@ -185,7 +198,7 @@ class _Writer:
 
     def _note_card(self) -> None:
         if self.card != "person":
-            self.card = self.cards[-1] or self.card
+            self.card = self.elements[-1][2] or self.card
 
     def _write(self, text: str) -> None:
         if self.preformatted and "\n" in text:
@@ -205,9 +218,7 @@ class _Writer:
             self.passages.append(" ")
 
 
-def _is_block(element: etree._Element) -> bool:
-    if element.tag not in ("span", "small", "strong", "b", "em"):
-        return element.tag in BLOCKS
+def _is_styled_as_block(element: etree._Element) -> bool:
     styling = f"{element.get('class', '')} {element.get('style', '')}"
     return "block" in styling and bool(SHOWN_AS_BLOCK.search(styling)) and shown_instead(element) is None
 

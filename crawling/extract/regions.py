@@ -1,12 +1,13 @@
 """What part of a page an element is, by its tag, class, id, role and microdata: the footer, a person's card…"""
 
 import re
+from collections.abc import Container
 from functools import lru_cache
 from itertools import chain, islice
 
 from lxml import etree
 
-from organizations.values.text import words
+from organizations.values.text import fold, words
 from organizations.values.words import table
 
 ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
@@ -19,10 +20,29 @@ WITH_OWN_FOOTER = ("article", "blockquote", "figure", "li", "dialog")
 CARD_TYPES = {"Person": "person", "Review": "person", "PostalAddress": "contact", "ContactPoint": "contact"}
 WHOLE_PAGE = ("html", "body", "main")
 CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
-CARD_WORD = re.compile("|".join(sorted({name.split()[0] for name in table("markup.person") | table("markup.contact")})))
+MARKING_TAGS = frozenset([*ZONE_TAGS, "address"])
+# A quick test before the slow ones: nearly all names hold none of these.
+REGION_WORD = re.compile(
+    "|".join(
+        sorted(
+            {name.split()[0] for part in ("person", "contact", "header", "footer") for name in table(f"markup.{part}")}
+            | {name.split()[0] for name in ZONE_NAMES}
+            | {"vcard", "h-card"}
+        )
+    )
+)
 MAX_NAMES = 300  # characters
 MAX_WORDS = 3  # a longer name is made of a heading's words
 MAX_LOOKED_AT = 30  # elements
+
+
+def may_be_region(element: etree._Element, tag: str, attributes: Container[str | bytes]) -> bool:
+    """Any other element lies in the zone and on the card of the one that holds it."""
+    if tag in MARKING_TAGS or "role" in attributes or "itemtype" in attributes:
+        return True
+    if "id" in attributes and _has_region_word(element.get("id", "")[:MAX_NAMES]):
+        return True
+    return "class" in attributes and _has_region_word(element.get("class", "")[:MAX_NAMES])
 
 
 def names_of(element: etree._Element) -> str:
@@ -50,8 +70,6 @@ def card_of(element: etree._Element, names: str, around: str) -> str:
     """A contact block on a person's card is that person's."""
     if around == "person" or element.tag in WHOLE_PAGE:
         return around
-    if not element.attrib and element.tag != "address":
-        return around
     if "vcard" in names or "h-card" in names:
         return "person" if _names_person(element) else "contact"
     declared = CARD_TYPES.get(element.get("itemtype", "").rstrip("/").rpartition("/")[2])
@@ -59,7 +77,13 @@ def card_of(element: etree._Element, names: str, around: str) -> str:
 
 
 def names_a_region(names: str) -> bool:
-    return bool(names and (_zone_named(names[:MAX_NAMES]) or _card_named(names[:MAX_NAMES])))
+    names = names[:MAX_NAMES]
+    return _has_region_word(names) and bool(_zone_named(names) or _card_named(names))
+
+
+@lru_cache(maxsize=4096)
+def _has_region_word(names: str) -> bool:
+    return bool(REGION_WORD.search(fold(names)))
 
 
 def _is_sites_footer(element: etree._Element, names: str, around: str) -> bool:
@@ -109,8 +133,6 @@ def _is_footer_name(core: list[str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _card_named(names: str) -> str:
-    if not CARD_WORD.search(names.lower()):  # a quick test before the slow one
-        return ""
     cores = [core for core in map(_core, _meaningful(names)) if 0 < len(core) <= MAX_WORDS]
     endings = {" ".join(core[-length:]) for core in cores for length in (1, 2) if core[0] != "page"}
     return next((card for card in ("person", "contact") if not endings.isdisjoint(table(f"markup.{card}"))), "")
@@ -118,7 +140,7 @@ def _card_named(names: str) -> str:
 
 def _meaningful(names: str) -> list[list[str]]:
     """Each name as its words."""
-    spelled_out = map(words_of, names.split())
+    spelled_out = (words_of(name) for name in names.split() if _has_region_word(name))
     return [name for name in spelled_out if table("markup.no_part").isdisjoint(name)]
 
 

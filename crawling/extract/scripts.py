@@ -149,7 +149,7 @@ def _change(element: etree._Element, part: str, value: str, adds: bool) -> None:
 
 
 def _link_buttons(root: etree._Element, reader: ScriptReader) -> None:
-    buttons = [anchor for anchor in root.iter("a", "area") if _script_in_href(anchor)]
+    buttons = [anchor for anchor in root.iter("a", "area") if ":" in anchor.get("href", "") and _script_in_href(anchor)]
     buttons += [element for element in root.iter() if not BUTTON_ATTRIBUTES.isdisjoint(element.keys())]
     for button in islice(dict.fromkeys(buttons), MAX_BUTTONS):
         is_anchor = button.tag in ("a", "area")
