@@ -28,7 +28,11 @@ INVITATION = phrases("social.invitation")
 
 def linked_accounts(document: Document, page: ContextReader) -> Iterator[Evidence]:
     sheet = page.sheet
-    links = [link for link in document.links if NETWORK.search(link.url[:60].lower())]
+    own_site = "/".join(document.url.split("/", 3)[:3]) + "/"
+    # Most links lead to the site's own pages, and need no look unless the site is itself on a network.
+    is_network = NETWORK.search(own_site.lower())
+    others = (link for link in document.links if is_network or "/@" in link.url or not link.url.startswith(own_site))
+    links = [link for link in others if NETWORK.search(link.url[:60].lower())]
     if ".com/" in sheet.text:
         links += [Link(match[0], match[0], sheet.line_at(match.start())) for match in WRITTEN_OUT.finditer(sheet.text)]
     for link in links[:MAX_MENTIONS]:

@@ -12,10 +12,11 @@ from lxml import etree
 
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes
+from crawling.extract.javascript import ScriptReader
 from crawling.extract.layout import BLOCKS, HIDDEN, Line, lay_out, squeeze
-from crawling.extract.markup import attributes_of, having, storable, tree
-from crawling.extract.regions import MAX_NAMES, names_a_region
-from crawling.extract.scripts import Forwarding, show_scripts
+from crawling.extract.markup import Having, attributes_of, by_attribute, in_order, storable, tree
+from crawling.extract.regions import MAX_NAMES, names_a_region, possible_regions
+from crawling.extract.scripts import Forwarding, link_controls, show_scripts
 from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
@@ -72,11 +73,26 @@ class Document:
         return re.split(r" [-–|] ", self.title)
 
 
+class _Page(NamedTuple):
+    """A finished tree, with what several steps would each have to search it for."""
+
+    root: etree._Element
+    having: Having
+    regions: set[etree._Element]
+
+    @classmethod
+    def of(cls, root: etree._Element) -> "_Page":
+        having = by_attribute(root)
+        return cls(root, having, possible_regions(root, having))
+
+
 def seen_tree(html: str) -> tuple[etree._Element, Forwarding]:
     """With what scripts would show put in its place."""
-    root = tree(html)
-    forwarding = show_scripts(root)
-    decode_attributes(root)
+    root, reader = tree(html), ScriptReader()
+    forwarding = show_scripts(root, reader)
+    having = by_attribute(root)
+    link_controls(root, having, reader)
+    decode_attributes(root, having)
     return root, forwarding
 
 
@@ -88,31 +104,33 @@ def parse(html: str, url: str) -> Document:
         base = url
     for element in root.iter("title", "meta", "link", "script", "frameset", "frame", "iframe", "form"):
         _note(element, document, base)
-    _note_content(root, document, base)
+    page = _Page.of(root)
+    _note_content(page, document, base)
     _note_forwarding(forwarding, document, base)
     document.needs_script = _needs_script(root, document)
-    if document.needs_script and not _shows_mailbox(document) and show_embedded(root):
-        _note_content(root, document, base)
-    document.markup = _content_only(root)
+    if document.needs_script and not _shows_mailbox(document) and show_embedded(root, page.having):
+        page = _Page.of(root)
+        _note_content(page, document, base)
+    document.markup = _content_only(page)
     return document
 
 
-def _note_content(root: etree._Element, document: Document, base: str) -> None:
-    document.lines, anchors = lay_out(root)
-    document.text = "\n".join(line.text for line in document.lines if line.text)
+def _note_content(page: _Page, document: Document, base: str) -> None:
+    document.lines, anchors = lay_out(page.root, page.regions)
+    document.text = "\n".join([line.text for line in document.lines if line.text])
     document.links = []
     origin = "{}://{}".format(*urlsplit(base))
-    nofollow = _not_for_crawlers(root)
+    nofollow = _not_for_crawlers(page.having)
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language, href in nofollow))
 
 
-def _not_for_crawlers(root: etree._Element) -> set[str]:
+def _not_for_crawlers(having: Having) -> set[str]:
     """Links that say so, those that a script turns into an order, and hidden ones, which may be a trap for bots."""
-    marked = [anchor for anchor in having(root, "rel", "a") if "nofollow" in anchor.get("rel", "")]
-    marked += [*having(root, "data-method", "a"), *having(root, "data-confirm", "a")]
-    hidden = [element for element in having(root, "style") if HIDDEN.search(element.get("style", ""))]
+    marked = [one for one in having["rel"] if "nofollow" in one.get("rel", "")]
+    marked = [one for one in [*marked, *having["data-method"], *having["data-confirm"]] if one.tag == "a"]
+    hidden = [one for one in having["style"] if HIDDEN.search(one.get("style", ""))]
     anchors = [*marked, *hidden, *(child for element in hidden for child in element)]
     return {anchor.get("href", "").strip() for anchor in anchors}
 
@@ -150,23 +168,23 @@ def _needs_script(root: etree._Element, document: Document) -> bool:
     return is_bare and any(not _is_json_ld(script) for script in root.iter("script"))
 
 
-def _content_only(root: etree._Element) -> str:
+def _content_only(page: _Page) -> str:
     """Programs, styling and embedded pictures are nearly all of a site builder's page.
 
     What is not stored needs no search and no erasure. What they showed stands in the tree as plain text by now.
     """
+    root, having, regions = page
     for script in list(root.iter("script")):
         if not _is_json_ld(script):
             script.tag = "style"
     etree.strip_elements(root, "style", "svg", with_tail=False)
-    regions = [
-        (block, names) for block in root.iter(*BLOCKS) if (names := block.get("class")) and names_a_region(names)
-    ]
+    named = [(one, names) for one in regions if one.tag in BLOCKS and names_a_region(names := one.get("class", ""))]
     etree.strip_attributes(root, "class", "style")  # most of those that go, and quicker in one call
-    for element in root.iter():
-        if (kept := element.keys()) and (not STORED_ATTRIBUTES.issuperset(kept) or _has_encoded_target(element)):
-            _keep_plain_attributes(element)
-    for block, names in regions:  # so that the stored page is judged as the page was
+    others = having.keys() - STORED_ATTRIBUTES - {"class", "style"}
+    unplain = {*filter(_has_encoded_target, having["href"]), *(element for name in others for element in having[name])}
+    for element in in_order(root, unplain):
+        _keep_plain_attributes(element)
+    for block, names in named:  # so that the stored page is judged as the page was
         block.set("class", storable(names[:MAX_NAMES]))
     return EMBEDDED_FILE.sub("data:", etree.tostring(root, method="html", encoding="unicode"))
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from lxml import etree
 
 from crawling.extract.javascript import ScriptReader
-from crawling.extract.markup import fragment, having, storable
+from crawling.extract.markup import Having, fragment, storable
 from crawling.extract.regions import words_of
 from crawling.extract.scripts import MAX_SCRIPT
 from crawling.extract.tokens import TOKEN, unescaped
@@ -42,16 +42,16 @@ class Key(NamedTuple):
     role: str  # its table under "json_keys", or ""
 
 
-def show_embedded(root: etree._Element) -> bool:
+def show_embedded(root: etree._Element, having: Having) -> bool:
     """Whether there was any text to add to the page."""
     writer = _Writer()
-    markup = "".join(writer.block(data, _key(name), 0) for name, data in _embedded(root))
+    markup = "".join(writer.block(data, _key(name), 0) for name, data in _embedded(root, having))
     if markup:
         next(root.iter("body"), root).append(fragment(storable(markup)))
     return bool(markup)
 
 
-def _embedded(root: etree._Element) -> Iterator[tuple[str, Any]]:
+def _embedded(root: etree._Element, having: Having) -> Iterator[tuple[str, Any]]:
     reader = ScriptReader()
     for script in root.iter("script"):
         kind, text = script.get("type", "").lower(), script.text or ""
@@ -60,7 +60,7 @@ def _embedded(root: etree._Element) -> Iterator[tuple[str, Any]]:
         elif "json" not in kind:
             yield from _states(text, reader)
     for name in JSON_ATTRIBUTES:
-        yield from (("", _loaded(element.get(name, ""))) for element in having(root, name))
+        yield from (("", _loaded(element.get(name, ""))) for element in having[name])
 
 
 def _states(script: str, reader: ScriptReader) -> Iterator[tuple[str, Any]]:

@@ -10,7 +10,7 @@ from lxml import etree
 
 from crawling.extract import ciphers
 from crawling.extract.literals import from_base64
-from crawling.extract.markup import attributes_of, fragment, having, opening_text, replace_content, storable
+from crawling.extract.markup import Having, attributes_of, fragment, in_order, opening_text, replace_content, storable
 from organizations.values.emails import email
 from organizations.values.websites import SUFFIXES
 
@@ -30,25 +30,23 @@ VAGUE_NAME_KEYS = ("name", "account")  # these count only on an element that spe
 DOMAIN_KEYS = ("domain", "host", "website", "dom", "d")
 
 
-def decode_attributes(root: etree._Element) -> None:
+def decode_attributes(root: etree._Element, having: Having) -> None:
     for element in list(root.iter("joomla-hidden-mail")):
         _decode_joomla(element)
-    for element in having(root, "data-cfemail"):
+    for element in having["data-cfemail"]:
         replace_content(element, html.escape(ciphers.cloudflare(element.get("data-cfemail", ""))))
-    for element in having(root, "style"):
+    for element in having["style"]:
         if "bidi-override" in (style := element.get("style", "")) and "rtl" in style:
             element.text = storable(element.text or "")[::-1]
-    for element in list(_that_may_hide(root)):
+    for element in in_order(root, _that_may_hide(having)):
         if target := _from_link(element) or _from_data(element):
             _show(element, target)
 
 
-def _that_may_hide(root: etree._Element) -> Iterator[etree._Element]:
-    for element in root.iter(*SHOWING_TAGS):
-        for name in element.keys():  # noqa: SIM118
-            if name == "onclick" or name[:5] == "data-" or (name == "href" and HIDING.search(element.get(name, ""))):
-                yield element
-                break
+def _that_may_hide(having: Having) -> set[etree._Element]:
+    with_data = [element for name, elements in having.items() if name.startswith("data-") for element in elements]
+    links = [element for element in having["href"] if HIDING.search(element.get("href", ""))]
+    return {element for element in [*with_data, *having["onclick"], *links] if element.tag in SHOWING_TAGS}
 
 
 def _decode_joomla(element: etree._Element) -> None:

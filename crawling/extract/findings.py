@@ -60,7 +60,8 @@ class PageReading:
     no_advertising: str
 
 
-def read_page(document: Document, subject: Subject) -> PageReading:
+def read_page(document: Document, subject: Subject, with_summary: bool = True) -> PageReading:
+    """Only a visit's first summary is used, so a caller who has one can spare the work."""
     subject = _with_country(subject, document.url)
     sheet, purpose = Sheet(document), _purpose(document, subject)
     reader = CueReader(sheet.text, subject)
@@ -79,7 +80,7 @@ def read_page(document: Document, subject: Subject) -> PageReading:
         _has_contact_form(document, purpose),
         form_votes(page),
         languages_of(document),
-        statements.summary(document, subject) if purpose in ("home", "about", "") else "",
+        statements.summary(document, subject) if with_summary and purpose in ("home", "about", "") else "",
         statements.advertising_notice(document),
     )
 

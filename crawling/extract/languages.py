@@ -53,7 +53,7 @@ def languages_of(document: Document) -> Languages:
     budget = MAX_WORDS
     for line in document.lines:
         found = line.text[:3000].lower().split()
-        if (len(found) < 8 and line.text.isascii()) or (len(found) < 8 and not OTHER_SCRIPT.search(line.text)):
+        if len(found) < 8 and (line.text.isascii() or not OTHER_SCRIPT.search(line.text)):
             loose += found
         else:
             written[_language(found)] += len(found)
@@ -86,9 +86,7 @@ def _language(found: list[str]) -> str:
             if sum(map(len, script.findall(text))) > len(text) / 3:
                 sibling, sign = SCRIPT_SIBLINGS.get(language, ("", ""))
                 return sibling if sibling and re.search(sign, text) else language
-    votes: Counter[str] = Counter()
-    for word in LANGUAGES_OF_WORD.keys() & found:
-        votes.update(LANGUAGES_OF_WORD[word])
+    votes = Counter([language for word in LANGUAGES_OF_WORD.keys() & found for language in LANGUAGES_OF_WORD[word]])
     (best, most), (_, second) = [*votes.most_common(2), ("", 0), ("", 0)][:2]
     return best if most > max(second, 1) else ""
 

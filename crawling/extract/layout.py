@@ -1,12 +1,13 @@
 """A page's visible text as lines that remember their place: heading, footer, and how closely they hang together."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Set
 from dataclasses import dataclass
 
 from lxml import etree
 
-from crawling.extract.regions import card_of, may_be_region, names_of, zone_of
+from crawling.extract.markup import by_attribute
+from crawling.extract.regions import card_of, names_of, possible_regions, zone_of
 
 UNSEEN = frozenset(
     {"script", "style", "template", "title", "noframes", "select", "datalist", "textarea"}
@@ -51,11 +52,14 @@ class Line:
 
 
 def squeeze(text: str) -> str:
-    return " ".join((text if text.isascii() else INVISIBLE.sub("", text)).split())
+    if text.isprintable() and "  " not in text:  # its only spaces are single, plain ones
+        return text.strip()
+    return " ".join(INVISIBLE.sub("", text).split())
 
 
-def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
-    writer = _Writer()
+def lay_out(root: etree._Element, regions: Set[etree._Element] | None = None) -> tuple[list[Line], list[Anchor]]:
+    """`regions` is for a caller who has the `possible_regions` already."""
+    writer = _Writer(possible_regions(root, by_attribute(root)) if regions is None else regions)
     walk = etree.iterwalk(root, events=("start", "end"))
     for event, element in walk:
         if event == "end":
@@ -71,7 +75,8 @@ def lay_out(root: etree._Element) -> tuple[list[Line], list[Anchor]]:
 
 
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, regions: Set[etree._Element]) -> None:
+        self.regions = regions
         self.lines: list[Line] = []
         self.anchors: list[Anchor] = []
         self.passages: list[str] = []
@@ -86,11 +91,10 @@ class _Writer:
 
     def enter(self, element: etree._Element) -> bool:
         """Whether there is something to see inside."""
-        # Each look at an element costs more than the test that follows it, so most are looked at only here.
-        tag, attributes = element.tag, element.keys()
-        is_block = tag in BLOCKS or (tag in MAY_BE_BLOCKS and bool(attributes) and _is_styled_as_block(element))
+        tag = element.tag
+        is_block = tag in BLOCKS or (tag in MAY_BE_BLOCKS and _is_styled_as_block(element))
         zone, card = self.blocks[-1][0], self.elements[-1][2]
-        if may_be_region(element, tag, attributes):
+        if element in self.regions:
             names = names_of(element)
             zone, card = zone_of(element, names, zone) if is_block else zone, card_of(element, names, card)
         self.elements.append((tag, is_block, card))
@@ -99,7 +103,7 @@ class _Writer:
         elif tag == "br":
             self.opens = self.opens if self.end_line() or self.opens != "br" else "gap"
             self.opens = self.opens or "br"
-        elif tag in UNSEEN or not self._open_inline(element, tag, attributes):
+        elif tag in UNSEEN or not self._open_inline(element, tag):
             return False
         if tag in EMPHASIS:
             self.emphasis += 1
@@ -150,10 +154,10 @@ class _Writer:
         if self.opens in ("", "br", "gap") or tag in ("tr", "hr"):
             self.opens = tag
 
-    def _open_inline(self, element: etree._Element, tag: str, attributes: Collection[str | bytes]) -> bool:
+    def _open_inline(self, element: etree._Element, tag: str) -> bool:
         if self.passages and stands_apart(element):
             self._write(" ")
-        if not attributes:
+        if not (attributes := element.keys()):
             return True
         if tag in ("a", "area"):
             self.in_link, self.link_words = True, [element.get("alt", "")] if "alt" in attributes else []
@@ -181,12 +185,11 @@ class _Writer:
         self.has_link = self.has_link or bool(self.passages) or not text or not self.lines
         if self.has_link:
             self._note_card()
+        language = ""
         if len(element.attrib) > 1:
-            labels = (squeeze(element.get(name, "")) for name in ("title", "aria-label"))
-            text = " ".join(
-                [text, *dict.fromkeys(label for label in labels if label.lower() not in text.lower())]
-            ).strip()
-        self.anchors.append((href, text, len(self.lines) - (not self.has_link), element.get("hreflang", "")))
+            language = element.get("hreflang", "")
+            text = _with_labels(text, element)
+        self.anchors.append((href, text, len(self.lines) - (not self.has_link), language))
 
     def _add_direct(self, href: str, shown: str) -> None:
         wraps_finished_lines = shown and self.lines and not "".join(self.passages[-20:]).strip()
@@ -209,13 +212,20 @@ class _Writer:
                 self.opens = "br"
         if self.in_link:
             self.link_words.append(text)
-        if text.strip():
+        if text and not text.isspace():
             self.passages.append(text)
             self._note_card()
             if not self.emphasis and not self.has_plain_text and text.strip(" :\xa0\n"):
                 self.has_plain_text = True
         elif text and self.passages:
             self.passages.append(" ")
+
+
+def _with_labels(text: str, anchor: etree._Element) -> str:
+    labels = [squeeze(label) for name in ("title", "aria-label") if (label := anchor.get(name))]
+    if not labels:
+        return text
+    return " ".join([text, *dict.fromkeys(label for label in labels if label.lower() not in text.lower())]).strip()
 
 
 def _is_styled_as_block(element: etree._Element) -> bool:

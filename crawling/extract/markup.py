@@ -1,8 +1,10 @@
 """Parsing HTML into a tree, and putting a decoded passage into that tree."""
 
 import re
+from collections import defaultdict
+from collections.abc import Set
 from itertools import islice
-from typing import Any, cast
+from typing import cast
 
 from lxml import etree
 
@@ -11,6 +13,8 @@ HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 # The parser lets these through, but a tree takes no new text that holds one.
 NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 MAX_ATTRIBUTES = 200
+
+Having = defaultdict[str, list[etree._Element]]  # for each attribute's name, the elements that have it
 
 
 def tree(html: str) -> etree._Element:
@@ -24,10 +28,18 @@ def tree(html: str) -> etree._Element:
     return etree.Element("html") if root is None else root
 
 
-def having(root: etree._Element, attribute: str, tag: str = "*") -> list[etree._Element]:
-    """The elements with this attribute. Asking for the attribute itself is five times as quick as "//*[@name]"."""
-    values = cast(list[Any], root.xpath(f"descendant-or-self::{tag}/@{attribute}"))
-    return [value.getparent() for value in values]
+def by_attribute(root: etree._Element) -> Having:
+    """One walk through the tree for all who look for attributes. It does not follow later changes."""
+    having: Having = defaultdict(list)
+    for element in root.iter():
+        for name in element.keys():  # noqa: SIM118
+            having[name].append(element)  # type: ignore[index]
+    return having
+
+
+def in_order(root: etree._Element, elements: Set[etree._Element]) -> list[etree._Element]:
+    """Those that are still in the tree, as they follow each other there."""
+    return [element for element in root.iter() if element in elements] if elements else []
 
 
 def attributes_of(element: etree._Element) -> list[tuple[str, str]]:

@@ -1,12 +1,12 @@
 """What part of a page an element is, by its tag, class, id, role and microdata: the footer, a person's card…"""
 
 import re
-from collections.abc import Container
 from functools import lru_cache
 from itertools import chain, islice
 
 from lxml import etree
 
+from crawling.extract.markup import Having
 from organizations.values.text import fold, words
 from organizations.values.words import table
 
@@ -20,7 +20,6 @@ WITH_OWN_FOOTER = ("article", "blockquote", "figure", "li", "dialog")
 CARD_TYPES = {"Person": "person", "Review": "person", "PostalAddress": "contact", "ContactPoint": "contact"}
 WHOLE_PAGE = ("html", "body", "main")
 CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
-MARKING_TAGS = frozenset([*ZONE_TAGS, "address"])
 # A quick test before the slow ones: nearly all names hold none of these.
 REGION_WORD = re.compile(
     "|".join(
@@ -36,13 +35,10 @@ MAX_WORDS = 3  # a longer name is made of a heading's words
 MAX_LOOKED_AT = 30  # elements
 
 
-def may_be_region(element: etree._Element, tag: str, attributes: Container[str | bytes]) -> bool:
+def possible_regions(root: etree._Element, having: Having) -> set[etree._Element]:
     """Any other element lies in the zone and on the card of the one that holds it."""
-    if tag in MARKING_TAGS or "role" in attributes or "itemtype" in attributes:
-        return True
-    if "id" in attributes and _has_region_word(element.get("id", "")[:MAX_NAMES]):
-        return True
-    return "class" in attributes and _has_region_word(element.get("class", "")[:MAX_NAMES])
+    named = [one for name in ("id", "class") for one in having[name] if _has_region_word(one.get(name, "")[:MAX_NAMES])]
+    return {*root.iter(*ZONE_TAGS, "address"), *having["role"], *having["itemtype"], *named}
 
 
 def names_of(element: etree._Element) -> str:
@@ -77,8 +73,7 @@ def card_of(element: etree._Element, names: str, around: str) -> str:
 
 
 def names_a_region(names: str) -> bool:
-    names = names[:MAX_NAMES]
-    return _has_region_word(names) and bool(_zone_named(names) or _card_named(names))
+    return bool(_zone_named(names[:MAX_NAMES]) or _card_named(names[:MAX_NAMES]))
 
 
 @lru_cache(maxsize=4096)

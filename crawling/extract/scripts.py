@@ -13,7 +13,16 @@ from lxml import etree
 from crawling.extract.effects import THIS, Change, Effects
 from crawling.extract.javascript import ScriptReader
 from crawling.extract.literals import joined
-from crawling.extract.markup import fragment, insert_after, link, opening_text, replace_content, storable
+from crawling.extract.markup import (
+    Having,
+    fragment,
+    in_order,
+    insert_after,
+    link,
+    opening_text,
+    replace_content,
+    storable,
+)
 
 MAX_SCRIPT = 20_000  # characters; a longer one is a library or an application
 MAX_FORWARDING_SCRIPT = 4_000
@@ -31,7 +40,8 @@ HOLDS_DETAIL = re.compile(
 OPENS_HIDDEN = re.compile(r"<span style=.display: ?none;?.>")
 SELECTOR = re.compile(r"(?:.*\s)?\w*([#.][\w-]+)")
 TARGET_ATTRIBUTES = ("data-href", "data-url", "data-link", "formaction")
-BUTTON_ATTRIBUTES = frozenset(["onclick", *TARGET_ATTRIBUTES])
+BUTTON_ATTRIBUTES = ("onclick", *TARGET_ATTRIBUTES)
+SCRIPT_LINK = re.compile(r"\s*javascript:(.+)", re.IGNORECASE | re.DOTALL)
 PAGE_ADDRESS = re.compile(r"(?:https?://|mailto:|tel:|\.{0,2}/|\?\w+=)\S*|[\w/-]+\.(?:s?html?|php|aspx?)(?:[?#]\S*)?")
 EMPTY_TAGS = ("input", "img")
 
@@ -44,8 +54,8 @@ class Forwarding:
     on_condition: list[str] = field(default_factory=list)  # such as the browser's language
 
 
-def show_scripts(root: etree._Element) -> Forwarding:
-    reader, elements, forwarding = ScriptReader(), _Elements(root), Forwarding()
+def show_scripts(root: etree._Element, reader: ScriptReader) -> Forwarding:
+    elements, forwarding = _Elements(root), Forwarding()
     for element, script in _telling_scripts(root):
         effects = reader.read(script)
         if _gives_mailbox(effects):
@@ -55,10 +65,13 @@ def show_scripts(root: etree._Element) -> Forwarding:
         elements.change(effects.changes)
         forwarding.always += map(storable, filter(None, effects.targets))
         forwarding.on_condition += map(storable, filter(None, effects.targets_on_condition))
-    _link_buttons(root, reader)
+    return forwarding
+
+
+def link_controls(root: etree._Element, having: Having, reader: ScriptReader) -> None:
+    _link_buttons(root, having, reader)
     _link_forms(root)
     _link_menus(root)
-    return forwarding
 
 
 def _write(script: etree._Element, parts: list[str | None]) -> None:
@@ -85,9 +98,9 @@ def _drop_notice(script: etree._Element) -> None:
 def _telling_scripts(root: etree._Element) -> list[tuple[etree._Element, str]]:
     """Reading is slow, and most scripts only count visitors or move pictures."""
     scripts = [
-        (element, element.text)
+        (element, script)
         for element in root.iter("script")
-        if element.text and len(element.text) <= MAX_SCRIPT and SCRIPT_TYPE.match(element.get("type", ""))
+        if SCRIPT_TYPE.match(element.get("type", "")) and (script := element.text) and len(script) <= MAX_SCRIPT
     ]
     scripts += [(body, onload) for body in root.iter("body") if (onload := body.get("onload"))]
     telling = [_is_telling(script) for _, script in scripts]
@@ -148,9 +161,9 @@ def _change(element: etree._Element, part: str, value: str, adds: bool) -> None:
         replace_content(element, value)
 
 
-def _link_buttons(root: etree._Element, reader: ScriptReader) -> None:
-    buttons = [anchor for anchor in root.iter("a", "area") if ":" in anchor.get("href", "") and _script_in_href(anchor)]
-    buttons += [element for element in root.iter() if not BUTTON_ATTRIBUTES.isdisjoint(element.keys())]
+def _link_buttons(root: etree._Element, having: Having, reader: ScriptReader) -> None:
+    buttons = [one for one in having["href"] if SCRIPT_LINK.match(one.get("href", "")) and one.tag in ("a", "area")]
+    buttons += in_order(root, {element for name in BUTTON_ATTRIBUTES for element in having[name]})
     for button in islice(dict.fromkeys(buttons), MAX_BUTTONS):
         is_anchor = button.tag in ("a", "area")
         if is_anchor and button.get("href", "").strip(" #") and not _script_in_href(button):
@@ -160,8 +173,8 @@ def _link_buttons(root: etree._Element, reader: ScriptReader) -> None:
 
 
 def _script_in_href(element: etree._Element) -> str:
-    href = element.get("href", "").lstrip()
-    return unquote(href[11:]) if href[:11].lower() == "javascript:" else ""
+    found = SCRIPT_LINK.match(element.get("href", ""))
+    return unquote(found[1]) if found else ""
 
 
 def _target(button: etree._Element, reader: ScriptReader) -> str:

@@ -22,6 +22,8 @@ AT = re.compile(
     rf"|(?<= )(?P<bare>{any_of('spelled.at_between_spaces')})(?= )",
     re.IGNORECASE,
 )
+# Where AT may begin: at a sign, or behind a space. Searching for AT itself takes five times as long.
+NEAR_AT = re.compile(rf"@|＠|\[|\(|\{{|<|_|\*|-| (?=(?i:{any_of('spelled.at_between_spaces')}) )")
 SPELLED_DOT = rf" ?[\[({{<] ?(?:{DOT_WORD}|\.) ?[\])}}>] ?| {DOT_WORD} "
 DOT = re.compile(SPELLED_DOT, re.IGNORECASE)
 # The name is matched on reversed text, so that no search starts again at each of its letters.
@@ -63,7 +65,7 @@ PLAIN_AT = re.compile(rf"\s{any_of('spelled.at_in_prose')}\s[\w.-]+", re.IGNOREC
 
 def mailbox_spans(text: str) -> Iterator[Span]:
     taken = 0
-    for at in AT.finditer(text):
+    for at in _at_signs(text):
         domain = DOMAIN.match(text, at.end())
         name = domain and NAME_BACKWARD.match(text[max(taken, at.start() - 100) : at.start()][::-1])
         if not domain or not name:
@@ -75,6 +77,15 @@ def mailbox_spans(text: str) -> Iterator[Span]:
         if host and _is_meant_as_mailbox(text, start, at, local, host) and (value := _mailbox(local, host)):
             taken = domain.start(1) + len(host)
             yield start, taken, value
+
+
+def _at_signs(text: str) -> Iterator[re.Match[str]]:
+    end = 0
+    for near in NEAR_AT.finditer(text):
+        start = near.end() if near[0] == " " else near.start()
+        if start >= end and (at := AT.match(text, start)):
+            end = at.end()
+            yield at
 
 
 def _mailbox(local: str, host: str) -> Value | None:

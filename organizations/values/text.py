@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-UNDECOMPOSED = str.maketrans({"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"})
+UNDECOMPOSED = {"œ": "oe", "æ": "ae", "ø": "o", "ł": "l", "đ": "d", "ı": "i"}
 ACCENTS = re.compile("[\u0300-\u036f]")
 FILLER = "\0"  # stands in a text for each character of what has been found already
 WORD = re.compile(r"[^\W_]+")
@@ -15,7 +15,11 @@ def fold(text: str) -> str:
     """Lower case without accents: "Église" gives "eglise"."""
     if text.isascii():
         return text.lower()
-    return ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(UNDECOMPOSED)
+    folded = ACCENTS.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    if not folded.isascii():
+        for letter, plain in UNDECOMPOSED.items():  # many times as quick as str.translate
+            folded = folded.replace(letter, plain)
+    return folded
 
 
 def words(text: str) -> list[str]:
