@@ -63,11 +63,12 @@ def keys(table: str) -> frozenset[str]:
 
 def guess_mapping(headers: Sequence[str]) -> list[str]:
     """The column that each header stands for, or ""."""
-    names = [_header_key(header) for header in headers]
+    names = [_header_key(header[:200]) for header in headers]
     if set(names) & set(keys("lists.first_name_headers")):
         names = ["" if name in keys("lists.bare_name_headers") else name for name in names]
     mapping = [""] * len(names)
-    meanings = [(name, [column]) for name, column in _headers().items() if name not in AMBIGUOUS_HEADERS]
+    plain = set(names) - AMBIGUOUS_HEADERS.keys()
+    meanings = [(name, [column]) for name, column in _headers().items() if name in plain]
     for name, columns in [*meanings, *AMBIGUOUS_HEADERS.items()]:
         for place in (place for place, found in enumerate(names) if found == name):
             mapping[place] = next((one for one in columns if one in REPEATABLE or one not in mapping), "")
@@ -97,7 +98,7 @@ def _header_key(header: str) -> str:
     if set(words(header)) & set(keys("lists.foreign_words")) and key(header) not in _headers():
         return ""
     whole = key(header)
-    return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header[:200]))
+    return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header))
 
 
 def _spellings(sections: Sequence[str], labels: Mapping[str, StrOrPromise]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.sql import fewer_collections, insert
-from organizations.imports import reading
+from organizations.imports import batches, reading
 from organizations.imports.columns import guess_mapping
 from organizations.imports.matching import Known, plan
 from organizations.imports.rows import understand
@@ -21,9 +21,8 @@ from organizations.models import KeyFingerprint, Sighting
 from organizations.models.lists import Import, ImportRow
 
 JOB = "imports"
-BATCH = 500
 ROWS_KEPT = timedelta(days=7)  # after the upload
-CHECKED_AT_ONCE = 2 * BATCH  # a longer list is checked by a worker
+CHECKED_AT_ONCE, CHARACTERS_AT_ONCE = 1000, 500_000  # a list with more rows or more text is checked by a worker
 State, Outcome = Import.State, ImportRow.Outcome
 
 
@@ -46,8 +45,9 @@ def draft(table: reading.Table, label: str, **settings: Any) -> Import:
     upload = new_import(table, label, **settings)
     upload.state = State.STOPPED  # until every row is there
     upload.save()
+    short = _is_short(upload, (line.cells for line in table.lines))
     for rows in _batches(upload, table):
-        if upload.total <= CHECKED_AT_ONCE:  # a longer list is screened by the worker, moments later
+        if short:  # a longer list is screened by the worker, moments later
             screen([understand(row, upload) for row in rows])
         insert(rows)
     check_again(upload, since=[State.STOPPED])
@@ -77,7 +77,8 @@ def draft_from_rows(
 
 def check_again(upload: Import, since: Sequence[str] = Import.UNSTARTED, **settings: Any) -> None:
     """Work out the preview under these settings."""
-    if begin(upload, State.CHECKING, since, counts={}, **settings) and upload.total <= CHECKED_AT_ONCE:
+    cells = upload.rows.values_list("cells", flat=True)
+    if begin(upload, State.CHECKING, since, counts={}, **settings) and _is_short(upload, cells):
         check(upload)
 
 
@@ -107,7 +108,7 @@ def check(upload: Import) -> None:
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
         return
     known, began = Known(), timezone.now()
-    while rows := _next_rows(upload):
+    for rows in batches.stored(upload, after=upload.position):
         batch = [understand(row, upload) for row in _data(upload, rows)]
         screen(batch)
         plan(batch, known)
@@ -122,7 +123,7 @@ def check(upload: Import) -> None:
 @fewer_collections()
 def run(upload: Import) -> None:
     """Import the stored rows, or those that an earlier worker did not get to."""
-    while rows := _next_rows(upload):
+    for rows in batches.stored(upload, after=upload.position):
         if not _import(upload, rows):
             return
     _finish(upload)
@@ -160,15 +161,14 @@ def _finish(upload: Import) -> None:
 
 
 def _batches(upload: Import, table: reading.Table) -> Iterator[list[ImportRow]]:
-    for first in range(0, len(table.lines), BATCH):
-        yield [
-            ImportRow(upload=upload, number=number, sheet=line.sheet, line=line.number, cells=line.cells)
-            for number, line in enumerate(table.lines[first : first + BATCH], first + 1)
-        ]
+    return batches.split(
+        ImportRow(upload=upload, number=number, sheet=line.sheet, line=line.number, cells=line.cells)
+        for number, line in enumerate(table.lines, 1)
+    )
 
 
-def _next_rows(upload: Import) -> list[ImportRow]:
-    return list(upload.rows.filter(number__gt=upload.position).order_by("number")[:BATCH])
+def _is_short(upload: Import, rows: Iterable[list[str]]) -> bool:
+    return upload.total <= CHECKED_AT_ONCE and sum(len(cell) for row in rows for cell in row) <= CHARACTERS_AT_ONCE
 
 
 def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:

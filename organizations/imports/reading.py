@@ -4,11 +4,14 @@ import csv
 import html
 import io
 import re
+import threading
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import groupby, islice
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import chardet
@@ -23,6 +26,13 @@ MAX_MEGABYTES = 30
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
+MAX_ROW_CHARACTERS = 100_000
+# Of a whole file, with the sheets that are no list. A small workbook can repeat a long text in every cell.
+MAX_SHEETS = 200
+MAX_FILE_ROWS = 2 * MAX_ROWS
+MAX_CELLS = 4_000_000
+MAX_CHARACTERS = 50_000_000
+MAX_TEXT_LINES = 2_000_000  # a spreadsheet may save its million empty rows too
 ROWS_ABOVE_HEADER = 30
 # What spreadsheets write in our languages. Given all to choose from, a detector turns Liège into Ličge.
 ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "mac_roman", "cp850")
@@ -31,6 +41,10 @@ NO_LIST = ("%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<!doctype", "<html")
 KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some programs keep a spreadsheet from dropping a leading zero
 ENTITY = re.compile(r"&#?\w{2,8};")  # in lists that were taken from a website
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_")
+# Normalizing sorts the accents on a letter, in a time that grows with the square of their number.
+HEAPED_MARKS = re.compile(r"((?:[^\w\x00-\xff]|[\uff9e\uff9f]){30})(?:[^\w\x00-\xff]|[\uff9e\uff9f])++")
+
+_one_at_a_time = threading.Lock()  # so that the limits hold for the server, however many upload at once
 
 
 class Unusable(Exception):
@@ -54,10 +68,11 @@ def read(content: bytes | str) -> Table:
     """A workbook, a CSV file, or rows pasted from a spreadsheet."""
     if len(content) > MAX_BYTES:
         raise too_large()
-    if isinstance(content, bytes) and workbooks.is_workbook(content):
-        table = _workbook(content)
-    else:
-        table = _table(_csv_rows(content if isinstance(content, str) else _decoded(content)))
+    with _one_at_a_time:
+        if isinstance(content, bytes) and workbooks.is_workbook(content):
+            table = _workbook(content)
+        else:
+            table = _table(_lines(_csv_rows(content if isinstance(content, str) else _decoded(content))))
     if not table.lines:
         raise Unusable(_("The list has no rows."))
     check_size(len(table.lines), len(table.headers))
@@ -80,12 +95,21 @@ def cell_text(cell: object) -> str:
         cell = int(cell)
     text = ENTITY.sub(lambda entity: html.unescape(entity[0]), "" if cell is None else str(cell))
     text = INVISIBLE.sub("", text)
-    text = unicodedata.normalize("NFC", text).strip()
+    text = (text if text.isascii() else unicodedata.normalize("NFC", HEAPED_MARKS.sub(r"\1", text))).strip()
     return wrapped[1] if (wrapped := KEPT_AS_TEXT.fullmatch(text)) else unguard(text).strip()
 
 
 def _unreadable() -> Unusable:
     return Unusable(_("This file cannot be read as a list. Save it as XLSX, ODS or CSV, without a password."))
+
+
+def _too_much() -> Unusable:
+    return Unusable(
+        _(
+            "The file holds too much text, or a cell far outside the list. "
+            "Copy the list alone into a new file, or split it into several."
+        )
+    )
 
 
 def _decoded(content: bytes) -> str:
@@ -96,10 +120,12 @@ def _decoded(content: bytes) -> str:
         raise _unreadable() from None
 
 
-def _csv_rows(text: str) -> Iterator[list[str]]:
+def _csv_rows(text: str) -> Iterator[workbooks.Row]:
     if text.count("\x00") > 1 + len(text) // 100 or text.startswith(NO_LIST):
         raise _unreadable()
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = list(islice(io.StringIO(text, newline=None), MAX_TEXT_LINES + 1))
+    if len(lines) > MAX_TEXT_LINES:
+        raise _too_much()
     style: dict[str, Any] = {"delimiter": _separator(lines), "skipinitialspace": True}
     reader, number, first = csv.reader(lines, **style), 0, 0
     try:
@@ -107,7 +133,7 @@ def _csv_rows(text: str) -> Iterator[list[str]]:
             if reader.line_num > first + 1:  # a cell of several lines, or a quotation mark that swallows other rows
                 list(csv.reader((line.rstrip(" \n") for line in lines[first : reader.line_num]), strict=True, **style))
             number, first = number + 1, reader.line_num
-            yield row
+            yield "", number, row
     except csv.Error:
         message = _("Row %(number)s has a quotation mark that is not closed, or a cell that is far too long.")
         raise Unusable(message % {"number": number + 1}) from None
@@ -124,28 +150,46 @@ def _separator(lines: list[str]) -> str:
 
 
 def _workbook(content: bytes) -> Table:
-    sheets = {}
+    sheets: dict[str, Table] = {}
     try:
-        for name, rows in workbooks.sheets(content):
-            sheets[name] = _table(rows)
+        with closing(workbooks.rows(content)) as rows:
+            for count, (name, lines) in enumerate(groupby(_lines(rows), attrgetter("sheet")), 1):
+                if count > MAX_SHEETS:
+                    raise _too_much()
+                sheets[name] = _table(lines)
     except workbooks.Damaged:
         raise _unreadable() from None
     except workbooks.TooLarge:
-        raise too_large() from None
-    except workbooks.StrayCell:
-        raise Unusable(_("A cell is filled far outside the list. Copy the list alone into a new file.")) from None
+        raise _too_much() from None
     return _joined(sheets)
 
 
-def _table(rows: Iterable[list]) -> Table:
-    lines = []
-    for number, row in enumerate(rows, 1):
-        cells = [cell_text(cell) if cell != "" else "" for cell in row]
+def _lines(rows: Iterable[workbooks.Row]) -> Iterator[Line]:
+    """The rows that hold something, as clean text. Each is counted before any work is spent on it."""
+    row_count = cell_count = characters = 0
+    for sheet, number, row in rows:
+        if not (filled := len(row) - row.count("")):
+            continue
+        if (length := sum(map(len, map(str, row)))) > MAX_ROW_CHARACTERS:
+            message = _("Row %(number)s holds more than %(count)s characters. Shorten it.")
+            raise Unusable(message % {"number": number, "count": MAX_ROW_CHARACTERS})
+        row_count, cell_count, characters = row_count + 1, cell_count + filled, characters + length
+        if row_count > MAX_FILE_ROWS or cell_count > MAX_CELLS or characters > MAX_CHARACTERS:
+            raise _too_much()
+        cells = [cell_text(cell) if cell != "" else "" for cell in row[:MAX_COLUMNS]]
+        if any(map(cell_text, filter(None, islice(row, MAX_COLUMNS, None)))):
+            check_size(0, len(row))
         while cells and not cells[-1]:
             cells.pop()
         if cells:
-            lines.append(Line("", number, cells))
-            check_size(len(lines) - ROWS_ABOVE_HEADER, len(cells))
+            yield Line(sheet, number, cells)
+
+
+def _table(sheet: Iterable[Line]) -> Table:
+    lines = []
+    for line in sheet:
+        lines.append(line)
+        check_size(len(lines) - ROWS_ABOVE_HEADER, len(line.cells))
     header = max(lines[:ROWS_ABOVE_HEADER], key=lambda line: _header_score(line.cells), default=None)
     if not header or not _header_score(header.cells):
         return Table([""] * max((len(line.cells) for line in lines), default=0), lines)
@@ -167,16 +211,19 @@ def _joined(sheets: dict[str, Table]) -> Table:
     lists = {name: table for name, table in filled.items() if "name" in guess_mapping(table.headers)}
     lists = lists or dict(sorted(filled.items(), key=lambda sheet: -len(sheet[1].lines))[:1])
     places: dict[tuple[str, int], int] = {}
-    lines = []
+    lines: list[Line] = []
     for name, table in lists.items():
         seen: Counter[str] = Counter()
         own = []
         for header in table.headers + [""] * (max(len(line.cells) for line in table.lines) - len(table.headers)):
             seen[header] += 1
             own.append(places.setdefault((header, seen[header]), len(places)))
+        check_size(len(lines) + len(table.lines), len(places))
+        sheet = cell_text(name)[:100] if len(lists) > 1 else ""
         for line in table.lines:
             cells = [""] * len(places)
             for place, cell in zip(own, line.cells, strict=False):
                 cells[place] = cell
-            lines.append(Line(name[:100] if len(lists) > 1 else "", line.number, cells))
-    return Table([header for header, _count in places], lines, [name for name in filled if name not in lists])
+            lines.append(Line(sheet, line.number, cells))
+    skipped = [cell_text(name)[:100] for name in filled if name not in lists]
+    return Table([header for header, _count in places], lines, skipped)

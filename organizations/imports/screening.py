@@ -12,6 +12,7 @@ from betfrika.lib.hashing import digest
 from organizations import covering
 from organizations.contacts import unstorable
 from organizations.digests import other_digests
+from organizations.imports import batches
 from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
 from organizations.models.contact import domain_digest
@@ -26,7 +27,6 @@ from organizations.values.types import Value
 
 READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
 KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
-BATCH = 500
 UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
 FREE_TEXT = ("description", "no_advertising")
 
@@ -93,13 +93,12 @@ def rescreen() -> None:
         began, since = timezone.now(), upload.screened_at - UNCOMMITTED
         news = Objection.objects.filter(created_at__gt=since), Forgotten.objects.filter(created_at__gt=since)
         if any(rows.exists() for rows in news):
-            for first in range(0, upload.total, BATCH):
-                _screen_stored(upload, first)
+            for rows in batches.stored(upload):
+                _screen_stored(upload, rows)
             Import.objects.filter(pk=upload.pk).update(screened_at=began)
 
 
-def _screen_stored(upload: Import, first: int) -> None:
-    rows = upload.rows.filter(number__range=(first + 1, first + BATCH))
+def _screen_stored(upload: Import, rows: list[ImportRow]) -> None:
     before = {row.pk: row.cells for row in rows}
     screen([understand(row, upload) for row in rows if row.cells])
     for row in rows:

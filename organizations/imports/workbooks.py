@@ -1,21 +1,30 @@
-"""The visible sheets of an XLSX, XLS or ODS file."""
+"""The visible sheets of an XLSX, XLS or ODS file, read by a process of their own.
 
+A tiny workbook can stand for gigabytes: one text in every row, a repeated cell, a stray one in a far corner. The
+library unpacks a sheet whole, and aborts its process when memory runs out. So this file is also a program, which reads
+a workbook from its input with limited memory and time, and writes a line of JSON for each row. It imports nothing of
+ours, so that it starts quickly.
+"""
+
+import contextlib
 import io
-import re
-import zipfile
-import zlib
-from collections.abc import Iterator
+import json
+import resource
+import subprocess
+import sys
+from collections import defaultdict
+from collections.abc import Generator, Iterator
 from typing import Any
 
-from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MAX_UNPACKED_BYTES = 300_000_000
-# A sheet is unpacked into a rectangle, so one stray cell in a far corner of a tiny file can take all memory.
-MAX_AREA = 11_000_000
-FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Za-z]+)(\d{1,12})["'][^<>]*(?<!/)>""")
-ODS_TAG = re.compile(rb"<table:(?:covered-)?(table|table-row|table-cell)\b(?!-)([^<>]*)")
-REPEATED = re.compile(rb"""-repeated=["'](\d{1,12})""")
+MAX_MEMORY_BYTES = 700_000_000
+MAX_CPU_SECONDS = 30
+MAX_ROW_BYTES = 4_000_000
+DAMAGED, TOO_LARGE = 1, 3  # exit statuses
+
+Row = tuple[str, int, list[Any]]  # the sheet's name, the row's number, its cells
 
 
 class Damaged(Exception):
@@ -26,65 +35,67 @@ class TooLarge(Exception):
     pass
 
 
-class StrayCell(Exception):
-    pass
-
-
 def is_workbook(content: bytes) -> bool:
     return content.startswith((ZIP, OLD_EXCEL))
 
 
-def sheets(content: bytes) -> Iterator[tuple[str, list[list[Any]]]]:
+def rows(content: bytes) -> Generator[Row, None, None]:
+    """Those that are not empty. Closing the iterator ends the process."""
+    command = [sys.executable, "-P", __file__]
+    # What it says when it fails may quote a cell, which belongs in no log.
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as reader:
+        assert reader.stdin and reader.stdout
+        try:
+            with reader.stdin:
+                reader.stdin.write(content)
+            while (line := reader.stdout.readline(MAX_ROW_BYTES)).endswith(b"\n"):
+                yield json.loads(line)
+            if len(line) == MAX_ROW_BYTES or reader.wait() < 0 or reader.returncode == TOO_LARGE:
+                raise TooLarge
+            if reader.returncode:
+                raise Damaged
+        finally:
+            reader.kill()
+
+
+def _main() -> None:
+    limits = {resource.RLIMIT_AS: MAX_MEMORY_BYTES, resource.RLIMIT_CPU: MAX_CPU_SECONDS, resource.RLIMIT_CORE: 0}
+    for kind, most in limits.items():
+        with contextlib.suppress(ValueError):  # the limit is lower already, or the system has no such limit
+            resource.setrlimit(kind, (most, most))
     try:
-        if content.startswith(ZIP):
-            _check_size(zipfile.ZipFile(io.BytesIO(content)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
-                sheet = book.get_sheet_by_name(about.name)
-                yield about.name, _unmerged(sheet.to_python(skip_empty_area=False), sheet.merged_cell_ranges or [])
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
-        raise Damaged from error
+                for number, cells in _filled_rows(book.get_sheet_by_name(about.name)):
+                    sys.stdout.write(json.dumps([about.name[:100], number, cells], default=str) + "\n")
+    except MemoryError:
+        sys.exit(TOO_LARGE)
+    except CalamineError as error:  # its own limit has no class of error to itself
+        sys.exit(TOO_LARGE if str(error).startswith("Cell limit exceeded") else DAMAGED)
 
 
-def _unmerged(rows: list[list[Any]], merged: list[tuple[tuple[int, int], tuple[int, int]]]) -> list[list[Any]]:
+def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
     """A cell that spans several rows holds for each of them."""
-    for (top, left), (bottom, _right) in merged:
-        for row in rows[top + 1 : bottom + 1]:
-            if left < len(row) and any(row):
-                row[left] = rows[top][left]
-    return rows
+    if not sheet.start:
+        return
+    margin = [""] * sheet.start[1]  # the library leaves out the empty columns at the left
+    merged_from = defaultdict(list)
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or []:
+        merged_from[top].append((left, bottom))
+    spanning: dict[int, tuple[int, Any]] = {}  # by column: the last row, and what the cell holds
+    for index, row in enumerate(sheet.iter_rows()):
+        if row.count("") == len(row):
+            continue
+        cells = margin + row
+        spanning = {left: span for left, span in spanning.items() if span[0] >= index}
+        for left, (_bottom, cell) in spanning.items():
+            cells[left] = cell
+        spanning |= {left: (bottom, cells[left]) for left, bottom in merged_from.pop(index, []) if left < len(cells)}
+        while cells and cells[-1] == "":
+            cells.pop()
+        yield index + 1, cells
 
 
-def _check_size(archive: zipfile.ZipFile) -> None:
-    if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
-        raise TooLarge
-    for name in archive.namelist():
-        area = _ods_area if name == "content.xml" else _xlsx_area
-        if name.endswith(".xml") and area(archive.read(name)) > MAX_AREA:
-            raise StrayCell
-
-
-def _xlsx_area(xml: bytes) -> int:
-    columns, last_row = set(), 0
-    for cell in FILLED_CELL.finditer(xml):
-        columns.add(cell[1])
-        last_row = max(last_row, int(cell[2]))
-    widths = (sum((letter - 64) * 26**place for place, letter in enumerate(one.upper()[::-1])) for one in columns)
-    return last_row * max(widths, default=0)
-
-
-def _ods_area(xml: bytes) -> int:
-    area = row = column = width = 0
-    for tag in ODS_TAG.finditer(xml):
-        times = int(repeated[1]) if (repeated := REPEATED.search(tag[2])) else 1
-        if tag[1] == b"table":
-            row = width = 0
-        elif tag[1] == b"table-row":
-            row, column = row + times, 0
-        else:
-            column += times
-            if b"value-type" in tag[2]:
-                width = max(width, column)
-                area = max(area, row * width)
-    return area
+if __name__ == "__main__":
+    _main()

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from organizations import contacts, objections, records, tasks, timeline
-from organizations.imports import importing, matching, reading, screening, undoing
+from organizations.imports import batches, importing, matching, reading, screening, undoing
 from organizations.imports import preview as previews
 from organizations.models import Contact, Event, Forgotten, Organization, Sighting, Tag
 from organizations.models.lists import Import, ImportRow
@@ -134,7 +134,7 @@ def test_a_website_that_staff_rejected_is_not_filled_in(load):
 
 def test_among_many_of_one_name_each_row_finds_its_own(load, monkeypatch):
     monkeypatch.setattr(matching, "CROWD", 3)
-    monkeypatch.setattr(importing, "BATCH", 4)
+    monkeypatch.setattr(batches, "MAX_ROWS", 4)
     text = "name;country;phone\n" + "".join(f"Oxfam;DE;0661 48021{number}\n" for number in range(9))
     assert load(text).counts == {"new": 9}
     assert load(text).counts == {"known": 9}
@@ -174,7 +174,7 @@ def test_two_organizations_are_not_folded_into_one(load, rows):
 
 
 def test_a_second_row_about_one_organization_finds_the_first_in_an_earlier_batch(load, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH", 2)
+    monkeypatch.setattr(batches, "MAX_ROWS", 2)
     upload = load(
         HEAD + "Lesehaus;Ulm;;;;\nLesehaus;Ulm;DE;;;\nOther;Ulm;;;;\nLESEHAUS e.V.;Ulm;;;info@lesehaus.example;"
     )
@@ -285,7 +285,7 @@ def test_a_restricted_record_is_left_untouched(load):
 
 
 def test_a_killed_worker_is_followed_by_another_without_doubling(preview, monkeypatch):
-    monkeypatch.setattr(importing, "BATCH", 2)
+    monkeypatch.setattr(batches, "MAX_ROWS", 2)
     upload = preview("name;town\n" + "".join(f"Club {number};Ulm\n" for number in range(5)))
     importing.start(upload, None)
     late, store = Import.objects.get(), importing.store
@@ -387,3 +387,13 @@ def test_a_list_in_portuguese_names_its_countries_so(load):
     load("Nome;Rua;Número;Localidade;País;Idiomas\nIgreja Luz;Rua do Forno;4;Maputo;Moçambique;português")
     assert list(Organization.objects.values_list("country", "languages")) == [("MZ", "pt")]
     assert values() == {"Rua do Forno 4, Maputo"}
+
+
+def test_a_few_rows_with_much_text_are_left_to_the_worker_and_all_imported(preview):
+    upload = preview("name,note\n" + "".join(f"Lesekreis {number},{'Bücher ' * 4000}\n" for number in range(30)))
+    assert upload.state == "checking"
+    assert [len(batch) for batch in batches.stored(upload)] == [9, 9, 9, 3]
+    importing.check(upload)
+    importing.start(upload, None)
+    importing.run(upload)
+    assert (upload.state, upload.counts) == ("done", {"new": 30})

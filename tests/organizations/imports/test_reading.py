@@ -121,13 +121,71 @@ def test_every_sheet_that_is_a_list_is_read_and_the_others_are_named():
         (b'name,town\nA,Gent\n"B,Ulm\nC,Bonn\n', "Row 3"),
         (",".join(["name", "town", *"x" * 200]), "more than 100 columns"),
         (workbook(A={0: ["name"], 900_000: [""] * 16_000 + ["stray"]}), "far outside"),
-        (open_document([["name"], ["A"]], 'table:number-rows-repeated="9000000"'), "far outside"),
+        (open_document([["name"], ["A"]], 'table:number-rows-repeated="9000000"'), "more than 100000 rows"),
     ],
     ids=range(9),
 )
 def test_an_unusable_file_is_refused_with_the_cause(content, cause):
     with pytest.raises(reading.Unusable, match=cause):
         reading.read(content)
+
+
+def merged(text, rows):
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["name", *"A" * rows])
+        sheet.merge_range(1, 1, rows, 1, text)
+    return file.getvalue()
+
+
+LONG = "lorem ipsum " * 2700
+HUGE_WHEN_UNPACKED = {
+    "a shared text, past the reader's memory": lambda: workbook(A=[["name"], *[[LONG]] * 30_000]),
+    "a shared text, past the limit of characters": lambda: workbook(A=[["name"], *[[LONG]] * 2000]),
+    "a text spread over sheets": lambda: workbook(**{name: [["name"], *[[LONG]] * 600] for name in "ABC"}),
+    "a repeated row": lambda: open_document([[LONG]], 'table:number-rows-repeated="90000"'),
+    "a merged text": lambda: merged(LONG, 2000),
+    "a huge row": lambda: open_document([["x" * 5_000_000]]),
+    "many sheets": lambda: workbook(**{f"S{number}": [["name"], ["A"]] for number in range(201)}),
+    "empty lines": lambda: "name\nA" + "\n" * 2_000_000,
+}
+
+
+@pytest.mark.parametrize("way", HUGE_WHEN_UNPACKED)
+def test_a_file_that_stands_for_too_much_is_refused(way):
+    with pytest.raises(reading.Unusable, match="too much text"):
+        reading.read(HUGE_WHEN_UNPACKED[way]())
+
+
+def test_a_row_that_is_too_long_is_named():
+    with pytest.raises(reading.Unusable, match="Row 3 holds more than 100000 characters"):
+        reading.read(workbook(A=[["name"], ["A"], [LONG] * 4]))
+
+
+def test_the_limits_hold_for_all_sheets_together(monkeypatch):
+    sheets = {name: [["name", *(f"{name}{number}" for number in range(60))], ["A", "B"]] for name in "XY"}
+    with pytest.raises(reading.Unusable, match="more than 100 columns"):
+        reading.read(workbook(**sheets))
+    monkeypatch.setattr(reading, "MAX_CELLS", 100)
+    with pytest.raises(reading.Unusable, match="too much text"):
+        reading.read(workbook(**sheets))
+
+
+def test_a_heap_of_accents_is_cut_short():
+    assert reading.cell_text("x" + "\u0316" * 30_000 + " Lie\u0300ge") == "x" + "\u0316" * 30 + " Liège"
+
+
+def test_a_list_away_from_the_corner_keeps_its_row_numbers_and_merged_cells():
+    file = io.BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        book.add_worksheet("Empty")
+        sheet = book.add_worksheet()
+        sheet.write_column(3, 2, ["name", "A", "", "B", "C"])
+        sheet.write(3, 3, "town")
+        sheet.merge_range(4, 3, 6, 3, "Gent")
+    lines = [(line.number, line.cells[2:]) for line in reading.read(file.getvalue()).lines]
+    assert lines == [(5, ["A", "Gent"]), (7, ["B", "Gent"]), (8, ["C", ""])]
 
 
 def test_a_list_past_the_limits_is_refused(monkeypatch):
