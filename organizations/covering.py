@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain, product
+from urllib.parse import quote
 
 from django.db.models import Q, QuerySet
 
@@ -121,7 +122,7 @@ def objected_scopes(url: str) -> tuple[str, list[str]]:
     A path that we do not list may be a tenant's, or an ordinary page of whoever has the path or the host around it.
     """
     scope = scope_of(url)
-    host, *paths = enclosing_scopes(f"//{scope}")
+    host, *paths = enclosing_scopes(f"//{quote(scope)}")  # or its path would be decoded twice
     listed = Organization.objects.filter(scope__in=paths).order_by("-scope").values_list("scope", flat=True).first()
     around = [one for one in (host, *paths) if len(listed or "") <= len(one) < len(scope) and host not in TENANT_STEPS]
     inside = _at_or_inside(scope).exclude(scope=scope).values_list("scope", flat=True) if paths else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import chain
+from urllib.parse import quote
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -152,7 +153,7 @@ def close_mailbox(objection: Objection, mailbox_digest: str) -> None:
 
 def spread(organization: Organization) -> None:
     """Tie an organization to the earlier objections that name it, so that they hold when that one detail goes."""
-    above = [digest("scope", scope) for scope in enclosing_scopes(f"//{organization.scope}")[1:-1]]
+    above = [digest("scope", scope) for scope in enclosing_scopes(f"//{quote(organization.scope)}")[1:-1]]
     held = organization.contacts.ever_theirs().values("digest")
     blocks = Block.objects.in_force().filter(Q(digest__in=[organization.scope_digest, *above]) | Q(digest__in=held))
     for objection in Objection.objects.filter(pk__in=blocks.values("objection")).exclude(spared=organization):

@@ -20,14 +20,15 @@ def clean_url(url: str) -> str:
     try:
         parts = urlsplit(url.strip())
         host, port = _ascii_host(parts.hostname or ""), parts.port
-        if parts.scheme not in DEFAULT_PORTS or not host or parts.username is not None or "\0" in unquote(url):
+        if parts.scheme not in DEFAULT_PORTS or not host or parts.username is not None:
             return ""
         if port not in (None, DEFAULT_PORTS[parts.scheme]):
             host = f"{host}:{port}"
         cleaned = safe_url_string(urlunsplit((parts.scheme, host, _without_dots(parts.path), parts.query, "")))
     except ValueError:
         return ""
-    return cleaned if len(cleaned) <= MAX_URL_LENGTH else ""
+    # A scope holds the decoded path, and PostgreSQL takes no NUL. Asked last, since cleaning drops tabs: "%0<tab>0".
+    return cleaned if len(cleaned) <= MAX_URL_LENGTH and "%00" not in cleaned else ""
 
 
 def normalize_website(typed: str) -> str:
