@@ -1,11 +1,17 @@
+import os
+import signal
+import sys
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
+from django.core.management.commands import migrate
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils.translation import gettext as _
+
+from betfrika.lib import schema
 
 
 class Command(BaseCommand):
@@ -15,12 +21,20 @@ class Command(BaseCommand):
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:
-            self.bring_schema_up_to_date(options)
-            return super().execute(*args, **options)
+            with schema.locked():
+                self.bring_schema_up_to_date(options)
+            output = super().execute(*args, **options)
+            self.stdout.flush()  # so that a closed pipe shows here, and not while Python ends
+            return output
         except ImproperlyConfigured as error:
             raise CommandError(error) from None
         except KeyboardInterrupt:
-            raise SystemExit(130) from None
+            raise SystemExit(128 + signal.SIGINT) from None
+        except BrokenPipeError:  # the reader has had enough, as `head` does
+            nowhere = os.open(os.devnull, os.O_WRONLY)
+            for stream in (sys.stdout, sys.stderr):  # Python flushes both once more
+                os.dup2(nowhere, stream.fileno())
+            raise SystemExit(128 + signal.SIGPIPE) from None
 
     def may_migrate(self, options: dict[str, Any]) -> bool:
         """A database server may have workers of the earlier version on it, so there a person picks the moment."""
@@ -33,7 +47,7 @@ class Command(BaseCommand):
         if loader.graph.nodes.keys() - loader.applied_migrations.keys():
             if not self.may_migrate(options):
                 raise CommandError(_("The database is not ready for this version. Run: betfrika migrate"))
-            call_command("migrate", verbosity=0)
+            call_command(migrate.Command(), verbosity=0)  # Django's, since ours would wait for our own lock
 
 
 def known_migrations(loader: MigrationLoader) -> set[tuple[str, str]]:

@@ -1,4 +1,5 @@
 import getpass
+import io
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -23,7 +24,9 @@ class Command(commands.Command):
         export = exporting.begin(format, taken_by=recipient or f"{system_user()} (command line)")
         records = exporting.records(export, Organization.objects.all())
         if format == "xlsx":
-            formats.write_xlsx(records, self.stdout.buffer)
+            workbook = io.BytesIO()  # the library would hide a closed pipe behind an error of its own
+            formats.write_xlsx(records, workbook)
+            self.stdout.buffer.write(workbook.getvalue())
             return
         if hasattr(self.stdout, "reconfigure"):
             self.stdout.reconfigure(encoding="utf-8", newline="")
