@@ -10,6 +10,7 @@ import contextlib
 import io
 import json
 import resource
+import signal
 import subprocess
 import sys
 from collections import defaultdict
@@ -21,6 +22,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_MEMORY_BYTES = 700_000_000
 MAX_CPU_SECONDS = 30
+MAX_SECONDS = 180  # short of memory, the library may also hang without using the processor
 MAX_ROW_BYTES = 4_000_000
 DAMAGED, TOO_LARGE = 1, 3  # exit statuses
 
@@ -63,6 +65,7 @@ def _main() -> None:
     for kind, most in limits.items():
         with contextlib.suppress(ValueError):  # the limit is lower already, or the system has no such limit
             resource.setrlimit(kind, (most, most))
+    signal.alarm(MAX_SECONDS)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         for about in book.sheets_metadata:
