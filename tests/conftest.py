@@ -1,11 +1,14 @@
 import email
 import email.policy
+import io
+import logging
 import shutil
 
 import hypothesis
 import pytest
 from aiosmtpd.controller import Controller
 
+from betfrika.logs import Formatter
 from demo.web import Web
 from organizations.imports import importing, reading
 from privacy.erasure import files
@@ -28,6 +31,16 @@ def web(tmp_path, settings):
         settings.CRAWLER_PROXY = server.url
         settings.CRAWLER_CA_BUNDLE = str(server.ca_bundle)
         yield server
+
+
+@pytest.fixture
+def log():
+    """What an operator reads."""
+    handler = logging.StreamHandler(io.StringIO())
+    handler.setFormatter(Formatter())
+    logging.root.addHandler(handler)
+    yield handler.stream
+    logging.root.removeHandler(handler)
 
 
 class Inbox:

@@ -1,6 +1,7 @@
 """Handing one message to the mail server, and what its answer means. All mail leaves through here."""
 
 import contextlib
+import logging
 import re
 import smtplib
 import ssl
@@ -16,6 +17,8 @@ import idna
 from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils import timezone
+
+logger = logging.getLogger(__name__)
 
 STATUS_CODE = re.compile(r"\b[45]\.\d{1,3}\.\d{1,3}\b(?!\.\d)")
 UNKNOWN_RECIPIENT_CODES = {"5.1.1", "5.1.2", "5.1.6", "5.1.10"}  # RFC 3463 and 7505
@@ -89,11 +92,13 @@ def _open(backend: EmailBackend) -> smtplib.SMTP:
         assert backend.connection
         backend.connection.ehlo_or_helo_if_needed()
     except smtplib.SMTPResponseException as error:
+        logger.warning("The mail server did not let us in: %s, code %d", error, error.smtp_code)
         lasting = error.smtp_code >= 500 or isinstance(error, smtplib.SMTPAuthenticationError)
         raise NotConnected(
             Outcome.LOGIN if lasting else Outcome.DOWN, _reply(error.smtp_code, error.smtp_error)
         ) from None
     except OSError as error:
+        logger.warning("The mail server cannot be used: %s", error)
         # smtplib raises its base class when the server offers no way to sign in that it knows.
         lasting = type(error) in (smtplib.SMTPException, smtplib.SMTPNotSupportedError, ssl.SSLCertVerificationError)
         raise NotConnected(Outcome.LOGIN if lasting else Outcome.DOWN, str(error)[:300] if lasting else "") from None
@@ -111,13 +116,15 @@ def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
         code, text = server.rcpt(mail["To"].addresses[0].addr_spec)
         if code not in (250, 251):
             return _refusal(code, text, about_recipient=True)
-    except OSError:
+    except OSError as error:
+        logger.warning("The line to the mail server broke before a message had left: %s", error)
         return Outcome.DOWN, ""
     try:
         code, text = server.data(mail.as_bytes())
     except smtplib.SMTPDataError as error:  # it declined to take the text at all
         return _refusal(error.smtp_code, error.smtp_error, about_recipient=False)
-    except OSError:
+    except OSError as error:
+        logger.warning("The line to the mail server broke after a message had left: %s", error)
         return Outcome.UNKNOWN, ""
     if 400 <= code < 600:
         return _refusal(code, text, about_recipient=True)
@@ -125,6 +132,7 @@ def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
 
 
 def _refusal(code: int, text: bytes | str, about_recipient: bool) -> tuple[Outcome, str]:
+    logger.warning("The mail server refused a message with code %d", code)  # its words may name the recipient
     reply = _reply(code, text)
     words = reply.lower()
     if code < 500:

@@ -1,6 +1,7 @@
 """OpenStreetMap's Overpass API, within its usage policy for regular use."""
 
 import json
+import logging
 import re
 import time
 from datetime import timedelta
@@ -52,6 +53,7 @@ def ask(statements: str) -> list[Element]:
             wait = _retry_after(response)
             return _elements(response.status_code, body)
         except NoAnswer as error:
+            logging.getLogger(__name__).warning("A question to OpenStreetMap failed. %s", error.fault)
             wait = max(wait, WAIT_WHEN_BUSY) if error.fault == Fault.BUSY else wait
             raise
         finally:
