@@ -1,4 +1,7 @@
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
+
+from betfrika.lib import disk
 
 
 class BetfrikaConfig(AppConfig):
@@ -6,3 +9,6 @@ class BetfrikaConfig(AppConfig):
 
     def ready(self) -> None:
         from betfrika import checks  # noqa: F401
+
+        disk.give_up_spare_if_needed()
+        connection_created.connect(disk.watch)

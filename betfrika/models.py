@@ -1,3 +1,5 @@
+from datetime import timedelta
+
 from django.db import models
 
 
@@ -22,3 +24,17 @@ class Allowance(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+
+class Setback(models.Model):
+    """The one row that says that the clock was lately set back. betfrika/clock.py writes and removes it."""
+
+    old_time = models.DateTimeField()  # the last that the clock showed before
+    noticed_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return str(self.amount)
+
+    @property
+    def amount(self) -> timedelta:
+        return self.old_time - self.noticed_at

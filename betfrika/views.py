@@ -1,21 +1,23 @@
 """/health, and the error pages, which need no database and repeat nothing from the request."""
 
+import logging
 import sys
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from betfrika import policy
-from betfrika.lib import jobs
+from betfrika.lib import disk, jobs
 from crawling.models import Dispatcher
 from crawling.queue import workers
 from organizations.models.objection import KeyFingerprint, KeyMismatch
+from privacy.erasure import retention
+
+logger = logging.getLogger(__name__)
 
 BEAT_SILENCE = timedelta(minutes=2)
 
@@ -27,17 +29,18 @@ def health(request: HttpRequest) -> JsonResponse:
         parts = {
             "database": True,
             "hash_key": KeyFingerprint.fits(),
-            "worker": workers.alive().exists(),
-            "beat": _within(Dispatcher.objects.values_list("woken_at", flat=True).first(), BEAT_SILENCE),
-            "purge": _within(jobs.last_finished("purge"), 2 * policy.PURGE_INTERVAL),
+            "worker": any(jobs.is_recent(worker.seen_at, jobs.LAPSE) for worker in workers.alive()),
+            "beat": jobs.is_recent(Dispatcher.objects.values_list("woken_at", flat=True).first(), BEAT_SILENCE),
+            "purge": not retention.is_overdue(),
         }
-    except Error:
+    except Error as error:
+        logger.warning("The health check cannot use the database: %s", error)
         parts = {"database": False}
-    return JsonResponse(parts, status=200 if all(parts.values()) else 503)
-
-
-def _within(moment: datetime | None, age: timedelta) -> bool:
-    return moment is not None and timezone.now() - moment < age
+    parts["disk"] = not disk.is_full()
+    failing = [part for part, works in parts.items() if not works]
+    for part in failing:
+        logger.warning("The health check fails at: %s", part)
+    return JsonResponse(parts, status=503 if failing else 200)
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
@@ -59,6 +62,8 @@ def server_error(request: HttpRequest) -> HttpResponse:
     advice = _("Please try again later, or write to the address below.")
     if isinstance(error := sys.exception(), KeyMismatch) and request.path.startswith("/admin/"):
         advice = str(error)
+    elif request.path.startswith("/admin/") and disk.is_full():
+        advice = str(disk.FULL)
     return _page(request, 500, _("Something went wrong on our side"), advice)
 
 

@@ -2,14 +2,13 @@
 
 import logging
 import time
-import traceback
 from datetime import timedelta
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import InterfaceError, OperationalError
 
 from betfrika.celery import app, wake
-from betfrika.lib import jobs
+from betfrika.lib import disk, jobs
 from organizations.duplicates import suggesting
 from organizations.imports import importing, screening, undoing
 from organizations.models.lists import Import
@@ -26,7 +25,7 @@ def run_imports() -> None:
     with jobs.alone(importing.JOB) as ours:
         if not ours:
             return
-        while upload := Import.objects.filter(state__in=WORK).order_by("pk").first():
+        while not disk.is_full() and (upload := Import.objects.filter(state__in=WORK).order_by("pk").first()):
             _work_on(upload)
             if upload.state == State.DONE:
                 wake(find_duplicates)
@@ -38,10 +37,8 @@ def _work_on(upload: Import) -> None:
         WORK[State(upload.state)](upload)
     except (OperationalError, InterfaceError, ImproperlyConfigured):
         raise  # no fault of this list: the next round goes on with it
-    except Exception as error:
-        # Not the error's text, which may quote a row.
-        where = "".join(traceback.format_tb(error.__traceback__))
-        logging.getLogger(__name__).error("Import %s stopped by %s\n%s", upload.pk, type(error).__name__, where)
+    except Exception:
+        logging.getLogger(__name__).exception("Import %s stopped", upload.pk)
         Import.objects.filter(pk=upload.pk, round=upload.round).update(state=State.STOPPED)
 
 

@@ -225,6 +225,7 @@ TABLE: dict[str, Rule] = {
     "auth.Group": TECHNICAL,
     "auth.Permission": TECHNICAL,
     "betfrika.Job": TECHNICAL,
+    "betfrika.Setback": TECHNICAL,
     "contenttypes.ContentType": TECHNICAL,
     "django_celery_beat.ClockedSchedule": TECHNICAL,
     "django_celery_beat.CrontabSchedule": TECHNICAL,

@@ -26,7 +26,7 @@ from betfrika.lib.commands import known_migrations
 
 BATCH = 200
 # Sessions, failed logins, signs of life, and a schedule that Beat writes anew from the settings.
-PASSING = ("sessions.", "axes.", "django_celery_beat.", "crawling.Worker", "betfrika.Allowance")
+PASSING = ("sessions.", "axes.", "django_celery_beat.", "crawling.Worker", "betfrika.Allowance", "betfrika.Setback")
 HTML = ("crawling.Page", "packed_html")
 Batch = tuple[str, list[str], list[Sequence[Any]]]  # a model's label, its columns, some rows
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika.lib.admin import StaffRequest
+from betfrika.models import Setback
 from crawling.admin.visits import readable_pages
 from crawling.models import Candidate, Visit
 from crawling.queue.workers import troubles
@@ -49,6 +50,7 @@ class Task(NamedTuple):
 
 def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
     context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
+    context["setback"] = Setback.objects.first()
     context["tasks"] = [
         Figure(task.label, count, _list_url(task.model, task.query), task.tone)
         for task in _tasks()

@@ -14,6 +14,7 @@ from betfrika.models import Job
 
 HEARTBEAT = timedelta(seconds=5)
 LAPSE = timedelta(seconds=30)  # what a killed process held is free again after this long
+SKEW = timedelta(seconds=5)  # by how much the clocks of two machines may differ
 
 
 @contextmanager
@@ -37,6 +38,11 @@ def last_finished(name: str) -> datetime | None:
     return Job.objects.filter(name=name).values_list("finished_at", flat=True).first()
 
 
+def is_recent(moment: datetime | None, age: timedelta) -> bool:
+    """A time in the future is not: it was stored before the clock was set back, and may be of any age."""
+    return moment is not None and -SKEW <= timezone.now() - moment <= age
+
+
 @contextmanager
 def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
     """Call `beat` every few seconds, on a thread of its own, until the block ends."""
@@ -46,8 +52,8 @@ def heartbeat(beat: Callable[[], object]) -> Iterator[None]:
         while not ended.wait(HEARTBEAT.total_seconds()):
             try:
                 beat()
-            except Error:
-                logging.getLogger(__name__).warning("A heartbeat did not reach the database")
+            except Error as error:
+                logging.getLogger(__name__).warning("A heartbeat did not reach the database: %s", error)
             finally:
                 connection.close()
 

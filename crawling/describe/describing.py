@@ -10,6 +10,7 @@ from django.utils import timezone
 
 from betfrika import policy
 from betfrika.lib.hashing import digest
+from betfrika.lib.jobs import SKEW, is_recent
 from crawling.gate.robots import Rules
 from crawling.models import Page, RobotsFile, Visit
 from crawling.models.services import Call, Lookup, Provider
@@ -149,7 +150,7 @@ def ai_obstacle(organization: Organization, pages: Sequence[Page]) -> Lookup.Out
     if any(page.forbids_ai or covering.forbids_reading(page.url) for page in pages):
         return Lookup.Outcome.FORBIDDEN
     asked = organization.visits.filter(kind=Visit.Kind.ROBOTS, by_staff=True).values_list("created_at", flat=True)
-    since = max([timezone.now() - policy.ROBOTS_MAX_AGE, *asked])
+    since = max([timezone.now() - policy.ROBOTS_MAX_AGE, *asked.filter(created_at__lte=timezone.now() + SKEW)])
     latest = [page for page in pages if page.visit_id == pages[0].visit_id]
     for origin in _origins(pages):
         copy = RobotsFile.objects.filter(origin=origin, fetched_at__gte=since).order_by("fetched_at").last()
@@ -170,7 +171,8 @@ def _origins(pages: Sequence[Page]) -> list[str]:
 def _look_again(organization: Organization, origin: str) -> Lookup.Outcome:
     """A look that has just brought no usable copy lets nothing go."""
     looks = organization.visits.filter(kind=Visit.Kind.ROBOTS, url__startswith=f"{origin}/")
-    if not looks.filter(finished_at=None).exists() and looks.filter(finished_at__gt=timezone.now() - JUST_NOW).exists():
+    ends = list(looks.values_list("finished_at", flat=True))
+    if None not in ends and any(is_recent(end, JUST_NOW) for end in ends):
         return Lookup.Outcome.NO_ROBOTS
     _ask_for_robots(organization, origin, by_staff=False)
     raise RobotsTooOld

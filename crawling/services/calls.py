@@ -13,6 +13,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.lib import disk
 from betfrika.lib.hashing import digest
 from crawling.models.services import Call, Fault, Provider, Service, Usage
 from organizations.models import KeyFingerprint, Organization
@@ -58,6 +59,8 @@ def obstacle(service: Service) -> str:
         return _("No key is set for this service.")
     if is_paused(service):
         return str(Fault(service.paused_for).label)
+    if disk.is_full():  # we would pay for an answer that we cannot keep
+        return str(disk.FULL)
     if service.resting_until and service.resting_until > timezone.now():
         return _("The service failed several times in a row. We will try again shortly.")
     if service.daily_cap <= 0 or _today(service).filter(calls__gte=service.daily_cap).exists():
@@ -124,10 +127,11 @@ def _note_health(service: Service, fault: str) -> None:
     elif fault in NEEDS_A_PERSON:
         pause = {"paused_for": fault, "paused_setup": _setup(service)}
         if row.exclude(**pause).update(**pause, staff_told=False):
-            logger.warning("%s is paused. %s", service, Fault(fault).label)
+            logger.warning("%s is paused. %s", Provider(service.name), Fault(fault))
     else:
         row.update(failures_in_a_row=F("failures_in_a_row") + 1)
-        row.filter(failures_in_a_row__gte=FAILURES_BEFORE_REST).update(resting_until=timezone.now() + REST)
+        if row.filter(failures_in_a_row__gte=FAILURES_BEFORE_REST).update(resting_until=timezone.now() + REST):
+            logger.warning("%s rests after several failures in a row. %s", Provider(service.name), Fault(fault))
 
 
 def _setup(service: Service) -> str:

@@ -16,6 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
+from betfrika.lib import disk
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import workers
 from organizations import tasks
@@ -64,6 +65,8 @@ class ImportAdmin(PagesAdmin):
     @method_decorator(permission_required(MAY_IMPORT, raise_exception=True))
     def add(self, request: StaffRequest) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
+        if form.is_bound and disk.is_full():
+            form.add_error(None, disk.NOT_IMPORTED)
         if form.is_valid():
             return _on_to(importing.draft(form.cleaned_data["table"], form.cleaned_data["label"], user=request.user))
         limits = {

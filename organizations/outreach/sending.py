@@ -12,12 +12,14 @@ from email.message import EmailMessage
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika.lib import smtp
+from betfrika.lib.jobs import LAPSE, SKEW
 from betfrika.lib.smtp import Outcome
+from betfrika.models import Setback
 from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
 from organizations.outreach import mailings, outgoing, wording
 from organizations.outreach.approach import Approach, assess_one
@@ -120,8 +122,16 @@ def _rate_allows() -> bool:
     """Also by the minute, so that an hour's messages do not leave in one burst and a pause comes in time."""
     hourly = settings.MAILING_HOURLY_RATE
     limits = {timedelta(hours=1): hourly, timedelta(minutes=1): math.ceil(hourly / 60)}
-    mails = Outgoing.objects.filter(step=Step.MAIL)
-    return all(mails.filter(at__gt=timezone.now() - span).count() < limit for span, limit in limits.items())
+    return all(_mails_within(span) < limit for span, limit in limits.items())
+
+
+def _mails_within(span: timedelta) -> int:
+    """Their dates never change. So after the clock was set back, the last hour is also looked up by the old clock."""
+    now = timezone.now()
+    lately = Q(at__gt=now - span, at__lte=now + SKEW)
+    if setback := Setback.objects.first():
+        lately |= Q(at__gt=now + setback.amount - span, at__lte=now + setback.amount + LAPSE)
+    return Outgoing.objects.filter(lately, step=Step.MAIL).count()
 
 
 def _due(mailing: Mailing) -> QuerySet[Recipient]:

@@ -3,15 +3,17 @@
 import contextlib
 import email
 import email.policy
+import os
 import re
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.backends.utils import CursorWrapper
-from django.utils import timezone
+
+from betfrika.lib import disk, jobs
 
 LARGE_BYTES = 100_000_000  # up to here, rebuilding the file stops writers for well under a second
 LARGE_WAITS = timedelta(days=1)
@@ -40,6 +42,13 @@ def remove_mail_before(moment: datetime) -> int:
     return removed
 
 
+def redate_mail_after(moment: datetime, earlier_by: timedelta) -> None:
+    for path in mail_folder().glob("*"):
+        with contextlib.suppress(OSError):
+            if (written := path.stat().st_mtime) > moment.timestamp():
+                os.utime(path, (written, written - earlier_by.total_seconds()))
+
+
 def flush_database(*, after_deleting: bool = True) -> None:
     """Once the transaction commits, rid SQLite's files of deleted rows. What has to wait, the worker does."""
     if after_deleting:
@@ -64,9 +73,10 @@ def _flush() -> None:
     It stops all writing while it runs, so a large database waits a day and does it once for all that went meanwhile.
     """
     with connection.cursor() as cursor, contextlib.suppress(FileNotFoundError):
-        has_waited = _wanted().stat().st_mtime <= (timezone.now() - LARGE_WAITS).timestamp()
-        is_small = Path(connection.settings_dict["NAME"]).stat().st_size < LARGE_BYTES
-        if _empty_log(cursor) and (has_waited or is_small):
+        has_waited = not jobs.is_recent(datetime.fromtimestamp(_wanted().stat().st_mtime, UTC), LARGE_WAITS)
+        size = Path(connection.settings_dict["NAME"]).stat().st_size
+        # It writes the database twice more. Trying that without the room would take the last of it from others.
+        if _empty_log(cursor) and (has_waited or size < LARGE_BYTES) and disk.free_bytes() > 2 * size:
             cursor.execute("VACUUM")
             if _empty_log(cursor):
                 _wanted().unlink()

@@ -42,8 +42,7 @@ def last_purge() -> datetime | None:
 
 
 def has_run_within(period: timedelta) -> bool:
-    last = last_purge()
-    return last is not None and last >= timezone.now() - period
+    return jobs.is_recent(last_purge(), period)
 
 
 def is_overdue() -> bool:

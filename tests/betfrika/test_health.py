@@ -24,10 +24,12 @@ def failing(client):
     ("part", "model", "field"),
     [("worker", Worker, "seen_at"), ("beat", Dispatcher, "woken_at"), ("purge", Job, "finished_at")],
 )
-def test_it_names_the_part_that_fell_silent(client, part, model, field):
+@pytest.mark.parametrize("hours_ago", [3, -3])
+def test_it_names_the_part_that_fell_silent(client, log, part, model, field, hours_ago):
     assert failing(client) == (200, [])
-    model.objects.update(**{field: timezone.now() - timedelta(hours=3)})
+    model.objects.update(**{field: timezone.now() - timedelta(hours=hours_ago)})
     assert failing(client) == (503, [part])
+    assert f"The health check fails at: {part}" in log.getvalue()
 
 
 def test_it_notices_another_hash_key(client, settings):

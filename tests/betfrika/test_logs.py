@@ -1,24 +1,23 @@
-import io
+import errno
 import logging
 
 import pytest
+import redis
 from django.db import OperationalError
 from django.test import Client
+from django.utils import translation
 
+from betfrika.lib import smtp as mail
 from betfrika.logs import Formatter
+from crawling.services import calls
+from privacy import tasks
+from privacy.erasure import retention
 from privacy.forms import ObjectionForm
+from tests.cluster.servers import free_port
+from tests.helpers import make_organization
 
 PERSONAL = ["Ada Berg", "ada.berg@post.example", "0661 480213"]
 logger = logging.getLogger("crawling")
-
-
-@pytest.fixture
-def log():
-    handler = logging.StreamHandler(io.StringIO())
-    handler.setFormatter(Formatter())
-    logging.root.addHandler(handler)
-    yield handler.stream
-    logging.root.removeHandler(handler)
 
 
 def test_the_settings_use_this_formatter():
@@ -62,3 +61,62 @@ def test_a_crash_shows_a_plain_page_and_logs_the_route(db, log, monkeypatch):
     assert response.status_code == 500 and "Something went wrong on our side" in response.text
     assert "HTTP 500 (/privacy/object/)" in log.getvalue()
     assert "berg" not in log.getvalue() + response.text and "k3y" not in log.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("fault", "line"),
+    [
+        ("bad_key", "Google Places is paused. The service does not accept our key."),
+        ("busy", "Google Places rests after several failures in a row. The service was overloaded."),
+    ],
+)
+def test_it_names_the_service_and_the_cause_in_english(db, log, settings, fault, line):
+    settings.PLACES_API_KEY, organization = "k3y", make_organization()
+    for _attempt in range(calls.FAILURES_BEFORE_REST):
+        with translation.override("de"), pytest.raises(calls.Unavailable):
+            calls.make("places", organization, {}, lambda service, body: calls.Response(fault=fault))
+    assert log.getvalue() == f"{line}\n"
+
+
+def test_a_failed_task_is_named_with_the_kind_of_error(db, log, monkeypatch):
+    monkeypatch.setattr(retention, "purge", lambda: int(PERSONAL[0]))
+    tasks.purge.apply()
+    lines = log.getvalue().splitlines()
+    assert (lines[0], lines[-1]) == ("Task privacy.tasks.purge failed", "ValueError")
+    assert "retention.purge()" in log.getvalue() and PERSONAL[0] not in log.getvalue()
+
+
+def test_an_outage_takes_a_few_lines_and_keeps_its_words(db, log, monkeypatch):
+    def fail():
+        raise OperationalError("disk I/O error")
+
+    monkeypatch.setattr(retention, "purge", fail)
+    tasks.purge.apply()
+    task, place, _code, cause = log.getvalue().splitlines()
+    assert (task, cause) == ("Task privacy.tasks.purge failed", "OperationalError: disk I/O error")
+    assert place.endswith("in purge")
+
+
+def test_the_system_says_its_cause_without_the_file(log):
+    logger.error("%s", OSError(errno.ENOSPC, PERSONAL[0], f"{PERSONAL[0]}.csv"))
+    assert log.getvalue() == "OSError: No space left on device\n"
+
+
+def test_an_operator_learns_that_the_broker_is_away_but_not_its_password(log):
+    with pytest.raises(redis.ConnectionError) as refused:
+        redis.Redis("127.0.0.1", port := free_port(), retry=None).ping()
+    consumer = logging.getLogger("celery.worker.consumer.consumer")
+    consumer.warning("%s %s (%r)", "Connection to broker lost.", "redis://:s3cret@queue/0", refused.value)
+    assert log.getvalue().startswith("Connection to broker lost. […] ('ConnectionError: ")
+    assert f"127.0.0.1:{port}. Connection refused" in log.getvalue()
+
+
+def test_an_operator_learns_why_mail_does_not_leave(log, smtp, settings):
+    smtp.refuse[PERSONAL[1]] = f"550 5.1.1 {PERSONAL[0]} has left"
+    mail.send(mail.new_mail(PERSONAL[1], "Books", "Hello"))
+    settings.EMAIL_PORT = free_port()
+    mail.send(mail.new_mail(PERSONAL[1], "Books", "Hello"))
+    assert log.getvalue().splitlines() == [
+        "The mail server refused a message with code 550",
+        "The mail server cannot be used: ConnectionRefusedError: Connection refused",
+    ]

@@ -6,7 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 from tqdm import tqdm
 
-from betfrika.lib import commands, jobs
+from betfrika.lib import commands, disk, jobs
 from organizations.imports import columns, importing, reading, rows
 from organizations.models import Organization
 from organizations.models.lists import Import, ImportRow
@@ -26,6 +26,8 @@ class Command(commands.Command):
     def handle(self, *args: Any, file: Path, kind: str, country: str, notes: bool, **options: Any) -> None:
         if country and not columns.country_named(country):
             raise CommandError(f"No country is called {country}.")
+        if disk.is_full():
+            raise CommandError(disk.NOT_IMPORTED)
         table = read(file)
         upload = importing.new_import(
             table, file.name, default_kind=kind, default_country=columns.country_named(country)

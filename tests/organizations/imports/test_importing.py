@@ -314,13 +314,13 @@ def test_a_long_list_is_checked_by_the_worker(preview, monkeypatch):
     assert (upload.state, upload.counts) == ("draft", {"new": 1})
 
 
-def test_a_list_that_breaks_the_import_stops_alone_and_is_not_quoted_in_the_log(preview, monkeypatch, caplog):
+def test_a_list_that_breaks_the_import_stops_alone_and_is_not_quoted_in_the_log(preview, monkeypatch, log):
     upload = preview(FULDA)
     importing.start(upload, None)
     monkeypatch.setattr(importing, "store", lambda upload, steps: int(steps[0].listed.fields["name"]))
     tasks.run_imports()
     assert Import.objects.get().state == "stopped"
-    assert "ValueError" in caplog.text and "Bücherkiste" not in caplog.text
+    assert "ValueError" in log.getvalue() and "Bücherkiste" not in log.getvalue()
 
 
 def test_rows_from_a_directory_name_it_as_their_source():

@@ -1,0 +1,212 @@
+"""Going on after the clock was set back, when stored times lie in the future and nothing would fall due.
+
+We cannot know which clock was wrong, the old or the new one. So there are two steps:
+
+1. At once, whatever holds up work is pulled back (LIMITS). No wait becomes shorter than it would be if it began now.
+2. When the new clock has been kept for a day, the dates by which data expires follow (DATES). A machine that starts
+   in 1970 and is put right a minute later must not find all its data expired.
+
+Three kinds of time never move: the end of a refusal and the date of a letter or mail, since a promise counts from
+them, and the dates by which a restore knows a row again.
+"""
+
+import logging
+from datetime import datetime, timedelta
+from typing import Any, NamedTuple
+
+from django.apps import apps
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F, Max, Q, QuerySet
+from django.db.models.functions import Greatest
+from django.utils import timezone
+from django_celery_beat.models import PeriodicTask, PeriodicTasks
+
+from betfrika import policy
+from betfrika.lib.jobs import LAPSE, SKEW
+from betfrika.models import Setback
+from crawling.gate import pace
+from crawling.models import RobotsFile
+from crawling.models.checks import OverpassQuery
+from crawling.models.services import Usage
+from crawling.services import calls, lookups
+from organizations.models import Organization
+from privacy import notices
+from privacy.erasure import files
+from privacy.models import Notice, RightsRequest
+
+logger = logging.getLogger(__name__)
+
+NOW, DAY = timedelta(0), timedelta(days=1)
+TRUSTED_AFTER = DAY  # no less, since the daily limit counts the request log's last day
+
+
+class Limit(NamedTuple):
+    """A time that can lie no further than `ahead` in the future. One that does is set to that, or `ago` in the past."""
+
+    model: str
+    field: str
+    ahead: timedelta = NOW
+    ago: timedelta | None = None
+    only: Q = Q()
+
+
+LIMITS = [
+    # What tells that something is recent: a time in the future tells nothing, so it counts as too old.
+    Limit("crawling.Worker", "seen_at", ago=DAY),
+    Limit("crawling.Dispatcher", "woken_at", ago=DAY),
+    Limit("betfrika.Job", "finished_at", ago=DAY),
+    Limit("django_celery_beat.PeriodicTask", "last_run_at", ago=DAY),
+    Limit("crawling.RobotsFile", "fetched_at", ago=policy.ROBOTS_MAX_AGE),
+    Limit("organizations.Import", "screened_at", ago=3650 * DAY),
+    # What a process holds: it may still be at work.
+    Limit("betfrika.Job", "held_until", LAPSE),
+    Limit("crawling.Visit", "claimed_until", LAPSE, only=Q(state="running")),
+    Limit("crawling.Domain", "busy_until", policy.REQUEST_TIME + pace.GRACE),
+    # Waits: they begin anew.
+    Limit("crawling.Dispatcher", "paused_until", timedelta(minutes=1)),
+    Limit("crawling.Service", "resting_until", calls.REST),
+    Limit("crawling.Lookup", "not_before", lookups.RETRY_WAITS[0], only=Q(failures__lte=1)),
+    Limit("crawling.Lookup", "not_before", lookups.RETRY_WAITS[-1]),
+    Limit("organizations.Recipient", "tried_at", only=Q(state__in=["waiting", "claimed"])),
+    Limit("privacy.Search", "failed_at"),
+    Limit("privacy.Notice", "try_at", only=~Q(state=Notice.State.WAITING)),
+    *(
+        Limit("privacy.Notice", "try_at", wait, only=Q(attempts=attempts))
+        for attempts, wait in enumerate([NOW, *notices.RETRY_WAITS])
+    ),
+    Limit("betfrika.Allowance", "expires_at", DAY),
+    Limit("axes.AccessAttempt", "attempt_time"),
+    Limit("otp_totp.TOTPDevice", "throttling_failure_timestamp"),
+    Limit("sessions.Session", "expire_date", timedelta(seconds=settings.SESSION_COOKIE_AGE)),
+]
+
+# The latest of these is the last time that the old clock showed.
+LAST_SEEN = {
+    "betfrika.Job": "finished_at",
+    "betfrika.Setback": "old_time",
+    "crawling.Dispatcher": "woken_at",
+    "crawling.Visit": "finished_at",
+    "crawling.Worker": "seen_at",
+}
+
+# When things happened, as far as retention counts from it or it is compared with such a date.
+DATES = {
+    "admin.LogEntry": ["action_time"],
+    "axes.AccessFailureLog": ["attempt_time"],
+    "axes.AccessLog": ["attempt_time"],
+    "crawling.Call": ["created_at"],
+    "crawling.Candidate": ["created_at"],
+    "crawling.DirectorySearch": ["created_at"],
+    "crawling.Lookup": ["created_at", "read_at"],
+    "crawling.Page": ["fetched_at"],
+    "crawling.Request": ["started_at", "ended_at"],
+    "crawling.Visit": ["created_at", "started_at", "finished_at"],
+    "organizations.Contact": ["first_seen", "last_seen", "marked_personal_at"],
+    "organizations.Event": ["at"],
+    "organizations.Import": ["created_at", "started_at"],
+    "organizations.Organization": ["visited_at", "confirmed_at", "worked_at"],
+    "organizations.Sighting": ["seen_at"],
+    "privacy.Notice": ["created_at", "sent_at"],
+    "privacy.RightsRequest": ["created_at", "confirmed_at", "approved_at", "erased_at", "closed_at"],
+    "privacy.Search": ["created_at"],
+}
+
+
+def recover() -> bool:
+    """Say whether any time had to be pulled back. While the clock is right, this only reads."""
+    noticed = _notice_setback()
+    pulled_back = sum(map(_pull_back, LIMITS)) + _pull_back_overpass()
+    _settle_setback()
+    if noticed or pulled_back:
+        logger.warning("The clock was set back. Times that lay in the future were corrected: %d", pulled_back)
+        PeriodicTask.objects.update(last_run_at=timezone.now() - DAY)  # so that Beat starts each task at once
+        PeriodicTasks.update_changed()
+    return bool(noticed or pulled_back)
+
+
+def _rows(model: str) -> QuerySet[Any]:
+    return apps.get_model(model)._base_manager.all()
+
+
+def _pull_back(limit: Limit) -> int:
+    def too_far() -> QuerySet[Any]:
+        return _rows(limit.model).filter(limit.only, **{f"{limit.field}__gt": timezone.now() + limit.ahead + SKEW})
+
+    if not too_far().exists():
+        return 0
+    with transaction.atomic():  # on SQLite it may have to wait, so the clock is read again inside
+        now = timezone.now()
+        return too_far().update(**{limit.field: now - limit.ago if limit.ago else now + limit.ahead})
+
+
+def _pull_back_overpass() -> int:
+    """The server may have asked for a wait of any length, so that length is kept."""
+    queries = list(OverpassQuery.objects.filter(started_at__gt=timezone.now() + SKEW))
+    for query in queries:
+        ahead = query.started_at - timezone.now()
+        _move_back(OverpassQuery.objects.filter(pk=query.pk), ahead, "started_at", "quiet_until")
+    return len(queries)
+
+
+def _notice_setback() -> bool:
+    """Record a setback that is new, and do what must be done only once for it."""
+    times = [_rows(model).aggregate(last=Max(field))["last"] for model, field in LAST_SEEN.items()]
+    last_seen = max(filter(None, times), default=None)
+    now = timezone.now()
+    if not last_seen or last_seen <= now + SKEW or Setback.objects.filter(noticed_at__lte=now + SKEW).exists():
+        return False
+    with transaction.atomic():
+        Setback.objects.filter(noticed_at__gt=now + SKEW).delete()  # the clock was set back once more
+        setback, is_new = Setback.objects.get_or_create(pk=1, defaults={"old_time": last_seen, "noticed_at": now})
+        if is_new:
+            _keep_visits_due(setback)
+            _keep_calls_counted(setback)
+            young = RobotsFile.objects.filter(fetched_at__range=(now - policy.ROBOTS_MAX_AGE, now + SKEW))
+            _move_back(young, setback.amount, "fetched_at")  # they are that much older than they now seem
+    return is_new
+
+
+def _keep_visits_due(setback: Setback) -> None:
+    """What was due stays due, unless only the old clock's lead made it so. The gate still heeds every refusal."""
+    now = setback.noticed_at
+    were_due = Organization.objects.filter(next_visit_at__gt=now, next_visit_at__lte=setback.old_time + LAPSE)
+    regular = Q(visited_at__lte=now, next_visit_at=F("visited_at") + policy.REVISIT_AFTER)
+    were_due.exclude(regular).update(next_visit_at=now)
+
+
+def _keep_calls_counted(setback: Setback) -> None:
+    """Another date is not another day's quota."""
+    for usage in Usage.objects.filter(day=timezone.localdate(setback.old_time)):
+        today = Usage.objects.get_or_create(service=usage.service, day=timezone.localdate(setback.noticed_at))[0]
+        Usage.objects.filter(pk=today.pk).update(calls=Greatest("calls", usage.calls))
+
+
+def _settle_setback() -> None:
+    """It ends when the clock has reached the old time again, or has been kept long enough to be believed."""
+    now = timezone.now()
+    over = Setback.objects.filter(Q(old_time__lte=now) | Q(noticed_at__lte=now - TRUSTED_AFTER))
+    if not over.exists():
+        return
+    with transaction.atomic():
+        if setback := over.select_for_update().first():
+            if setback.old_time > now:
+                _redate(setback, timezone.now() + SKEW)
+            setback.delete()
+
+
+def _redate(setback: Setback, future: datetime) -> None:
+    """Give what happened in the `future` the date that the new clock would have given it."""
+    planned = Organization.objects.filter(next_visit_at__gt=setback.old_time)
+    lately_visited = Q(visited_at__range=(future - policy.REVISIT_AFTER, future))
+    _move_back(planned.exclude(lately_visited), setback.amount, "next_visit_at")
+    for case in RightsRequest.objects.filter(created_at__gt=future):
+        RightsRequest.objects.filter(pk=case.pk).update(due_on=case.due_on - setback.amount)
+    for model, fields in DATES.items():
+        for field in fields:
+            _move_back(_rows(model).filter(**{f"{field}__gt": future}), setback.amount, field)
+    files.redate_mail_after(future, setback.amount)
+
+
+def _move_back(rows: QuerySet[Any], amount: timedelta, *fields: str) -> None:
+    rows.update(**{field: F(field) - amount for field in fields})
