@@ -11,12 +11,13 @@ from urllib.parse import urldefrag, urljoin, urlsplit
 from lxml import etree
 
 from crawling.extract.embedded import show_embedded
-from crawling.extract.encodings import decode_attributes
+from crawling.extract.encodings import decode_attributes, decode_joomla
 from crawling.extract.javascript import ScriptReader
-from crawling.extract.layout import BLOCKS, HIDDEN, Line, lay_out, squeeze
-from crawling.extract.markup import Having, attributes_of, by_attribute, in_order, storable, tree
-from crawling.extract.regions import MAX_NAMES, names_a_region, possible_regions
+from crawling.extract.layout import HIDDEN, Line, lay_out, squeeze
+from crawling.extract.markup import Having, by_attribute, is_json_ld, tree
+from crawling.extract.regions import possible_regions
 from crawling.extract.scripts import Forwarding, link_controls, show_scripts
+from crawling.extract.stored import stored_markup
 from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
@@ -25,13 +26,6 @@ PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*+)++/?")
 PLAIN_URL = re.compile(r"https?://[a-z0-9.-]++(?:/[\w%~-][\w%~.-]*+)*+/?")
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
-PLAIN_DATA = re.compile(r"[a-z-]{6,30}=[a-z]{2,15}(?:-[a-z]{2,15}){1,3}(?:-\d{1,4})?")
-EMBEDDED_FILE = re.compile(r"data:[a-z]+/[^\"]*")
-# Any other may hold a value in an encoding that no search would find.
-STORED_ATTRIBUTES = frozenset(
-    {"href", "src", "action", "method", "rel", "hreflang", "lang", "id", "role", "hidden", "title", "alt", "aria-label"}
-    | {"name", "property", "content", "http-equiv", "charset", "type", "itemprop", "itemtype", "itemscope"}
-)
 MAX_JSON_DEPTH = 12
 NEXT_TO_NOTHING = 200  # characters
 
@@ -73,63 +67,61 @@ class Document:
         return re.split(r" [-–|] ", self.title)
 
 
-class _Page(NamedTuple):
-    """A finished tree, with what several steps would each have to search it for."""
+class SeenTree(NamedTuple):
+    """A page with what scripts would show put in its place."""
 
     root: etree._Element
-    having: Having
-    regions: set[etree._Element]
-
-    @classmethod
-    def of(cls, root: etree._Element) -> "_Page":
-        having = by_attribute(root)
-        return cls(root, having, possible_regions(root, having))
+    having: Having  # without the links that were made of buttons and encoded mailboxes
+    forwarding: Forwarding
 
 
-def seen_tree(html: str) -> tuple[etree._Element, Forwarding]:
-    """With what scripts would show put in its place."""
+def seen_tree(html: str) -> SeenTree:
     root, reader = tree(html), ScriptReader()
     forwarding = show_scripts(root, reader)
+    decode_joomla(root)
     having = by_attribute(root)
     link_controls(root, having, reader)
     decode_attributes(root, having)
-    return root, forwarding
+    return SeenTree(root, having, forwarding)
 
 
 def parse(html: str, url: str) -> Document:
-    root, forwarding = seen_tree(html)
+    root, having, forwarding = seen_tree(html)
     document = Document(url, language=root.get("lang", ""))
     base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "")
     if not 0 < len(base) <= MAX_URL_LENGTH:  # every link would hold a copy of it
         base = url
     for element in root.iter("title", "meta", "link", "script", "frameset", "frame", "iframe", "form"):
         _note(element, document, base)
-    page = _Page.of(root)
-    _note_content(page, document, base)
+    regions = possible_regions(root, having)
+    _note_content(root, having, regions, document, base)
     _note_forwarding(forwarding, document, base)
     document.needs_script = _needs_script(root, document)
-    if document.needs_script and not _shows_mailbox(document) and show_embedded(root, page.having):
-        page = _Page.of(root)
-        _note_content(page, document, base)
-    document.markup = _content_only(page)
+    if document.needs_script and not _shows_mailbox(document) and show_embedded(root, having):
+        having = by_attribute(root)
+        regions = possible_regions(root, having)
+        _note_content(root, having, regions, document, base)
+    document.markup = stored_markup(root, having, regions)
     return document
 
 
-def _note_content(page: _Page, document: Document, base: str) -> None:
-    document.lines, anchors = lay_out(page.root, page.regions)
+def _note_content(
+    root: etree._Element, having: Having, regions: set[etree._Element], document: Document, base: str
+) -> None:
+    document.lines, anchors = lay_out(root, regions)
     document.text = "\n".join([line.text for line in document.lines if line.text])
     document.links = []
     origin = "{}://{}".format(*urlsplit(base))
-    nofollow = _not_for_crawlers(page.having)
+    nofollow = _not_for_crawlers(root, having)
     for href, text, line, language in anchors:
         if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language, href in nofollow))
 
 
-def _not_for_crawlers(having: Having) -> set[str]:
+def _not_for_crawlers(root: etree._Element, having: Having) -> set[str]:
     """Links that say so, those that a script turns into an order, and hidden ones, which may be a trap for bots."""
-    marked = [one for one in having["rel"] if "nofollow" in one.get("rel", "")]
-    marked = [one for one in [*marked, *having["data-method"], *having["data-confirm"]] if one.tag == "a"]
+    marked = [anchor for anchor in root.iter("a") if "nofollow" in anchor.get("rel", "")]
+    marked += [one for one in [*having["data-method"], *having["data-confirm"]] if one.tag == "a"]
     hidden = [one for one in having["style"] if HIDDEN.search(one.get("style", ""))]
     anchors = [*marked, *hidden, *(child for element in hidden for child in element)]
     return {anchor.get("href", "").strip() for anchor in anchors}
@@ -165,51 +157,7 @@ def _needs_script(root: etree._Element, document: Document) -> bool:
     outermost = (one for one in root.iter("noscript") if next(one.iterancestors("noscript"), None) is None)
     notices = sum(len(squeeze("".join(map(str, notice.itertext())))) for notice in outermost)
     is_bare = len(document.text) - notices < NEXT_TO_NOTHING
-    return is_bare and any(not _is_json_ld(script) for script in root.iter("script"))
-
-
-def _content_only(page: _Page) -> str:
-    """Programs, styling and embedded pictures are nearly all of a site builder's page.
-
-    What is not stored needs no search and no erasure. What they showed stands in the tree as plain text by now.
-    """
-    root, having, regions = page
-    for script in list(root.iter("script")):
-        if not _is_json_ld(script):
-            script.tag = "style"
-    etree.strip_elements(root, "style", "svg", with_tail=False)
-    named = [(one, names) for one in regions if one.tag in BLOCKS and names_a_region(names := one.get("class", ""))]
-    etree.strip_attributes(root, "class", "style")  # most of those that go, and quicker in one call
-    others = having.keys() - STORED_ATTRIBUTES - {"class", "style"}
-    unplain = {*filter(_has_encoded_target, having["href"]), *(element for name in others for element in having[name])}
-    for element in in_order(root, unplain):
-        _keep_plain_attributes(element)
-    for block, names in named:  # so that the stored page is judged as the page was
-        block.set("class", storable(names[:MAX_NAMES]))
-    return EMBEDDED_FILE.sub("data:", etree.tostring(root, method="html", encoding="unicode"))
-
-
-def _has_encoded_target(element: etree._Element) -> bool:
-    href = element.get("href", "")
-    return "script:" in href.lower() or "email-protection#" in href
-
-
-def _keep_plain_attributes(element: etree._Element) -> None:
-    attributes = attributes_of(element)
-    plain = {name: storable(value) for name, value in attributes if name in STORED_ATTRIBUTES}
-    if _has_encoded_target(element):
-        plain.pop("href", None)
-    # Several data attributes may be the pieces of a mailbox. A single one in plain words hides nothing from a search.
-    data = [(name, value) for name, value in attributes if name.startswith("data-")]
-    if len(data) == 1 and PLAIN_DATA.fullmatch("=".join(data[0])):
-        plain.update(data)
-    element.attrib.clear()
-    for name, value in plain.items():
-        element.set(name, value)
-
-
-def _is_json_ld(script: etree._Element) -> bool:
-    return "ld+json" in script.get("type", "").lower()
+    return is_bare and any(not is_json_ld(script) for script in root.iter("script"))
 
 
 def _note(element: etree._Element, document: Document, base: str) -> None:
@@ -220,7 +168,7 @@ def _note(element: etree._Element, document: Document, base: str) -> None:
             _note_meta(element, document, base)
         case "link" if "alternate" in element.get("rel", "") and element.get("hreflang"):
             document.translations.append(element.get("hreflang", ""))
-        case "script" if _is_json_ld(element):
+        case "script" if is_json_ld(element):
             with suppress(ValueError, RecursionError):
                 data = json.loads(UNSTORABLE_ESCAPE.sub("0020", element.text or ""), strict=False)
                 document.json_ld.extend(_nodes(data))

@@ -31,8 +31,6 @@ DOMAIN_KEYS = ("domain", "host", "website", "dom", "d")
 
 
 def decode_attributes(root: etree._Element, having: Having) -> None:
-    for element in list(root.iter("joomla-hidden-mail")):
-        _decode_joomla(element)
     for element in having["data-cfemail"]:
         replace_content(element, html.escape(ciphers.cloudflare(element.get("data-cfemail", ""))))
     for element in having["style"]:
@@ -49,12 +47,13 @@ def _that_may_hide(having: Having) -> set[etree._Element]:
     return {element for element in [*with_data, *having["onclick"], *links] if element.tag in SHOWING_TAGS}
 
 
-def _decode_joomla(element: etree._Element) -> None:
+def decode_joomla(root: etree._Element) -> None:
     """Joomla 4 and 5. The earlier versions write a script."""
-    name, domain, text = (from_base64(element.get(part, "")) or "" for part in ("first", "last", "text"))
-    mailbox = html.escape(f"{name}@{domain}")
-    if name and domain:
-        replace_content(element, f'<a href="mailto:{mailbox}">{text or mailbox}</a>')
+    for element in list(root.iter("joomla-hidden-mail")):
+        name, domain, text = (from_base64(element.get(part, "")) or "" for part in ("first", "last", "text"))
+        mailbox = html.escape(f"{name}@{domain}")
+        if name and domain:
+            replace_content(element, f'<a href="mailto:{mailbox}">{text or mailbox}</a>')
 
 
 def _show(element: etree._Element, target: str) -> None:

@@ -23,7 +23,7 @@ PASSAGE_LENGTH = 500
 
 
 def without_menus(html: str) -> etree._Element:
-    root, _ = seen_tree(html)
+    root = seen_tree(html).root
     for element in [element for element in root.iter() if _is_around(element)]:
         tail = element.tail
         element.clear()

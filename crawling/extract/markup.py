@@ -47,6 +47,10 @@ def attributes_of(element: etree._Element) -> list[tuple[str, str]]:
     return cast(list[tuple[str, str]], element.items()) if len(element.attrib) <= MAX_ATTRIBUTES else []
 
 
+def is_json_ld(script: etree._Element) -> bool:
+    return "ld+json" in script.get("type", "").lower()
+
+
 def opening_text(element: etree._Element) -> str:
     """All the text of a button or a label."""
     return " ".join(" ".join(map(str, islice(element.itertext(), 10)))[:200].split())

@@ -70,6 +70,7 @@ def before_renumbering(e164: str) -> str:
     return ""
 
 
+@lru_cache(maxsize=1024)
 def country_of(e164: str) -> str:
     try:
         return phonenumbers.region_code_for_number(phonenumbers.parse(e164)) or ""
