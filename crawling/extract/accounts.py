@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Set
+from itertools import islice
 
 from crawling.extract.candidates import Evidence, Seen
 from crawling.extract.context import ContextReader
@@ -34,7 +35,8 @@ def linked_accounts(document: Document, page: ContextReader) -> Iterator[Evidenc
     others = (link for link in document.links if is_network or "/@" in link.url or not link.url.startswith(own_site))
     links = [link for link in others if NETWORK.search(link.url[:60].lower())]
     if ".com/" in sheet.text:
-        links += [Link(match[0], match[0], sheet.line_at(match.start())) for match in WRITTEN_OUT.finditer(sheet.text)]
+        written = islice(WRITTEN_OUT.finditer(sheet.text), MAX_MENTIONS)
+        links += [Link(match[0], match[0], sheet.line_at(match.start())) for match in written]
     for link in links[:MAX_MENTIONS]:
         if account := profile(link.url):
             position = sheet.after(link.line, link.text)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, NamedTuple
 from urllib.parse import urldefrag, urljoin, urlsplit
 
@@ -14,7 +15,7 @@ from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes, decode_joomla
 from crawling.extract.javascript import ScriptReader
 from crawling.extract.layout import HIDDEN, Line, lay_out, squeeze
-from crawling.extract.markup import Having, by_attribute, is_json_ld, tree
+from crawling.extract.markup import Having, by_attribute, is_json_ld, tree_and_cut
 from crawling.extract.regions import possible_regions
 from crawling.extract.scripts import Forwarding, link_controls, show_scripts
 from crawling.extract.stored import stored_markup
@@ -27,6 +28,12 @@ PLAIN_URL = re.compile(r"https?://[a-z0-9.-]++(?:/[\w%~-][\w%~.-]*+)*+/?")
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 MAX_JSON_DEPTH = 12
+MAX_JSON_NODES = 2_000
+MAX_JSON_KEY = 100  # characters
+MAX_FRAMES = 500
+MAX_HREF = 5_000  # characters; nothing is fetched from so long an address, and urllib would keep it in its cache
+MAX_COPIES_OF_BASE = 3_000_000  # characters in all links together: 60,000 links under an address of 50
+MAX_MARKUP = 3_000_000  # characters; escaping can make it five times as long as the page
 NEXT_TO_NOTHING = 200  # characters
 
 
@@ -60,6 +67,7 @@ class Document:
     language: str = ""  # what lang= claims
     translations: list[str] = field(default_factory=list)  # the hreflang of each alternate
     markup: str = ""  # the HTML that is worth storing
+    is_cut: bool = False  # it was too much to take in whole, so a value that is missing may still be on it
 
     @property
     def title_parts(self) -> list[str]:
@@ -73,21 +81,23 @@ class SeenTree(NamedTuple):
     root: etree._Element
     having: Having  # without the links that were made of buttons and encoded mailboxes
     forwarding: Forwarding
+    is_cut: bool
 
 
 def seen_tree(html: str) -> SeenTree:
-    root, reader = tree(html), ScriptReader()
+    root, is_cut = tree_and_cut(html)
+    reader = ScriptReader()
     forwarding = show_scripts(root, reader)
     decode_joomla(root)
     having = by_attribute(root)
     link_controls(root, having, reader)
-    decode_attributes(root, having)
-    return SeenTree(root, having, forwarding)
+    all_decoded = decode_attributes(root, having)
+    return SeenTree(root, having, forwarding, is_cut or not all_decoded)
 
 
 def parse(html: str, url: str) -> Document:
-    root, having, forwarding = seen_tree(html)
-    document = Document(url, language=root.get("lang", ""))
+    root, having, forwarding, is_cut = seen_tree(html)
+    document = Document(url, language=root.get("lang", ""), is_cut=is_cut)
     base = next((_absolute(url, href) for tag in root.iter("base") if (href := tag.get("href"))), "")
     if not 0 < len(base) <= MAX_URL_LENGTH:  # every link would hold a copy of it
         base = url
@@ -101,7 +111,9 @@ def parse(html: str, url: str) -> Document:
         having = by_attribute(root)
         regions = possible_regions(root, having)
         _note_content(root, having, regions, document, base)
-    document.markup = stored_markup(root, having, regions)
+    markup = stored_markup(root, having, regions)
+    document.markup = markup[:MAX_MARKUP]
+    document.is_cut |= len(markup) > MAX_MARKUP
     return document
 
 
@@ -113,8 +125,10 @@ def _note_content(
     document.links = []
     origin = "{}://{}".format(*urlsplit(base))
     nofollow = _not_for_crawlers(root, having)
-    for href, text, line, language in anchors:
-        if target := origin + href if PLAIN_PATH.fullmatch(href) else _absolute(base, href):
+    most = MAX_COPIES_OF_BASE // max(len(base), 1)
+    document.is_cut |= len(anchors) > most
+    for href, text, line, language in anchors[:most]:
+        if target := origin + href if len(href) <= MAX_HREF and PLAIN_PATH.fullmatch(href) else _absolute(base, href):
             document.links.append(Link(target, text, line, language, href in nofollow))
 
 
@@ -171,11 +185,12 @@ def _note(element: etree._Element, document: Document, base: str) -> None:
         case "script" if is_json_ld(element):
             with suppress(ValueError, RecursionError):
                 data = json.loads(UNSTORABLE_ESCAPE.sub("0020", element.text or ""), strict=False)
-                document.json_ld.extend(_nodes(data))
+                document.json_ld.extend(islice(_nodes(data), MAX_JSON_NODES - len(document.json_ld)))
         case "frameset":
             document.is_frameset = True
-        case "frame" | "iframe" if element.get("src") and (target := _absolute(base, element.get("src", ""))):
-            document.frames.append(target)
+        case "frame" | "iframe" if len(document.frames) < MAX_FRAMES:
+            if (source := element.get("src")) and (target := _absolute(base, source)):
+                document.frames.append(target)
         case "form" if next(element.iterancestors("form"), None) is None:
             document.forms.append(_form(element))
 
@@ -209,10 +224,12 @@ def _nodes(data: Any, parent: str = "", depth: int = 0) -> Iterator[dict[str, An
         if "@graph" not in data or "@type" in data:
             yield data | {"@parent": parent} if parent else data
         for name, item in data.items():
-            yield from _nodes(item, parent if name == "@graph" else f"{parent}/{name}", depth + 1)
+            yield from _nodes(item, parent if name == "@graph" else f"{parent}/{name[:MAX_JSON_KEY]}", depth + 1)
 
 
 def _absolute(base: str, href: str) -> str:
+    if len(href) > MAX_HREF:
+        return ""
     if PLAIN_URL.fullmatch(href):
         return href
     try:

@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 from lxml import etree
@@ -15,6 +15,7 @@ from crawling.extract.markup import Having, fragment, storable
 from crawling.extract.regions import words_of
 from crawling.extract.scripts import MAX_SCRIPT
 from crawling.extract.tokens import TOKEN, unescaped
+from organizations.values.caching import word_cache
 from organizations.values.emails import email
 from organizations.values.social import is_social
 from organizations.values.words import table, tables_in
@@ -64,13 +65,16 @@ def _embedded(root: etree._Element, having: Having) -> Iterator[tuple[str, Any]]
 
 
 def _states(script: str, reader: ScriptReader) -> Iterator[tuple[str, Any]]:
-    for _, found in zip(range(MAX_STATES), STATE.finditer(script), strict=False):
+    is_read = False
+    for found in islice(STATE.finditer(script), MAX_STATES):
         name, rest = found[1], script[found.end() :]
         if found[0].endswith("(") and (literal := TOKEN.match(rest)):
             rest = unescaped(literal[0].strip()[1:-1])
         data = _loaded(rest)
         if data is None and len(script) <= MAX_SCRIPT:  # an object as JavaScript writes it, with bare keys
-            reader.read(script)
+            if not is_read:
+                reader.read(script)
+                is_read = True
             data = reader.variables.get(name)
         yield name, data
 
@@ -82,7 +86,7 @@ def _loaded(text: str) -> Any:
     return None
 
 
-@lru_cache(maxsize=2048)
+@word_cache(maxsize=2048)
 def _key(name: str) -> Key:
     words = words_of(name[:60])
     label = " ".join(words)

@@ -4,6 +4,7 @@ import codecs
 import html
 import re
 from collections.abc import Iterator
+from itertools import islice
 from urllib.parse import unquote
 
 from lxml import etree
@@ -15,6 +16,7 @@ from organizations.values.emails import email
 from organizations.values.websites import SUFFIXES
 
 MAX_ENCODED = 600  # characters
+MAX_DECODED = 5_000  # on one page, since each adds elements to it
 CLOUDFLARE_LINK = "/cdn-cgi/l/email-protection#"
 HIDING = re.compile(rf"\(|%28|{CLOUDFLARE_LINK}")  # in a link: a call of a function, or Cloudflare's cipher
 # The others hold settings, such as the recipient of a form, or the mailbox behind a commenter's picture.
@@ -30,15 +32,18 @@ VAGUE_NAME_KEYS = ("name", "account")  # these count only on an element that spe
 DOMAIN_KEYS = ("domain", "host", "website", "dom", "d")
 
 
-def decode_attributes(root: etree._Element, having: Having) -> None:
+def decode_attributes(root: etree._Element, having: Having) -> bool:
+    """Whether all of them were put in their places."""
     for element in having["data-cfemail"]:
         replace_content(element, html.escape(ciphers.cloudflare(element.get("data-cfemail", ""))))
     for element in having["style"]:
         if "bidi-override" in (style := element.get("style", "")) and "rtl" in style:
             element.text = storable(element.text or "")[::-1]
-    for element in in_order(root, _that_may_hide(having)):
-        if target := _from_link(element) or _from_data(element):
-            _show(element, target)
+    hiding = in_order(root, _that_may_hide(having))
+    decoded = ((element, target) for element in hiding if (target := _from_link(element) or _from_data(element)))
+    for element, target in islice(decoded, MAX_DECODED):
+        _show(element, target)
+    return next(decoded, None) is None
 
 
 def _that_may_hide(having: Having) -> set[etree._Element]:

@@ -35,6 +35,7 @@ SCRIPT_PATTERNS = {language: re.compile(f"[{letters}]+") for language, letters i
 OTHER_SCRIPT = re.compile(f"[{''.join(SCRIPTS.values())}]")
 MAX_WORDS = 1500  # of one page
 MIN_WORDS, MIN_SHARE = 25, 0.25  # of one page, for a second language
+MAX_LINK_TEXT = 200  # characters
 MAX_SHELL = 100  # characters
 MAX_OFFERED = 8  # more are a translation widget's
 
@@ -95,11 +96,13 @@ def _offered(document: Document) -> list[str]:
     found = [code[:2].lower() for code in document.translations if re.fullmatch(r"[A-Za-z]{2}(?:[-_]\w+)?", code)]
     for link in document.links:
         if link.language or (len(link.text) < 30 and link.text.count(" ") < 2):
-            named = _named(link.text) or ([link.language[:2].lower()] if link.language[:2].isalpha() else [])
+            named = _named(link.text[:MAX_LINK_TEXT]) or (
+                [link.language[:2].lower()] if link.language[:2].isalpha() else []
+            )
             if (
                 named
                 and domain_of(link.url).partition(".")[0] == domain_of(document.url).partition(".")[0]
-                and _leads_to_translation(link.url, link.text, named[0], document)
+                and _leads_to_translation(link.url, link.text[:MAX_LINK_TEXT], named[0], document)
             ):
                 found += named[:1]
     for line in document.lines:

@@ -22,6 +22,7 @@ BLOCKS = frozenset(
 HEADINGS = {"h1": 1, "h2": 2, "h3": 3, "h4": 4, "h5": 5, "h6": 6, "legend": 6, "summary": 6, "caption": 6}
 BOLD_LINE = 7  # the level of a line that is emphasized from end to end
 MAX_HEADER = 300  # characters
+MAX_PREFORMATTED_LINES = 50_000  # beyond that many lines, a break in preformatted text is a space
 EMPHASIS = frozenset(["b", "strong", "u", "dt", "th"])
 MAY_BE_BLOCKS = frozenset(["span", "small", "strong", "b", "em"])  # if they are styled so
 # Without one of these, an inline element just shows its content.
@@ -205,7 +206,7 @@ class _Writer:
 
     def _write(self, text: str) -> None:
         if self.preformatted and "\n" in text:
-            *finished, text = text.split("\n")
+            *finished, text = text.split("\n", max(0, MAX_PREFORMATTED_LINES - len(self.lines)))
             for part in finished:
                 self._write(part)
                 self.end_line()

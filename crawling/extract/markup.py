@@ -8,6 +8,8 @@ from typing import cast
 
 from lxml import etree
 
+from crawling.extract.limits import affordable_length
+
 # The parser drops what follows a stray closing tag, and takes the page for visitors without frames for bare text.
 HIDING_TAGS = re.compile(rb"<(?:/html|/body|/?noframes)>", re.IGNORECASE)
 # The parser lets these through, but a tree takes no new text that holds one.
@@ -19,13 +21,20 @@ Having = defaultdict[str, list[etree._Element]]  # for each attribute's name, th
 
 def tree(html: str) -> etree._Element:
     """The root element; an empty one where the markup holds nothing."""
+    return tree_and_cut(html)[0]
+
+
+def tree_and_cut(html: str) -> tuple[etree._Element, bool]:
+    """With whether the end was left out, because the markup holds too much or is nested too deeply."""
     parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     markup = HIDING_TAGS.sub(b"", html.encode(errors="replace").replace(b"\0", b""))
+    length = affordable_length(markup)
     try:
-        root = etree.fromstring(markup, parser)
+        root = etree.fromstring(markup[:length], parser)
     except etree.LxmlError:
         root = None
-    return etree.Element("html") if root is None else root
+    gave_up = any(error.type_name == "ERR_RESOURCE_LIMIT" for error in parser.error_log)
+    return etree.Element("html") if root is None else root, length < len(markup) or gave_up
 
 
 def by_attribute(root: etree._Element) -> Having:

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import accumulate
+from typing import TypeVar
 from urllib.parse import unquote
 
 from crawling.extract.document import Document
@@ -23,10 +24,13 @@ from organizations.values.words import either
 # A page with more is a directory. We keep its beginning and its end, where its own details stand.
 MAX_MENTIONS = 400
 MAX_END = 75_000  # characters, at each end
+MAX_DIRECT_LINKS = 2_000  # of a kind; more than MAX_MENTIONS, since many add nothing to their text
 DIGIT = re.compile(r"\d")
 WHATSAPP = re.compile(r"(?:\bwa\.me/|whatsapp(?:\.com/|://)send/?\?(?:.{0,300}&)?phone=)[+ ]?(\d{8,15})")
 DUMMY_NUMBER = re.compile(either("templates.numbers"))
 DUMMY_STREET = re.compile(either("templates.streets"), re.IGNORECASE)
+
+Item = TypeVar("Item")
 
 
 @dataclass(slots=True)
@@ -75,8 +79,11 @@ def mentions_in(document: Document, sheet: Sheet, subject: Subject) -> list[Ment
     mentions = sorted(
         (mention for mention in mentions if not is_dummy(mention.value)), key=lambda mention: mention.start
     )
-    half = MAX_MENTIONS // 2
-    return mentions if len(mentions) <= MAX_MENTIONS else mentions[:half] + mentions[-half:]
+    return _ends(mentions, MAX_MENTIONS)
+
+
+def _ends(items: list[Item], most: int) -> list[Item]:
+    return items if len(items) <= most else items[: most // 2] + items[-most // 2 :]
 
 
 def is_dummy(value: Value) -> bool:
@@ -110,28 +117,26 @@ def _passage(sheet: Sheet, first: int, last: int) -> tuple[int, int]:
 
 def _linked(document: Document, sheet: Sheet, country: str) -> Iterator[Mention]:
     """What a link's target alone gives. Where its text shows a value, that counts: targets outlive their templates."""
-    for index, line in enumerate(sheet.lines):
-        for href, shown in line.direct[:MAX_MENTIONS]:
-            scheme, _, target = unquote(href[:400]).partition(":")
-            if scheme.lower() == "mailto":
-                targets = [] if any(mailbox_spans(shown)) else re.split("[,;]", target.partition("?")[0])
-                values = [email(target) for target in targets]
-            elif scheme.lower() == "whatsapp":
-                values = [_whatsapp(href, country)]
-            else:
-                values = (
-                    []
-                    if any(phone_spans(f"Tel {shown[:200]}", country))
-                    and shown in line.text
-                    and not re.fullmatch(r"[1-9][\d .-]*", shown)
-                    else [phone(target, country)]
-                )
-            position = sheet.after(index, shown)
-            yield from (Mention(value, position, position) for value in values if value)
-    for link in document.links:
-        if ("wa.me" in link.url or "whatsapp" in link.url) and (value := _whatsapp(link.url, country)):
+    direct = [(index, href, shown) for index, line in enumerate(sheet.lines) for href, shown in line.direct]
+    for index, href, shown in _ends(direct, MAX_DIRECT_LINKS):
+        position = sheet.after(index, shown)
+        values = _only_in_target(href, shown, sheet.lines[index].text, country)
+        yield from (Mention(value, position, position) for value in values if value)
+    chats = [link for link in document.links if "wa.me" in link.url or "whatsapp" in link.url]
+    for link in _ends(chats, MAX_DIRECT_LINKS):
+        if value := _whatsapp(link.url, country):
             position = sheet.after(link.line, link.text)
             yield Mention(value, position, position)
+
+
+def _only_in_target(href: str, shown: str, line: str, country: str) -> list[Value | None]:
+    scheme, _, target = unquote(href[:400]).partition(":")
+    if scheme.lower() == "mailto":
+        return [] if any(mailbox_spans(shown)) else list(map(email, re.split("[,;]", target.partition("?")[0])))
+    if scheme.lower() == "whatsapp":
+        return [_whatsapp(href[:400], country)]
+    shows_number = any(phone_spans(f"Tel {shown[:200]}", country)) and shown in line
+    return [] if shows_number and not re.fullmatch(r"[1-9][\d .-]*", shown) else [phone(target, country)]
 
 
 def _whatsapp(url: str, country: str) -> Value | None:

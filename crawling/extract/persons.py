@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Set
-from functools import lru_cache
 from typing import NamedTuple
 
+from organizations.values.caching import word_cache
 from organizations.values.known_words import WORD_NAMES
 from organizations.values.people import EVERYDAY, VIRTUES, first_names, is_plain_word, is_word, surnames
 from organizations.values.text import fold, words
@@ -101,7 +101,7 @@ def is_everyday(word: str) -> bool:
     return word.endswith(COMMON_ENDINGS) and word not in first_names() and word not in surnames()
 
 
-@lru_cache(maxsize=4096)
+@word_cache(maxsize=4096)
 def is_label(word: str) -> bool:
     return any(labels.fullmatch(word) for labels in LABELS)
 

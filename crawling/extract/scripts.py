@@ -174,7 +174,7 @@ def _link_buttons(root: etree._Element, having: Having, reader: ScriptReader) ->
 
 def _script_in_href(element: etree._Element) -> str:
     found = SCRIPT_LINK.match(element.get("href", ""))
-    return unquote(found[1]) if found else ""
+    return unquote(found[1][:MAX_SCRIPT]) if found else ""
 
 
 def _target(button: etree._Element, reader: ScriptReader) -> str:

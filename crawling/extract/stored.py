@@ -21,6 +21,7 @@ def stored_markup(root: etree._Element, having: Having, regions: set[etree._Elem
     """Programs, styling and embedded pictures are nearly all of a site builder's page.
 
     What is not stored needs no search and no erasure. What they showed stands in the tree as plain text by now.
+    The tree is changed.
     """
     for script in list(root.iter("script")):
         if not is_json_ld(script):

@@ -8,8 +8,10 @@ import gzip
 import io
 import zipfile
 from bisect import bisect_right
-from functools import cache, lru_cache
+from functools import cache
 from pathlib import Path
+
+from organizations.values.caching import word_cache
 
 DATA = Path(__file__).parent / "data"
 # The lists beside the languages.
@@ -17,7 +19,7 @@ NAME = "name"  # somebody is called so, however rarely
 RARE = "rare"  # left out of its language, since only a capital would tell it from a name
 
 
-@lru_cache(maxsize=16384)
+@word_cache(maxsize=16384)
 def lists_with(word: str) -> frozenset[str]:
     """The languages that have this word, and `NAME` or `RARE`."""
     first_words = _first_words()

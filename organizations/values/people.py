@@ -1,7 +1,8 @@
 """Common first names and surnames of Europe and Africa, and common words that are neither. All are folded."""
 
-from functools import cache, lru_cache
+from functools import cache
 
+from organizations.values.caching import word_cache
 from organizations.values.countries import COUNTRIES, LARGE_TOWNS
 from organizations.values.dictionary import NAME, RARE, lists_with, short_list
 from organizations.values.words import entries, table, tables_in
@@ -52,7 +53,7 @@ def _plain_words() -> frozenset[str]:
     return short_list("plain_words") - MORE_FIRST_NAMES - VIRTUES
 
 
-@lru_cache(maxsize=4096)
+@word_cache(maxsize=4096)
 def is_word(word: str, language: str = "") -> bool:
     """Whether a folded word is listed, or is made of some that are. Without a language, any will do."""
     if _is_listed(word, language):

@@ -6,12 +6,12 @@ the two as they are, and keeping out compares their keyed hashes. So both recogn
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import product, takewhile
 from typing import Literal, NamedTuple
 
 import phonenumbers
 
+from organizations.values.caching import word_cache
 from organizations.values.earlier import keys_of
 from organizations.values.emails import email
 from organizations.values.keys import FROZEN, LONG_FORM, PHRASE_WORD, SHORT_FORMS, phrase_words, plain
@@ -225,7 +225,7 @@ def _run_keys(run: Sequence[str]) -> set[Key]:
     return {_words_key([first, *middle, last]) for middle in middles for last in _forms(run[-1])}
 
 
-@lru_cache(maxsize=50_000)
+@word_cache(maxsize=50_000)
 def _forms(word: str) -> tuple[str, str]:
     spelled = plain(fold(word))
     return spelled, ENDING.sub("", spelled)

@@ -200,3 +200,10 @@ def test_any_markup_is_read_and_its_spellings_stand_in_the_text(html, country, c
     )
     edges = [edge for start, end, _ in detail_spans(text, country) for edge in (start, end)]
     assert edges == sorted(edges)
+
+
+def test_a_caller_who_has_a_summary_can_do_without_another():
+    text = "Wir sammeln gebrauchte Bücher und geben sie an Schulen weiter."
+    document = parse(f'<meta name="description" content="{text}">', "https://buchnest.org/")
+    assert read_page(document, Subject("Buchnest")).summary == text
+    assert read_page(document, Subject("Buchnest"), with_summary=False).summary == ""
