@@ -14,7 +14,7 @@ from lxml import etree
 from crawling.extract.embedded import show_embedded
 from crawling.extract.encodings import decode_attributes, decode_joomla
 from crawling.extract.javascript import ScriptReader
-from crawling.extract.layout import HIDDEN, Line, lay_out, squeeze
+from crawling.extract.layout import HIDDEN, Anchor, Line, lay_out, squeeze
 from crawling.extract.markup import Having, by_attribute, is_json_ld, tree_and_cut
 from crawling.extract.regions import possible_regions
 from crawling.extract.scripts import Forwarding, link_controls, show_scripts
@@ -22,9 +22,10 @@ from crawling.extract.stored import stored_markup
 from organizations.values.websites import MAX_URL_LENGTH
 
 REFRESH_TARGET = re.compile(r"\s*[\d.]*\s*[;,]\s*(?:url\s*=\s*)?['\"]?([^'\"]+)", re.IGNORECASE)
-# Most links are one of these two, which need none of urljoin's slow care.
-PLAIN_PATH = re.compile(r"(?:/[\w%~-][\w%~.-]*+)++/?")
-PLAIN_URL = re.compile(r"https?://[a-z0-9.-]++(?:/[\w%~-][\w%~.-]*+)*+/?")
+# Most links are so plain that they need none of urljoin's slow care. The group is what stands before the path.
+PLAIN_LINK = re.compile(
+    r"(https?://[a-z0-9.-]++/|/|(?=[\w%~-]))(?:[\w%~-][\w%~.-]*+/?)*+(?:\?[\w%&=.+~-]++)?(?:#[\w-]++)?"
+)
 # NUL and the halves of an emoji, which a shortened text leaves single: no database stores them.
 UNSTORABLE_ESCAPE = re.compile(r"(?<=\\u)(?:0000|d[89a-f][0-9a-f]{2})", re.IGNORECASE)
 MAX_JSON_DEPTH = 12
@@ -122,14 +123,17 @@ def _note_content(
 ) -> None:
     document.lines, anchors = lay_out(root, regions)
     document.text = "\n".join([line.text for line in document.lines if line.text])
-    document.links = []
-    origin = "{}://{}".format(*urlsplit(base))
-    nofollow = _not_for_crawlers(root, having)
     most = MAX_COPIES_OF_BASE // max(len(base), 1)
     document.is_cut |= len(anchors) > most
-    for href, text, line, language in anchors[:most]:
-        if target := origin + href if len(href) <= MAX_HREF and PLAIN_PATH.fullmatch(href) else _absolute(base, href):
-            document.links.append(Link(target, text, line, language, href in nofollow))
+    document.links = list(_links(anchors[:most], base, _not_for_crawlers(root, having)))
+
+
+def _links(anchors: list[Anchor], base: str, nofollow: set[str]) -> Iterator[Link]:
+    before = {"/": _absolute(base, "/").removesuffix("/"), "": _absolute(base, "x").removesuffix("x")}
+    for href, text, line, language in anchors:
+        plain = len(href) <= MAX_HREF and PLAIN_LINK.fullmatch(href)
+        if target := before.get(plain[1], "") + href if plain else _absolute(base, href):
+            yield Link(target, text, line, language, href in nofollow)
 
 
 def _not_for_crawlers(root: etree._Element, having: Having) -> set[str]:
@@ -230,8 +234,6 @@ def _nodes(data: Any, parent: str = "", depth: int = 0) -> Iterator[dict[str, An
 def _absolute(base: str, href: str) -> str:
     if len(href) > MAX_HREF:
         return ""
-    if PLAIN_URL.fullmatch(href):
-        return href
     try:
         url = urljoin(base, href.strip())
         return url if urlsplit(url).scheme in ("http", "https") else ""

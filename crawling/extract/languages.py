@@ -95,7 +95,7 @@ def _language(found: list[str]) -> str:
 def _offered(document: Document) -> list[str]:
     found = [code[:2].lower() for code in document.translations if re.fullmatch(r"[A-Za-z]{2}(?:[-_]\w+)?", code)]
     for link in document.links:
-        if link.language or (len(link.text) < 30 and link.text.count(" ") < 2):
+        if link.language or (0 < len(link.text) < 30 and link.text.count(" ") < 2):
             named = _named(link.text[:MAX_LINK_TEXT]) or (
                 [link.language[:2].lower()] if link.language[:2].isalpha() else []
             )

@@ -8,7 +8,7 @@ from lxml import etree
 
 from crawling.extract.markup import Having
 from organizations.values.text import fold, words
-from organizations.values.words import table
+from organizations.values.words import one_of, table
 
 ZONE_TAGS = {"footer": "footer", "header": "header", "nav": "nav", "main": "main", "article": "main"}
 ZONE_ROLES = {"contentinfo": "footer", "banner": "header", "navigation": "nav"}
@@ -20,16 +20,11 @@ WITH_OWN_FOOTER = ("article", "blockquote", "figure", "li", "dialog")
 CARD_TYPES = {"Person": "person", "Review": "person", "PostalAddress": "contact", "ContactPoint": "contact"}
 WHOLE_PAGE = ("html", "body", "main")
 CAPITAL_WITHIN = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
-# A quick test before the slow ones: nearly all names hold none of these.
-REGION_WORD = re.compile(
-    "|".join(
-        sorted(
-            {name.split()[0] for part in ("person", "contact", "header", "footer") for name in table(f"markup.{part}")}
-            | {name.split()[0] for name in ZONE_NAMES}
-            | {"vcard", "h-card"}
-        )
-    )
+REGION_NAMES = {*ZONE_NAMES, "vcard", "h-card"}.union(
+    *(table(f"markup.{part}") for part in ("person", "contact", "header", "footer"))
 )
+# A quick test before the slow ones: nearly all names hold none of these.
+REGION_WORD = re.compile(one_of(sorted({name.split()[0] for name in REGION_NAMES})))
 MAX_NAMES = 300  # characters
 MAX_WORDS = 3  # a longer name is made of a heading's words
 MAX_LOOKED_AT = 30  # elements

@@ -8,6 +8,7 @@ are folded: lower case, no accents, and a space for any punctuation.
 
 import re
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -29,13 +30,18 @@ def tables_in(section: str) -> dict[str, list[str]]:
 @cache
 def phrases(*names: str) -> re.Pattern[str]:
     """Finds any entry of these tables in folded text, as whole words. In an entry, "*" lets a word go on."""
+    return re.compile(rf"(?<![a-z0-9]){one_of(phrase for name in names for phrase in entries(name))}(?![a-z])")
+
+
+def one_of(listed: Iterable[str]) -> str:
+    """One pattern for these phrases, also within a word."""
     tree: dict[str, dict] = {}
-    for phrase in sorted((phrase for name in names for phrase in entries(name)), key=len, reverse=True):
+    for phrase in sorted(listed, key=len, reverse=True):
         branch = tree
         for letter in phrase:
             branch = branch.setdefault(letter, {})
         branch[""] = {}
-    return re.compile(rf"(?<![a-z0-9]){_pattern(tree)}(?![a-z])")
+    return _pattern(tree)
 
 
 def either(name: str) -> str:

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 
 from crawling.extract.document import parse
@@ -77,3 +79,11 @@ def test_a_links_purpose_comes_from_its_address_or_text(path, text, purpose):
 def test_the_bare_word_is_stronger_than_a_phrase_and_that_than_a_weak_word():
     strengths = [purpose_of("https://a.org/7", text)[1] for text in ("Kontakt", "Kontakt zu Projekt 7", "Anfahrt")]
     assert strengths == sorted(set(strengths), reverse=True)
+
+
+@pytest.mark.parametrize("base", ["https://buchnest.org", "https://buchnest.org/verein/index.html?seite=2#oben"])
+@pytest.mark.parametrize(
+    "href", ["/", "/a/b.html", "a/", "a?b=1#c", "?b=1", "#c", "a?", "../a", "a/./b", "//x.org/a", "http://x.org/a?b"]
+)
+def test_a_link_leads_where_urllib_says(base, href):
+    assert [link.url for link in parse(f'<a href="{href}">b</a>', base).links] == [urljoin(base, href)]
