@@ -100,7 +100,7 @@ class CueReader:
 
     @cached_property
     def familiar(self) -> set[str]:
-        lower_case = " ".join({word.strip(",:") for word in self.text[:MAX_TEXT].split() if word.islower()})
+        lower_case = " ".join({word.strip(",:") for word in set(self.text[:MAX_TEXT].split()) if word.islower()})
         plain = {word for word in fold(lower_case).split() if word.isalpha()}
         return plain | set(words(self.subject.city)) | {fold(self.subject.city)}
 

@@ -129,7 +129,7 @@ def _note_content(
 
 
 def _links(anchors: list[Anchor], base: str, nofollow: set[str]) -> Iterator[Link]:
-    before = {"/": _absolute(base, "/").removesuffix("/"), "": _absolute(base, "x").removesuffix("x")}
+    before = {"/": "{}://{}".format(*urlsplit(base)), "": _absolute(base, "x").removesuffix("x")}
     for href, text, line, language in anchors:
         plain = len(href) <= MAX_HREF and PLAIN_LINK.fullmatch(href)
         if target := before.get(plain[1], "") + href if plain else _absolute(base, href):

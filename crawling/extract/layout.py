@@ -69,7 +69,8 @@ def lay_out(root: etree._Element, regions: Set[etree._Element] | None = None) ->
             walk.skip_subtree()
     writer.end_line()
     header = [line for line in writer.lines if line.zone == "header"]
-    if sum(len(line.text) for line in header) > max(MAX_HEADER, sum(len(line.text) for line in writer.lines) / 2):
+    length = sum(len(line.text) for line in header)
+    if length > MAX_HEADER and length > sum(len(line.text) for line in writer.lines) / 2:
         for line in header:  # never closed, it has swallowed the page
             line.zone = ""
     return writer.lines, writer.anchors

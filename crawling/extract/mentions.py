@@ -46,7 +46,7 @@ class Sheet:
     def __init__(self, document: Document) -> None:
         self.lines = document.lines
         self.text = "\n".join([line.text for line in self.lines])
-        self.starts = [0, *accumulate(len(line.text) + 1 for line in self.lines)]
+        self.starts = [0, *accumulate([len(line.text) + 1 for line in self.lines])]
 
     def line_at(self, position: int) -> int:
         return bisect_right(self.starts, position) - 1

@@ -143,13 +143,14 @@ class Surroundings:
         floors: dict[int, int] = {}
         for index, line in enumerate(self.lines):
             level = line.heading if line.opens != "br" and len(line.text) <= MAX_HEADING else 0
-            over = tuple(
-                heading
-                for heading in over
-                if line.shared_depth >= floors[heading]
-                and line.zone == self.lines[heading].zone
-                and not 0 < level <= self.lines[heading].heading
-            )
+            if over:
+                over = tuple(
+                    heading
+                    for heading in over
+                    if line.shared_depth >= floors[heading]
+                    and line.zone == self.lines[heading].zone
+                    and not 0 < level <= self.lines[heading].heading
+                )
             result.append(over)
             if level and index + 1 < len(self.lines) and not self.has_values(index, index + 1):
                 over, floors[index] = (index, *over), self._floor(index)
