@@ -4,9 +4,10 @@ import logging
 import time
 from typing import Any
 
+from celery.beat import SchedulingError
 from django import db
 from django.utils import timezone
-from django_celery_beat.schedulers import DatabaseScheduler
+from django_celery_beat.schedulers import DatabaseScheduler, ModelEntry
 
 from betfrika import clock
 from betfrika.lib import disk
@@ -43,6 +44,13 @@ class Scheduler(DatabaseScheduler):
             db.connection.close()
             self.is_set_up = False
             return RETRY_SECONDS
+
+    def apply_entry(self, entry: ModelEntry, producer: Any = None) -> None:
+        """The library's own complaint does not say that it is about the broker."""
+        try:
+            self.apply_async(entry, producer=producer, advance=False)
+        except SchedulingError as error:
+            logger.warning("Beat's message did not reach the broker: %s", error)
 
     def watch_clock(self) -> None:
         now = timezone.now()

@@ -65,7 +65,10 @@ class ImportAdmin(PagesAdmin):
     @method_decorator(permission_required(MAY_IMPORT, raise_exception=True))
     def add(self, request: StaffRequest) -> HttpResponse:
         form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
-        if form.is_bound and disk.is_full():
+        if disk.is_full():
+            if not form.is_bound:  # said beforehand, since the web server may have no room even to receive a file
+                messages.error(request, disk.FULL)
+                return redirect("admin:organizations_import_changelist")
             form.add_error(None, disk.NOT_IMPORTED)
         if form.is_valid():
             return _on_to(importing.draft(form.cleaned_data["table"], form.cleaned_data["label"], user=request.user))

@@ -1,4 +1,4 @@
-"""Real processes, whose clock is set back or whose database goes away."""
+"""Real processes, whose clock is set back or whose database or broker goes away."""
 
 import subprocess
 import sys
@@ -77,8 +77,8 @@ def test_up_goes_on_after_the_clock_is_set_back(tmp_path, web, smtp, environment
         assert_work_goes_on(product, smtp, port)
 
 
-def test_celerys_own_beat_outlives_the_database_and_the_clock(
-    tmp_path, web, smtp, environment, postgres, postgres_url, redis_url
+def test_celerys_own_beat_outlives_the_broker_the_database_and_the_clock(
+    tmp_path, web, smtp, environment, postgres, postgres_url, redis_url, redis_server
 ):
     set_clock(tmp_path, DAY)
     with Product(tmp_path, web, DATABASE_URL=postgres_url, CELERY_BROKER_URL=redis_url, **environment) as product:
@@ -89,6 +89,9 @@ def test_celerys_own_beat_outlives_the_database_and_the_clock(
             command = [sys.executable, "-m", "celery", "-A", "betfrika", "beat"]
             product.processes.append(subprocess.Popen(command, env=product.environment, cwd=tmp_path, stderr=file))
         wait_for(lambda: product.mailboxes() and is_healthy(port))
+        redis_server.stop()
+        wait_for(lambda: "did not reach the broker: SchedulingError" in log.read_text())
+        redis_server.start()
         postgres.control("stop")
         try:
             set_clock(tmp_path, 0)

@@ -48,6 +48,8 @@ def test_a_page_that_fails_names_it_to_staff(room, admin_user, monkeypatch):
 
 
 def test_no_list_is_taken(room, admin_client, tmp_path):
+    page = admin_client.get("/admin/organizations/import/add/", follow=True).text
+    assert "disk is full" in page and 'type="file"' not in page
     assert "so nothing was imported" in admin_client.post("/admin/organizations/import/add/", {"pasted": LIST}).text
     (tmp_path / "list.csv").write_text(LIST)
     with pytest.raises(CommandError, match="so nothing was imported"):
