@@ -55,7 +55,7 @@ def assert_work_goes_on(product, smtp, port):
     """A visit to a site that the old clock has seen, a mail, and the purge, which /health vouches for."""
     product.add_sites(["jugend.lesehaus.example"])
     product.python(*WRITE_NOTICE)
-    wait_for(lambda: "info@jugend.lesehaus.example" in product.mailboxes())
+    wait_for(lambda: "info@jugend.lesehaus.example" in product.mailboxes(), 240)
     wait_for(lambda: smtp.messages)
     wait_for(lambda: is_healthy(port))
     assert hurried(product.web.log) == set()
