@@ -9,6 +9,7 @@ ours, so that it starts quickly.
 import contextlib
 import io
 import json
+import os
 import resource
 import signal
 import subprocess
@@ -22,7 +23,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 MAX_MEMORY_BYTES = 700_000_000
 MAX_CPU_SECONDS = 30
-MAX_SECONDS = 180  # short of memory, the library may also hang without using the processor
+MAX_SECONDS = 180  # by the clock, for a reader that hangs
 MAX_ROW_BYTES = 4_000_000
 DAMAGED, TOO_LARGE = 1, 3  # exit statuses
 
@@ -66,6 +67,7 @@ def _main() -> None:
         with contextlib.suppress(ValueError):  # the limit is lower already, or the system has no such limit
             resource.setrlimit(kind, (most, most))
     signal.alarm(MAX_SECONDS)
+    os.environ["RUST_BACKTRACE"] = "0"  # short of memory, the library hangs while it writes one
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
         for about in book.sheets_metadata:
