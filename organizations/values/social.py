@@ -60,7 +60,7 @@ def profile(url: str) -> Value | None:
     else:
         found = re.fullmatch(ACCOUNTS[network], path[:300])
         account = found[1] if found and _names_an_account(found[1]) else ""
-    if not account:
+    if not account or "\0" in account:  # decoded from "%00", which PostgreSQL would refuse
         return None
     text = f"https://{HOMES.get(network, parts.hostname)}/{account.replace(' ', '%20')}"
     return Value("social", f"{network}/{account.lower()}", text, {"network": network})

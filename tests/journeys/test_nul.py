@@ -31,6 +31,11 @@ ADDRESSES = [
     "mailto:buero@" + HOST + "{}?subject={}",
     "tel:+49661480{}214",
     "https://wa.me/49661480215{}",
+    "https://www.facebook.com/groups/kis{}te",
+    "https://www.facebook.com/#!/pages/kis{}te/12",
+    "https://www.linkedin.com/company/kis{}te",
+    "https://bsky.app/profile/kis{}te",
+    "https://kis{}te.social/@kiste",
     "https://www.google.com/maps?q=Domweg{}+4,+36037+Fulda",
     "javascript:location='mailto:post{}@" + HOST + "'",
 ]
