@@ -113,7 +113,7 @@ def write(weights: Weights) -> None:
 
 
 def _report(title: str, examples: list[Example], scores: Iterable[float]) -> None:
-    exported = [one.label for one, score in zip(examples, scores, strict=True) if score >= judge.OURS_FROM]
+    exported = [one.label for one, score in zip(examples, scores, strict=True) if score > judge.OURS_FROM]
     right, wanted = exported.count("ours"), sum(one.label == "ours" for one in examples)
     print(f"{title}: precision {right}/{len(exported)}, recall {right}/{wanted}, {exported.count('personal')} personal")
 

@@ -13,7 +13,7 @@ MAX_SHOWN = 50  # characters of one line
 def explained(candidate: Candidate) -> Iterator[str]:
     kind, features = candidate.value.kind, candidate.features
     weights, vetoes = judge.weights_of(kind, features), judge.vetoes_of(kind, features)
-    basis = f"score {sum(weights.values()):+.1f}, exported from {judge.OURS_FROM:+.1f} if there is no veto"
+    basis = f"score {sum(weights.values()):+.1f}, exported above {judge.OURS_FROM:+.1f} if there is no veto"
     yield f"{candidate.value.text}: {outcome_of(judge.judge(kind, features))} ({basis})"
     for words_read in dict.fromkeys(item.words_read for item in candidate.evidence if item.words_read):
         yield "  read: " + " / ".join(text[-MAX_SHOWN:] for text in words_read if text)

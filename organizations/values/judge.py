@@ -22,7 +22,7 @@ COLUMNS = {
     "social": "social",
     "form": "register",
 }
-OURS_FROM = 0.5  # a score from here up is the organization's
+OURS_FROM = 0.5  # a score above this is the organization's
 DOUBT_FROM = -2.5  # a score below this is surely somebody else's
 # The vetoes, which stand in the table in place of a weight. A value with one is never exported, whatever its score.
 DROP, PERSONAL, DOUBT = "drop", "personal", "doubt"
@@ -58,8 +58,8 @@ FEATURES = _read_table()
 def judge(kind: str, features: Set[str], rank: int = 50) -> Verdict | None:
     """None drops the value as a third party's."""
     vetoes, weights = vetoes_of(kind, features), weights_of(kind, features)
-    score = sum(weights.values())
-    if score >= OURS_FROM and not vetoes:
+    score = round(sum(weights.values()), 6)  # Pythons differ in the last digit of a sum, which would decide a tie
+    if score > OURS_FROM and not vetoes:
         return Verdict(False, _reasons(weights) or ("no_person_nearby",), rank=rank)
     if personal := [name for name, veto in vetoes.items() if veto == PERSONAL]:
         return Verdict(True, _reasons(dict.fromkeys(personal, WORTH_SAYING)))
