@@ -1,9 +1,10 @@
 import contextlib
 import os
+import pickle
+import signal
 
 import django
 from django.core.management import execute_from_command_line
-from django.utils.module_loading import import_string
 
 
 def main() -> None:
@@ -11,8 +12,9 @@ def main() -> None:
     execute_from_command_line()
 
 
-def call_in_django(function: str, *arguments: object) -> None:
-    """Where a spawned process begins: no model can be imported until Django is set up."""
-    django.setup()
+def call_in_django(pickled: bytes) -> None:
+    """Where a spawned process begins. The call comes pickled, as no model can be imported until Django is set up."""
     with contextlib.suppress(KeyboardInterrupt):
-        import_string(function)(*arguments)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        django.setup()
+        pickle.loads(pickled)()

@@ -10,6 +10,7 @@ USER_AGENT = f"{BOT_NAME}/1.0 (+{BOT_PAGE})"
 
 MAX_CRAWL_DELAY = timedelta(minutes=10)
 MAX_DAILY_REQUESTS = 100  # to one host, in any 24 hours
+MAX_BUILDER_REQUESTS = 4  # at once, to all the tenants of one site builder
 REQUEST_TIME = timedelta(seconds=10)
 MAX_REDIRECTS = 5
 MAX_SOURCE_REDIRECTS = 3

@@ -5,15 +5,20 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import waitress
-from celery import beat
+from celery import beat, bootsteps
+from celery.worker import WorkController
 from django.conf import settings
+from django.core.management import CommandError, call_command
 from django.core.wsgi import get_wsgi_application
+from django.db import connection
+from django.utils.translation import gettext as _
 
 from betfrika.celery import app
-from crawling.queue import workers
+from betfrika.lib import commands
+from crawling.queue import loop
 
 WEB_THREADS = 8
 MAX_UPLOAD_BYTES = 60_000_000
@@ -35,12 +40,48 @@ def web_server(host: str, port: int) -> Callable[[], None]:
 
 
 def scheduler() -> Callable[[], None]:
+    app.conf.is_inside_up = True
     return lambda: beat.Service(app, max_interval=1, scheduler_cls=settings.CELERY_BEAT_SCHEDULER).start()
 
 
-def worker(threads: int) -> Callable[[], None]:
-    controller = app.WorkController(pool_cls="threads", concurrency=threads + workers.RESERVE, without_heartbeat=True)
-    return controller.start
+def worker() -> WorkController:
+    app.conf.is_inside_up = True
+    return app.WorkController(without_heartbeat=True)
+
+
+class Visits(bootsteps.StartStopStep):
+    """Every Celery worker runs the crawler's loop beside its tasks, however it was started."""
+
+    requires = ["celery.worker.components:Pool"]  # so that it stops first, and does not wait for a long task
+
+    def create(self, worker: WorkController) -> loop.Loop:
+        worker.visits = loop.new()
+        return worker.visits
+
+
+class _Checks(commands.Command):
+    def handle(self, *args: Any, **options: Any) -> None:
+        """Every command checks the settings and the schema before it gets here."""
+
+
+def refuse_if_embedded() -> None:
+    if settings.EMBEDDED:
+        raise CommandError(
+            _(
+                "The parts can run apart only with DATABASE_URL and CELERY_BROKER_URL. Without them, messages pass "
+                "inside one process: start everything with “betfrika up”."
+            )
+        )
+
+
+def check_start_apart() -> None:
+    try:
+        refuse_if_embedded()
+        call_command(_Checks(), skip_checks=False)
+    except CommandError as error:
+        sys.exit(str(error))
+    connection.close()
+    connection.close_pool()  # type: ignore[attr-defined]  # Celery may fork next, as for --detach or --beat
 
 
 def run_until_signal(*parts: Callable[[], None]) -> int:
@@ -53,14 +94,12 @@ def run_until_signal(*parts: Callable[[], None]) -> int:
         finally:
             ended.set()
 
-    def stop(*_: object) -> None:
+    def stop(*args: object) -> None:
         signalled.set()
         ended.set()
 
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, stop)
-    # At Python's default of 5 ms, a visit that parses a page would stall the admin's queries, row by row.
-    sys.setswitchinterval(0.0005)
     for part in parts:
         threading.Thread(target=run, args=(part,), daemon=True).start()
     ended.wait()

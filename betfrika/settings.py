@@ -68,6 +68,7 @@ if env.text("DATABASE_URL"):
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "betfrika.sqlite3"}}
 if "sqlite" in DATABASES["default"]["ENGINE"]:
+    DATABASES["default"]["ENGINE"] = "betfrika.lib.pooled_sqlite"
     DATABASES["default"]["OPTIONS"] = {
         "transaction_mode": "IMMEDIATE",
         "timeout": 60,
@@ -77,6 +78,11 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
             "PRAGMA mmap_size=268435456; PRAGMA wal_autocheckpoint=8000"
         ),
     }
+else:
+    # The pool grows to one connection for each thread that is at work. A short patience shows an outage at once.
+    pool = {"min_size": 1, "max_size": 40, "max_idle": 60, "timeout": 10, "reconnect_timeout": 5}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = pool
+    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = env.text("CELERY_BROKER_URL") or "memory://localhost"
@@ -87,14 +93,15 @@ CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = not EMBEDDED  # so that a full worker leaves messages to the others
 CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
+CELERY_WORKER_POOL = "threads"
+CELERY_WORKER_CONCURRENCY = 12  # for mail, imports and the purge; visits have threads of their own
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_IMPORTS = ["crawling.tasks", "organizations.tasks", "privacy.tasks"]
 CELERY_BEAT_SCHEDULER = "betfrika.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expire_seconds": max(seconds, 10)}}
     for task, seconds in {
-        "crawling.tasks.dispatch": 2,
+        "crawling.tasks.dispatch": 5,
         "crawling.directories.tasks.run_due": 30,
         "crawling.services.tasks.run_due": 10,
         "organizations.lists.tasks.run_imports": 30,
@@ -202,12 +209,11 @@ LOCALE_PATHS = [Path(__file__).parent / "locale"]
 FORMAT_MODULE_PATH = "betfrika.formats"
 TIME_ZONE = env.time_zone("TIME_ZONE", "Europe/Brussels")
 
+LOG_FORMAT = "%(asctime)s %(levelname)s %(name)s: %(message)s"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {
-        "plain": {"class": "betfrika.logs.Formatter", "format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}
-    },
+    "formatters": {"plain": {"class": "betfrika.logs.Formatter", "format": LOG_FORMAT}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "axes": {"level": "ERROR"}},

@@ -29,7 +29,7 @@ def health(request: HttpRequest) -> JsonResponse:
         parts = {
             "database": True,
             "hash_key": KeyFingerprint.fits(),
-            "worker": any(jobs.is_recent(worker.seen_at, jobs.LAPSE) for worker in workers.alive()),
+            "worker": workers.alive().exists(),
             "beat": jobs.is_recent(Dispatcher.objects.values_list("woken_at", flat=True).first(), BEAT_SILENCE),
             "purge": not retention.is_overdue(),
         }

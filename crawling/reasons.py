@@ -57,6 +57,8 @@ class Reason(models.TextChoices):
         return WebsiteStatus.READ if self == Reason.NEEDS_SCRIPT else WebsiteStatus.UNREACHABLE
 
 
+# They say nothing about the site, so a visit that ends with one has no outcome.
+ON_OUR_SIDE = (Reason.DAILY_LIMIT, Reason.OUR_NETWORK, Reason.OUR_ERROR)
 REFUSALS = (
     Reason.LOGIN,
     Reason.FORBIDDEN,

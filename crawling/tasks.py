@@ -12,12 +12,10 @@ from betfrika.lib import jobs
 from crawling.directories import searches
 from crawling.models import Dispatcher
 from crawling.models.services import Fault, Service
-from crawling.queue import runner, services, workers
-from crawling.queue.dispatch import claim
+from crawling.queue import services
 from crawling.services import calls
 from privacy import notices
 
-MOST_AT_ONCE = 100  # in one round, so that a long list starts gently
 WORK_SECONDS = 60
 SUBJECT = _("%(service)s is paused")
 BODY = _(
@@ -26,16 +24,10 @@ BODY = _(
 )
 
 
-@app.task
-def dispatch() -> None:
+@app.task(name="crawling.tasks.dispatch")
+def note_beat() -> None:
+    """Shows that Beat's messages reach a worker. Visits need none: each worker's run loop claims them."""
     Dispatcher.objects.update_or_create(pk=1, defaults={"woken_at": timezone.now()})
-    for visit in claim(workers.capacity(), most=MOST_AT_ONCE):
-        run_visit.delay(visit.pk, str(visit.claim), visit.by_staff)
-
-
-@app.task
-def run_visit(visit_id: int, claim: str, by_staff: bool) -> None:
-    runner.run(visit_id, claim, by_staff)
 
 
 @app.task(name="crawling.directories.tasks.run_due")

@@ -11,6 +11,7 @@ from django.db.models import Q
 from django.dispatch import Signal
 from django.utils import timezone
 
+from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.covering import (
     UNSURE_SITES,
@@ -154,8 +155,10 @@ def close_mailbox(objection: Objection, mailbox_digest: str) -> None:
 def spread(organization: Organization) -> None:
     """Tie an organization to the earlier objections that name it, so that they hold when that one detail goes."""
     above = [digest("scope", scope) for scope in enclosing_scopes(f"//{quote(organization.scope)}")[1:-1]]
-    held = organization.contacts.ever_theirs().values("digest")
-    blocks = Block.objects.in_force().filter(Q(digest__in=[organization.scope_digest, *above]) | Q(digest__in=held))
+    held = organization.contacts.ever_theirs().values_list("digest", flat=True)
+    if not sql.any_row(Block, "digest", digests := [organization.scope_digest, *above, *held]):
+        return
+    blocks = Block.objects.in_force().filter(digest__in=digests)
     for objection in Objection.objects.filter(pk__in=blocks.values("objection")).exclude(spared=organization):
         if objection.blocks.filter(reach__in=COVERING, digest__in=above).exists():
             _block(objection, Reach.NEARBY, [organization.scope_digest])

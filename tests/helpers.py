@@ -32,9 +32,9 @@ def make_contact(organization, kind, raw, personal=False, **fields):
 
 def run_due_visits():
     """Make every visit that is due, one after the other."""
-    while visits := dispatch.claim(threads=20):
+    while visits := dispatch.claim(20):
         for visit in visits:
-            runner.run(visit.pk, visit.claim, by_staff=True)
+            runner.run(visit)
 
 
 def visit(organization):

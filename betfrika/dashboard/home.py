@@ -18,6 +18,7 @@ from crawling.models import Candidate, Visit
 from crawling.queue.workers import troubles
 from crawling.reasons import Reason
 from crawling.services import overview
+from organizations.admin.list_filters import WAITING
 from organizations.models import Contact, Objection, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
 from organizations.models.outreach import Mailing
@@ -125,6 +126,8 @@ def _crawl(request: HttpRequest) -> Iterator[Figure]:
 
     organizations = Organization.objects.active()
     yield websites(_("visit due"), organizations.filter(next_visit_at__lte=timezone.now()).count(), "due")
+    if waiting := organizations.filter(WAITING).count():
+        yield websites(_("waiting"), waiting, "waiting")
     if request.user.has_perm("crawling.view_visit"):
         running = {"state__exact": Visit.State.RUNNING}
         yield Figure(_("under way"), Visit.objects.filter(**running).count(), _list_url("crawling.visit", running))

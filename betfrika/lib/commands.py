@@ -7,11 +7,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.core.management.commands import migrate
-from django.db import connection
+from django.db import OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils.translation import gettext as _
 
-from betfrika.lib import schema
+from betfrika.lib import disk, schema
 
 
 class Command(BaseCommand):
@@ -28,6 +28,9 @@ class Command(BaseCommand):
             return output
         except ImproperlyConfigured as error:
             raise CommandError(error) from None
+        except OperationalError as error:
+            cause = disk.FULL if disk.is_full() else _("The database cannot be used: %(cause)s") % {"cause": error}
+            raise CommandError(cause) from None
         except KeyboardInterrupt:
             raise SystemExit(128 + signal.SIGINT) from None
         except BrokenPipeError:  # the reader has had enough, as `head` does

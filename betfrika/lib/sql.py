@@ -1,8 +1,6 @@
 """Plain SQL, where the ORM took a quarter of a crawl's time or half of an import's. Everything else uses the ORM."""
 
-import gc
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import partial
 from operator import attrgetter
@@ -21,7 +19,7 @@ PLAIN = (models.CharField, models.TextField, models.IntegerField, models.Boolean
 def execute(statement: str, *parameters: object) -> list[tuple[Any, ...]]:
     """The rows that it selects or returns."""
     with connection.cursor() as cursor:
-        cursor.execute(statement, [adapted(parameter) for parameter in parameters])
+        cursor.execute(statement, [_adapted(parameter) for parameter in parameters])
         return cursor.fetchall() if cursor.description else []
 
 
@@ -31,21 +29,10 @@ def any_row(model: type[Model], column: str, values: Sequence[str]) -> bool:
     return bool(execute(f"SELECT 1 FROM {model._meta.db_table} WHERE {column} IN ({placeholders}) LIMIT 1", *values))
 
 
-def adapted(value: object) -> Any:
+def _adapted(value: object) -> Any:
     if isinstance(value, datetime):
         return connection.ops.adapt_datetimefield_value(value)
     return value.hex if isinstance(value, UUID) else value
-
-
-@contextmanager
-def fewer_collections() -> Iterator[None]:
-    """At its usual threshold, the garbage collector spends a seventh of an import's time on objects still in use."""
-    usual = gc.get_threshold()
-    gc.set_threshold(50_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
 
 
 def insert(new: Iterable[models.Model]) -> None:

@@ -1,9 +1,9 @@
 """What comes back from the gate: an answer, or why there is none."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import cached_property
 from urllib.parse import urljoin
 
 from w3lib.encoding import html_to_unicode
@@ -13,6 +13,7 @@ from crawling.reasons import Reason
 from organizations.values.websites import clean_url
 
 HTML_TYPES = ("text/html", "application/xhtml+xml", "")
+STRAY_BYTE = re.compile(r"\\x([0-9a-f]{2})")  # that is no UTF-8, as "backslashreplace" writes it
 
 
 @dataclass
@@ -56,12 +57,12 @@ class Answer:
     def _address(self, header: str) -> str:
         try:
             sent = header.encode("latin-1").decode(errors="backslashreplace")
-            escaped = sent.replace("\\x", "%")  # bytes that are no UTF-8 go back as they came
+            escaped = STRAY_BYTE.sub(lambda byte: f"%{byte[1].upper()}", sent)  # those go back as they came
             return clean_url(urljoin(self.url, escaped))
         except ValueError:
             return ""
 
-    @cached_property
+    @property
     def text(self) -> str:
         # What was cut off at the limit may end in half an address.
         body = self.body.rpartition(b" ")[0] if self.truncated else self.body
@@ -69,7 +70,7 @@ class Answer:
 
     def discard_body(self) -> None:
         """Hundreds of visits wait at once, so each lets go of what it has read."""
-        self.body, self.text = b"", ""
+        self.body = b""
 
 
 class NotRead(Exception):

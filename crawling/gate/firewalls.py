@@ -53,6 +53,7 @@ TITLES = {
     Reason.CHALLENGE: re.compile(either("notice_patterns.challenge")),
     Reason.FIREWALL: re.compile(either("notice_patterns.blocked")),
 }
+MANY_LINKS = 60
 COOKIE_TEST_BYTES = 5000
 LITTLE_TEXT = 500
 LITTLE_TEXT_IN_AN_ERROR = 3000  # a block page explains itself, and advertises its maker
@@ -64,6 +65,8 @@ def firewall_in(answer: Answer) -> Reason | None:
     body = answer.body
     if b"anubis_challenge" in body and ANUBIS_SCRIPT.search(body):
         return Reason.CHALLENGE
+    if body.count(b"</a>") > MANY_LINKS:  # it says much, and that is quicker to tell than that it has no marker
+        return None
     if _holds(body, BLOCK_MARKERS) and _says_little(answer):
         return Reason.FIREWALL
     if _holds(body, CHALLENGE_MARKERS) and _says_little(answer):

@@ -1,5 +1,6 @@
 """The only way to a website. Every request passes objections, refusals, robots.txt and the pace, in that order."""
 
+import math
 import time
 from collections.abc import Callable, Collection
 from datetime import timedelta
@@ -9,11 +10,11 @@ from django.utils import timezone
 
 from betfrika import policy
 from betfrika.lib import sql
-from crawling.gate import connections, pace, refusals, transport
+from crawling.gate import memory, pace, refusals, transport, waiting
 from crawling.gate.answer import HTML_TYPES, Answer, ClaimLost, NetworkDown, NotRead, SlowSite
 from crawling.gate.robots import Rules, directives
 from crawling.gate.transport import Transport, is_public_url
-from crawling.models import RobotsFile, Visit
+from crawling.models import Request, RobotsFile, Visit
 from crawling.reasons import Reason
 from organizations import covering
 from organizations.models.organization import is_active
@@ -31,7 +32,9 @@ class Gate:
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
+        self.bytes_kept = 0  # the visit's estimate of what it has taken from its answers, and holds while it waits
         self._transport = Transport()
+        self._room = memory.room_for(visit)
         self._answers: dict[str, Answer] = {}
         self._robots: dict[str, tuple[RobotsFile, Rules]] = {}
         self._refused: dict[str, NotRead] = {}
@@ -79,10 +82,15 @@ class Gate:
 
     def close(self) -> None:
         self._transport.close()
+        self._room.leave(self)
+        for answer in self._answers.values():  # an exception's traceback may keep them until the next collection
+            answer.discard_body()
 
     def _may_step_aside(self) -> bool:
-        routine = not (self.visit.by_staff or self.visit.slow)
-        return routine and all(url.endswith("/robots.txt") for url in self._answers)
+        return not (self.visit.by_staff or self.visit.slow or self._has_begun())
+
+    def _has_begun(self) -> bool:
+        return not all(url.endswith("/robots.txt") for url in self._answers)
 
     def _stored_robots(self, origin: str) -> RobotsFile | None:
         if self.visit.is_asked_for:
@@ -153,24 +161,42 @@ class Gate:
         return answer
 
     def _send(self, url: str, types: Collection[str] | None, pause: timedelta) -> Answer:
-        domain = domain_of(url)
-        if domain in self._last_end:  # no need to ask the database before our own pause is over
-            connections.sleep(self._last_end[domain] + pause.total_seconds() - time.monotonic())
-        with pace.turn(url, pause, self.visit, lambda: self._permit(url)) as logged:
-            with connections.handed_back():
-                answer = self._transport.get(url, types)
-                logged.ended_at, self._last_end[domain] = timezone.now(), time.monotonic()
-                if answer.status:
-                    transport.note_answer()
-                elif answer.failure in SILENCE and transport.network_is_down():
-                    raise NetworkDown
-            refusal = refusals.refusal_in(answer)
-            logged.status, logged.size = answer.status or None, len(answer.body)
-            logged.reason = refusal or answer.failure or ""
-            if refusal:  # stored before the turn passes on, so that the next in line sees it
-                scope = self.visit.organization.scope if self.visit.organization else ""
-                self._refused[enclosing_scopes(url)[0]] = error = refusals.remember(answer, refusal, scope)
-                raise error
+        # No need to ask the database before our own pause is over.
+        seconds = self._last_end.get(domain_of(url), -math.inf) + pause.total_seconds() - time.monotonic()
+        # A contact visit does not begin where the daily limit would cut it short.
+        is_beginning = self.visit.kind == Visit.Kind.CONTACT and domain_of(url) not in self._last_end
+        needed = 1 + policy.MAX_CONTACT_PAGES if is_beginning else 1
+        while True:
+            self._wait(max(seconds, 0))
+            try:
+                with pace.turn(url, pause, self.visit, lambda: self._permit(url), needed) as logged:
+                    return self._exchange(logged, types)
+            except pace.Busy as busy:
+                seconds = busy.seconds
+
+    def _wait(self, seconds: float) -> None:
+        """So long, and then until we have the memory for an answer."""
+        bodies = sum(len(answer.body) for answer in self._answers.values())
+        self._room.keep(self, self.bytes_kept + bodies + sum(one.size_in_memory for _, one in self._robots.values()))
+        with waiting.not_working():
+            waiting.sleep(seconds)
+            self._room.wait_to_ask(self, has_begun=self._has_begun())
+
+    def _exchange(self, logged: Request, types: Collection[str] | None) -> Answer:
+        with waiting.not_working():
+            answer = self._transport.get(logged.url, types)
+            logged.ended_at, self._last_end[logged.domain] = timezone.now(), time.monotonic()
+            if answer.status:
+                transport.note_answer()
+            elif answer.failure in SILENCE and transport.network_is_down():
+                raise NetworkDown
+        refusal = refusals.refusal_in(answer)
+        logged.status, logged.size = answer.status or None, len(answer.body)
+        logged.reason = refusal or answer.failure or ""
+        if refusal:  # stored before the turn passes on, so that the next in line sees it
+            scope = self.visit.organization.scope if self.visit.organization else ""
+            self._refused[enclosing_scopes(logged.url)[0]] = error = refusals.remember(answer, refusal, scope)
+            raise error
         return answer
 
     def _permit(self, url: str) -> None:

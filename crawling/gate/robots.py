@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from urllib.parse import quote, urlsplit
 
 from protego import Protego
@@ -47,13 +48,16 @@ class Rules:
         names = [OUR_TOKEN] if ours else ["*", OUR_OWNER]
         self.delay = max((group.delays.get(name, 0) for group in groups for name in names), default=0)
         self.forbids_ai = any(group.forbids_ai for group in [outside, *everyone, *ours, *nearly_ours])
-        self._matchers = [_matcher(chosen) for chosen in binding if any(group.rules for group in chosen)]
+        # Protego's form takes thirty times the memory, so it is not kept while the visit waits.
+        self._paths = [_paths(chosen) for chosen in binding if any(group.rules for group in chosen)]
+        self.size_in_memory = 3 * len(text)  # the text itself, these lines, and the sitemaps
 
     def allows(self, url: str) -> bool:
         if urlsplit(url).path == "/robots.txt":
             return True
         spellings = {url, url.replace("$", "_")}  # Protego lets "Allow: /$" open "/$x"
-        return all(matcher.can_fetch(spelling, "*") for matcher in self._matchers for spelling in spellings)
+        matchers = map(_matcher, self._paths)
+        return all(matcher.can_fetch(spelling, "*") for matcher in matchers for spelling in spellings)
 
     def _groups(self, text: str) -> list[Group]:
         """The first holds what stands outside any group."""
@@ -94,7 +98,13 @@ def _tokens(agents: str) -> set[str]:
     }
 
 
-def _matcher(groups: list[Group]) -> Protego:
+@lru_cache(maxsize=2)  # for a visit that asks about all the links of a page
+def _matcher(paths: str) -> Protego:
+    return Protego.parse(paths)
+
+
+def _paths(groups: list[Group]) -> str:
+    """Their rules as a robots.txt of one group, for Protego."""
     # A CDN prepends a group with "Allow: /", which would win the tie against the owner's "Disallow: /".
     rules = [rule for group in groups for rule in group.rules if rule != ("Allow", "/")]
     lines = []
@@ -102,7 +112,7 @@ def _matcher(groups: list[Group]) -> Protego:
         if verb == "Allow" and path.endswith("/index.html"):
             path += "*"  # or Protego would open the folder's own address too
         lines.append(f"{verb}: {quote(path, safe='/*$%?=&:;@+,~!()[]')}")
-    return Protego.parse("\n".join(["User-agent: *", *lines]))
+    return "\n".join(["User-agent: *", *lines])
 
 
 def signal_forbids_ai(value: str) -> bool:

@@ -1,27 +1,26 @@
 """One GET on the wire: to a public address, within the time and size that the policy allows."""
 
 import contextlib
+import errno
 import http.client
 import ipaddress
 import socket
 import ssl
-import threading
 import time
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cache
-from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
-import requests
+import certifi
 import urllib3
 from django.conf import settings
-from requests.adapters import HTTPAdapter
-from urllib3.connection import HTTPConnection, HTTPSConnection
+from urllib3.connection import HTTPConnection, HTTPSConnection, ProxyConfig
 
 from betfrika import policy
-from crawling.gate.answer import Answer, NetworkDown, NotRead
+from crawling.gate.answer import Answer, Interrupted, NetworkDown, NotRead
+from crawling.gate.watchdog import Watch
 from crawling.reasons import Reason
-from organizations.values.websites import host_of, origin_of
+from organizations.values.websites import DEFAULT_PORTS, host_of, origin_of
 
 HEADERS = {
     "User-Agent": policy.USER_AGENT,
@@ -31,10 +30,10 @@ HEADERS = {
 DENIAL_TYPES = ("application/json", "text/plain", "text/html")  # in which a firewall may say no under 200
 DENIAL_BYTES = 16 * 1024
 CHUNK = 64 * 1024
-_this_thread = threading.local()
 PRIVATE_ENDINGS = (".localhost", ".local", ".internal", ".localdomain", ".home.arpa", ".lan")
 AZURE_PLATFORM = ipaddress.ip_address("168.63.129.16")  # looks public, but is every Azure machine's own host
 GLOBAL_UNICAST = ipaddress.ip_network("2000::/3")
+OUR_SHORTAGES = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 RECENT_SECONDS = 5
 _last_answer = float("-inf")
 
@@ -43,7 +42,7 @@ class Transport:
     """A visit's connection. It stays open between requests to one origin, which spares both sides the handshake."""
 
     def __init__(self) -> None:
-        self._adapter = _Adapter()
+        self._connection: HTTPConnection | None = None
         self._origin = ""
         self._socket: socket.socket | None = None
         self._deadline = 0.0
@@ -51,69 +50,73 @@ class Transport:
 
     def get(self, url: str, types: Collection[str] | None) -> Answer:
         """The body of a successful answer is read in full only if its type is among `types`; None means any."""
-        if origin_of(url) != self._origin:
+        if origin_of(url) != self._origin or not (self._connection and self._connection.is_connected):
             self.close()
-            self._origin = origin_of(url)
-        _this_thread.transport, self.reused = self, True
-        limit = policy.REQUEST_TIME.total_seconds()
-        self._deadline = time.monotonic() + limit
-        # No timeout of requests' own stops a server that drips bytes; cutting the socket does.
-        watchdog = threading.Timer(limit, self._cut)
-        watchdog.daemon = True
-        watchdog.start()
+        self._origin, self.reused = origin_of(url), bool(self._connection)
         answer = Answer(url)
-        try:
-            self._fill(answer, types, limit)
-        except NotRead as error:
-            answer.failure = error.reason
-        except (OSError, ValueError, urllib3.exceptions.HTTPError) as error:
-            answer.failure = _failure(error, answered=bool(answer.status))
-        finally:
-            watchdog.cancel()
+        with Watch(self._cut) as watch:
+            self._deadline = watch.deadline
+            try:
+                self._fill(answer, types)
+            except NotRead as error:
+                answer.failure = error.reason
+            except (OSError, ValueError, http.client.HTTPException, urllib3.exceptions.HTTPError) as error:
+                answer.failure = _failure(error, answered=bool(answer.status))
         if time.monotonic() >= self._deadline:  # the cut can look like a clean end
             answer.failure = Reason.TIMEOUT
         if answer.failure or answer.truncated or not answer.body:
             self.close()
+        if answer.failure and watch.we_stood_still:
+            raise Interrupted
         return answer
 
     def close(self) -> None:
         self._cut()
-        self._adapter.close()
+        if self._connection:
+            self._connection.close()
+        self._connection = None
         self._watch(None)
 
-    def connect(self, host: str, port: int) -> socket.socket:
-        """Look the name up once, and connect to the very address that was checked."""
-        self.reused = False
-        addresses = _look_up(host, port)
-        for tried, address in enumerate(addresses):
-            left = self._deadline - time.monotonic()
-            if left > 0:
-                with contextlib.suppress(OSError):
-                    opened = socket.create_connection((address, port), left / min(len(addresses) - tried, 2))
-                    opened.settimeout(left)
-                    opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-                    self._watch(opened.dup())  # TLS takes the original over
-                    return opened
-        if settings.CRAWLER_PROXY:
-            raise NetworkDown
-        raise NotRead(Reason.NO_ANSWER, host)
-
-    def _fill(self, answer: Answer, types: Collection[str] | None, limit: float) -> None:
-        request = requests.PreparedRequest()
-        request.prepare(method="GET", url=answer.url, headers=HEADERS)
-        proxies = {"all": settings.CRAWLER_PROXY} if settings.CRAWLER_PROXY else {}
-        # The adapter alone, without a session: no cookies, no redirects, nothing from the environment.
-        with self._adapter.send(request, stream=True, timeout=limit, proxies=proxies) as response:
-            answer.status, answer.headers = response.status_code, dict(response.headers.lower_items())
+    def _fill(self, answer: Answer, types: Collection[str] | None) -> None:
+        """One connection, and no session: so no cookies, no redirects, no retries and nothing from the environment."""
+        self._connection = self._connection or _new_connection(answer.url, self._connect)
+        target, headers = answer.url.removeprefix(self._origin), HEADERS
+        if settings.CRAWLER_PROXY and answer.url.startswith("http:"):  # it has no tunnel
+            target, headers = answer.url, HEADERS | _proxy_headers()
+        self._connection.request("GET", target, headers=headers, preload_content=False)
+        with self._connection.getresponse() as response:
+            answer.status = response.status
+            answer.headers = {name.lower(): value for name, value in response.headers.itermerged()}
             if not (most := _bytes_to_read(answer, types)):
                 return
             body = bytearray()
-            for chunk in response.iter_content(min(CHUNK, most)):
+            for chunk in response.stream(min(CHUNK, most), decode_content=True):
                 body += chunk
                 if len(body) > most:
                     answer.truncated = True
                     break
-            answer.body = bytes(body[:most])
+            del body[most:]
+            answer.body = bytes(body)
+
+    def _connect(self, host: str, port: int) -> socket.socket:
+        """Look the name up once, and connect to the very address that was checked."""
+        addresses = _look_up(host, port)
+        for tried, address in enumerate(addresses):
+            left = self._deadline - time.monotonic()
+            if left <= 0:
+                break
+            try:
+                opened = socket.create_connection((address, port), left / min(len(addresses) - tried, 2))
+                opened.settimeout(left)
+                opened.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+                self._watch(opened.dup())  # TLS takes the original over
+                return opened
+            except OSError as error:
+                if error.errno in OUR_SHORTAGES:
+                    raise NetworkDown from error
+        if settings.CRAWLER_PROXY:
+            raise NetworkDown
+        raise NotRead(Reason.NO_ANSWER, host)
 
     def _watch(self, copy: socket.socket | None) -> None:
         if self._socket:
@@ -148,7 +151,7 @@ def _look_up(host: str, port: int) -> list[str]:
 def _failure(error: Exception, answered: bool) -> Reason:
     if answered:
         return Reason.CUT_OFF
-    if not isinstance(error, requests.exceptions.SSLError):
+    if not isinstance(error, ssl.SSLError | urllib3.exceptions.SSLError):
         return Reason.NO_ANSWER
     # Browsers fetch a missing intermediate certificate themselves, so staff would see nothing wrong with the site.
     return Reason.NO_INTERMEDIATE if "unable to get local issuer certificate" in str(error) else Reason.CERTIFICATE
@@ -157,7 +160,7 @@ def _failure(error: Exception, answered: bool) -> Reason:
 @cache
 def _tls_context(bundle: str) -> ssl.SSLContext:
     """Shared, because loading the certificates costs more than a whole request."""
-    return ssl.create_default_context(cafile=bundle or requests.utils.DEFAULT_CA_BUNDLE_PATH)
+    return ssl.create_default_context(cafile=bundle or certifi.where())
 
 
 class _FinalResponse(http.client.HTTPResponse):
@@ -170,30 +173,38 @@ class _FinalResponse(http.client.HTTPResponse):
 
 class _GuardedConnection(HTTPConnection):
     response_class = _FinalResponse
+    open_socket: Callable[[str, int], socket.socket]
 
     def _new_conn(self) -> socket.socket:
-        return _this_thread.transport.connect(self.host, self.port)
+        return self.open_socket(self.host, self.port)
 
 
 class _GuardedTLSConnection(_GuardedConnection, HTTPSConnection):
     pass
 
 
-class _Adapter(HTTPAdapter):
-    def build_connection_pool_key_attributes(self, *args: Any, **kwargs: Any) -> Any:
-        host, _ = super().build_connection_pool_key_attributes(*args, **kwargs)
-        return host, {"ssl_context": _tls_context(settings.CRAWLER_CA_BUNDLE), "cert_reqs": "CERT_REQUIRED"}
+def _new_connection(url: str, open_socket: Callable[[str, int], socket.socket]) -> HTTPConnection:
+    """To the site, or to the proxy and from there, for https, through a tunnel."""
+    site, first = urlsplit(url), urlsplit(settings.CRAWLER_PROXY or url)
+    host, port = first.hostname or "", first.port or DEFAULT_PORTS[first.scheme]
+    limit, context = policy.REQUEST_TIME.total_seconds(), _tls_context(settings.CRAWLER_CA_BUNDLE)
+    if "https" in (site.scheme, first.scheme):
+        to_proxy = ProxyConfig(context, use_forwarding_for_https=False, assert_hostname=None, assert_fingerprint=None)
+        connection: _GuardedConnection = _GuardedTLSConnection(
+            host, port, timeout=limit, ssl_context=context, proxy_config=to_proxy
+        )
+    else:
+        connection = _GuardedConnection(host, port, timeout=limit)
+    if settings.CRAWLER_PROXY and site.scheme == "https":
+        connection.set_tunnel(site.hostname or "", site.port or 443, _proxy_headers(), scheme=first.scheme)
+    connection.open_socket = open_socket
+    return connection
 
-    def get_connection_with_tls_context(self, *args: Any, **kwargs: Any) -> Any:
-        pool: Any = super().get_connection_with_tls_context(*args, **kwargs)
-        pool.ConnectionCls = _GuardedTLSConnection if pool.scheme == "https" else _GuardedConnection
-        return pool
 
-    def cert_verify(self, *args: Any, **kwargs: Any) -> None:
-        """The shared context verifies; requests would load the certificates again."""
-
-    def proxy_headers(self, proxy: str) -> dict[str, str]:
-        return {**super().proxy_headers(proxy), "User-Agent": policy.USER_AGENT}
+def _proxy_headers() -> dict[str, str]:
+    proxy = urlsplit(settings.CRAWLER_PROXY)
+    login = unquote(f"{proxy.username}:{proxy.password or ''}") if proxy.username else None
+    return {"User-Agent": policy.USER_AGENT} | urllib3.make_headers(proxy_basic_auth=login)
 
 
 def is_public_url(url: str) -> bool:
@@ -220,12 +231,12 @@ def is_public_address(text: str) -> bool:
 
 def note_answer() -> None:
     global _last_answer
-    _last_answer = time.monotonic()
+    _last_answer = time.time()  # not the monotonic clock, by which the hour before a laptop's sleep is recent
 
 
 def network_is_down() -> bool:
     """Asked when a site gave no answer. With a proxy, the transport has already told by reaching it or not."""
-    if settings.CRAWLER_PROXY or time.monotonic() - _last_answer < RECENT_SECONDS:
+    if settings.CRAWLER_PROXY or abs(time.time() - _last_answer) < RECENT_SECONDS:
         return False
     try:
         # Our own server, so that nobody else is bothered.

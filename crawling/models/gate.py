@@ -9,15 +9,13 @@ from organizations.values.websites import MAX_URL_LENGTH
 
 
 class Domain(models.Model):
-    """Whose turn it is at a registrable domain."""
+    """Whose turn it is at a registrable domain, or at one of a site builder's places."""
 
     name = models.CharField(max_length=253, primary_key=True)
     turns = models.BigIntegerField(default=0)  # counts up whenever a turn begins or ends
     # The end of the last request or, while one is under way, the latest moment at which it can end.
     busy_until = models.DateTimeField(null=True)
     pause = models.FloatField(default=0)  # seconds that the last request's robots.txt asked for
-
-    requests_today: int  # added by the gate's query
 
     def __str__(self) -> str:
         return self.name

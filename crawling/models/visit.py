@@ -83,10 +83,9 @@ class Visit(models.Model):
 
 
 class Worker(models.Model):
-    """A Celery worker's sign of life."""
+    """The sign of life of a process that makes visits."""
 
     name = models.CharField(max_length=300, primary_key=True)
-    threads = models.PositiveIntegerField()
     seen_at = models.DateTimeField()
 
     def __str__(self) -> str:
@@ -94,7 +93,7 @@ class Worker(models.Model):
 
 
 class Dispatcher(models.Model):
-    """The one row that dispatchers lock while they claim visits."""
+    """The one row that run loops lock while they claim visits."""
 
     woken_at = models.DateTimeField(null=True)  # by Beat
     paused_until = models.DateTimeField(null=True)  # while our own network is down

@@ -2,22 +2,18 @@
 
 import contextlib
 import logging
-import uuid
 from collections.abc import Callable
 from datetime import timedelta
 
 from django import db
 from django.utils import timezone
 
-from betfrika.lib import jobs
-from crawling.gate import connections
 from crawling.gate.answer import ClaimLost, Interrupted, NetworkDown, NotRead, SlowSite
 from crawling.gate.gate import Gate
 from crawling.models import Dispatcher, Visit
 from crawling.queue import claims
 from crawling.reasons import Reason
-from crawling.visits import candidate, check, contact, erased, member_list, sources, storing
-from organizations.models import KeyFingerprint
+from crawling.visits import candidate, check, contact, erased, member_list, outcome, sources
 
 logger = logging.getLogger(__name__)
 
@@ -33,34 +29,12 @@ VISITS: dict[str, Callable[[Visit, Gate], object]] = {
 }
 
 
-def run(visit_id: int, claim: object, by_staff: bool) -> None:
-    """Staff's visits are few, so they need not queue for a shared connection."""
-    with claims.holding(claim), contextlib.nullcontext() if by_staff else connections.borrowed():
-        try:
-            if visit := claims.start(visit_id, claim):
-                _carry_out(visit)
-                erased.redact_requests(visit)
-        except db.OperationalError:
-            logger.warning("Visit %s lost the database, and will be made again", visit_id)
-
-
-def run_here(visit: Visit) -> Visit:
-    """Make a visit on this thread. Create it in one transaction with `reserve`, or a worker may take it first."""
-    with jobs.heartbeat(claims.renew_all):
-        run(visit.pk, visit.claim, by_staff=True)
-    unfinished = Visit.objects.filter(pk=visit.pk, state=Visit.State.WAITING)
-    reason = Reason.OUR_NETWORK
-    unfinished.update(state=Visit.State.DONE, status=reason.status, reason=reason, finished_at=timezone.now())
-    visit.refresh_from_db()
-    return visit
-
-
-def reserve(visit: Visit) -> Visit:
-    """Claim a visit that was just created, for `run_here`."""
-    KeyFingerprint.verify()
-    visit.state, visit.claim, visit.claimed_until = Visit.State.RUNNING, uuid.uuid4(), timezone.now() + jobs.LAPSE
-    visit.save(update_fields=["state", "claim", "claimed_until"])
-    return visit
+def run(visit: Visit) -> None:
+    try:
+        _carry_out(visit)
+        erased.redact_requests(visit)
+    except db.OperationalError as error:
+        logger.warning("Visit %s will be made again, since the database failed: %s", visit.pk, error)
 
 
 def _carry_out(visit: Visit) -> None:
@@ -85,9 +59,9 @@ def _attempt(visit: Visit) -> None:
         if visit.state != Visit.State.DONE:
             claims.finish(visit)
     except NotRead as error:
-        storing.record_failure(visit, error)
+        outcome.record_failure(visit, error)
     except (Interrupted, db.OperationalError):
         raise
     except Exception:
         logger.exception("Visit %s crashed", visit.pk)
-        storing.record_failure(visit, NotRead(Reason.OUR_ERROR, visit.url))
+        outcome.record_failure(visit, NotRead(Reason.OUR_ERROR, visit.url))

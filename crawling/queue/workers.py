@@ -1,72 +1,35 @@
-"""Which workers are alive, and how many visits they can make at once."""
+"""Which workers are alive, and why the crawl stands still."""
 
-import contextlib
-import gc
 import os
 import socket
-import sys
-from collections.abc import Iterator
 
-from django.conf import settings
-from django.db.models import QuerySet, Sum
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from betfrika.lib import jobs
-from crawling.gate import connections
+from betfrika.lib import disk, jobs
 from crawling.models import Dispatcher, Worker
-from crawling.queue import claims, dispatch
-from crawling.queue.dispatch import STAFF_THREADS
+from crawling.queue import dispatch
 from organizations.models import KeyFingerprint
-
-TASK_THREADS = 12  # for mail, imports, the purge and the dispatcher itself
-RESERVE = STAFF_THREADS + TASK_THREADS
-FILES_PER_VISIT = 2
-OTHER_FILES = 200
-
-
-def visit_threads() -> int:
-    """CRAWLER_THREADS, or as many as the system lets us hold connections for."""
-    if sys.platform == "win32":
-        return settings.CRAWLER_THREADS
-    import resource
-
-    needed = settings.CRAWLER_THREADS * FILES_PER_VISIT + OTHER_FILES
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < needed:
-        soft = needed if hard < 0 else min(needed, hard)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
-        return max((soft - OTHER_FILES) // FILES_PER_VISIT, 1)
-    return settings.CRAWLER_THREADS
 
 
 def alive() -> QuerySet[Worker]:
-    return Worker.objects.filter(seen_at__gt=timezone.now() - jobs.LAPSE)
+    """A sign of life in the future is none: it was given before the clock was set back."""
+    now = timezone.now()
+    return Worker.objects.filter(seen_at__range=(now - jobs.LAPSE, now + jobs.SKEW))
 
 
-def capacity() -> int:
-    return alive().aggregate(threads=Sum("threads"))["threads"] or 0
+def sign_in() -> None:
+    """It lapses unless it is repeated."""
+    Worker.objects.update_or_create(name=_name(), defaults={"seen_at": timezone.now()})
 
 
-@contextlib.contextmanager
-def on_duty(threads: int) -> Iterator[None]:
-    """Show this process as a worker and keep its claims alive; at the end, hand its visits back."""
-    name = f"{socket.gethostname()}:{os.getpid()}"
+def sign_out() -> None:
+    Worker.objects.filter(name=_name()).delete()
 
-    def beat() -> None:
-        Worker.objects.update_or_create(name=name, defaults={"threads": threads, "seen_at": timezone.now()})
-        claims.renew_all()
 
-    gc.set_threshold(50_000)  # the collector need not walk hundreds of waiting visits after every few lines of a page
-    Worker.objects.exclude(pk__in=alive()).delete()
-    beat()
-    try:
-        with jobs.heartbeat(beat):
-            yield
-    finally:
-        claims.give_all_back()
-        connections.stopping.set()
-        Worker.objects.filter(name=name).delete()
+def _name() -> str:
+    return f"{socket.gethostname()}:{os.getpid()}"
 
 
 def troubles() -> list[str]:
@@ -79,10 +42,19 @@ def troubles() -> list[str]:
                 "(HASH_KEY) is not the right one. Please ask your administrator to restore it."
             )
         )
-    if dispatch.is_paused():
+    if disk.is_full():
+        found.append(
+            _(
+                "The server's disk is full, so no website is read. Please ask your administrator to make room. "
+                "The work then goes on by itself."
+            )
+        )
+    if dispatch.is_network_down():
         found.append(_("The crawl is paused because our own internet connection is down. It will go on by itself."))
     if not alive().exists():
         found.append(_("The background worker is not running, so no website is read. Please tell your administrator."))
     elif Dispatcher.objects.filter(woken_at__lt=timezone.now() - 4 * jobs.LAPSE).exists():
-        found.append(_("The scheduler is not running, so no visit starts. Please tell your administrator."))
+        found.append(
+            _("The scheduler is not running, so no mail is sent and nothing is erased. Please tell your administrator.")
+        )
     return found

@@ -67,6 +67,7 @@ def _examine(gate: Gate, url: str, organization: Organization) -> Verdict:
         return Verdict(State.DOUBTFUL, Why.LISTED, page.url, page.title)
     if _is_deep(page.url, organization):  # a parish on its diocese's site looks just like an entry in a directory
         return Verdict(State.DOUBTFUL, Why.SHARED, page.url, page.title)
+    del page  # a parsed page is too large to hold while the visit waits
     subject = replace(subject_of(organization), scope=site_key(url, organization))
     return _judge(read_site(gate, url, subject), organization)
 

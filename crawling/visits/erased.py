@@ -94,7 +94,7 @@ def vouched(findings: Iterable[Finding]) -> set[str]:
 
 def _is_anything_erased(since: datetime | None) -> bool:
     forgotten, blocks = Forgotten.objects.all(), Block.objects.filter(reach=Block.Reach.VALUE)
-    if since:
+    if since and since <= timezone.now():  # else the clock was set back, and the dates tell nothing
         forgotten = forgotten.filter(created_at__gt=since - UNCOMMITTED)
         blocks = blocks.filter(objection__created_at__gt=since - UNCOMMITTED)
     return forgotten.exists() or blocks.exists()

@@ -33,9 +33,13 @@ def arrive(gate: Gate, url: str, subject: Subject) -> tuple[Answer, Document, in
         if not target or target in asked or len(asked) > MAX_SIGNPOSTS:
             break
         asked.append(target)
-        if not (onward := _follow(gate, target, document, scope)):
+        has_text = bool(document.text)
+        del document  # a parsed page is too large to hold while the visit waits
+        onward = _follow(gate, target, scope, has_text)
+        home = onward or home
+        document = parse(home.text, home.url)
+        if not onward:
             break
-        home, document = onward, parse(onward.text, onward.url)
     if notices.is_suspended(document):
         raise NotRead(Reason.MAINTENANCE, home.url)
     new_website = notices.new_website(document, scope if in_scope(home.url, scope) else scope_of(home.url), subject)
@@ -62,14 +66,14 @@ def _hidden_index(document: Document) -> str:
     return only if PROGRAM_AS_INDEX.search(only) and page_key(only) == page_key(document.url) else ""
 
 
-def _follow(gate: Gate, target: str, signpost: Document, scope: str) -> Answer | None:
+def _follow(gate: Gate, target: str, scope: str, signpost_has_text: bool) -> Answer | None:
     """None if the signpost points to a dead or broken page of its own site. It may still say something itself."""
     if is_social(target):
         raise NotRead(Reason.ELSEWHERE, target)
     try:
         return open_home(gate, target, target)
     except NotRead as error:
-        if error.reason in (Reason.NOT_FOUND, Reason.SERVER_ERROR) and signpost.text and in_scope(target, scope):
+        if error.reason in (Reason.NOT_FOUND, Reason.SERVER_ERROR) and signpost_has_text and in_scope(target, scope):
             return None
         raise
 

@@ -2,8 +2,10 @@
 
 import logging
 import re
+import zlib
 from dataclasses import dataclass, replace
 from datetime import datetime
+from itertools import islice
 
 from betfrika import policy
 from crawling.extract.document import Document, Link, parse
@@ -30,6 +32,8 @@ Purpose = Page.Purpose
 NUMBERED_PAGE = re.compile(r"[?&](page_?)?id=\d+(&|$)", re.I)
 WANTED = {"email", "address"}  # the visit goes on until it has one of each
 WAYS_TO_REACH = {"email", "phone", "address"}
+BYTES_PER_VALUE = 3000  # with its snippet, its features and its verdict
+MAX_HEADINGS, HEADING_LENGTH = 200, 200  # that are remembered of a page
 LITTLE_TEXT = 500  # characters; a site with more on some page works without JavaScript
 
 
@@ -73,6 +77,7 @@ class _Reader:
         self.has_looked_beyond_links = False
 
         self.pages: list[Page] = []
+        self.packed_texts: list[bytes] = []  # those of the pages; one emoji makes a string take four times the memory
         self.readings: list[PageReading] = []
         self.read_in_full: set[str] = set()
         self.headings: set[str] = set()
@@ -116,6 +121,7 @@ class _Reader:
 
     def _look_beyond_links(self) -> None:
         self.has_looked_beyond_links = True
+        self.gate.bytes_kept = self._size_in_memory()
         for url in links.sitemap_pages(self.gate, self.home):
             self.shortlist.offer_link(Link(url, ""))
         if self.needs_name:
@@ -130,6 +136,7 @@ class _Reader:
     def read(self, offer: Offer) -> None:
         self.shortlist.take(offer)
         self.requests_left -= 1
+        self.gate.bytes_kept = self._size_in_memory()
         try:
             answer = as_page(self.gate.get(offer.url, follow=self._may_follow))
         except NotRead as error:
@@ -142,6 +149,11 @@ class _Reader:
         else:
             if all(page.url != answer.url for page in self.pages):
                 self.take_in(answer, offer)
+
+    def _size_in_memory(self) -> int:
+        pages = sum(len(page.packed_html or b"") for page in self.pages) + sum(map(len, self.packed_texts))
+        values = sum(len(reading.evidence) for reading in self.readings) * BYTES_PER_VALUE
+        return pages + values + self.shortlist.size_in_memory
 
     def _may_follow(self, redirect: str) -> bool:
         """A request for the login page looks like an attack, and is often refused."""
@@ -156,7 +168,8 @@ class _Reader:
                 self.stood_in_for.add(offer.purpose)
                 return answer.discard_body()
             self.shortlist.note_page(document, offer.purpose, forwards_to(answer, document))
-            self.readings.append(read_page(document, self.subject))
+            has_summary = any(reading.summary for reading in self.readings)
+            self.readings.append(read_page(document, self.subject, with_summary=not has_summary))
             self._findings = None
         except Exception:
             logger.exception("Extraction crashed on a page of visit %s", self.gate.visit.pk)
@@ -164,9 +177,11 @@ class _Reader:
         page = page_from(answer, document, offer.purpose)
         page.crashed = crashed
         answer.discard_body()
-        if not (answer.truncated or crashed) and self._shows_its_content(document, offer):
+        if not (answer.truncated or document.is_cut or crashed) and self._shows_its_content(document, offer):
             self.read_in_full.add(page.url)
         self.pages.append(page)
+        self.packed_texts.append(_packed(page.text))
+        page.text = ""
         self.headings |= _headings(document)
         self.ending = self.ending or links.ending_of_pages(document, self.subject.scope)
         self.under_maintenance |= notices.is_maintenance(document)
@@ -176,7 +191,7 @@ class _Reader:
         """Many sites answer an unknown address with status 200, and an error or their home page."""
         if notices.is_not_found(document):
             return False
-        if document.text and any(earlier.text == document.text for earlier in self.pages):
+        if document.text and _packed(document.text) in self.packed_texts:
             return False
         return not self.needs_name or bears_name(document.text, self.subject.name, self.subject.city)
 
@@ -189,6 +204,8 @@ class _Reader:
 
     def outcome(self, stopped: NotRead | None) -> SiteReading:
         findings = self.findings()
+        for page, packed in zip(self.pages, self.packed_texts, strict=True):
+            page.text = zlib.decompress(packed).decode()
         if self.under_maintenance and not self.read_in_full:
             if not findings.contacts:
                 raise stopped or NotRead(Reason.MAINTENANCE, self.home)
@@ -217,8 +234,13 @@ def _pages_that_gave_values(organization: Organization | None) -> set[str]:
     return urls
 
 
+def _packed(text: str) -> bytes:
+    return zlib.compress(text.encode(errors="replace"), 1)
+
+
 def _headings(document: Document) -> set[str]:
-    return {*document.title_parts, *(line.text for line in document.lines if line.heading)}
+    headings = (line.text[:HEADING_LENGTH] for line in document.lines if line.heading)
+    return {*document.title_parts, *islice(headings, MAX_HEADINGS)}
 
 
 def page_from(answer: Answer, document: Document, purpose: str) -> Page:

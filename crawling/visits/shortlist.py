@@ -24,6 +24,8 @@ DECORATIVE_FRAME = re.compile(r"banner|count|z[aä]e?hler|leer|blank|empty|logo|
 SPLASH_LENGTH = 600  # a home page with less text may be only the door to the site
 SMALL_SITE = 25  # pages. On a larger one, a page picked at random is mostly about somebody else.
 MAX_UNNAMED = 500  # links weighed at a time: a shop's sitemap has tens of thousands
+MAX_REMEMBERED = 1000  # links and offers: hundreds of visits hold their shortlists at once
+BYTES_PER_LINK = 250  # besides its address
 MAX_NAME_WORDS = 4  # more make a headline
 
 
@@ -81,6 +83,11 @@ class Shortlist:
         self._has_entered = False
 
     @property
+    def size_in_memory(self) -> int:
+        urls = {*(url for url, _ in self._weighed), *(link.url for link, _ in self._unnamed), *self._offers}
+        return sum(map(len, urls)) + len(urls) * BYTES_PER_LINK
+
+    @property
     def served(self) -> set[str]:
         """The purposes for which a page was read."""
         return set(self._languages)
@@ -99,7 +106,8 @@ class Shortlist:
     def offer_link(self, link: Link, on_splash: bool = False) -> None:
         if (link.url, link.text) in self._weighed:  # menus and footers repeat on every page
             return
-        self._weighed.add((link.url, link.text))
+        if len(self._weighed) < MAX_REMEMBERED:
+            self._weighed.add((link.url, link.text))
         purpose, strength = purpose_of(link.url, link.text)
         if purpose:
             self._add(link.url, purpose, Hint.NAME, strength)
@@ -111,8 +119,15 @@ class Shortlist:
 
     def best(self, *, lacking: bool) -> Offer | None:
         """Among equals, the one that was met first."""
-        if lacking or self._gave_values - self._asked:
+        best = self._best_offer(lacking)
+        # An unnamed link can promise an entrance at most.
+        can_wait = best and self.priority(best) > Priority.ENTRANCE and len(self._unnamed) < MAX_UNNAMED // 2
+        if not can_wait and (lacking or self._gave_values - self._asked):
             self._weigh_unnamed()
+            return self._best_offer(lacking)
+        return best
+
+    def _best_offer(self, lacking: bool) -> Offer | None:
         offers = [offer for offer in self._offers.values() if self._is_wanted(offer, lacking)]
         return max(offers, key=self._promise, default=None)
 
@@ -191,6 +206,9 @@ class Shortlist:
         offer, earlier = Offer(url, purpose, hint, strength), self._offers.get(key)
         if not earlier or self._promise(offer) > self._promise(earlier):
             self._offers[key] = offer
+        if len(self._offers) > 2 * MAX_REMEMBERED:
+            by_promise = sorted(self._offers.items(), key=lambda item: self._promise(item[1]), reverse=True)
+            self._offers = dict(by_promise[:MAX_REMEMBERED])
 
     def _cross_off(self, url: str) -> None:
         self._asked.add(page_key(url))

@@ -3,25 +3,21 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from django.db import transaction
 from django.utils import timezone
 
-from betfrika import policy
+from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from crawling.extract.findings import Finding
-from crawling.gate.answer import NotRead
 from crawling.models import Page, Visit
-from crawling.queue import claims
-from crawling.reasons import Reason
 from crawling.visits.erased import vouched, without_erased
 from crawling.visits.links import page_key
+from crawling.visits.outcome import OUTCOME_FIELDS, note_outcome
 from crawling.visits.reading import SiteReading
 from organizations import contacts, objections, respelling
 from organizations.contacts import unstorable
 from organizations.digests import other_digests
-from organizations.models import Contact, Event, FieldSource, Organization, Sighting, WebsiteStatus
+from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.contact import ONE_READER
-from organizations.models.organization import is_active
 from organizations.values.addresses import parts_to_store
 from organizations.values.keys import in_scope
 from organizations.values.spellings import Finder, for_exact, for_value
@@ -32,9 +28,7 @@ OTHER_NAME = "profile_names_other"  # a site check saw the profile itself, which
 OVERTURNED = "rules_changed"
 NOT_SEEN_LATELY = 101  # a rank behind every value that the site shows now
 PASSAGE = 120  # characters on either side of a value
-OUTCOME_FIELDS = ["website_status", "website_reason", "visited_at", "next_visit_at", "failed_visits"]
 JUDGED_FIELDS = ["judged_personal", "doubtful", "reasons", "rank"]
-FOR_STAFF_TO_DECIDE = (Reason.ELSEWHERE, Reason.PARKED, Reason.SOCIAL)
 
 
 def store(organization: Organization, visit: Visit, site: SiteReading) -> None:
@@ -57,7 +51,7 @@ def _store_pages(organization: Organization, visit: Visit, pages: list[Page]) ->
         Page.objects.filter(pk__in=stale).delete()
     for page in pages:
         page.organization, page.visit = organization, visit
-    Page.objects.bulk_create(pages)
+    sql.insert(pages)
 
 
 def _facts(site: SiteReading) -> dict[str, str]:
@@ -92,7 +86,7 @@ def _store_values(organization: Organization, site: SiteReading) -> None:
         storable.update(organization.contacts.shown().filter(digest__in=barred).values_list("digest", flat=True))
     unknown = [finding for one, finding in found.items() if one in storable and one not in known]
     rows += _add(organization, unknown, before)
-    Sighting.objects.bulk_create(
+    sql.insert(
         sighting
         for contact in rows
         if shown.get(contact.digest) in storable
@@ -106,7 +100,7 @@ def _add(organization: Organization, findings: list[Finding], before: dict[str, 
     for contact in new:
         respelling.inherit(contact, before)
     respelling.share_restrictions(new)
-    Contact.objects.bulk_create(new)
+    sql.insert(new)
     if organization.confirmed_at:
         news = (contact for contact in new if before.keys().isdisjoint(other_digests(contact.value)))
         Event.objects.bulk_create(Event(organization=organization, kind=Event.Kind.FOUND, contact=one) for one in news)
@@ -219,35 +213,3 @@ def _was_read_again(url: str, organization: Organization, site: SiteReading) -> 
         return page_key(url) in map(page_key, site.read_in_full)
     # The site's former address gives way once the new one has been read in full. A merged record's site never does.
     return site.complete and not organization.owns_page(url)
-
-
-@transaction.atomic
-def record_failure(visit: Visit, error: NotRead) -> None:
-    organization = Organization.objects.select_for_update().filter(pk=visit.organization_id or 0).first()
-    claims.finish(visit, error.reason)
-    if visit.kind == Visit.Kind.CONTACT and organization and organization.website == visit.url:
-        if error.reason == Reason.OBJECTION:
-            if not is_active(organization.pk):
-                return  # the visit stays due, for the day when the record is open again
-            objections.note_redirect(organization, error.url)
-        note_outcome(organization, error)
-        organization.save(update_fields=OUTCOME_FIELDS)
-
-
-def note_outcome(organization: Organization, error: NotRead | None) -> None:
-    """Sets OUTCOME_FIELDS, and leaves the saving to the caller."""
-    now = timezone.now()
-    not_before = error.retry_at if error else None
-    organization.next_visit_at = not_before or now + policy.REVISIT_AFTER
-    organization.website_reason = error.reason if error else ""
-    if error and error.reason in (Reason.DAILY_LIMIT, Reason.OBJECTION):  # these say nothing about the site
-        return
-    organization.visited_at = now
-    organization.website_status = error.status if error else WebsiteStatus.READ
-    if not error or error.status != WebsiteStatus.UNREACHABLE or error.reason in FOR_STAFF_TO_DECIDE:
-        organization.failed_visits = 0
-        return
-    waits = [*policy.RETRY_WAITS, policy.REVISIT_AFTER]
-    failures = min(organization.failed_visits, len(policy.RETRY_WAITS))
-    organization.next_visit_at = max(now + waits[failures], not_before or now)
-    organization.failed_visits = min(failures + 1, len(policy.RETRY_WAITS))

@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
+from crawling.reasons import Reason
 from crawling.search.searching import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
@@ -21,6 +22,7 @@ from organizations.values.text import fold
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
 WEBSITE_TONES = {"read": "good", "refused": "bad", "unreachable": "warn"}
+WAITING = Q(website_reason=Reason.DAILY_LIMIT)  # for its turn at a host that has had its requests for the day
 NOT_SET = (NONE, _("not set"))
 
 
@@ -126,12 +128,18 @@ class WebsiteFilter(Choice):
     title, parameter_name = _("website"), "site"
 
     def options(self) -> Choices:
-        others = [("due", _("visit due")), ("new", _("not visited yet")), (NONE, _("no website"))]
+        others = [
+            ("due", _("visit due")),
+            ("waiting", _("waiting")),
+            ("new", _("not visited yet")),
+            (NONE, _("no website")),
+        ]
         return [*WebsiteStatus.choices, *others, ("not_found", _("no website found"))]
 
     def condition(self, value: str) -> Q:
         others = {
             "due": Q(next_visit_at__lte=timezone.now()),
+            "waiting": WAITING,
             "new": Q(website_status="") & ~Q(scope=""),
             NONE: Q(scope=""),
             "not_found": none_found(),

@@ -9,7 +9,9 @@ from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
+from django.utils import timezone
 from django.utils.decorators import method_decorator
+from django.utils.formats import date_format
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
@@ -17,6 +19,7 @@ from unfold.admin import ModelAdmin
 from unfold.views import ChangeList
 
 from betfrika.dashboard.charts import charts
+from crawling.reasons import Reason
 from organizations import search
 from organizations.admin import list_actions
 from organizations.admin.duplicates import compare_two
@@ -162,6 +165,8 @@ class OrganizationAdmin(RelationshipPages):
         if not row.scope or row.closure:
             return "–"
         status = row.get_website_status_display() or _("not visited yet")
+        if row.website_reason == Reason.DAILY_LIMIT and row.next_visit_at:
+            status = _("waiting until %(day)s") % {"day": date_format(timezone.localtime(row.next_visit_at))}
         markup = '<div class="bf-clip">{}<div class="bf-status bf-small {}">{}</div></div>'
         return format_html(markup, row.scope, WEBSITE_TONES.get(row.website_status, ""), status)
 

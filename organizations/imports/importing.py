@@ -10,7 +10,7 @@ from django.db import transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 
-from betfrika.lib.sql import fewer_collections, insert
+from betfrika.lib.sql import insert
 from organizations.imports import batches, reading
 from organizations.imports.columns import guess_mapping
 from organizations.imports.matching import Known, plan
@@ -102,7 +102,6 @@ def unchanged(upload: Import) -> QuerySet[Import]:
     return Import.objects.filter(pk=upload.pk, round=upload.round, position=upload.position)
 
 
-@fewer_collections()
 def check(upload: Import) -> None:
     """Note in each row what importing would do with it. After a killed worker, it begins at the top again."""
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
@@ -120,7 +119,6 @@ def check(upload: Import) -> None:
     upload.state = State.DRAFT
 
 
-@fewer_collections()
 def run(upload: Import) -> None:
     """Import the stored rows, or those that an earlier worker did not get to."""
     for rows in batches.stored(upload, after=upload.position):
@@ -129,7 +127,6 @@ def run(upload: Import) -> None:
     _finish(upload)
 
 
-@fewer_collections()
 def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int], object]) -> None:
     """Import without a preview, so that no row is stored but those with something to say about them."""
     upload.state, upload.started_at = State.RUNNING, timezone.now()

@@ -78,6 +78,13 @@ def _registrable(host: str) -> str:
     return found.top_domain_under_public_suffix or ".".join(host.split(".")[-2:])
 
 
+@lru_cache(maxsize=4096)
+def builder_of(domain: str) -> str:
+    """The site builder of which this domain is a tenant, such as "wixsite.com"; "" if it is none's."""
+    around = SUFFIXES(domain, include_psl_private_domains=False).top_domain_under_public_suffix
+    return "" if around == domain else around
+
+
 def _ascii_host(host: str) -> str:
     if ":" in host:
         return f"[{ipaddress.IPv6Address(host)}]"

@@ -10,7 +10,7 @@ from crawling.models import Dispatcher, Worker
 @pytest.fixture(autouse=True)
 def running(db):
     now = timezone.now()
-    Worker.objects.create(name="one", threads=1, seen_at=now)
+    Worker.objects.create(name="one", seen_at=now)
     Dispatcher.objects.create(pk=1, woken_at=now)
     Job.objects.create(name="purge", finished_at=now)
 

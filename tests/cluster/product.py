@@ -43,6 +43,13 @@ class Product:
         self.processes.append(process)
         return process
 
+    def start_celery(self, *arguments, **options):
+        """By Celery's own command, in the checkout."""
+        command = [sys.executable, "-m", "celery", "-A", "betfrika", *arguments]
+        process = subprocess.Popen(command, env=self.environment, cwd=ROOT, **{"stdout": subprocess.DEVNULL} | options)
+        self.processes.append(process)
+        return process
+
     def run(self, *arguments):
         process = self.start(*arguments, stdout=subprocess.PIPE, text=True)
         output = process.communicate(timeout=900)[0]

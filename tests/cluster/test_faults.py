@@ -1,11 +1,16 @@
 """Real processes on PostgreSQL and Redis, and what goes wrong with them."""
 
+import contextlib
 import signal
+import sqlite3
+import subprocess
+import time
 from collections import Counter
 
 import psycopg
 import pytest
 
+from betfrika import policy
 from demo.web import plain, redirect
 from tests.cluster.product import Product, hurried
 from tests.cluster.servers import free_port, wait_for
@@ -16,7 +21,7 @@ HOSTS = [f"verein{n}.example" for n in range(24)]
 
 @pytest.fixture
 def cluster(request, tmp_path, web, postgres_url, redis_url, smtp, settings):
-    """Three workers and two Beats. A test's parameter is each worker's number of threads."""
+    """Three workers and two Beats, by Celery's own commands. A test's parameter is each worker's number of threads."""
     web.latency = 0.1
     environment = {
         "DATABASE_URL": postgres_url,
@@ -28,9 +33,9 @@ def cluster(request, tmp_path, web, postgres_url, redis_url, smtp, settings):
         "CONTROLLER_ADDRESS": "Rue du Livre 1, 1000 Bruxelles",
     }
     with Product(tmp_path, web, **environment) as product:
-        product.workers = [product.start("up", "--only", "worker") for _ in range(3)]
+        product.workers = [product.start_celery("worker") for _ in range(3)]
         for _ in range(2):
-            product.start("up", "--only", "beat")
+            product.start_celery("beat")
         yield product
 
 
@@ -68,6 +73,33 @@ def test_a_killed_worker_costs_time_only(cluster):
     assert_all_read_politely(cluster, HOSTS)
 
 
+def test_a_worker_that_is_told_to_stop_hands_its_visits_back(cluster, postgres_url):
+    cluster.add_sites(HOSTS)
+    under_way(cluster)
+    for worker in cluster.workers:
+        worker.terminate()
+    assert [worker.wait(60) for worker in cluster.workers] == [0, 0, 0]
+    with psycopg.connect(postgres_url) as database:
+        assert database.execute("SELECT name FROM crawling_worker").fetchall() == []
+        assert database.execute("SELECT id FROM crawling_visit WHERE state = 'running'").fetchall() == []
+    cluster.start("up", "--only", "worker")
+    assert_all_read_politely(cluster, HOSTS)
+
+
+def test_a_frozen_worker_blames_no_site(cluster, postgres_url):
+    cluster.web.latency = 1
+    cluster.add_sites(HOSTS[:8])
+    under_way(cluster)
+    for worker in cluster.workers:
+        worker.send_signal(signal.SIGSTOP)
+    time.sleep(policy.REQUEST_TIME.total_seconds() + 5)
+    for worker in cluster.workers:
+        worker.send_signal(signal.SIGCONT)
+    assert_all_read_politely(cluster, HOSTS[:8])
+    with psycopg.connect(postgres_url) as database:
+        assert database.execute("SELECT DISTINCT status FROM crawling_visit").fetchall() == [("read",)]
+
+
 def test_a_flushed_and_restarted_redis_costs_time_only(cluster, redis_server):
     cluster.add_sites(HOSTS)
     under_way(cluster)
@@ -101,7 +133,7 @@ def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server
         worker.kill()
     before = len(smtp.messages)
     for _ in range(2):
-        cluster.start("up", "--only", "worker")
+        cluster.start_celery("worker")
     redis_server.stop()
     redis_server.start()
     wait_for(lambda: len(smtp.messages) > min(before + 5, 140))
@@ -148,6 +180,30 @@ def test_crawl_beside_up_on_sqlite_shares_the_work_and_the_pace(tmp_path, web):
         assert up.wait(30) == 0
 
 
+def test_a_long_list_is_shared_with_helper_processes_that_end_with_it(tmp_path, web):
+    hosts = [f"verein{n}.example" for n in range(330)]
+
+    def loops():
+        with contextlib.closing(sqlite3.connect(tmp_path / "data/betfrika.sqlite3")) as database:
+            return database.execute("SELECT COUNT(*) FROM crawling_worker").fetchone()[0]
+
+    with Product(tmp_path, web, CRAWLER_THREADS="300") as product:
+        product.add_sites(hosts)
+        product.start("up", "--port", str(free_port()))
+        wait_for(lambda: loops() > 1)
+        assert_all_read_politely(product, hosts)
+        assert set(Counter(hit.url for hit in web.log).values()) == {1}
+        wait_for(lambda: loops() == 1)
+
+
+@pytest.mark.parametrize("part", ["worker", "beat"])
+def test_celerys_commands_ask_for_the_migration_first(tmp_path, web, postgres_url, redis_url, part):
+    product = Product(tmp_path, web, DATABASE_URL=postgres_url, CELERY_BROKER_URL=redis_url)
+    process = product.start_celery(part, stderr=subprocess.PIPE, text=True)
+    assert process.communicate(timeout=60)[1].endswith("Run: betfrika migrate\n")
+    assert process.returncode == 1
+
+
 def test_an_erasure_goes_on_after_its_worker_is_killed(cluster, postgres_url):
     cluster.python(
         "organization = Organization.objects.create(name='Lesehaus')",
@@ -168,7 +224,7 @@ def test_an_erasure_goes_on_after_its_worker_is_killed(cluster, postgres_url):
             for worker in cluster.workers:
                 worker.kill()
                 worker.wait()
-        cluster.start("up", "--only", "worker")
+        cluster.start_celery("worker")
         finished = "SELECT erased FROM privacy_search WHERE state = 'erased'"
         wait_for(lambda: database.execute(finished).fetchone(), 150)
         assert (notes_with_the_name(), database.execute(finished).fetchone()) == (0, ({"organizations.Event": 3},))

@@ -3,14 +3,13 @@ import secrets
 from argparse import ArgumentParser
 from typing import Any
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.core.management.base import CommandError
+from django.db import IntegrityError, connection
 from django.utils.translation import gettext as _
 
-from betfrika import processes
+from betfrika import clock, processes
 from betfrika.lib import commands
-from crawling.queue import workers
 from privacy.erasure import retention
 
 PARTS = ["web", "worker", "beat"]
@@ -29,8 +28,8 @@ class Command(commands.Command):
         return options["only"] in (None, "web") or super().may_migrate(options)
 
     def handle(self, *args: Any, host: str, port: int, only: str | None, **options: Any) -> None:
-        if only and settings.EMBEDDED:
-            raise CommandError(_("The parts can run apart only with DATABASE_URL and CELERY_BROKER_URL."))
+        if only:
+            processes.refuse_if_embedded()
         chosen = [only] if only else PARTS
         parts = []
         if "web" in chosen:
@@ -39,23 +38,27 @@ class Command(commands.Command):
             except OSError as error:
                 message = _("Port %(port)s cannot be used (%(cause)s). Choose another with --port.")
                 raise CommandError(message % {"port": port, "cause": error.strerror}) from None
+            clock.recover()
             retention.purge()
             self.make_first_account()
             self.stdout.write(_("Betfrika is at %(url)s. Ctrl-C stops it.") % {"url": f"http://{host}:{port}/"})
             self.stdout.flush()
         if "beat" in chosen:
             parts.append(processes.scheduler())
-        with contextlib.ExitStack() as duty:
+        connection.close()
+        with contextlib.ExitStack() as at_the_end:
             if "worker" in chosen:
-                threads = workers.visit_threads()
-                duty.enter_context(workers.on_duty(threads))
-                parts.append(processes.worker(threads))
+                worker = processes.worker()
+                parts.append(worker.start)
+                at_the_end.callback(worker.visits.stop)
             status = processes.run_until_signal(*parts)
         processes.leave(status)
 
     def make_first_account(self) -> None:
-        if not User.objects.exists():
-            password = secrets.token_urlsafe(12)
+        if User.objects.exists():
+            return
+        password = secrets.token_urlsafe(12)
+        with contextlib.suppress(IntegrityError):  # of two first starts at once, the other was quicker
             User.objects.create_superuser(FIRST_ACCOUNT, password=password)
             message = _("Sign in as %(name)s with the password %(password)s (shown only this once).")
             self.stdout.write(message % {"name": FIRST_ACCOUNT, "password": password})

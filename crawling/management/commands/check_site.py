@@ -3,12 +3,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
+from betfrika import clock
 from betfrika.lib import commands
 from crawling.checks.results import Result
-from crawling.queue import runner
+from crawling.queue.commands import make_visit
 from crawling.reasons import Reason
 from crawling.visits import check
 from organizations.records import listed_at
@@ -27,16 +27,16 @@ class Command(commands.Command):
     def handle(self, *args: Any, url: str, name: str, full: bool, as_json: bool, **options: Any) -> None:
         if not (address := normalize_website(url)):
             raise CommandError(_("%(text)s is not the address of a website.") % {"text": url})
-        with transaction.atomic():
-            row = check.request(address, listed_at(address), name=name.strip(), full=full)
-            runner.reserve(row.visit)
-        visit = runner.run_here(row.visit)
+        clock.recover()
+        row = check.request(address, listed_at(address), name=name.strip(), full=full)
+        visit = make_visit(row.visit)
         row.refresh_from_db()
         results, stopped = row.read_results(), str(Reason(visit.reason).label) if visit.reason else ""
         if not visit.organization or row.name not in ("", visit.organization.name):  # it belongs on no record
             row.delete()
         if as_json:
-            report = {"status": visit.status, "reason": stopped, "findings": list(map(_finding, results))}
+            status = visit.status or Reason(visit.reason).status
+            report = {"status": status, "reason": stopped, "findings": list(map(_finding, results))}
             self.stdout.write(json.dumps(report, ensure_ascii=False, indent=2))
             return
         for result in results:

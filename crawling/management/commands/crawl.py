@@ -9,10 +9,11 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from betfrika.lib import commands
+from betfrika import clock
+from betfrika.lib import commands, disk
 from crawling.models import Visit
 from crawling.queue import dispatch
-from crawling.queue.crawl import crawl
+from crawling.queue.commands import crawl
 from crawling.reasons import Reason
 from organizations.models import KeyFingerprint, Organization, WebsiteStatus
 from organizations.outreach.door import usable_contacts
@@ -29,6 +30,7 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, urls: list[str], **options: Any) -> None:
         KeyFingerprint.verify()
+        clock.recover()
         retention.purge()
         started = timezone.now()
         only = self.request(urls) if urls else None
@@ -56,7 +58,9 @@ class Command(commands.Command):
         return ids
 
     def show(self, organization: Organization) -> None:
-        self.stdout.write(f"{organization.website}: {organization.get_website_status_display() or _('not visited')}")
+        status = organization.get_website_status_display() or _("not visited")
+        is_waiting = organization.website_reason == Reason.DAILY_LIMIT
+        self.stdout.write(f"{organization.website}: {_('waiting') if is_waiting else status}")
         if organization.website_reason and organization.next_visit_at:
             again = date_format(timezone.localtime(organization.next_visit_at), "DATETIME_FORMAT")
             self.stdout.write(f"  {Reason(organization.website_reason).label}")
@@ -69,12 +73,17 @@ class Command(commands.Command):
     def summarize(self, started: datetime) -> None:
         visits = Visit.objects.filter(finished_at__gte=started, kind__in=[Visit.Kind.CONTACT, Visit.Kind.CANDIDATE])
         counts = Counter(visits.values_list("status", flat=True))
-        outcomes = ", ".join(f"{status.label}: {counts[status]}" for status in WebsiteStatus if counts[status])
+        labels = [*WebsiteStatus.choices, ("", _("not finished"))]
+        outcomes = ", ".join(f"{label}: {counts[status]}" for status, label in labels if counts[status])
         seconds = round((timezone.now() - started).total_seconds())
         summary = _("Visits: %(count)s in %(seconds)s s (%(outcomes)s).")
         if counts:
             self.stderr.write(summary % {"count": counts.total(), "seconds": seconds, "outcomes": outcomes}, str)
-        if dispatch.is_paused():
+        if waiting := Organization.objects.active().filter(website_reason=Reason.DAILY_LIMIT).count():
+            self.stderr.write(_("Waiting for their host's daily limit: %(count)s.") % {"count": waiting}, str)
+        if disk.is_full():
+            self.stderr.write(_("The disk is full, so the crawl has paused. The sites stay due."))
+        elif dispatch.is_network_down():
             self.stderr.write(_("Our own network is down, so the crawl has paused. The sites stay due."))
         elif not counts:
             self.stderr.write(_("No visit was due."), str)

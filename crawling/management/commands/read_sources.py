@@ -3,11 +3,11 @@ from argparse import ArgumentParser
 from typing import Any
 
 from django.core.management.base import CommandError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
+from betfrika import clock
 from betfrika.lib import commands
-from crawling.queue import runner
+from crawling.queue.commands import make_visit
 from crawling.visits import sources
 from crawling.visits.sources import ShownSource, show
 from organizations.models import Organization
@@ -27,10 +27,9 @@ class Command(commands.Command):
     def handle(self, *args: Any, urls: list[str], name: str, as_json: bool, **options: Any) -> None:
         if faulty := [url for url in urls if not normalize_website(url)]:
             raise CommandError(_("%(text)s is not the address of a website.") % {"text": faulty[0]})
+        clock.recover()
         organization = _listed_as(name)
-        with transaction.atomic():
-            visit = runner.reserve(sources.request(list(map(normalize_website, urls)), organization))
-        runner.run_here(visit)
+        visit = make_visit(sources.request(list(map(normalize_website, urls)), organization))
         mask, city = Mask(organization), organization.city if organization else ""
         shown = [show(source, mask, name, city) for source in visit.sources.select_related("page")]
         if not organization:  # it belongs on no record

@@ -107,7 +107,7 @@ def test_a_restore_that_cannot_be_right_changes_nothing(crawled, file, tmp_path,
     refused(tmp_path / "objections.gz", "objections only")
     settings.HASH_KEY = "another"
     refused(file, "another HASH_KEY")
-    Worker.objects.create(name="one", threads=1, seen_at=timezone.now())
+    Worker.objects.create(name="one", seen_at=timezone.now())
     refused(file, "is running")
 
 

@@ -47,7 +47,7 @@ def test_each_figure_is_the_length_of_the_list_that_it_links_to(admin_client):
 
 def test_it_says_when_no_worker_is_alive(admin_client):
     assert "worker is not running" in admin_client.get("/admin/").text
-    Worker.objects.create(name="one", threads=1, seen_at=timezone.now())
+    Worker.objects.create(name="one", seen_at=timezone.now())
     assert admin_client.get("/admin/").context["troubles"] == []
 
 

@@ -1,9 +1,12 @@
-import pytest
+import uuid
 
+import pytest
+from django.utils import timezone
+
+from betfrika.lib.jobs import LAPSE
 from crawling.gate.answer import NotRead
 from crawling.gate.gate import Gate
 from crawling.queue.dispatch import request_visit
-from crawling.queue.runner import reserve
 
 
 @pytest.fixture
@@ -12,8 +15,10 @@ def new_gate(db, web):
     gates = []
 
     def open_one(kind="contact", organization=None):
-        by_staff = kind != "contact"
-        gates.append(Gate(reserve(request_visit(kind, "https://a.example/", organization, by_staff=by_staff))))
+        visit = request_visit(kind, "https://a.example/", organization, by_staff=kind != "contact")
+        visit.state, visit.claim, visit.claimed_until = "running", uuid.uuid4(), timezone.now() + LAPSE
+        visit.save()
+        gates.append(Gate(visit))
         return gates[-1]
 
     yield open_one

@@ -65,6 +65,26 @@ def test_one_request_at_a_time_per_domain_with_a_pause_between(web, new_gate, se
     assert shortest_pause(web.log) >= 0.1
 
 
+@pytest.mark.django_db(transaction=True)
+def test_at_most_four_requests_at_once_go_to_the_tenants_of_one_builder(web, new_gate):
+    web.latency = 0.3
+    hosts = [f"club{n}.wixsite.com" for n in range(12)]
+    for host in hosts:
+        web.serve(host, {"/": "Hello"}, "http")
+
+    def read(gate, host):
+        gate.get(f"http://{host}/")
+        connection.close()
+
+    def most_at_once(hits):
+        return max(sum(other.started <= hit.started < other.ended for other in hits) for hit in hits)
+
+    with ThreadPoolExecutor(len(hosts)) as pool:
+        list(pool.map(read, [new_gate() for _ in hosts], hosts))
+    assert len(web.log) == 2 * len(hosts)
+    assert 1 < most_at_once(web.log) <= 4
+
+
 def test_a_longer_crawl_delay_is_kept_also_from_one_visit_to_the_next(web, new_gate):
     web.serve("a.example", {"/robots.txt": plain("User-agent: *\nCrawl-delay: 0.2"), "*": "Hello"})
     new_gate().get(HOME)
@@ -90,8 +110,8 @@ def test_a_delay_over_ten_minutes_counts_as_a_disallow(web, why_not):
 def test_at_most_a_hundred_requests_a_day_go_to_one_host(web, new_gate, why_not):
     web.serve("a.example", {"*": "Hello"})
     Request.objects.bulk_create(Request(host="a.example", started_at=timezone.now()) for _ in range(98))
-    new_gate().get(HOME)
-    assert why_not(f"{HOME}one-more") == "daily_limit"
+    (gate := new_gate("sources")).get(HOME)
+    assert why_not(f"{HOME}one-more", gate) == "daily_limit"
     assert len(web.log) == 2
     with later(hours=24, seconds=1):
         assert new_gate().get(f"{HOME}one-more").ok

@@ -210,6 +210,7 @@ def test_a_full_review_compares_details_without_storing_them(web, number, code):
     assert number[5:] not in json.dumps(row.results)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_command_adds_no_record_and_leaves_no_result(web, capsys):
     web.serve(HOST, small_site())
     call_command("check_site", HOST, "--name", "Bücherkiste", "--json")
@@ -218,6 +219,7 @@ def test_the_command_adds_no_record_and_leaves_no_result(web, capsys):
     assert not Organization.objects.exists() and not SiteCheck.objects.exists()
 
 
+@pytest.mark.django_db(transaction=True)
 def test_the_command_obeys_an_objection(web, capsys):
     objections.record("form", website=f"https://{HOST}/")
     call_command("check_site", HOST)

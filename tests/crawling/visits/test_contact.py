@@ -204,7 +204,9 @@ def test_a_page_that_crashes_extraction_costs_that_page_only(web, monkeypatch, s
     home = html('<a href="/impressum">Impressum</a><a href="/kontakt">Kontakt</a>')
     web.serve(HOST, {"/": home, "/impressum": NOTICE, "/kontakt": html("Poison")})
     real = getattr(reading, step)
-    monkeypatch.setattr(reading, step, lambda page, other: 1 / 0 if "Poison" in str(page) else real(page, other))
+    monkeypatch.setattr(
+        reading, step, lambda page, *more, **named: 1 / 0 if "Poison" in str(page) else real(page, *more, **named)
+    )
     organization = visit(make_organization())
     assert mailboxes(organization) == [f"info@{HOST}"]
     assert organization.pages.get(crashed=True).url == f"https://{HOST}/kontakt"

@@ -21,7 +21,7 @@ ARTICLE = html(
 
 
 @pytest.fixture
-def read(capsys):
+def read(capsys, transactional_db):
     def run(*paths):
         call_command("read_sources", "--name", "Bücherkiste Fulda", "--json", *(PAPER + path for path in paths))
         return json.loads(capsys.readouterr().out)["sources"]
