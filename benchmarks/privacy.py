@@ -1,7 +1,6 @@
 """How long the officer's search, an erasure and the purge take on SQLite, and how long other writers wait meanwhile."""
 
 import argparse
-import json
 import os
 import random
 import re
@@ -16,11 +15,9 @@ from datetime import timedelta
 import django
 from django.core.management import call_command
 
-from benchmarks.lists import SYLLABLES
+from benchmarks.pages import PAGE_KILOBYTES, builder_page
 
 PAGES = 4  # of each site
-PAGE_KILOBYTES = [150, 250, 400, 600, 900, 1500]
-MARKUP_SHARE = 0.2  # the rest is programs, their data and styling, as on a site builder's pages
 EXPIRING = 10  # one personal mailbox in so many
 # Another process, which writes ten times a second until its input ends, and then prints its longest wait.
 WRITER = """
@@ -39,24 +36,6 @@ def mailbox(number: int) -> str:
     return f"person{number}x@post.example"
 
 
-def builder_page(chance: random.Random, kilobytes: int) -> str:
-    """With 600 words of text, and MAILBOX where the treasurer's goes."""
-    vocabulary = ["".join(chance.choices([*SYLLABLES, "ü", "é"], k=3)) for _ in range(3000)]
-    blocks, size = [], 0
-    while size < kilobytes * 1000 * MARKUP_SHARE:
-        name, text = f"comp-{chance.getrandbits(40):x}", " ".join(chance.choices(vocabulary, k=6 * (len(blocks) < 100)))
-        blocks.append(
-            f'<div id="{name}" class="{name} rich-text has-global-padding is-layout-constrained" data-testid="box" '
-            f'style="width:{chance.randrange(999)}px;margin:0 auto"><div class="inner column-{len(blocks)}">'
-            '<svg viewBox="0 0 24 24"><path d="M12 2C6.48 2 2 6.48 2 12s4.48 10 10 10 10-4.48 10-10z"/></svg>'
-            f'<p class="font_8"><a class="link" href="/news?id={len(blocks)}&amp;q=a%20b">{text}</a></p></div></div>'
-        )
-        size += len(blocks[-1])
-    state = {f"{chance.getrandbits(64):x}": chance.random() for _ in range((kilobytes * 1000 - size) // 60)}
-    style = "".join(f".c{number}{{margin:{number}px}}" for number in range(len(state)))
-    return f"<style>{style}</style><script>{json.dumps(state)}</script>{''.join(blocks)}<p>Kasse: MAILBOX</p>"
-
-
 def fill(count: int) -> None:
     """Each page is stored as a visit stores it. To save time, the sites share 24 designs."""
     from django.db import transaction
@@ -69,7 +48,8 @@ def fill(count: int) -> None:
     from organizations.values.types import Value, Verdict
 
     chance = random.Random(1)
-    designs = [parse(builder_page(chance, size), "https://a.example/") for size in PAGE_KILOBYTES * 4]
+    pages = (f"{builder_page(chance, size)}<p>Kasse: MAILBOX</p>" for size in PAGE_KILOBYTES * 4)
+    designs = [parse(page, "https://a.example/") for page in pages]
     with transaction.atomic():
         for number in chance.sample(range(count), count):
             organization = Organization.objects.create(name=f"Verein {number}", website=f"https://s{number}.example/")
