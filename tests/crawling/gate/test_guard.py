@@ -125,3 +125,14 @@ def test_a_certificate_from_an_unknown_authority_is_refused(web, why_not, settin
     settings.CRAWLER_CA_BUNDLE = ""
     assert why_not("https://a.example/").status == "unreachable"
     assert web.log == []
+
+
+def test_the_proxys_login_goes_to_the_proxy_and_never_through_its_tunnel(web, new_gate, settings):
+    settings.CRAWLER_PROXY = web.url.replace("//", "//ada:p%40ss@")
+    web.serve("plain.example", {"/": "Hello"}, "http")
+    web.serve("secure.example", {"/": "Hello"})
+    gate = new_gate()
+    assert gate.get("http://plain.example/").ok and gate.get("https://secure.example/").ok
+    logins = {hit.host: hit.headers.get("proxy-authorization") for hit in web.log}
+    assert logins == {"plain.example": "Basic YWRhOnBAc3M=", "secure.example": None}
+    assert {hit.headers["host"] for hit in web.log} == {"plain.example", "secure.example"}
