@@ -1,17 +1,14 @@
 """Going on after the clock was set back, when stored times lie in the future and nothing would fall due.
 
-We cannot know which clock was wrong, the old or the new one. So there are two steps:
+Whatever holds up work is pulled back (LIMITS). No wait becomes shorter than it would be if it began now.
 
-1. At once, whatever holds up work is pulled back (LIMITS). No wait becomes shorter than it would be if it began now.
-2. When the new clock has been kept for a day, the dates by which data expires follow (DATES). A machine that starts
-   in 1970 and is put right a minute later must not find all its data expired.
-
-Three kinds of time never move: the end of a refusal and the date of a letter or mail, since a promise counts from
-them, and the dates by which a restore knows a row again.
+We cannot know which clock was wrong, the old or the new one. So the dates by which data expires never move: a machine
+that starts in 1970 and is put right later must not find all its data expired. Nor do the end of a refusal and the date
+of a letter or mail, since a promise counts from them.
 """
 
 import logging
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -32,13 +29,11 @@ from crawling.models.services import Usage
 from crawling.services import calls, lookups
 from organizations.models import Organization
 from privacy import notices
-from privacy.erasure import files
-from privacy.models import Notice, RightsRequest
+from privacy.models import Notice
 
 logger = logging.getLogger(__name__)
 
 NOW, DAY = timedelta(0), timedelta(days=1)
-TRUSTED_AFTER = DAY  # no less, since the daily limit counts the request log's last day
 
 
 class Limit(NamedTuple):
@@ -59,6 +54,8 @@ LIMITS = [
     Limit("django_celery_beat.PeriodicTask", "last_run_at", ago=DAY),
     Limit("crawling.RobotsFile", "fetched_at", ago=policy.ROBOTS_MAX_AGE),
     Limit("organizations.Import", "screened_at", ago=3650 * DAY),
+    # Undoing a list spares the records that were worked on after this.
+    Limit("organizations.Import", "started_at"),
     # What a process holds: it may still be at work.
     Limit("betfrika.Job", "held_until", LAPSE),
     Limit("crawling.Visit", "claimed_until", LAPSE, only=Q(state="running")),
@@ -90,34 +87,13 @@ LAST_SEEN = {
     "crawling.Worker": "seen_at",
 }
 
-# When things happened, as far as retention counts from it or it is compared with such a date.
-DATES = {
-    "admin.LogEntry": ["action_time"],
-    "axes.AccessFailureLog": ["attempt_time"],
-    "axes.AccessLog": ["attempt_time"],
-    "crawling.Call": ["created_at"],
-    "crawling.Candidate": ["created_at"],
-    "crawling.DirectorySearch": ["created_at"],
-    "crawling.Lookup": ["created_at", "read_at"],
-    "crawling.Page": ["fetched_at"],
-    "crawling.Request": ["started_at", "ended_at"],
-    "crawling.Visit": ["created_at", "started_at", "finished_at"],
-    "organizations.Contact": ["first_seen", "last_seen", "marked_personal_at"],
-    "organizations.Event": ["at"],
-    "organizations.Import": ["created_at", "started_at"],
-    "organizations.Organization": ["visited_at", "confirmed_at", "worked_at"],
-    "organizations.Sighting": ["seen_at"],
-    "privacy.Notice": ["created_at", "sent_at"],
-    "privacy.RightsRequest": ["created_at", "confirmed_at", "approved_at", "erased_at", "closed_at"],
-    "privacy.Search": ["created_at"],
-}
-
 
 def recover() -> bool:
     """Say whether any time had to be pulled back. While the clock is right, this only reads."""
     noticed = _notice_setback()
     pulled_back = sum(map(_pull_back, LIMITS)) + _pull_back_overpass()
-    _settle_setback()
+    if caught_up := Setback.objects.filter(old_time__lte=timezone.now()).first():
+        caught_up.delete()
     if noticed or pulled_back:
         logger.warning("The clock was set back. Times that lay in the future were corrected: %d", pulled_back)
         PeriodicTask.objects.update(last_run_at=timezone.now() - DAY)  # so that Beat starts each task at once
@@ -180,32 +156,6 @@ def _keep_calls_counted(setback: Setback) -> None:
     for usage in Usage.objects.filter(day=timezone.localdate(setback.old_time)):
         today = Usage.objects.get_or_create(service=usage.service, day=timezone.localdate(setback.noticed_at))[0]
         Usage.objects.filter(pk=today.pk).update(calls=Greatest("calls", usage.calls))
-
-
-def _settle_setback() -> None:
-    """It ends when the clock has reached the old time again, or has been kept long enough to be believed."""
-    now = timezone.now()
-    over = Setback.objects.filter(Q(old_time__lte=now) | Q(noticed_at__lte=now - TRUSTED_AFTER))
-    if not over.exists():
-        return
-    with transaction.atomic():
-        if setback := over.select_for_update().first():
-            if setback.old_time > now:
-                _redate(setback, timezone.now() + SKEW)
-            setback.delete()
-
-
-def _redate(setback: Setback, future: datetime) -> None:
-    """Give what happened in the `future` the date that the new clock would have given it."""
-    planned = Organization.objects.filter(next_visit_at__gt=setback.old_time)
-    lately_visited = Q(visited_at__range=(future - policy.REVISIT_AFTER, future))
-    _move_back(planned.exclude(lately_visited), setback.amount, "next_visit_at")
-    for case in RightsRequest.objects.filter(created_at__gt=future):
-        RightsRequest.objects.filter(pk=case.pk).update(due_on=case.due_on - setback.amount)
-    for model, fields in DATES.items():
-        for field in fields:
-            _move_back(_rows(model).filter(**{f"{field}__gt": future}), setback.amount, field)
-    files.redate_mail_after(future, setback.amount)
 
 
 def _move_back(rows: QuerySet[Any], amount: timedelta, *fields: str) -> None:

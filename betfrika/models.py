@@ -27,7 +27,7 @@ class Allowance(models.Model):
 
 
 class Setback(models.Model):
-    """The one row that says that the clock was lately set back. betfrika/clock.py writes and removes it."""
+    """The one row that says that the clock was set back and has not caught up. betfrika/clock.py keeps it."""
 
     old_time = models.DateTimeField()  # the last that the clock showed before
     noticed_at = models.DateTimeField()

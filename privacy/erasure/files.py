@@ -3,7 +3,6 @@
 import contextlib
 import email
 import email.policy
-import os
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
@@ -40,13 +39,6 @@ def remove_mail_before(moment: datetime) -> int:
                 path.unlink()
                 removed += 1
     return removed
-
-
-def redate_mail_after(moment: datetime, earlier_by: timedelta) -> None:
-    for path in mail_folder().glob("*"):
-        with contextlib.suppress(OSError):
-            if (written := path.stat().st_mtime) > moment.timestamp():
-                os.utime(path, (written, written - earlier_by.total_seconds()))
 
 
 def flush_database(*, after_deleting: bool = True) -> None:

@@ -8,18 +8,18 @@ from django.utils import timezone
 
 from betfrika import clock, policy
 from betfrika.lib import jobs, throttle
-from betfrika.models import Job, Setback
+from betfrika.models import Job
 from crawling.models import Domain, Page, Refusal, Request, RobotsFile, Visit
 from crawling.models.checks import OverpassQuery
 from crawling.services import calls, lookups
 from organizations.imports import screening
-from organizations.models import Contact, Organization
+from organizations.models import Organization
 from organizations.models.outreach import Outgoing
 from organizations.outreach import sending
-from privacy import inventory, notices
+from privacy import notices
 from privacy.erasure import retention, searches
-from privacy.models import Notice, RightsRequest, Search
-from tests.helpers import make_contact, make_organization, visit
+from privacy.models import Notice, Search
+from tests.helpers import make_organization, undo, visit
 from tests.organizations.outreach import helpers as outreach
 from tests.pages import small_site
 
@@ -66,18 +66,6 @@ def test_it_only_reads_while_the_clock_is_right(visited):
     assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
 
 
-def test_every_date_that_retention_counts_from_is_provided_for():
-    counted = {
-        (label, expiry.since)
-        for label, rule in inventory.TABLE.items()
-        for expiry in rule.expiries
-        if "__" not in expiry.since
-    }
-    moved = {(label, field) for label, fields in clock.DATES.items() for field in fields}
-    moved |= {(limit.model, limit.field) for limit in clock.LIMITS} | {("crawling.OverpassQuery", "started_at")}
-    assert counted - moved == {("crawling.Refusal", "until"), ("organizations.Export", "created_at")}
-
-
 @any_amount
 def test_what_was_due_stays_due(wall, amount):
     organization = make_organization()
@@ -90,7 +78,7 @@ def test_a_site_is_not_visited_again_before_its_time(wall, visited, amount):
     wall.set_back(amount)
     wall.go_on(policy.REVISIT_AFTER - MINUTE)
     assert not is_due(visited)
-    wall.go_on(DAY + MINUTE)
+    wall.go_on(amount + 2 * MINUTE)
     assert is_due(visited)
 
 
@@ -215,46 +203,29 @@ def test_a_public_form_is_not_closed_for_a_year(wall):
     assert throttle.allow("objection", "203.0.113.7", 1)
 
 
-def test_retention_does_not_grow_by_a_year(wall, visited):
-    make_contact(visited, "email", "ada.berg@post.example", personal=True)
-    kept = [Page.objects, Request.objects, Contact.objects.personal()]
-    wall.set_back(YEAR)
-    wall.go_on(policy.retention() - DAY)
-    retention.purge()
-    assert [rows.exists() for rows in kept] == [True, True, True]
-    wall.go_on(DAY)
-    retention.purge()
-    assert [rows.exists() for rows in kept] == [False, False, False]
-
-
-def test_a_rights_request_is_not_due_a_year_late(wall):
-    case = RightsRequest.objects.create(kind="access")
-    time_left = case.due_on - timezone.localdate()
-    wall.set_back(YEAR)
-    wall.go_on(DAY)
-    case.refresh_from_db()
-    assert case.due_on - timezone.localdate() == time_left - DAY
-
-
-def test_a_wrong_clock_that_is_soon_put_right_costs_no_data(wall, visited):
+@pytest.mark.parametrize("kept_for", [HOUR, 3 * DAY])
+@pytest.mark.parametrize("was_fast_by", [0 * HOUR, HOUR])
+def test_a_wrong_clock_that_is_put_right_costs_no_data(wall, visited, kept_for, was_fast_by):
     log = list(Request.objects.order_by("pk").values())
-    wall.set_back(50 * YEAR)
-    wall.go_on(HOUR)
-    wall.go_on(50 * YEAR)
+    wall.set_back(YEAR)
+    wall.go_on(kept_for)
+    wall.go_on(YEAR - kept_for - was_fast_by)
     retention.purge()
     assert list(Request.objects.order_by("pk").values()) == log
-    assert Page.objects.exists() and not is_due(visited) and not Setback.objects.exists()
+    assert Page.objects.exists() and not is_due(visited)
 
 
-def test_a_second_setback_does_not_hide_the_first(wall, visited):
-    wall.set_back(YEAR)
-    wall.set_back(HOUR)
-    wall.go_on(DAY)
-    assert not Page.objects.filter(fetched_at__gt=timezone.now()).exists()
+def test_undoing_a_list_spares_a_record_that_was_worked_on_after_the_setback(wall, load):
+    upload = load("name,country\nAlpha,DE\nBeta,DE")
+    wall.set_back(DAY)
+    Organization.objects.filter(name="Alpha").update(worked_at=timezone.now())
+    upload.refresh_from_db()
+    undo(upload)
+    assert [one.name for one in Organization.objects.all()] == ["Alpha"]
 
 
-def test_the_home_page_tells_of_it_for_a_day(wall, admin_client):
-    wall.set_back(YEAR)
+def test_the_home_page_tells_of_it_until_the_clock_has_caught_up(wall, admin_client):
+    wall.set_back(DAY)
     assert "clock was set back" in admin_client.get("/admin/").text
-    wall.go_on(DAY)
+    wall.go_on(DAY + HOUR)
     assert "clock was set back" not in admin_client.get("/admin/").text
