@@ -92,7 +92,8 @@ class ImportAdmin(PagesAdmin):
         if not upload:
             return HttpResponse(headers={"HX-Refresh": "true"})
         no_worker = not upload.position and not workers.alive().exists()
-        return self.render(request, "organizations/imports/progress.html", "", upload=upload, no_worker=no_worker)
+        context = {"upload": upload, "no_worker": no_worker, "full_disk": disk.is_full() and disk.FULL}
+        return self.render(request, "organizations/imports/progress.html", "", **context)
 
     @method_decorator([permission_required(MAY_IMPORT, raise_exception=True), require_POST])
     def confirm(self, request: StaffRequest, pk: int) -> HttpResponse:

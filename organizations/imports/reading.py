@@ -30,7 +30,7 @@ MAX_ROW_CHARACTERS = 100_000
 # Of a whole file, with the sheets that are no list. A small workbook can repeat a long text in every cell.
 MAX_SHEETS = 200
 MAX_FILE_ROWS = 2 * MAX_ROWS
-MAX_CELLS = 4_000_000
+MAX_CELLS = 6_000_000
 MAX_CHARACTERS = 50_000_000
 MAX_TEXT_LINES = 2_000_000  # a spreadsheet may save its million empty rows too
 ROWS_ABOVE_HEADER = 30
