@@ -1,4 +1,3 @@
-import contextlib
 import os
 import pickle
 import signal
@@ -14,7 +13,12 @@ def main() -> None:
 
 def call_in_django(pickled: bytes) -> None:
     """Where a spawned process begins. The call comes pickled, as no model can be imported until Django is set up."""
-    with contextlib.suppress(KeyboardInterrupt):
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        django.setup()
-        pickle.loads(pickled)()
+
+    def stop(*args: object) -> None:
+        signal.signal(signal.SIGTERM, signal.SIG_IGN)  # a second one would cut the clean-up short
+        raise SystemExit
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches the parent too, which then stops us
+    signal.signal(signal.SIGTERM, stop)
+    django.setup()
+    pickle.loads(pickled)()

@@ -52,7 +52,8 @@ def worker() -> WorkController:
 class Visits(bootsteps.StartStopStep):
     """Every Celery worker runs the crawler's loop beside its tasks, however it was started."""
 
-    requires = ["celery.worker.components:Pool"]  # so that it stops first, and does not wait for a long task
+    # So it stops before the pool waits for a long task, and opens the database only after --beat has forked.
+    requires = ["celery.worker.components:Pool", "celery.worker.components:Beat"]
 
     def create(self, worker: WorkController) -> loop.Loop:
         worker.visits = loop.new()

@@ -82,7 +82,7 @@ else:
     # The pool grows to one connection for each thread that is at work. A short patience shows an outage at once.
     pool = {"min_size": 1, "max_size": 40, "max_idle": 60, "timeout": 10, "reconnect_timeout": 5}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = pool
-    DATABASES["default"]["CONN_HEALTH_CHECKS"] = True
+    DATABASES["default"].update(CONN_HEALTH_CHECKS=True, CONN_MAX_AGE=0)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CELERY_BROKER_URL = env.text("CELERY_BROKER_URL") or "memory://localhost"

@@ -110,6 +110,8 @@ class Gate:
                 copy.failure = Reason.SERVER_ERROR
             elif answer.ok:
                 copy.text = directives(answer.body)
+                if answer.url.endswith("/robots.txt"):  # many sites answer with a whole page, which we need not keep
+                    answer.body = copy.text.encode()
         except NotRead as error:
             if error.retry_at or error.reason == Reason.OBJECTION:
                 raise
@@ -197,6 +199,8 @@ class Gate:
             scope = self.visit.organization.scope if self.visit.organization else ""
             self._refused[enclosing_scopes(logged.url)[0]] = error = refusals.remember(answer, refusal, scope)
             raise error
+        if not answer.ok:  # nobody reads an error page or a redirect's body
+            answer.discard_body()
         return answer
 
     def _permit(self, url: str) -> None:

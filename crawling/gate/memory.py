@@ -25,7 +25,7 @@ class Room:
         limit = self._for_keeping if has_begun else self._for_keeping // 2
         while True:
             self._answers.acquire()
-            if sum(self._kept.values()) < limit or (has_begun and visit in self._keeping_most()):
+            if sum(self._kept.values()) < limit or visit in self._keeping_most():
                 self._expecting.add(visit)
                 return
             self._answers.release()
@@ -47,10 +47,10 @@ class Room:
         return sorted(kept, key=kept.__getitem__)[-ALWAYS_GOING_ON:]
 
 
-# Each has its own, so that staff never wait for the crawl, nor the crawl for sites that ask for long pauses.
-FOR_STAFF = Room(for_answers=8 * MB, for_keeping=16 * MB)
+# So the crawl takes none of staff's room, and sites that ask for long pauses take none of the crawl's.
+FOR_STAFF = Room(for_answers=16 * MB, for_keeping=16 * MB)
 FOR_SLOW_SITES = Room(for_answers=8 * MB, for_keeping=16 * MB)
-FOR_THE_CRAWL = Room(for_answers=48 * MB, for_keeping=48 * MB)
+FOR_THE_CRAWL = Room(for_answers=64 * MB, for_keeping=48 * MB)
 
 
 def room_for(visit: Visit) -> Room:

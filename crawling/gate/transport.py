@@ -61,6 +61,8 @@ class Transport:
             except NotRead as error:
                 answer.failure = error.reason
             except (OSError, ValueError, http.client.HTTPException, urllib3.exceptions.HTTPError) as error:
+                if self._is_proxys_fault(error):
+                    raise NetworkDown from error
                 answer.failure = _failure(error, answered=bool(answer.status))
         if time.monotonic() >= self._deadline:  # the cut can look like a clean end
             answer.failure = Reason.TIMEOUT
@@ -117,6 +119,12 @@ class Transport:
         if settings.CRAWLER_PROXY:
             raise NetworkDown
         raise NotRead(Reason.NO_ANSWER, host)
+
+    def _is_proxys_fault(self, error: Exception) -> bool:
+        """It refuses our login, or its own certificate is not valid."""
+        if isinstance(error, ssl.SSLCertVerificationError) and settings.CRAWLER_PROXY.startswith("https:"):
+            return not (self._connection and self._connection.has_connected_to_proxy)
+        return str(error).startswith("Tunnel connection failed: 407")
 
     def _watch(self, copy: socket.socket | None) -> None:
         if self._socket:

@@ -3,8 +3,10 @@
 import time
 from collections.abc import Callable, Collection
 
+from django.core.management import CommandError
 from django.utils import timezone
 
+from betfrika.lib import disk
 from crawling.models import Visit
 from crawling.queue import dispatch, loop, services
 from crawling.queue.dispatch import Selection
@@ -37,9 +39,12 @@ def make_visit(visit: Visit) -> Visit:
         with loop.running(loop.new(selection)):
             _wait_for_visits(selection)
     finally:  # nobody would see the result if a worker made it later
-        reason = Reason.OUR_NETWORK if dispatch.is_network_down() else Reason.OUR_ERROR
         unmade = Visit.objects.filter(pk=visit.pk, state=Visit.State.WAITING)
-        unmade.update(state=Visit.State.DONE, reason=reason, finished_at=timezone.now())
+        if dispatch.is_network_down():
+            unmade.update(state=Visit.State.DONE, reason=Reason.OUR_NETWORK, finished_at=timezone.now())
+        was_called_off = unmade.delete()[0]  # by Ctrl-C, or by a full disk
+    if was_called_off:
+        raise CommandError(disk.FULL)
     visit.refresh_from_db()
     return visit
 

@@ -42,9 +42,10 @@ class Loop:
         """`places`: how many regular visits may be under way at once. Staff's visits come on top."""
         self._selection, self._places_of_a_helper = selection, places_of_a_helper
         self._places = max(min(places, (tuning.allow_open_files() - OTHER_FILES) // FILES_PER_VISIT), 1)
-        self._under_way: dict[Visit, threading.Thread] = {}
+        self._under_way: dict[threading.Thread, Visit] = {}  # a visit that is claimed again may be in it twice
         self._helpers: list[BaseProcess] = []
         self._called_helpers_at = -math.inf
+        self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, daemon=True)
         self.is_idle = False  # the last round found nothing to do, and nothing under way
 
@@ -56,43 +57,46 @@ class Loop:
 
     def stop(self) -> None:
         """Hand the unfinished visits back. A request that is under way gets the time to end, and to be logged."""
+        self._stopped.set()
         waiting.stopping.set()
         if self._thread.is_alive():
-            self._thread.join()
+            self._thread.join(ROUND_SECONDS)  # any longer, and it is in line to work, and will claim nothing
         for helper in self._helpers:
             helper.terminate()
         with suppress(Error):  # without the database, the claims lapse by themselves
-            claims.give_back_all(list(self._under_way))
+            claims.give_back_all(list(self._under_way.values()))
             workers.sign_out()
         deadline = time.monotonic() + policy.REQUEST_TIME.total_seconds()
-        unfinished: list[threading.Thread | BaseProcess] = [*self._under_way.values(), *self._helpers]
+        unfinished: list[threading.Thread | BaseProcess] = [*self._under_way, *self._helpers]
         for one in unfinished:
             one.join(max(deadline - time.monotonic(), 0))
         waiting.stopping.clear()
 
     def _run(self) -> None:
         with jobs.heartbeat(self._show_life):
-            while not waiting.stopping.is_set():
+            while not self._stopped.is_set():
                 try:
                     has_claimed = self._round()
                 except Exception as error:  # a loop that ended would stand still unseen
                     is_outage = isinstance(error, OperationalError)
                     logger.error("No visit could be started: %s", error, exc_info=not is_outage)
-                    waiting.stopping.wait(AFTER_FAULT_SECONDS)
+                    self._stopped.wait(AFTER_FAULT_SECONDS)
                 else:
-                    waiting.stopping.wait(0 if has_claimed else ROUND_SECONDS)
+                    self._stopped.wait(0 if has_claimed else ROUND_SECONDS)
 
     def _round(self) -> bool:
-        self._under_way = {visit: thread for visit, thread in self._under_way.items() if thread.is_alive()}
+        self._under_way = {thread: visit for thread, visit in self._under_way.items() if thread.is_alive()}
         self._helpers = [helper for helper in self._helpers if helper.is_alive()]
         with waiting.working():
-            claimed = dispatch.claim(self._places, self._under_way, self._selection)
+            if self._stopped.is_set():
+                return False
+            claimed = dispatch.claim(self._places, self._under_way.values(), self._selection)
+        if len(claimed) >= WORTH_A_PROCESS or len(self._under_way) >= self._places:
+            self._call_helpers()
         for visit in claimed:
             thread = threading.Thread(target=_make, args=(visit,), daemon=True)
             thread.start()
-            self._under_way[visit] = thread
-        if len(self._under_way) >= self._places:
-            self._call_helpers()
+            self._under_way[thread] = visit
         self.is_idle = not self._under_way
         return bool(claimed)
 
@@ -108,7 +112,7 @@ class Loop:
             self._helpers.append(helper)
 
     def _show_life(self) -> None:
-        claims.renew(list(self._under_way))
+        claims.renew(list(self._under_way.values()))
         workers.sign_in()
 
 

@@ -166,7 +166,8 @@ class OrganizationAdmin(RelationshipPages):
             return "–"
         status = row.get_website_status_display() or _("not visited yet")
         if row.website_reason == Reason.DAILY_LIMIT and row.next_visit_at:
-            status = _("waiting until %(day)s") % {"day": date_format(timezone.localtime(row.next_visit_at))}
+            day = date_format(timezone.localtime(row.next_visit_at), "SHORT_DATE_FORMAT")
+            status = _("waiting until %(day)s") % {"day": day}
         markup = '<div class="bf-clip">{}<div class="bf-status bf-small {}">{}</div></div>'
         return format_html(markup, row.scope, WEBSITE_TONES.get(row.website_status, ""), status)
 

@@ -1,6 +1,7 @@
 """Real processes on PostgreSQL and Redis, and what goes wrong with them."""
 
 import contextlib
+import os
 import signal
 import sqlite3
 import subprocess
@@ -202,6 +203,31 @@ def test_celerys_commands_ask_for_the_migration_first(tmp_path, web, postgres_ur
     process = product.start_celery(part, stderr=subprocess.PIPE, text=True)
     assert process.communicate(timeout=60)[1].endswith("Run: betfrika migrate\n")
     assert process.returncode == 1
+
+
+def test_a_worker_with_beat_inside_runs_the_schedule_and_stops_without_its_database(
+    tmp_path, web, postgres, postgres_url, redis_url
+):
+    with Product(
+        tmp_path, web, DATABASE_URL=postgres_url, CELERY_BROKER_URL=redis_url, CRAWLER_THREADS="30"
+    ) as product:
+        worker = product.start_celery("worker", "--beat", process_group=0)
+        try:
+            with psycopg.connect(postgres_url, autocommit=True) as database:
+                wait_for(
+                    lambda: database.execute("SELECT 1 FROM crawling_dispatcher WHERE woken_at < now()").fetchone()
+                )
+            product.add_sites(HOSTS)
+            under_way(product)
+            postgres.control("stop")
+            try:
+                worker.terminate()
+                worker.wait(120)
+            finally:
+                postgres.control("start")
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(worker.pid, signal.SIGKILL)
 
 
 def test_an_erasure_goes_on_after_its_worker_is_killed(cluster, postgres_url):

@@ -71,7 +71,8 @@ class Command(commands.Command):
             self.stdout.write("  " + _("Personal details, not shown: %(count)s") % {"count": withheld})
 
     def summarize(self, started: datetime) -> None:
-        visits = Visit.objects.filter(finished_at__gte=started, kind__in=[Visit.Kind.CONTACT, Visit.Kind.CANDIDATE])
+        kinds = [Visit.Kind.CONTACT, Visit.Kind.CANDIDATE]
+        visits = Visit.objects.filter(finished_at__range=(started, timezone.now()), kind__in=kinds)
         counts = Counter(visits.values_list("status", flat=True))
         labels = [*WebsiteStatus.choices, ("", _("not finished"))]
         outcomes = ", ".join(f"{label}: {counts[status]}" for status, label in labels if counts[status])

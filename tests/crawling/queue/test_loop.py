@@ -7,11 +7,12 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils import timezone
 
 from crawling.gate import memory
 from crawling.models import Request, Visit
 from crawling.queue import dispatch, loop, workers
-from demo.web import Reply
+from demo.web import Reply, plain
 from organizations import objections
 from organizations.models import Organization
 from tests.cluster.servers import wait_for
@@ -141,4 +142,34 @@ def test_visits_that_keep_more_than_there_is_room_for_wait_and_all_end(web, monk
         web.serve(organization.domain, {"/": home, "/impressum": notice})
     call_command("crawl")
     assert statuses() == {"read"}
-    assert most == [1] * 8
+    assert len(most) == 8 and max(most) <= memory.ALWAYS_GOING_ON
+
+
+@pytest.mark.parametrize(
+    "robots", [Reply("x" * 150_000, 404), "x" * 150_000, plain("Disallow: /x\n" * 10_000)], ids=["404", "page", "rules"]
+)
+def test_large_answers_for_robots_txt_do_not_bring_all_visits_to_a_stand(web, monkeypatch, robots):
+    monkeypatch.setattr(memory, "FOR_THE_CRAWL", memory.Room(for_answers=48 * memory.MB, for_keeping=100_000))
+    monkeypatch.setattr(memory, "ASK_AGAIN_SECONDS", 0.01)
+    for organization in add(*(f"club{n}.example/" for n in range(8))):
+        web.serve(organization.domain, small_site(organization.domain) | {"/robots.txt": robots})
+    with loop.running(loop.new()):
+        wait_for(lambda: statuses() == {"read"})
+
+
+def test_a_visit_that_is_claimed_again_while_its_first_thread_lives_keeps_its_new_claim(web, settings):
+    settings.CRAWLER_PAUSE_SECONDS = 600
+    web.serve("a.example", small_site("a.example"))
+    add("a.example/")
+    with loop.running(loop.new()):
+        wait_for(lambda: web.log)
+        # The claim lapses, as after a laptop's sleep.
+        wait_for(lambda: not Visit.objects.filter(attempts=1).update(claimed_until=timezone.now()))
+    assert list(Visit.objects.values_list("state", "attempts")) == [("waiting", 0)]
+
+
+def test_a_check_on_a_full_disk_names_it_and_leaves_no_visit(monkeypatch):
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(total=10**10, free=10**7))
+    with pytest.raises(CommandError, match="disk is full"):
+        call_command("check_site", "a.example")
+    assert not Visit.objects.exists()

@@ -64,7 +64,7 @@ def test_staff_see_that_a_parish_is_waiting_and_until_when(admin_client, parishe
     day = date_format(timezone.localtime(parish.next_visit_at))
     assert f"Its turn comes on {day}" in admin_client.get(record_url(parish)).text
     listed = admin_client.get("/admin/organizations/organization/?site=waiting")
-    assert f"waiting until {day}" in listed.text
+    assert f"waiting until {date_format(timezone.localtime(parish.next_visit_at), 'SHORT_DATE_FORMAT')}" in listed.text
     assert listed.context["cl"].result_count == 60
     figures = {str(one.label): one.number for one in admin_client.get("/admin/").context["crawl"]}
     assert (figures["waiting"], figures["unreachable"], figures["visit due"]) == (60, 0, 0)
