@@ -59,7 +59,7 @@ EVERYTHING = Selection()
 def request_visit(
     kind: str, url: str, organization: Organization | None = None, user: User | None = None, *, by_staff: bool = True
 ) -> Visit:
-    """Put a visit in line. The dispatcher takes it up within seconds."""
+    """Put a visit in line. A worker's run loop takes it up within seconds."""
     return Visit.objects.create(
         kind=kind, url=url, domain=domain_of(url), organization=organization, user=user, by_staff=by_staff
     )

@@ -132,6 +132,7 @@ def test_in_a_member_list(load, addresses):
 
 
 @pytest.mark.parametrize("command", [["check_site"], ["read_sources", "--name", "Kiste"], ["explain_page"]], ids=str)
+@pytest.mark.django_db(transaction=True)
 def test_in_the_argument_of_a_command(web, nul, command):
     web.serve(HOST, {"*": small_site()["/impressum"]})
     try:
