@@ -29,9 +29,9 @@ def ready_for_the_public(**kwargs: Any) -> list[checks.CheckMessage]:
 
 def _malformed() -> Iterator[str]:
     for name in ("CRAWLER_CONTACT_EMAIL", "PRIVACY_CONTACT_EMAIL"):
-        if not MAILBOX.fullmatch(getattr(settings, name).lower()):
+        if getattr(settings, name) and not MAILBOX.fullmatch(getattr(settings, name).lower()):
             yield f"{name} must be one e-mail address, without a name."
-    if not MAILBOX.fullmatch(parseaddr(settings.DEFAULT_FROM_EMAIL)[1].lower()):
+    if settings.EMAIL_FROM and not MAILBOX.fullmatch(parseaddr(settings.EMAIL_FROM)[1].lower()):
         yield "EMAIL_FROM must be like Betfrika <info@example.org>."
     if settings.PUBLIC_URL and not ORIGIN.fullmatch(settings.PUBLIC_URL):
         yield "PUBLIC_URL must be like https://crm.example.org, without a path."

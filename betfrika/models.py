@@ -38,3 +38,23 @@ class Setback(models.Model):
     @property
     def amount(self) -> timedelta:
         return self.old_time - self.noticed_at
+
+
+class Setting(models.Model):
+    """What an administrator has set in the browser. betfrika/lib/setting.py reads and writes it."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    value = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Secret(models.Model):
+    """Likewise, but encrypted, and in no backup."""
+
+    name = models.CharField(max_length=32, primary_key=True)
+    sealed = models.TextField()
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,4 +1,7 @@
-"""Every setting comes from the environment; docs/operations.md lists them."""
+"""What the environment sets; docs/operations.md lists it.
+
+Those that betfrika/lib/setting.py names can also be set in the browser, and must be read through that module.
+"""
 
 from datetime import timedelta
 from pathlib import Path
@@ -21,14 +24,16 @@ HASH_KEY = env.text("HASH_KEY") or env.stored_secret(DATA_DIR / "hash_key")
 
 # The policy: what /bot and the privacy policy state
 
-CRAWLER_CONTACT_EMAIL = env.text("CRAWLER_CONTACT_EMAIL", "bot@betfrika.org")
+CRAWLER_CONTACT_EMAIL = env.text("CRAWLER_CONTACT_EMAIL")
 CRAWLER_PAUSE_SECONDS = env.number("CRAWLER_PAUSE_SECONDS", 3.0, 0, 600)
 RETENTION_HTML_DAYS = env.number("RETENTION_HTML_DAYS", 14, 1, 3650)
 RETENTION_DAYS = env.number("RETENTION_DAYS", 90, 1, 3650)
-CONTROLLER_NAME = env.text("CONTROLLER_NAME", "Betfrika ASBL/e.V.")
+CONTROLLER_NAME = env.text("CONTROLLER_NAME")
 CONTROLLER_ADDRESS = env.text("CONTROLLER_ADDRESS")
-PRIVACY_CONTACT_EMAIL = env.text("PRIVACY_CONTACT_EMAIL") or CRAWLER_CONTACT_EMAIL
-HOSTING_PROVIDER = env.text("HOSTING_PROVIDER", "Microsoft Azure (DE, IE)")
+CONTROLLER_PHONE = env.text("CONTROLLER_PHONE")
+PRIVACY_POLICY_URL = env.text("PRIVACY_POLICY_URL")
+PRIVACY_CONTACT_EMAIL = env.text("PRIVACY_CONTACT_EMAIL")
+HOSTING_PROVIDER = env.text("HOSTING_PROVIDER")
 MAIL_PROVIDER = env.text("MAIL_PROVIDER")
 
 # The crawler and outside services
@@ -58,7 +63,9 @@ else:
     EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
     EMAIL_FILE_PATH = DATA_DIR / "mail"
 EMAIL_TIMEOUT = 20
-DEFAULT_FROM_EMAIL = env.text("EMAIL_FROM") or PRIVACY_CONTACT_EMAIL
+EMAIL_FROM = env.text("EMAIL_FROM")
+MAIL_CA_BUNDLE = env.text("MAIL_CA_BUNDLE")
+DNS_RESOLVER = env.text("DNS_RESOLVER")
 MAILING_HOURLY_RATE = env.number("MAILING_HOURLY_RATE", 60, 1)
 
 # The database and Celery
@@ -203,7 +210,8 @@ AXES_RESET_ON_SUCCESS = AXES_DISABLE_ACCESS_LOG = True
 AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_CALLABLE = "betfrika.accounts.views.locked_out"
 
-LANGUAGE_CODE = env.text("STAFF_LANGUAGE", "en")
+STAFF_LANGUAGE = env.text("STAFF_LANGUAGE")
+LANGUAGE_CODE = STAFF_LANGUAGE or "en"
 LANGUAGES = [("en", _("English")), ("fr", _("French")), ("de", _("German")), ("nl", _("Dutch"))]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
 FORMAT_MODULE_PATH = "betfrika.formats"

@@ -13,6 +13,8 @@ urlpatterns = [
     path("u/<slug:token>", unsubscribe, name="unsubscribe"),
     re_path(r"^[uU]/(?P<token>[A-Za-z0-9]+)[/.]?$", unsubscribe),  # as it may be typed from a letter
     path("admin/", include("betfrika.accounts.urls")),
+    path("admin/settings/mailbox/", include("betfrika.mailbox.urls")),
+    path("admin/settings/", include("betfrika.setup.urls")),
     path("admin/", admin.site.urls),
 ]
 

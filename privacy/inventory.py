@@ -225,6 +225,8 @@ TABLE: dict[str, Rule] = {
     "auth.Group": TECHNICAL,
     "auth.Permission": TECHNICAL,
     "betfrika.Job": TECHNICAL,
+    "betfrika.Setting": Rule(UNTIL_DELETED, skip=("value",)),  # our own details
+    "betfrika.Secret": Rule(UNTIL_DELETED, skip=("sealed",)),
     "betfrika.Setback": TECHNICAL,
     "contenttypes.ContentType": TECHNICAL,
     "django_celery_beat.ClockedSchedule": TECHNICAL,

@@ -15,8 +15,9 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from betfrika.celery import app, wake
-from betfrika.lib import smtp
-from betfrika.lib.smtp import Outcome
+from betfrika.lib import setting
+from betfrika.lib.mail import smtp
+from betfrika.lib.mail.smtp import Outcome
 from organizations import objections
 from organizations.models import Objection
 from privacy.erasure import files
@@ -55,7 +56,7 @@ def queue(
 def tell_officer(
     subject: StrOrPromise, body: StrOrPromise, values: Values | None = None, once: str | None = None
 ) -> None:
-    queue(settings.PRIVACY_CONTACT_EMAIL, subject, body, values, once=once)
+    queue(setting.get("PRIVACY_CONTACT_EMAIL"), subject, body, values, once=once)
 
 
 def tell_administrators(
@@ -137,7 +138,7 @@ def _record(notice: Notice, state: str) -> None:
 
 def _mail(notice: Notice) -> EmailMessage:
     mail = smtp.new_mail(notice.recipient, notice.subject, notice.body)
-    mail["Reply-To"] = settings.PRIVACY_CONTACT_EMAIL
+    mail["Reply-To"] = setting.get("PRIVACY_CONTACT_EMAIL")
     mail["Auto-Submitted"] = "auto-generated"
     return mail
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 
 from betfrika import policy
-from betfrika.lib import throttle
+from betfrika.lib import setting, throttle
 from organizations.models import Objection
 from privacy import notices
 from privacy.forms import ObjectionForm
@@ -27,13 +27,13 @@ BODY = gettext_lazy(
 def page(request: HttpRequest, template: str) -> HttpResponse:
     facts = {
         "policy": policy,
-        "crawler_email": settings.CRAWLER_CONTACT_EMAIL,
-        "hosting": settings.HOSTING_PROVIDER,
-        "mail_provider": settings.MAIL_PROVIDER,
+        "crawler_email": setting.get("CRAWLER_CONTACT_EMAIL"),
+        "hosting": setting.get("HOSTING_PROVIDER"),
+        "mail_provider": setting.get("MAIL_PROVIDER"),
         "uses": {
-            "serper": bool(settings.SERPER_API_KEY),
-            "places": bool(settings.PLACES_API_KEY),
-            "model": bool(settings.ANTHROPIC_API_KEY),
+            "serper": bool(setting.get("SERPER_API_KEY")),
+            "places": bool(setting.get("PLACES_API_KEY")),
+            "model": bool(setting.get("ANTHROPIC_API_KEY")),
             "mail": bool(settings.EMAIL_URL),
         },
     }
@@ -79,8 +79,8 @@ def controller(request: HttpRequest) -> dict[str, dict[str, str]]:
     """Who answers for the data: every public page names them."""
     return {
         "controller": {
-            "name": settings.CONTROLLER_NAME,
-            "address": settings.CONTROLLER_ADDRESS,
-            "email": settings.PRIVACY_CONTACT_EMAIL,
+            "name": setting.get("CONTROLLER_NAME"),
+            "address": setting.get("CONTROLLER_ADDRESS"),
+            "email": setting.get("PRIVACY_CONTACT_EMAIL"),
         }
     }

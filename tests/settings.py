@@ -19,6 +19,7 @@ os.environ.update(
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     CRAWLER_PAUSE_SECONDS="0.001",
     CRAWLER_THREADS="20",
+    DNS_RESOLVER="127.0.0.1:9",
 )
 
 from betfrika.settings import *  # noqa: E402, F403

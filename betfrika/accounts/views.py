@@ -19,8 +19,9 @@ from django.views.generic.base import ContextMixin
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from betfrika.accounts import two_factor
-from betfrika.lib import smtp, throttle
+from betfrika.lib import throttle
 from betfrika.lib.admin import StaffRequest
+from betfrika.lib.mail import smtp
 
 RESET_MAILS_AN_HOUR = 3
 

@@ -27,6 +27,7 @@ from betfrika.lib.commands import known_migrations
 BATCH = 200
 # Sessions, failed logins, signs of life, and a schedule that Beat writes anew from the settings.
 PASSING = ("sessions.", "axes.", "django_celery_beat.", "crawling.Worker", "betfrika.Allowance", "betfrika.Setback")
+SECRETS = "betfrika.Secret"  # in no backup
 HTML = ("crawling.Page", "packed_html")
 Batch = tuple[str, list[str], list[Sequence[Any]]]  # a model's label, its columns, some rows
 
@@ -50,7 +51,7 @@ def snapshot() -> Iterator[None]:
 def batches(with_html: bool) -> Iterator[Batch]:
     for model in _models():
         label = model._meta.label
-        if not label.startswith(PASSING):
+        if not label.startswith((*PASSING, SECRETS)):
             columns = [field.attname for field in model._meta.concrete_fields]
             columns = [column for column in columns if with_html or (label, column) != HTML]
             rows = model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH)

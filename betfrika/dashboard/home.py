@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 
 from betfrika.lib.admin import StaffRequest
 from betfrika.models import Setback
+from betfrika.setup import checklist
 from crawling.admin.visits import readable_pages
 from crawling.models import Candidate, Visit
 from crawling.queue.workers import troubles
@@ -51,6 +52,7 @@ class Task(NamedTuple):
 
 def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
     context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
+    context["checklist"] = checklist.for_home(request)
     context["setback"] = Setback.objects.first()
     context["tasks"] = [
         Figure(task.label, count, _list_url(task.model, task.query), task.tone)

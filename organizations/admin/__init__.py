@@ -1,1 +1,10 @@
-from organizations.admin import duplicates, exports, imports, mailings, organizations, relationship, review  # noqa: F401
+from organizations.admin import (  # noqa: F401
+    country_rules,
+    duplicates,
+    exports,
+    imports,
+    mailings,
+    organizations,
+    relationship,
+    review,
+)

@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
-from betfrika.lib import smtp
 from betfrika.lib.admin import PagesAdmin, ReadOnlyAdmin, StaffRequest
-from betfrika.lib.smtp import Outcome
+from betfrika.lib.mail import smtp
+from betfrika.lib.mail.smtp import Outcome
 from organizations import tasks
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step

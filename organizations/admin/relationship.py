@@ -1,8 +1,6 @@
-"""The buttons and forms behind the relationship panel, and the table of country rules."""
+"""The buttons and forms behind the relationship panel."""
 
-from typing import Any
-
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
@@ -11,14 +9,13 @@ from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from unfold.admin import ModelAdmin
 
 from betfrika.lib.admin import StaffRequest, id_in
 from organizations import records
 from organizations.admin.record import RecordPages, active_or_404, to_record
 from organizations.models import Event, Organization
 from organizations.models.organization import is_active
-from organizations.models.outreach import Consent, CountryRule, PartnerContact, Step
+from organizations.models.outreach import Consent, PartnerContact, Step
 from organizations.outreach import relationship
 from organizations.outreach.forms import ConsentForm, EditPartnerContactForm, PartnerContactForm, RelationshipForm
 
@@ -108,19 +105,3 @@ class RelationshipPages(RecordPages):
         return self.render(
             request, "organizations/outreach/relationship_form.html", title, original=organization, lead=lead, form=form
         )
-
-
-@admin.register(CountryRule)
-class CountryRuleAdmin(ModelAdmin):
-    list_display = ["country", "mail", "call", "basis"]
-    list_before_template = "organizations/outreach/country_rules.html"
-    fields = ["country", "mail", "call", "basis"]
-    radio_fields = {"mail": admin.HORIZONTAL, "call": admin.HORIZONTAL}
-
-    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> Any:
-        if db_field.name == "country":  # Unfold would preselect the first
-            kwargs["choices"] = db_field.get_choices()
-        return super().formfield_for_choice_field(db_field, request, **kwargs)
-
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        return ["country"] if obj else []

@@ -4,7 +4,6 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from organizations.countries import country_choices, country_name
 from organizations.digests import digests_of
 from organizations.models.contact import Contact
 from organizations.models.objection import Objection
@@ -36,38 +35,20 @@ class Reason(models.TextChoices):
     NO_ADVERTISING = "no_advertising", _("They want no advertising")
     DISALLOWED = "disallowed", _("Their website is closed to our crawler")
     RECENT = "recent", _("We have written to them lately")
+    PARTNER = "partner", _("They are our partners, or in talks with us")
     NO_TOWN = "no_town", _("The text names the town, and we do not know it")
     BY_STAFF = "by_staff", _("A member of staff left them out")
     NO_MAILBOX = "no_mailbox", _("They have no general e-mail address that we may use")
     SAME_MAILBOX = "same_mailbox", _("We write to the same e-mail address for another organization")
     SHARED = "shared", _("Their e-mail address is also that of an organization that gets nothing from us")
     BOUNCED = "bounced", _("Their e-mail address does not exist")
+    NO_MAIL_DOMAIN = "no_mail_domain", _("The domain of their e-mail address takes no mail")
+    REFUSED = "refused", _("The mail server refused the message to them")
+    GAVE_UP = "gave_up", _("The mail server put the message to them off for days")
     NO_COUNTRY = "no_country", _("We do not know their country")
-    NO_RULE = "no_rule", _("The privacy officer has not yet decided about their country")
+    NO_RULE = "no_rule", _("E-mail to their country needs consent, or a decision by the privacy officer")
     FORBIDDEN = "forbidden", _("The rule for their country allows no e-mail")
     NO_CONSENT = "no_consent", _("E-mail to their country needs consent, and none is recorded")
-
-
-class CountryRule(models.Model):
-    """Whether we may approach organizations unasked. A country without a row gets neither e-mail nor calls."""
-
-    class Rule(models.TextChoices):
-        ALLOWED = "allowed", _("allowed")
-        CONSENT = "consent", _("only with consent")
-        NEVER = "never", _("never")
-
-    country = models.CharField(_("country"), max_length=2, choices=country_choices, unique=True)
-    mail = models.CharField(_("e-mail"), max_length=20, choices=Rule, default=Rule.CONSENT)
-    call = models.CharField(_("phone calls"), max_length=20, choices=Rule, default=Rule.CONSENT)
-    basis = models.TextField(_("legal basis"), blank=True)
-
-    class Meta:
-        ordering = ["country"]
-        verbose_name = _("country rule")
-        verbose_name_plural = _("country rules")
-
-    def __str__(self) -> str:
-        return country_name(self.country)
 
 
 class Consent(models.Model):
@@ -137,6 +118,7 @@ class Mailing(models.Model):
     texts = models.JSONField(default=dict)  # {"fr": {"subject": …, "body": …}}
     language = models.CharField(_("language for all others"), max_length=2, blank=True)
     follow_up_days = models.PositiveSmallIntegerField(_("follow up after (days)"), default=14)
+    includes_partners = models.BooleanField(_("also write to partners and those in talks"), default=False)
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.DRAFT)
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
     server_reply = models.CharField(max_length=300, blank=True)  # without any address

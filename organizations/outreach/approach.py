@@ -3,17 +3,18 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 from itertools import chain
 
 import phonenumbers
 from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
 from django.utils import timezone
 
-from betfrika.lib import smtp
+from betfrika.lib.mail import smtp
 from organizations.models import Contact, Organization, WebsiteStatus
 from organizations.models.contact import Obstacle
-from organizations.models.outreach import Consent, CountryRule, Mailing, Outgoing, Reason, Step
+from organizations.models.country_rule import CountryRule
+from organizations.models.outreach import Consent, Mailing, Outgoing, Reason, Step
 from organizations.outreach import door, pdf, wording
 from organizations.values.phones import country_of
 from organizations.values.words import table, tables_in
@@ -46,6 +47,7 @@ class Approach:
     reason: str = ""  # why it gets no e-mail
     ways: dict[str, Contact] = field(default_factory=dict)  # the best contact for each step that is open, in order
     countries: set[str] = field(default_factory=set)
+    waits_until: date | None = None  # with the reason RECENT: the first day on which it may be written to again
 
     @property
     def step(self) -> str:

@@ -9,7 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from betfrika.lib import smtp
+from betfrika.lib import setting
+from betfrika.lib.mail import smtp
 from betfrika.models import Job
 from organizations import covering, objections, timeline
 from organizations.models import Event, Objection, Organization
@@ -25,7 +26,7 @@ def missing_for_letters() -> list[str]:
     """What must be set before anything may leave."""
     public = urlsplit(settings.PUBLIC_URL)
     needs = {
-        _("our postal address (CONTROLLER_ADDRESS)"): settings.CONTROLLER_ADDRESS.strip(),
+        _("our postal address (CONTROLLER_ADDRESS)"): setting.get("CONTROLLER_ADDRESS").strip(),
         _("a public https address for the links (PUBLIC_URL)"): public.scheme == "https" and public.hostname,
     }
     return [need for need, met in needs.items() if not met]
@@ -35,7 +36,7 @@ def missing_for_mail() -> list[str]:
     has_server = smtp.is_set_up()
     needs = {
         _("a mail server (EMAIL_URL)"): has_server,
-        _("the address that we send from (EMAIL_FROM)"): email(settings.DEFAULT_FROM_EMAIL),
+        _("the address that we send from (EMAIL_FROM)"): email(smtp.sender()[1]),
     }
     return missing_for_letters() + [need for need, met in needs.items() if not met]
 

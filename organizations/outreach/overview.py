@@ -7,6 +7,7 @@ from typing import Any
 from django.conf import settings
 from django.db.models import Count, Min
 
+from betfrika.lib.mail import smtp
 from organizations.models.outreach import Mailing, Reason, Recipient, Step
 from organizations.outreach import letters, mailings, outgoing, wording
 
@@ -30,7 +31,7 @@ class Overview:
         self.by_hand = self.steps[Step.FORM] + self.steps[Step.SOCIAL]
         self.nothing = self.states[State.LEFT_OUT] - sum(self.steps.values())
         self.checked = self.total - self.states[State.UNCHECKED]
-        self.own_address = settings.DEFAULT_FROM_EMAIL
+        self.own_address = smtp.sender()[1]
         self.next_letters = min(self.steps[Step.LETTER], letters.BATCH)
         self.rate = settings.MAILING_HOURLY_RATE
         self.hours = math.ceil(self.unsent / max(self.rate, 1))

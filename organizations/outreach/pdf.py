@@ -11,7 +11,6 @@ from xml.sax.saxutils import escape
 
 import segno
 from babel.dates import format_date
-from django.conf import settings
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -30,7 +29,8 @@ from reportlab.platypus import (
     Table,
 )
 
-from betfrika.lib.smtp import one_line
+from betfrika.lib import setting
+from betfrika.lib.mail.smtp import one_line
 from organizations.outreach.wording import Message
 
 LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
@@ -70,8 +70,8 @@ def render(letters: Iterable[Letter], window: str = "left", stamp: str = "") -> 
         file,
         pagesize=A4,
         pageTemplates=[PageTemplate(frames=[frame])],
-        title=settings.CONTROLLER_NAME,
-        author=settings.CONTROLLER_NAME,
+        title=setting.get("CONTROLLER_NAME"),
+        author=setting.get("CONTROLLER_NAME"),
         initialFontName=TEXT.fontName,
     )
     document.build([part for letter in letters for part in _parts(letter, window, stamp)])
@@ -121,8 +121,12 @@ class _Head(Flowable):
         self.width, self.height = WIDTH, TEXT_STARTS - TOP
 
     def draw(self) -> None:
-        name, address, message = settings.CONTROLLER_NAME, one_line(settings.CONTROLLER_ADDRESS), self.letter.message
-        reply_to = message.sender.email if message.sender else settings.PRIVACY_CONTACT_EMAIL
+        name, address, message = (
+            setting.get("CONTROLLER_NAME"),
+            one_line(setting.get("CONTROLLER_ADDRESS")),
+            self.letter.message,
+        )
+        reply_to = message.sender.email if message.sender else setting.get("PRIVACY_CONTACT_EMAIL")
         self._put(name, LETTERHEAD, LEFT, TOP, WIDTH, 9 * mm)
         self._put(f"{address}\n{reply_to}", SMALL, LEFT, TOP + 9 * mm, WIDTH, 12 * mm)
         self._put(f"{name} · {address}", RETURN_LINE, self.window_edge, 54 * mm, WINDOW_WIDTH, 6 * mm)

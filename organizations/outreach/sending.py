@@ -16,9 +16,9 @@ from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from betfrika.lib import smtp
 from betfrika.lib.jobs import LAPSE, SKEW
-from betfrika.lib.smtp import Outcome
+from betfrika.lib.mail import smtp
+from betfrika.lib.mail.smtp import Outcome
 from betfrika.models import Setback
 from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
 from organizations.outreach import mailings, outgoing, wording

@@ -12,8 +12,9 @@ from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from betfrika.lib import smtp
-from betfrika.lib.smtp import one_line, wire_address
+from betfrika.lib import setting
+from betfrika.lib.mail import smtp
+from betfrika.lib.mail.smtp import one_line, wire_address
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Sighting
 from organizations.models.outreach import Mailing
@@ -45,7 +46,11 @@ def compose(mailing: Mailing, organization: Organization, contact: Contact, toke
     staff = [user for user in (organization.owner, mailing.author) if user and user.is_active]
     sender = next((user for user in staff if user.email), None)
     signature = sender.get_full_name() if sender else ""
-    values = {"name": organization.name, "town": organization.city, "sender": signature or settings.CONTROLLER_NAME}
+    values = {
+        "name": organization.name,
+        "town": organization.city,
+        "sender": signature or setting.get("CONTROLLER_NAME"),
+    }
     subject, body = (
         PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), mailing.texts[language][part])
         for part in ("subject", "body")
@@ -86,9 +91,9 @@ def address_lines(organization: Organization, address: Contact, language: str) -
 
 def _about_us(contact: Contact) -> str:
     who = _("This message is from %(name)s, %(address)s (%(email)s).") % {
-        "name": settings.CONTROLLER_NAME,
-        "address": one_line(settings.CONTROLLER_ADDRESS) or "…",
-        "email": settings.PRIVACY_CONTACT_EMAIL,
+        "name": setting.get("CONTROLLER_NAME"),
+        "address": one_line(setting.get("CONTROLLER_ADDRESS")) or "…",
+        "email": setting.get("PRIVACY_CONTACT_EMAIL"),
     }
     why = _(
         "We keep your organization's contact details to offer a partnership, which is our legitimate interest "

@@ -16,8 +16,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from betfrika.lib import smtp
 from betfrika.lib.admin import PagesAdmin, StaffRequest
+from betfrika.lib.mail import smtp
 from organizations.contacts import Unstorable
 from organizations.exports.exporting import exports_of
 from organizations.models import Organization

@@ -9,8 +9,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django_stubs_ext import StrOrPromise
 
-from betfrika.lib import jobs, smtp
+from betfrika.lib import jobs
 from betfrika.lib.hashing import digest
+from betfrika.lib.mail import smtp
 from organizations.exports.exporting import exports_of
 from organizations.models import Organization
 from organizations.models.lists import Export

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika import policy
+from betfrika.lib import setting
 from crawling.models import Page
 from crawling.models.services import Call, Lookup, Provider
 from organizations.digests import digests_of
@@ -61,10 +61,10 @@ def about(
             "for. It does not cover your name, or another number or address. To ask about those, make a new request "
             "and write them under “Anything else”, or write to %(email)s."
         )
-        % {"email": settings.PRIVACY_CONTACT_EMAIL},
+        % {"email": setting.get("PRIVACY_CONTACT_EMAIL")},
         "date": _day(timezone.now()),
-        "controller": ", ".join(filter(None, [settings.CONTROLLER_NAME, settings.CONTROLLER_ADDRESS])),
-        "privacy_contact": settings.PRIVACY_CONTACT_EMAIL,
+        "controller": ", ".join(filter(None, [setting.get("CONTROLLER_NAME"), setting.get("CONTROLLER_ADDRESS")])),
+        "privacy_contact": setting.get("PRIVACY_CONTACT_EMAIL"),
         "purpose": _("To offer organizations a partnership: books, collections, donations."),
         "legal_basis": _("Our legitimate interest, Article 6(1)(f) GDPR. No decision about you is automated."),
         "recipients": _recipients(
@@ -179,10 +179,10 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
 def _recipients(value: Value, organizations: list[Organization], is_held: bool, was_mailed: bool) -> list[str]:
     """Those who really got something. No outside service gets a mailbox or number, and no export a person's."""
     named = [_("Betfrika's outreach staff") if is_held else _("Betfrika's privacy officer")]
-    named.append(_("%(name)s, who runs our servers") % {"name": settings.HOSTING_PROVIDER})
+    named.append(_("%(name)s, who runs our servers") % {"name": setting.get("HOSTING_PROVIDER")})
     has_asked = RightsRequest.objects.filter(email_digest__in=digests_of(value), notices__state="sent").exists()
-    if settings.MAIL_PROVIDER and (was_mailed or has_asked):
-        named.append(_("%(name)s, who delivers our e-mail") % {"name": settings.MAIL_PROVIDER})
+    if setting.get("MAIL_PROVIDER") and (was_mailed or has_asked):
+        named.append(_("%(name)s, who delivers our e-mail") % {"name": setting.get("MAIL_PROVIDER")})
     answered = Lookup.objects.exclude(asked="").exclude(outcome=Lookup.Outcome.NO_TEXT)  # these outlive the calls
     called = {
         service

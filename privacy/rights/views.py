@@ -8,7 +8,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from betfrika.lib import smtp, throttle
+from betfrika.lib import throttle
+from betfrika.lib.mail import smtp
 from privacy.models import LINK_LIFETIME, RightsRequest
 from privacy.rights import cases, forms, letters, report
 

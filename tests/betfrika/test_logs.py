@@ -7,7 +7,7 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import translation
 
-from betfrika.lib import smtp as mail
+from betfrika.lib.mail import smtp as mail
 from betfrika.logs import Formatter
 from crawling.services import calls
 from privacy import tasks

@@ -2,7 +2,7 @@ from django.contrib.auth.models import User
 from django.urls import reverse
 
 from organizations.models import Organization
-from organizations.models.outreach import CountryRule
+from organizations.models.country_rule import CountryRule
 from organizations.outreach import mailings, sending
 from tests.helpers import make_contact, make_organization
 
@@ -15,7 +15,7 @@ TEXTS = {
 def set_up_outreach(settings, user):
     settings.CONTROLLER_ADDRESS = "Rue de l'Exemple 1\n1000 Bruxelles"
     settings.PUBLIC_URL = "https://crm.betfrika.example"
-    settings.DEFAULT_FROM_EMAIL = "partners@betfrika.example"
+    settings.EMAIL_FROM = "partners@betfrika.example"
     settings.MAILING_HOURLY_RATE = 60_000
     for country, rule in {"BE": "allowed", "FR": "allowed", "DE": "consent"}.items():
         CountryRule.objects.get_or_create(country=country, defaults={"mail": rule})  # a test with threads empties it

@@ -2,7 +2,8 @@ import pytest
 from django.utils import timezone
 
 from organizations import objections
-from organizations.models.outreach import Consent, CountryRule
+from organizations.models.country_rule import CountryRule
+from organizations.models.outreach import Consent
 from organizations.outreach import mailings, relationship
 from organizations.outreach.approach import assess_one
 from tests.helpers import make_contact

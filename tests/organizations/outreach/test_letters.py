@@ -8,8 +8,9 @@ from reportlab.lib.units import mm
 
 from organizations import objections
 from organizations.models import Organization
+from organizations.models.country_rule import CountryRule
 from organizations.models.lists import Export
-from organizations.models.outreach import CountryRule, Outgoing
+from organizations.models.outreach import Outgoing
 from organizations.outreach import letters
 from organizations.values.addresses import address
 from tests.helpers import make_contact

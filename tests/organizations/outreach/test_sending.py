@@ -9,7 +9,8 @@ from django.utils import timezone
 
 from organizations import objections, tasks
 from organizations.models import Contact, Objection, Organization
-from organizations.models.outreach import CountryRule, Outgoing
+from organizations.models.country_rule import CountryRule
+from organizations.models.outreach import Outgoing
 from organizations.outreach import mailings, sending
 from tests.conftest import free_port
 from tests.helpers import make_contact
@@ -245,7 +246,7 @@ def test_a_failed_login_pauses_the_mailing(smtp, settings):
         ("CONTROLLER_ADDRESS", " "),
         ("PUBLIC_URL", "http://crm.betfrika.example"),
         ("EMAIL_URL", ""),
-        ("DEFAULT_FROM_EMAIL", "Betfrika"),
+        ("EMAIL_FROM", "Betfrika"),
         ("EMAIL_BACKEND", "django.core.mail.backends.console.EmailBackend"),
     ],
 )

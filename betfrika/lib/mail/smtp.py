@@ -18,6 +18,8 @@ from django.conf import settings
 from django.core.mail.backends.smtp import EmailBackend
 from django.utils import timezone
 
+from betfrika.lib import setting
+
 logger = logging.getLogger(__name__)
 
 STATUS_CODE = re.compile(r"\b[45]\.\d{1,3}\.\d{1,3}\b(?!\.\d)")
@@ -32,7 +34,8 @@ class Outcome(Enum):
     SENT = auto()
     UNKNOWN = auto()  # the line broke after the message had left
     NO_SUCH_RECIPIENT = auto()
-    LATER = auto()
+    LATER = auto()  # this recipient, or this message, may be taken later
+    RECIPIENT_REFUSED = auto()  # for good, though the address may exist
     DOWN = auto()
     LOGIN = auto()
     REFUSED = auto()
@@ -48,12 +51,18 @@ def is_set_up() -> bool:
     return bool(settings.EMAIL_URL) and settings.EMAIL_BACKEND == "django.core.mail.backends.smtp.EmailBackend"
 
 
+def sender() -> tuple[str, str]:
+    """The name and the address that our mail comes from."""
+    name, address = parseaddr(settings.EMAIL_FROM or setting.get("PRIVACY_CONTACT_EMAIL"))
+    return name or setting.get("CONTROLLER_NAME"), address
+
+
 def new_mail(recipient: str, subject: str, text: str) -> EmailMessage:
     """Plain text, so there is nothing in it that could track its reader."""
-    name, own_address = parseaddr(settings.DEFAULT_FROM_EMAIL)
+    name, own_address = sender()
     mail = EmailMessage(policy.SMTP.clone(refold_source="none"))
     # Raw, because the library's own folding adds spaces to subjects and turns a long link into encoded words.
-    mail.set_raw("From", formataddr((name or settings.CONTROLLER_NAME, own_address)))
+    mail.set_raw("From", formataddr((name, own_address)))
     mail["To"] = wire_address(recipient)
     mail.set_raw("Subject", Header(one_line(subject), "utf-8", header_name="Subject").encode())
     mail["Date"] = format_datetime(timezone.localtime())
