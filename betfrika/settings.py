@@ -66,6 +66,9 @@ EMAIL_TIMEOUT = 20
 EMAIL_FROM = env.text("EMAIL_FROM")
 MAIL_CA_BUNDLE = env.text("MAIL_CA_BUNDLE")
 DNS_RESOLVER = env.text("DNS_RESOLVER")
+MICROSOFT_LOGIN_URL = env.text("MICROSOFT_LOGIN_URL", "https://login.microsoftonline.com")
+GOOGLE_LOGIN_URL = env.text("GOOGLE_LOGIN_URL", "https://accounts.google.com/o/oauth2/auth")
+GOOGLE_TOKEN_URL = env.text("GOOGLE_TOKEN_URL", "https://oauth2.googleapis.com/token")
 MAILING_HOURLY_RATE = env.number("MAILING_HOURLY_RATE", 60, 1)
 
 # The database and Celery
