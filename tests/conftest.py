@@ -1,18 +1,19 @@
-import email
-import email.policy
 import io
 import logging
 import shutil
 
 import hypothesis
 import pytest
-from aiosmtpd.controller import Controller
+import trustme
 
 from betfrika.logs import Formatter
+from demo.dns import NameServer
+from demo.mail_server import MailServer
+from demo.sign_in import SignIn
 from demo.web import Web
 from organizations.imports import importing, reading
 from privacy.erasure import files
-from tests.cluster.servers import free_port
+from tests.cluster.servers import free_port  # noqa: F401
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")
@@ -43,34 +44,40 @@ def log():
     logging.root.removeHandler(handler)
 
 
-class Inbox:
-    """What the loopback mail server took. `refuse` maps a recipient to the answer that it gets instead."""
-
-    def __init__(self):
-        self.messages = []
-        self.refuse = {}
-
-    async def handle_RCPT(self, server, session, envelope, address, options):
-        if address in self.refuse:
-            return self.refuse[address]
-        envelope.rcpt_tos.append(address)
-        return "250 OK"
-
-    async def handle_DATA(self, server, session, envelope):
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
+@pytest.fixture
+def smtp(settings):
+    """A mail server that EMAIL_URL names. It asks for no login."""
+    with MailServer() as server:
+        settings.EMAIL_URL = f"smtp://office%40betfrika.example@127.0.0.1:{server.port}"
+        yield server
 
 
 @pytest.fixture
-def smtp(settings):
-    inbox = Inbox()
-    server = Controller(inbox, hostname="127.0.0.1", port=free_port(), server_hostname="localhost")
-    server.start()
-    settings.EMAIL_URL = f"smtp://127.0.0.1:{server.port}"
-    settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
-    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", server.port
-    yield inbox
-    server.stop()
+def authority(tmp_path, settings):
+    """Signs the certificates of mail servers that the product shall trust."""
+    authority = trustme.CA()
+    settings.MAIL_CA_BUNDLE = str(tmp_path / "mail-ca.pem")
+    authority.cert_pem.write_to_path(settings.MAIL_CA_BUNDLE)
+    return authority
+
+
+@pytest.fixture
+def dns(settings):
+    """A name server of this test's own. Without it, every question fails at once: see tests/settings.py."""
+    with NameServer() as server:
+        settings.DNS_RESOLVER = server.address
+        yield server
+
+
+@pytest.fixture
+def sign_in(tmp_path, settings):
+    """Stands in for the sign-in pages of Microsoft and Google."""
+    (folder := tmp_path / "sign-in").mkdir()
+    with Web(folder) as server:
+        service = SignIn(server)
+        for name, value in service.settings.items():
+            setattr(settings, name, value)
+        yield service
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ import os
 import shutil
 import tempfile
 
+from demo.dns import NameServer
+
 _data = tempfile.mkdtemp(prefix="betfrika-test-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
 for _name in list(os.environ):
@@ -15,11 +17,12 @@ os.environ.update(
     dict.fromkeys(
         ["CRAWLER_PROXY", "ANTHROPIC_BASE_URL", "SERPER_BASE_URL", "PLACES_BASE_URL", "OVERPASS_URL"], NOWHERE
     ),
+    **dict.fromkeys(["MICROSOFT_LOGIN_URL", "GOOGLE_LOGIN_URL", "GOOGLE_TOKEN_URL"], NOWHERE),
     BETFRIKA_DATA_DIR=_data,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
     CRAWLER_PAUSE_SECONDS="0.001",
     CRAWLER_THREADS="20",
-    DNS_RESOLVER="127.0.0.1:9",
+    DNS_RESOLVER=NameServer().start().address,  # it knows no name, and says so at once
 )
 
 from betfrika.settings import *  # noqa: E402, F403

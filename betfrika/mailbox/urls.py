@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.contrib import admin
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from betfrika.mailbox import views
+
+urlpatterns = [
+    path("", admin.site.admin_view(views.mailbox), name="mailbox"),
+]
