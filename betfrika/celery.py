@@ -12,7 +12,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "betfrika.settings")
 
 app = Celery("betfrika")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.steps["worker"].add("betfrika.processes:Visits")
+app.steps["worker"].update(["betfrika.processes:Visits", "betfrika.processes:PublicAddress"])
 app.conf.is_inside_up = False
 
 

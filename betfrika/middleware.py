@@ -1,7 +1,18 @@
+import contextlib
 from collections.abc import Callable
+from urllib.parse import urlsplit
 
 from django.conf import settings
+from django.core.exceptions import DisallowedHost
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest
+from django.http.request import split_domain_port
+from django.middleware.csrf import CsrfViewMiddleware
+from django.middleware.locale import LocaleMiddleware
+from django.utils import translation
+from django.utils.translation.trans_real import parse_accept_lang_header
+
+from betfrika.lib import setting
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -11,6 +22,41 @@ PUBLIC_POLICY = (
 )
 # Unfold's scripts are inline and evaluated, so the admin's policy can only keep other hosts out.
 ADMIN_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; object-src 'none'; base-uri 'none'"
+
+
+def known_hosts(view: View) -> View:
+    """Answer only under this computer's own names and the public address."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        host = split_domain_port(request.get_host())[0]
+        # Without the database there is nothing to give away, and /health and the error pages must still answer.
+        with contextlib.suppress(Error):
+            if host not in settings.ALLOWED_HOSTS and host != urlsplit(setting.get("PUBLIC_URL")).hostname:
+                raise DisallowedHost
+        return view(request)
+
+    return middleware
+
+
+class Csrf(CsrfViewMiddleware):
+    """Django's own reads the trusted origins once. The public address can change while we run."""
+
+    @property
+    def allowed_origins_exact(self) -> set[str]:  # type: ignore[override]
+        return {setting.get("PUBLIC_URL")} - {""}
+
+
+class Locale(LocaleMiddleware):
+    """Where the browser asks for none of our languages, pages are in that of the staff."""
+
+    def process_request(self, request: HttpRequest) -> None:
+        super().process_request(request)
+        asked = [code for code, _weight in parse_accept_lang_header(request.headers.get("Accept-Language", ""))]
+        asked.append(request.COOKIES.get(settings.LANGUAGE_COOKIE_NAME, ""))
+        if request.path != "/health" and not any(code.partition("-")[0] in dict(settings.LANGUAGES) for code in asked):
+            with contextlib.suppress(Error):
+                request.LANGUAGE_CODE = setting.get("STAFF_LANGUAGE")
+                translation.activate(request.LANGUAGE_CODE)
 
 
 def security_headers(view: View) -> View:

@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from django.conf import settings
 from django.db import models
 
 
@@ -51,10 +52,29 @@ class Setting(models.Model):
 
 
 class Secret(models.Model):
-    """Likewise, but encrypted, and in no backup."""
+    """Likewise, but encrypted. A backup holds the name alone."""
 
     name = models.CharField(max_length=32, primary_key=True)
     sealed = models.TextField()
 
     def __str__(self) -> str:
         return self.name
+
+
+class Challenge(models.Model):
+    """What we are asking our public address at this moment. betfrika/lib/public_address.py keeps it."""
+
+    question = models.CharField(max_length=32, primary_key=True)
+    answer = models.CharField(max_length=32)
+
+    def __str__(self) -> str:
+        return self.question
+
+
+class FirstPassword(models.Model):
+    """Marks an account whose password somebody else has seen, until its owner has chosen one."""
+
+    user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, primary_key=True, related_name="+")
+
+    def __str__(self) -> str:
+        return str(self.pk)

@@ -1,5 +1,6 @@
 """The three long-running parts: the web server, the Celery worker and Beat."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -13,15 +14,17 @@ from celery.worker import WorkController
 from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import Error, connection
 from django.utils.translation import gettext as _
 
 from betfrika.celery import app
-from betfrika.lib import commands
+from betfrika.lib import commands, public_address
 from crawling.queue import loop
+from organizations.models.outreach import Mailing
 
 WEB_THREADS = 8
 MAX_UPLOAD_BYTES = 60_000_000
+FIRST_TRY_SECONDS = 60
 
 
 def web_server(host: str, port: int) -> Callable[[], None]:
@@ -58,6 +61,18 @@ class Visits(bootsteps.StartStopStep):
     def create(self, worker: WorkController) -> loop.Loop:
         worker.visits = loop.new()
         return worker.visits
+
+
+class PublicAddress(bootsteps.StartStopStep):
+    """A mailing that runs across an upgrade keeps its links: the address is tried before the worker takes any task."""
+
+    requires = Visits.requires
+
+    def start(self, worker: WorkController) -> None:
+        with contextlib.suppress(Error):
+            if Mailing.objects.filter(state=Mailing.State.SENDING).exists():
+                public_address.await_first_try(FIRST_TRY_SECONDS)
+        connection.close()
 
 
 class _Checks(commands.Command):

@@ -5,7 +5,6 @@ Those that betfrika/lib/setting.py names can also be set in the browser, and mus
 
 from datetime import timedelta
 from pathlib import Path
-from urllib.parse import urlsplit
 
 import django_stubs_ext
 from django.utils.translation import gettext_lazy as _
@@ -106,11 +105,12 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 0 if EMBEDDED else 1
 CELERY_WORKER_POOL = "threads"
 CELERY_WORKER_CONCURRENCY = 12  # for mail, imports and the purge; visits have threads of their own
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
-CELERY_IMPORTS = ["crawling.tasks", "organizations.tasks", "privacy.tasks"]
+CELERY_IMPORTS = ["betfrika.setup.tasks", "crawling.tasks", "organizations.tasks", "privacy.tasks"]
 CELERY_BEAT_SCHEDULER = "betfrika.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expire_seconds": max(seconds, 10)}}
     for task, seconds in {
+        "betfrika.setup.tasks.try_public_address": 20,
         "crawling.tasks.dispatch": 5,
         "crawling.directories.tasks.run_due": 30,
         "crawling.services.tasks.run_due": 10,
@@ -128,8 +128,9 @@ CELERY_BEAT_SCHEDULE = {
 
 PUBLIC_URL = env.text("PUBLIC_URL").rstrip("/")
 BEHIND_TLS_PROXY = env.switch("BEHIND_TLS_PROXY")
-ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
-CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+# The public address can change while we run, so `middleware.known_hosts` narrows the "*" down to it.
+ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", "*"]
+SILENCED_SYSTEM_CHECKS = ["security.W003"]  # it does not recognize our subclass of the CSRF middleware
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_TLS_PROXY
 SECURE_REDIRECT_EXEMPT = ["^health$"]
 SECURE_HSTS_SECONDS = 365 * 86400 if BEHIND_TLS_PROXY else 0
@@ -156,18 +157,20 @@ INSTALLED_APPS = [
     "betfrika.accounts",  # last, since it takes other apps' pages out of the admin
 ]
 MIDDLEWARE = [
+    "betfrika.middleware.known_hosts",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "betfrika.middleware.security_headers",
     "betfrika.middleware.no_nul",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "betfrika.middleware.language_links",
-    "django.middleware.locale.LocaleMiddleware",
+    "betfrika.middleware.Locale",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
+    "betfrika.middleware.Csrf",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_otp.middleware.OTPMiddleware",
     "betfrika.accounts.two_factor.code_first",
+    "betfrika.accounts.first_password.change_first",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -214,7 +217,7 @@ AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_CALLABLE = "betfrika.accounts.views.locked_out"
 
 STAFF_LANGUAGE = env.text("STAFF_LANGUAGE")
-LANGUAGE_CODE = STAFF_LANGUAGE or "en"
+LANGUAGE_CODE = STAFF_LANGUAGE or "en"  # until the database can be asked
 LANGUAGES = [("en", _("English")), ("fr", _("French")), ("de", _("German")), ("nl", _("Dutch"))]
 LOCALE_PATHS = [Path(__file__).parent / "locale"]
 FORMAT_MODULE_PATH = "betfrika.formats"

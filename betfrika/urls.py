@@ -2,12 +2,13 @@ from django.contrib import admin
 from django.urls import include, path, re_path
 from django.views.generic import RedirectView
 
-from betfrika.views import health
+from betfrika.views import challenge, health
 from organizations.outreach.views import unsubscribe
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="admin:index")),
     path("health", health),
+    path("is-it-you/<slug:question>", challenge, name="challenge"),
     path("i18n/", include("django.conf.urls.i18n")),
     path("", include("privacy.urls")),
     path("u/<slug:token>", unsubscribe, name="unsubscribe"),

@@ -1,4 +1,4 @@
-"""/health, and the error pages, which need no database and repeat nothing from the request."""
+"""What programs ask, and the error pages, which need no database and repeat nothing from the request."""
 
 import logging
 import sys
@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from betfrika.lib import disk, jobs
+from betfrika.lib import disk, jobs, public_address
 from crawling.models import Dispatcher
 from crawling.queue import workers
 from organizations.models.objection import KeyFingerprint, KeyMismatch
@@ -41,6 +41,12 @@ def health(request: HttpRequest) -> JsonResponse:
     for part in failing:
         logger.warning("The health check fails at: %s", part)
     return JsonResponse(parts, status=503 if failing else 200)
+
+
+@require_safe
+@never_cache
+def challenge(request: HttpRequest, question: str) -> HttpResponse:
+    return HttpResponse(public_address.answer_to(question), content_type="text/plain")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -224,6 +224,8 @@ TABLE: dict[str, Rule] = {
     # The program's own
     "auth.Group": TECHNICAL,
     "auth.Permission": TECHNICAL,
+    "betfrika.Challenge": TECHNICAL,
+    "betfrika.FirstPassword": TECHNICAL,
     "betfrika.Job": TECHNICAL,
     "betfrika.Setting": Rule(UNTIL_DELETED, skip=("value",)),  # our own details
     "betfrika.Secret": Rule(UNTIL_DELETED, skip=("sealed",)),

@@ -6,7 +6,6 @@ from datetime import timedelta
 from email.message import EmailMessage
 from pathlib import Path
 
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.dispatch import receiver
 from django.urls import reverse
@@ -15,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from betfrika.celery import app, wake
-from betfrika.lib import setting
+from betfrika.lib import public_address, setting
 from betfrika.lib.mail import smtp
 from betfrika.lib.mail.smtp import Outcome
 from organizations import objections
@@ -45,7 +44,7 @@ def queue(
 
     The subject stays on record, so it must hold no personal value.
     """
-    with translation.override(language or settings.LANGUAGE_CODE):
+    with translation.override(language or setting.get("STAFF_LANGUAGE")):
         subject, body = (str(text) % (values or {}) for text in (subject, body))
     subject = " ".join(subject.split())[:200]
     notice = Notice(recipient=recipient, subject=subject, body=body, once=once, request=request, is_answer=is_answer)
@@ -81,7 +80,7 @@ def _ask_whom_it_covers(objection: Objection, **signal: object) -> None:
 
 def absolute(path: str) -> str:
     """A link for a mail that is written outside a web request."""
-    return f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}"
+    return public_address.for_links() + path
 
 
 def send_due() -> None:

@@ -1,17 +1,16 @@
 """The public pages, whose every figure and name comes from the policy and the settings, and the objection form."""
 
-from django.conf import settings
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.functional import SimpleLazyObject
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_http_methods, require_safe
 
-from betfrika import policy
-from betfrika.lib import setting, throttle
+from betfrika.lib import public_address, throttle
 from organizations.models import Objection
-from privacy import notices
+from privacy import notices, public_pages
 from privacy.forms import ObjectionForm
 
 PUBLIC_PAGES = ["bot", "privacy_policy", "object", "crawlers"]
@@ -25,35 +24,19 @@ BODY = gettext_lazy(
 
 @require_safe
 def page(request: HttpRequest, template: str) -> HttpResponse:
-    facts = {
-        "policy": policy,
-        "crawler_email": setting.get("CRAWLER_CONTACT_EMAIL"),
-        "hosting": setting.get("HOSTING_PROVIDER"),
-        "mail_provider": setting.get("MAIL_PROVIDER"),
-        "uses": {
-            "serper": bool(setting.get("SERPER_API_KEY")),
-            "places": bool(setting.get("PLACES_API_KEY")),
-            "model": bool(setting.get("ANTHROPIC_API_KEY")),
-            "mail": bool(settings.EMAIL_URL),
-        },
-    }
-    return render(request, template, facts)
+    return render(request, template, public_pages.facts())
 
 
 @require_safe
 def robots(request: HttpRequest) -> HttpResponse:
-    context = {"root": _root(request), "paths": _paths(), "training_crawlers": TRAINING_CRAWLERS}
+    context = {"root": public_address.for_links(request), "paths": _paths(), "training_crawlers": TRAINING_CRAWLERS}
     return render(request, "privacy/public/robots.txt", context, content_type="text/plain; charset=utf-8")
 
 
 @require_safe
 def sitemap(request: HttpRequest) -> HttpResponse:
-    context = {"root": _root(request), "paths": _paths()}
+    context = {"root": public_address.for_links(request), "paths": _paths()}
     return render(request, "privacy/public/sitemap.xml", context, content_type="application/xml")
-
-
-def _root(request: HttpRequest) -> str:
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
 
 
 def _paths() -> list[str]:
@@ -75,12 +58,6 @@ def objection_form_page(request: HttpRequest) -> HttpResponse:
     return redirect("objected")
 
 
-def controller(request: HttpRequest) -> dict[str, dict[str, str]]:
-    """Who answers for the data: every public page names them."""
-    return {
-        "controller": {
-            "name": setting.get("CONTROLLER_NAME"),
-            "address": setting.get("CONTROLLER_ADDRESS"),
-            "email": setting.get("PRIVACY_CONTACT_EMAIL"),
-        }
-    }
+def controller(request: HttpRequest) -> dict[str, object]:
+    """Every public page names who answers for the data. Lazy, so that the admin's pages do not look it up."""
+    return {"controller": SimpleLazyObject(public_pages.controller)}

@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
@@ -16,18 +16,14 @@ from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanSwitchWidget
 
-from betfrika.accounts import groups, two_factor
+from betfrika.accounts import first_password, groups, two_factor
+from betfrika.accounts.forms import GroupsField
 
 # Django's users and groups come back below. The schedule is the settings' business, and a device's key nobody's.
 for label in ("auth", "django_celery_beat", "otp_totp"):
     admin.site.unregister(
         [model for model in apps.get_app_config(label).get_models() if admin.site.is_registered(model)]
     )
-
-
-class GroupsField(forms.ModelMultipleChoiceField):
-    def label_from_instance(self, group: Any) -> str:
-        return gettext(group.name)
 
 
 class AccountForm(forms.ModelForm):
@@ -87,21 +83,21 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
     def formfield_for_dbfield(self, db_field: Any, request: HttpRequest, **kwargs: Any) -> forms.Field | None:
         if db_field.name != "groups":
             return super().formfield_for_dbfield(db_field, request, **kwargs)
-        return GroupsField(
-            Group.objects.order_by("pk"),
-            label=_("Groups"),
-            help_text=_(
-                "Outreach works with organizations and mailings. The privacy officer decides on objections and "
-                "requests. An administrator can do everything."
-            ),
-            required=False,
-            widget=UnfoldAdminCheckboxSelectMultipleWidget,
-        )
+        return GroupsField(required=False, widget=UnfoldAdminCheckboxSelectMultipleWidget)
 
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         obj.is_staff = True  # there is no other kind of account
         super().save_model(request, obj, form, change)
         two_factor.require(obj, form.cleaned_data["two_factor_required"])
+        if not change:
+            first_password.mark(obj)
+
+    def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
+        response = super().user_change_password(request, id, form_url)
+        is_changed = request.method == "POST" and response.status_code == 302
+        if is_changed and (user := User.objects.get(pk=id)) != request.user:
+            first_password.mark(user)
+        return response
 
     @admin.display(description=_("Password"))
     def new_password(self, user: User) -> str:

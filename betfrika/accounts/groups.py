@@ -5,6 +5,7 @@ from typing import Any
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
 from django.contrib.auth.models import Group, Permission
+from django.db.models import Q
 from django.utils.translation import gettext_noop
 
 OUTREACH = gettext_noop("Outreach")
@@ -12,6 +13,7 @@ PRIVACY_OFFICER = gettext_noop("Privacy officer")
 ADMINISTRATOR = gettext_noop("Administrator")
 READY_MADE = [OUTREACH, PRIVACY_OFFICER, ADMINISTRATOR]
 ADMINISTERED_APPS = ["auth", "crawling", "organizations", "privacy"]
+CHANGE_SETTINGS = "betfrika.change_setting"  # the one permission of that app which opens a page
 
 # For each model: what outreach may do, and what the privacy officer may do. An administrator may do everything.
 ACTIONS = {
@@ -48,9 +50,10 @@ def granted(group: str) -> set[str]:
 
 
 def bring_up_to_date(**signal: Any) -> None:
-    for label in ADMINISTERED_APPS:  # Django may not have got to them yet
+    for label in [*ADMINISTERED_APPS, "betfrika"]:  # Django may not have got to them yet
         create_permissions(apps.get_app_config(label), verbosity=0)
-    rows = Permission.objects.filter(content_type__app_label__in=ADMINISTERED_APPS)
+    settings = Q(content_type__app_label="betfrika", codename="change_setting")
+    rows = Permission.objects.filter(Q(content_type__app_label__in=ADMINISTERED_APPS) | settings)
     ids = {
         f"{app}.{codename}": pk for app, codename, pk in rows.values_list("content_type__app_label", "codename", "pk")
     }

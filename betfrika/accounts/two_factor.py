@@ -15,7 +15,7 @@ from django_otp.plugins.otp_totp.models import TOTPDevice
 from betfrika.middleware import View
 
 REQUIRED, VOLUNTARY = "required", "voluntary"
-OPEN_WITHOUT_CODE = ("/admin/login/", "/admin/logout/", "/admin/password-reset/", "/admin/code/")
+OPEN_WITHOUT_CODE = ("/admin/login/", "/admin/logout/", "/admin/password-reset/", "/admin/invitation/", "/admin/code/")
 
 
 def device_of(user: User) -> TOTPDevice | None:

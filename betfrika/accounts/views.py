@@ -7,6 +7,7 @@ import segno
 from django import forms
 from django.conf import settings
 from django.contrib import admin, messages
+from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth import views as auth_views
 from django.contrib.auth.forms import PasswordResetForm
 from django.http import HttpRequest, HttpResponse
@@ -15,11 +16,13 @@ from django.template.loader import render_to_string
 from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, gettext_lazy
+from django.views.decorators.debug import sensitive_post_parameters
 from django.views.generic.base import ContextMixin
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from betfrika.accounts import two_factor
-from betfrika.lib import throttle
+from betfrika.accounts import first_password, invitations, two_factor
+from betfrika.accounts.forms import OwnDetailsForm, OwnPasswordForm
+from betfrika.lib import public_address, throttle
 from betfrika.lib.admin import StaffRequest
 from betfrika.lib.mail import smtp
 
@@ -32,6 +35,32 @@ class CodeForm(forms.Form):
         max_length=12,
         widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "one-time-code", "autofocus": True}),
     )
+
+
+@sensitive_post_parameters()
+def welcome(request: StaffRequest) -> HttpResponse:
+    """The first login: a password of one's own, and the name and address that mailings need."""
+    if not first_password.is_in_use(request):
+        return redirect("admin:index")
+    details = OwnDetailsForm(request.POST or None, instance=request.user)
+    password = OwnPasswordForm(request.user, request.POST or None)
+    if details.is_valid() and password.is_valid():
+        details.save()
+        password.save()
+        first_password.forget(request.user)
+        update_session_auth_hash(request, request.user)
+        messages.success(request, gettext("Your new password is saved."))
+        return redirect("admin:index")
+    return _render(request, "accounts/welcome.html", gettext("Welcome"), {"forms": [details, password]})
+
+
+def own_details(request: StaffRequest) -> HttpResponse:
+    form = OwnDetailsForm(request.POST or None, instance=request.user)
+    if form.is_valid():
+        form.save()
+        messages.success(request, gettext("Your name and e-mail address are saved."))
+        return redirect("admin:index")
+    return _render(request, "accounts/own_details.html", gettext("Your name and e-mail address"), {"form": form})
 
 
 def code(request: StaffRequest) -> HttpResponse:
@@ -96,7 +125,7 @@ class AskForReset(InAdmin, auth_views.PasswordResetView):
         mailbox = form.cleaned_data["email"].casefold()
         if smtp.is_set_up() and throttle.allow("password reset mail", mailbox, RESET_MAILS_AN_HOUR):
             # Sent at once and not queued: whoever can read the queue could take over the account.
-            public = urlsplit(settings.PUBLIC_URL or self.request.build_absolute_uri("/"))
+            public = urlsplit(public_address.for_links(self.request))
             form.save(
                 domain_override=public.netloc,
                 use_https=public.scheme == "https",
@@ -112,8 +141,18 @@ class ChoosePassword(InAdmin, auth_views.PasswordResetConfirmView):
     success_url = reverse_lazy("admin:login")
 
     def form_valid(self, form: Any) -> HttpResponse:
+        first_password.forget(form.user)
         messages.success(self.request, gettext("Your password is changed. You can log in with it now."))
         return super().form_valid(form)
+
+
+class AcceptInvitation(InAdmin, auth_views.PasswordResetConfirmView):
+    template_name = "accounts/accept_invitation.html"
+    title = gettext_lazy("Welcome")
+    token_generator = invitations.Tokens()
+    post_reset_login = True
+    post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
+    success_url = reverse_lazy("admin:index")
 
 
 def _accepted(request: HttpRequest, form: CodeForm, device: TOTPDevice) -> bool:

@@ -21,7 +21,7 @@ from django.utils.translation import gettext as _
 
 from betfrika import environment
 from betfrika.backups import ledger, tables
-from betfrika.lib import commands
+from betfrika.lib import commands, setting
 from betfrika.lib.hashing import digest
 from betfrika.models import Job
 from crawling.queue import workers
@@ -109,7 +109,8 @@ def restore(path: Path, replace: bool) -> None:
     try:
         with tables.upgraded(head["schema"], lines) as content, transaction.atomic():
             since = ledger.read(in_full=True)
-            tables.replace_all(content)
+            with setting.outlasting_a_restore():
+                tables.replace_all(content)
             ledger.replay(since)
             Job.objects.update(holder=None, held_until=None)
             Mailing.objects.filter(state=Mailing.State.SENDING).update(state=Mailing.State.PAUSED)

@@ -26,8 +26,11 @@ from betfrika.lib.commands import known_migrations
 
 BATCH = 200
 # Sessions, failed logins, signs of life, and a schedule that Beat writes anew from the settings.
-PASSING = ("sessions.", "axes.", "django_celery_beat.", "crawling.Worker", "betfrika.Allowance", "betfrika.Setback")
-SECRETS = "betfrika.Secret"  # in no backup
+PASSING = (
+    *("sessions.", "axes.", "django_celery_beat."),
+    *("crawling.Worker", "betfrika.Allowance", "betfrika.Challenge", "betfrika.Setback"),
+)
+SECRETS = "betfrika.Secret"
 HTML = ("crawling.Page", "packed_html")
 Batch = tuple[str, list[str], list[Sequence[Any]]]  # a model's label, its columns, some rows
 
@@ -51,7 +54,10 @@ def snapshot() -> Iterator[None]:
 def batches(with_html: bool) -> Iterator[Batch]:
     for model in _models():
         label = model._meta.label
-        if not label.startswith((*PASSING, SECRETS)):
+        if label == SECRETS:  # their names alone, so that a restore elsewhere can say what to enter again
+            names = model._base_manager.order_by("pk").values_list("pk", flat=True)
+            yield label, ["name", "sealed"], [(name, "") for name in names]
+        elif not label.startswith(PASSING):
             columns = [field.attname for field in model._meta.concrete_fields]
             columns = [column for column in columns if with_html or (label, column) != HTML]
             rows = model._base_manager.order_by("pk").values_list(*columns).iterator(BATCH)

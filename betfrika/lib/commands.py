@@ -9,9 +9,10 @@ from django.core.management.base import BaseCommand, CommandError
 from django.core.management.commands import migrate
 from django.db import OperationalError, connection
 from django.db.migrations.loader import MigrationLoader
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from betfrika.lib import disk, schema
+from betfrika.lib import disk, schema, setting
 
 
 class Command(BaseCommand):
@@ -23,7 +24,8 @@ class Command(BaseCommand):
         try:
             with schema.locked():
                 self.bring_schema_up_to_date(options)
-            output = super().execute(*args, **options)
+            with translation.override(setting.get("STAFF_LANGUAGE")):
+                output = super().execute(*args, **options)
             self.stdout.flush()  # so that a closed pipe shows here, and not while Python ends
             return output
         except ImproperlyConfigured as error:

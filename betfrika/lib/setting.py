@@ -5,10 +5,12 @@ Each has the name of its environment variable. That variable wins, then comes wh
 
 import base64
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
+from django.views.decorators.debug import sensitive_variables
 
 from betfrika.models import Secret, Setting
 
@@ -25,31 +27,49 @@ DEFAULTS: dict[str, str | Callable[[], str]] = {
     "PRIVACY_POLICY_URL": "",
     # The program keeps these for itself, so no environment variable sets them.
     "LOGO": "",
+    "SKIPPED_STEPS": "",
+    "DOWNLOADED_PAGES": "",
+    "LOCAL_URL": "http://127.0.0.1:8000",
     "PUBLIC_URL_SEEN": "",
+    "PUBLIC_URL_FAILURE": "",
 }
 SECRETS = {"SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "MAILBOX"}
+ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE"]  # not true of a copy elsewhere
+NO_HOST = "none"  # as HOSTING_PROVIDER: Betfrika runs on a computer of our own
 
 
 def get(name: str) -> str:
     if name in SECRETS:
-        return _from_environment(name) or _secret(name)
+        return from_environment(name) or _secret(name)
     default = DEFAULTS[name]
-    return _from_environment(name) or _saved(name) or (default() if callable(default) else default)
+    return chosen(name) or (default() if callable(default) else default)
+
+
+def chosen(name: str) -> str:
+    """Without the default: empty unless somebody has set it. Not for secrets."""
+    return from_environment(name) or Setting.objects.filter(name=name).values_list("value", flat=True).first() or ""
+
+
+def from_environment(name: str) -> str:
+    """For what must work without the database."""
+    return getattr(settings, name, "").strip()
 
 
 def is_fixed(name: str) -> bool:
-    return bool(_from_environment(name))
+    return bool(from_environment(name))
 
 
+@sensitive_variables()
 def save(name: str, value: str) -> None:
-    """An empty value brings the default back."""
-    if name in SECRETS:
-        sealed = _cipher().encrypt(value.encode()).decode()
-        Secret.objects.update_or_create(name=name, defaults={"sealed": sealed})
-    elif name in DEFAULTS:
+    """An empty value brings the default back, and removes a secret."""
+    if name in DEFAULTS:
         Setting.objects.update_or_create(name=name, defaults={"value": value})
-    else:
+    elif name not in SECRETS:
         raise KeyError(name)
+    elif value:
+        Secret.objects.update_or_create(name=name, defaults={"sealed": _cipher().encrypt(value.encode()).decode()})
+    else:
+        Secret.objects.filter(name=name).delete()
 
 
 def logo() -> bytes:
@@ -57,19 +77,36 @@ def logo() -> bytes:
     return base64.b64decode(get("LOGO"))
 
 
-def _from_environment(name: str) -> str:
-    return getattr(settings, name, "")
+def hosting_provider() -> str:
+    """Empty if nobody but us holds the data."""
+    name = get("HOSTING_PROVIDER")
+    return "" if name.lower() == NO_HOST else name
 
 
-def _saved(name: str) -> str:
-    return Setting.objects.filter(name=name).values_list("value", flat=True).first() or ""
+def lost_secrets() -> set[str]:
+    """Those that must be entered again: they were saved under another SECRET_KEY, or a backup brought only the name."""
+    return {row.name for row in Secret.objects.all() if not _opened(row) and not is_fixed(row.name)}
+
+
+@contextmanager
+def outlasting_a_restore() -> Iterator[None]:
+    """Keep our secrets, and what we know about this machine, while the block replaces every table."""
+    about_this_machine = Setting.objects.filter(name__in=ABOUT_THIS_MACHINE)
+    ours = [*Secret.objects.all(), *about_this_machine.all()]
+    yield
+    about_this_machine.delete()
+    for row in ours:
+        row.save()
 
 
 def _secret(name: str) -> str:
-    """Empty also if SECRET_KEY has changed since it was saved: it must then be entered again."""
     row = Secret.objects.filter(name=name).first()
+    return _opened(row) if row else ""
+
+
+def _opened(row: Secret) -> str:
     try:
-        return _cipher().decrypt(row.sealed).decode() if row else ""
+        return _cipher().decrypt(row.sealed).decode()
     except InvalidToken:
         return ""
 

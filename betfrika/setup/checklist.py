@@ -1,7 +1,155 @@
-"""What is still to be set up."""
+"""What is set up, and what is still to do."""
 
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.contrib.auth.models import User
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from betfrika.accounts.groups import CHANGE_SETTINGS
+from betfrika.lib import public_address, setting
 from betfrika.lib.admin import StaffRequest
+from betfrika.lib.mail import smtp
+from crawling.models.services import Provider, Service
+from privacy import public_pages
+
+OUTAGE_WORTH_TELLING = timedelta(days=1)
 
 
-def for_home(request: StaffRequest) -> list[object]:
-    return []
+@dataclass
+class Step:
+    page: str  # the name of its URL
+    title: str
+    purpose: str
+    result: str  # what is set; empty while nothing is
+    skip_label: str = ""  # only an optional step has one
+    trouble: str = ""
+    is_skipped: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.trouble) or not (self.result or self.is_skipped)
+
+
+class ForHome(NamedTuple):
+    steps: list[Step]  # none once all are done, or for those who cannot do them
+    address_trouble: str  # for those who do not get the steps
+
+
+def for_home(request: StaffRequest) -> ForHome:
+    public_address.note_staff_request(request)
+    if not request.user.has_perm(CHANGE_SETTINGS):
+        return ForHome([], address_trouble())
+    all_steps = steps()
+    return ForHome(all_steps if any(step.is_open for step in all_steps) else [], "")
+
+
+def steps() -> list[Step]:
+    lost = setting.lost_secrets()
+    found = [_who_we_are(), _mailbox(lost), _public_address(), _keys(lost), _colleagues()]
+    skipped = setting.get("SKIPPED_STEPS").split()
+    for step in found:
+        step.is_skipped = step.page in skipped and not step.result
+    return found
+
+
+def skip(step: Step) -> None:
+    """Also gives up the step's secrets that were to be entered again."""
+    setting.save("SKIPPED_STEPS", " ".join({*setting.get("SKIPPED_STEPS").split(), step.page}))
+    secrets = {"mailbox": {"MAILBOX"}, "service_keys": {service.key_setting for service in services()}}
+    for name in setting.lost_secrets() & secrets.get(step.page, set()):
+        setting.save(name, "")
+
+
+def services() -> Iterator[Service]:
+    return (Service(name=name) for name in Provider)
+
+
+def knows_who_we_are() -> bool:
+    """The default contact is somebody else's mailbox, so it does not count."""
+    contact = setting.chosen("PRIVACY_CONTACT_EMAIL") or setting.chosen("CRAWLER_CONTACT_EMAIL")
+    return bool(contact and setting.get("CONTROLLER_ADDRESS"))
+
+
+def address_trouble() -> str:
+    address = setting.get("PUBLIC_URL")
+    if not address:
+        return ""
+    failure = public_address.failure()
+    if not public_address.confirmed():
+        text = _("We have not seen that %(address)s leads here, so mail and letters carry no link to it.")
+    elif failure and timezone.now() - failure.since > OUTAGE_WORTH_TELLING:
+        text = _("For more than a day, %(address)s has not led here. The links in our mail and letters may not work.")
+    else:
+        return ""
+    return f"{text % {'address': address}} {failure.fault.label if failure else ''}".strip()
+
+
+def pages_trouble() -> str:
+    are_in_use = setting.get("PRIVACY_POLICY_URL") or not public_address.confirmed()
+    if are_in_use and public_pages.download_is_outdated():
+        return _(
+            "The pages that you downloaded are no longer true. Download them again, and replace them on your website."
+        )
+    return ""
+
+
+def _who_we_are() -> Step:
+    return Step(
+        "who_we_are",
+        _("Who we are"),
+        _("The name, address and contacts that our letters, our mail and the privacy policy give."),
+        f"{setting.get('CONTROLLER_NAME')}, {setting.get('CONTROLLER_ADDRESS')}" if knows_who_we_are() else "",
+    )
+
+
+def _mailbox(lost: set[str]) -> Step:
+    is_set_up = smtp.is_set_up()
+    again = _("Connect the mailbox again. Its login is in no backup, and does not outlast a change of the secret key.")
+    return Step(
+        "mailbox",
+        _("The mailbox"),
+        _("The account from which our e-mail is sent. Letters need none."),
+        smtp.sender()[1] if is_set_up else "",
+        _("We send no e-mail"),
+        again if "MAILBOX" in lost and not is_set_up else "",
+    )
+
+
+def _public_address() -> Step:
+    return Step(
+        "public_address",
+        _("The public address"),
+        _("Where people read our privacy policy: on your own website, or here if Betfrika runs on a server."),
+        public_address.confirmed() or public_address.privacy_policy(),
+        trouble=address_trouble() or pages_trouble(),
+    )
+
+
+def _keys(lost: set[str]) -> Step:
+    names = ", ".join(str(service) for service in services() if service.key_setting in lost)
+    again = _(
+        "Enter these keys again: %(names)s. Keys are in no backup, and do not outlast a change of the secret key."
+    )
+    return Step(
+        "service_keys",
+        _("The services’ keys"),
+        _("Paid services can find missing websites and write descriptions. Everything else works without them."),
+        ", ".join(str(service) for service in services() if service.key),
+        _("We use none"),
+        again % {"names": names} if names else "",
+    )
+
+
+def _colleagues() -> Step:
+    accounts = User.objects.filter(is_active=True).count()
+    return Step(
+        "colleagues",
+        _("Colleagues"),
+        _("Invite the people who work with you. Each chooses their own password."),
+        _("Accounts: %(count)s") % {"count": accounts} if accounts > 1 else "",
+        _("I work alone"),
+    )

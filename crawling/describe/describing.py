@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 
-from django.conf import settings
 from django.db import transaction
 from django.db.models import OuterRef
 from django.utils import timezone
 
 from betfrika import policy
+from betfrika.lib import setting
 from betfrika.lib.hashing import digest
 from betfrika.lib.jobs import SKEW, is_recent
 from crawling.gate.robots import Rules
@@ -79,7 +79,7 @@ def text_to_send(organization: Organization, pages: list[Page]) -> str:
 def _describe(organization: Organization, lookup: Lookup) -> None:
     pages = _own_pages(organization)
     text = text_to_send(organization, pages)
-    asked = digest("text", f"{settings.LANGUAGE_CODE} {organization.kind} {text}")
+    asked = digest("text", f"{setting.get('STAFF_LANGUAGE')} {organization.kind} {text}")
     obstacle = ai_obstacle(organization, pages)
     if obstacle == Outcome.FORBIDDEN:
         _store(organization, {})

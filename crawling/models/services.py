@@ -1,3 +1,5 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 from django.dispatch import receiver
@@ -6,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika import policy
+from betfrika.lib import setting
 from organizations.models import Organization
 from organizations.models.organization import website_changed
 
@@ -44,8 +47,13 @@ class Service(models.Model):
         return self.get_name_display()
 
     @property
+    def key_setting(self) -> str:
+        return f"{self.name.upper()}_API_KEY"
+
+    @cached_property
     def key(self) -> str:
-        return getattr(settings, f"{self.name.upper()}_API_KEY").strip()
+        """Read once, so that a call is checked, made and judged with the same key."""
+        return setting.get(self.key_setting)
 
     @property
     def base_url(self) -> str:

@@ -71,8 +71,7 @@ def obstacle(service: Service) -> str:
 def make(name: str, organization: Organization, body: dict[str, Any], send: Callable[[Service, Any], Response]) -> Call:
     """Send `body` about an organization. Returns a call that was answered, or raises Unavailable."""
     ours, call = _admit(name, organization, body)
-    # A key that was pasted with a stray character fits in no header.
-    response = send(ours, body) if ours.key.isascii() and ours.key.isprintable() else Response(fault=Fault.BAD_KEY)
+    response = send(ours, body) if fits_a_header(ours.key) else Response(fault=Fault.BAD_KEY)
     call.status, call.fault = response.status, response.fault
     call.response = response.text.replace("\0", "")[:MAX_KEPT]
     if call.fault:
@@ -80,11 +79,22 @@ def make(name: str, organization: Organization, body: dict[str, Any], send: Call
     tokens = {"input_tokens": response.input_tokens, "output_tokens": response.output_tokens}
     # An update, since the organization may have been erased meanwhile.
     Call.objects.filter(pk=call.pk).update(status=call.status, fault=call.fault, response=call.response, **tokens)
-    _today(ours).update(**{field: F(field) + count for field, count in tokens.items()})
+    count(ours, **tokens)
     _note_health(ours, call.fault)
     if call.fault:
         raise (Unavailable if call.fault in NEEDS_A_PERSON else Failed)(str(Fault(call.fault).label))
     return call
+
+
+def fits_a_header(key: str) -> bool:
+    """One that was pasted with a stray character does not."""
+    return key.isascii() and key.isprintable()
+
+
+def count(service: Service, **amounts: int) -> None:
+    """Add to today's calls or tokens."""
+    Usage.objects.get_or_create(service=service.name, day=timezone.localdate())
+    _today(service).update(**{field: F(field) + amount for field, amount in amounts.items()})
 
 
 def fault_of(status: int, *, about_credit: bool = False, about_key: bool = False) -> Fault:
@@ -115,8 +125,7 @@ def _admit(name: str, organization: Organization, body: dict[str, Any]) -> tuple
         raise Unavailable(reason)
     if not is_active(organization.pk):
         raise Unavailable(_("Someone has objected, or the record is restricted."))
-    Usage.objects.get_or_create(service=name, day=timezone.localdate())
-    _today(ours).update(calls=F("calls") + 1)
+    count(ours, calls=1)
     return ours, Call.objects.create(service=name, organization=organization, request=as_json(body))
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import requests
@@ -54,7 +55,7 @@ def ask_serper(organization: Organization, lookup: Lookup) -> list[Result]:
         body |= {"gl": organization.country.lower(), "hl": language_of(organization.country, organization.name)}
     kept = organization.calls.unexpired().filter(service=Provider.SERPER, created_at__gte=lookup.created_at)
     call = kept.filter(request=calls.as_json(body), status=200, fault="").last()
-    call = call or calls.make(Provider.SERPER, organization, body, _send_to_serper)
+    call = call or calls.make(Provider.SERPER, organization, body, send_to_serper)
     try:
         return _organic(json.loads(call.response))
     except ValueError:  # an erasure has redacted it
@@ -73,15 +74,16 @@ def ask_places(organization: Organization, lookup: Lookup) -> list[Result]:
         results.extend(_result(one.get("websiteUri"), one.get("displayName", {}).get("text")) for one in places)
         return {"places": [{"id": one.get("id")} for one in places]}
 
-    def send(service: Service, body: Any) -> Response:
-        headers = {"X-Goog-Api-Key": service.key, "X-Goog-FieldMask": "places.id,places.displayName,places.websiteUri"}
-        return _post(f"{service.base_url}/v1/places:searchText", headers, body, keep)
-
-    calls.make(Provider.PLACES, organization, body, send)
+    calls.make(Provider.PLACES, organization, body, partial(send_to_places, keep=keep))
     return [result for result in results if result.url]
 
 
-def _send_to_serper(service: Service, body: Any) -> Response:
+def send_to_places(service: Service, body: Any, keep: Callable[[Any], Any]) -> Response:
+    headers = {"X-Goog-Api-Key": service.key, "X-Goog-FieldMask": "places.id,places.displayName,places.websiteUri"}
+    return _post(f"{service.base_url}/v1/places:searchText", headers, body, keep)
+
+
+def send_to_serper(service: Service, body: Any) -> Response:
     def keep(answer: Any) -> Any:
         return {"organic": [{"title": one.title, "link": one.url, "snippet": one.snippet} for one in _organic(answer)]}
 

@@ -9,6 +9,7 @@ import pydantic
 from django.conf import settings
 from django.utils.translation import get_language_info
 
+from betfrika.lib import setting
 from crawling.models.services import Fault, Lookup, Service
 from crawling.services import calls
 from crawling.services.calls import Response
@@ -60,7 +61,7 @@ class Answer:
 
 def request_body(organization: Organization, text: str) -> dict[str, Any]:
     """`text` has been through `impersonal_text`. The model gets no tools."""
-    language = get_language_info(settings.LANGUAGE_CODE)["name"]
+    language = get_language_info(setting.get("STAFF_LANGUAGE"))["name"]
     schema = anthropic.transform_schema(_shape(organization))
     return {
         "model": settings.ANTHROPIC_MODEL,

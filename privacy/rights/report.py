@@ -179,7 +179,8 @@ def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
 def _recipients(value: Value, organizations: list[Organization], is_held: bool, was_mailed: bool) -> list[str]:
     """Those who really got something. No outside service gets a mailbox or number, and no export a person's."""
     named = [_("Betfrika's outreach staff") if is_held else _("Betfrika's privacy officer")]
-    named.append(_("%(name)s, who runs our servers") % {"name": setting.get("HOSTING_PROVIDER")})
+    if host := setting.hosting_provider():
+        named.append(_("%(name)s, who runs our servers") % {"name": host})
     has_asked = RightsRequest.objects.filter(email_digest__in=digests_of(value), notices__state="sent").exists()
     if setting.get("MAIL_PROVIDER") and (was_mailed or has_asked):
         named.append(_("%(name)s, who delivers our e-mail") % {"name": setting.get("MAIL_PROVIDER")})

@@ -2,13 +2,12 @@
 
 from datetime import timedelta
 
-from django.conf import settings
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
 
-from betfrika.lib import throttle
+from betfrika.lib import public_address, throttle
 from betfrika.lib.mail import smtp
 from privacy.models import LINK_LIFETIME, RightsRequest
 from privacy.rights import cases, forms, letters, report
@@ -27,7 +26,7 @@ def ask(request: HttpRequest) -> HttpResponse:
     if not throttle.allow_client(request, "rights"):
         return throttle.too_many(request)
     if throttle.allow("rights link", _inbox(form.cleaned_data["email"]), LINKS_A_DAY, timedelta(days=1)):
-        site = settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+        site = public_address.for_links(request)
         case = cases.receive(**form.cleaned_data, language=request.LANGUAGE_CODE, site=site)
         if throttle.allow("rights arrival", "officer", ARRIVALS_AN_HOUR):
             letters.report_arrival(case)

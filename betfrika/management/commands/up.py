@@ -5,11 +5,12 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.core.management.base import CommandError
-from django.db import IntegrityError, connection
+from django.db import IntegrityError, connection, transaction
 from django.utils.translation import gettext as _
 
 from betfrika import clock, processes
-from betfrika.lib import commands
+from betfrika.accounts import first_password
+from betfrika.lib import commands, setting
 from privacy.erasure import retention
 
 PARTS = ["web", "worker", "beat"]
@@ -38,6 +39,7 @@ class Command(commands.Command):
             except OSError as error:
                 message = _("Port %(port)s cannot be used (%(cause)s). Choose another with --port.")
                 raise CommandError(message % {"port": port, "cause": error.strerror}) from None
+            setting.save("LOCAL_URL", f"http://{'[::1]' if host == '::1' else '127.0.0.1'}:{port}")
             clock.recover()
             retention.purge()
             self.make_first_account()
@@ -58,7 +60,8 @@ class Command(commands.Command):
         if User.objects.exists():
             return
         password = secrets.token_urlsafe(12)
-        with contextlib.suppress(IntegrityError):  # of two first starts at once, the other was quicker
-            User.objects.create_superuser(FIRST_ACCOUNT, password=password)
+        # Of two first starts at once, the other may be quicker.
+        with contextlib.suppress(IntegrityError), transaction.atomic():
+            first_password.mark(User.objects.create_superuser(FIRST_ACCOUNT, password=password))
             message = _("Sign in as %(name)s with the password %(password)s (shown only this once).")
             self.stdout.write(message % {"name": FIRST_ACCOUNT, "password": password})

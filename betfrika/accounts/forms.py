@@ -1,0 +1,83 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import SetPasswordForm
+from django.contrib.auth.models import Group, User
+from django.db.models import Q
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from betfrika.accounts import groups
+from betfrika.lib.mail import domains, smtp
+from organizations.values.emails import MAILBOX
+
+
+class MailboxField(forms.EmailField):
+    """An address that we can write to."""
+
+    def clean(self, value: Any) -> str:
+        address = super().clean(value)
+        if address and not MAILBOX.fullmatch(smtp.wire_address(address).lower()):
+            raise forms.ValidationError(_("This is not an e-mail address, such as info@example.org."))
+        return address
+
+
+def domain_fault(address: str) -> str:
+    """Empty unless the DNS says that mail to this address cannot arrive."""
+    domain = address.rpartition("@")[2]
+    if not domains.takes_no_mail(domain):
+        return ""
+    return gettext("No mail can be delivered to %(domain)s. Check the spelling.") % {"domain": domain}
+
+
+class OwnDetailsForm(forms.ModelForm):
+    first_name = forms.CharField(label=_("First name"), max_length=150)
+    last_name = forms.CharField(label=_("Last name"), max_length=150, required=False)
+    email = MailboxField(
+        label=_("E-mail address"),
+        max_length=254,
+        help_text=_(
+            "Your mailings are signed with your name. Replies, tests and a link for a forgotten password go here."
+        ),
+    )
+
+    class Meta:
+        model = User
+        fields = ["first_name", "last_name", "email"]
+
+
+class OwnPasswordForm(SetPasswordForm):
+    def clean_new_password1(self) -> str:
+        password = self.cleaned_data["new_password1"]
+        if self.user.check_password(password):
+            raise forms.ValidationError(_("Choose another password than the one that you were given."))
+        return password
+
+
+class GroupsField(forms.ModelMultipleChoiceField):
+    def __init__(self, **kwargs: Any) -> None:
+        help_text = _(
+            "Outreach works with organizations and mailings. The privacy officer decides on objections and "
+            "requests. An administrator can do everything."
+        )
+        super().__init__(Group.objects.order_by("pk"), label=_("Groups"), help_text=help_text, **kwargs)
+
+    def label_from_instance(self, group: Any) -> str:
+        return gettext(group.name)
+
+
+class InvitationForm(forms.Form):
+    first_name = forms.CharField(label=_("First name"), max_length=150)
+    last_name = forms.CharField(label=_("Last name"), max_length=150, required=False)
+    email = MailboxField(label=_("E-mail address"), max_length=150, help_text=_("They log in with this address."))
+    groups = GroupsField(
+        widget=forms.CheckboxSelectMultiple, initial=lambda: Group.objects.filter(name=groups.OUTREACH)
+    )
+
+    def clean_email(self) -> str:
+        address = self.cleaned_data["email"].lower()
+        if User.objects.filter(Q(email__iexact=address) | Q(username__iexact=address)).exists():
+            raise forms.ValidationError(_("An account has this address already."))
+        if fault := domain_fault(address):
+            raise forms.ValidationError(fault)
+        return address
