@@ -1,7 +1,7 @@
 """Settings that contradict each other, and what `check --deploy` misses for going public."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
@@ -12,7 +12,7 @@ from django.db import Error
 
 from betfrika import environment
 from betfrika.lib import setting
-from betfrika.lib.mail import smtp
+from betfrika.lib.mail import account, domains, smtp
 from betfrika.lib.setting import from_environment
 from organizations.values.emails import MAILBOX
 
@@ -40,6 +40,10 @@ def _malformed() -> Iterator[str]:
     for name in ("CRAWLER_CONTACT_EMAIL", "PRIVACY_CONTACT_EMAIL"):
         if from_environment(name) and not MAILBOX.fullmatch(from_environment(name).lower()):
             yield f"{name} must be one e-mail address, without a name."
+    if not _is_understood("EMAIL_URL", account.from_url):
+        yield "EMAIL_URL must be like smtp+tls://name:password@host:587."
+    if not _is_understood("DNS_RESOLVER", domains.resolver_address):
+        yield "DNS_RESOLVER must be like 192.0.2.1 or 192.0.2.1:5353."
     if settings.EMAIL_FROM and not MAILBOX.fullmatch(parseaddr(settings.EMAIL_FROM)[1].lower()):
         yield "EMAIL_FROM must be like Betfrika <info@example.org>."
     if from_environment("PUBLIC_URL") and not ORIGIN.fullmatch(from_environment("PUBLIC_URL")):
@@ -56,6 +60,13 @@ def _malformed() -> Iterator[str]:
         yield f"STAFF_LANGUAGE must be one of {', '.join(dict(settings.LANGUAGES))}."
 
 
+def _is_understood(name: str, parse: Callable[[str], object]) -> bool:
+    try:
+        return not from_environment(name) or bool(parse(from_environment(name)))
+    except ValueError:
+        return False
+
+
 def _half_set() -> Iterator[str]:
     if not settings.EMBEDDED and "sqlite" in settings.DATABASES["default"]["ENGINE"]:
         yield "CELERY_BROKER_URL is set, but separate workers also need PostgreSQL. Set DATABASE_URL too, or neither."
@@ -68,7 +79,7 @@ def _missing_in_the_admin() -> Iterator[str]:
         yield "Give a postal address (Settings, or CONTROLLER_ADDRESS): the privacy policy and every mailing need it."
     if not setting.get("PUBLIC_URL").startswith("https://"):
         yield "Give the public https:// address (Settings, or PUBLIC_URL): links in mail and letters lead there."
-    if not smtp.is_set_up():
+    if not (account.is_fixed() or smtp.is_set_up()):
         yield "Connect a mailbox (Settings, or EMAIL_URL): without mail, nobody can confirm a request for their data."
     elif not setting.get("MAIL_PROVIDER"):
         yield "Name the mail provider (Settings, or MAIL_PROVIDER): the privacy policy must say who delivers our mail."

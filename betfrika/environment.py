@@ -59,12 +59,6 @@ def database(url: str) -> dict[str, Any]:
     return env.db_url_config(url)
 
 
-def mail_server(url: str) -> dict[str, Any]:
-    if not url.startswith(("smtp://", "smtp+tls://", "smtp+ssl://", "smtps://")):
-        raise ValueError
-    return env.email_url_config(url)
-
-
 def stored_secret(path: Path) -> str:
     """The secret in this file, which is made on first use and readable by its owner alone."""
     if not path.exists():

@@ -56,12 +56,6 @@ OVERPASS_URL = env.text("OVERPASS_URL", "https://overpass-api.de/api/interpreter
 # Mail
 
 EMAIL_URL = env.text("EMAIL_URL")
-if EMAIL_URL:
-    vars().update(env.parsed("EMAIL_URL", "", env.mail_server, "like smtp+tls://name:password@host:587"))
-else:
-    EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
-    EMAIL_FILE_PATH = DATA_DIR / "mail"
-EMAIL_TIMEOUT = 20
 EMAIL_FROM = env.text("EMAIL_FROM")
 MAIL_CA_BUNDLE = env.text("MAIL_CA_BUNDLE")
 DNS_RESOLVER = env.text("DNS_RESOLVER")

@@ -30,11 +30,13 @@ CONTROLLER = {
 def controller() -> dict[str, str]:
     """Who answers for the data. The error pages name them too, so this works without the database."""
     try:
-        return {part: setting.get(name) for part, name in CONTROLLER.items()}
+        with setting.read_at_once():
+            return {part: setting.get(name) for part, name in CONTROLLER.items()}
     except Error:
         return {part: setting.from_environment(name) for part, name in CONTROLLER.items()}
 
 
+@setting.read_at_once()
 def facts() -> dict[str, Any]:
     return {
         "policy": policy,

@@ -37,7 +37,7 @@ class OwnDetailsForm(forms.ModelForm):
         label=_("E-mail address"),
         max_length=254,
         help_text=_(
-            "Your mailings are signed with your name. Replies, tests and a link for a forgotten password go here."
+            "For replies to your mailings, for test messages, and for a forgotten password."
         ),
     )
 

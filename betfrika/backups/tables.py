@@ -56,7 +56,7 @@ def batches(with_html: bool) -> Iterator[Batch]:
         label = model._meta.label
         if label == SECRETS:  # their names alone, so that a restore elsewhere can say what to enter again
             names = model._base_manager.order_by("pk").values_list("pk", flat=True)
-            yield label, ["name", "sealed"], [(name, "") for name in names]
+            yield label, ["name", "sealed"], [(name, "left out") for name in names]
         elif not label.startswith(PASSING):
             columns = [field.attname for field in model._meta.concrete_fields]
             columns = [column for column in columns if with_html or (label, column) != HTML]

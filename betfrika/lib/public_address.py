@@ -80,9 +80,8 @@ def note_seen(address: str) -> None:
 
 def note_staff_request(request: HttpRequest) -> None:
     """Some servers cannot reach their own public name. A colleague who is logged in under it shows that it works."""
-    address = setting.get("PUBLIC_URL")
-    came_by = (request.build_absolute_uri("/").rstrip("/"), request.headers.get("Origin"))
-    if not address.startswith("https://") or address not in came_by:
+    address = request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
+    if not address.startswith("https://") or address != setting.get("PUBLIC_URL"):
         return
     failed = failure()
     # Where we did get an answer, it counts for more: a browser can be told to ignore a certificate or the DNS.

@@ -7,6 +7,7 @@ import base64
 import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 
 from cryptography.fernet import Fernet, InvalidToken
 from django.conf import settings
@@ -37,17 +38,19 @@ SECRETS = {"SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "MAILBOX"}
 ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE"]  # not true of a copy elsewhere
 NO_HOST = "none"  # as HOSTING_PROVIDER: Betfrika runs on a computer of our own
 
+_read_already: ContextVar[dict[str, str] | None] = ContextVar("settings", default=None)
+
 
 def get(name: str) -> str:
     if name in SECRETS:
-        return from_environment(name) or _secret(name)
+        return from_environment(name) or _opened(_stored(name))
     default = DEFAULTS[name]
     return chosen(name) or (default() if callable(default) else default)
 
 
 def chosen(name: str) -> str:
     """Without the default: empty unless somebody has set it. Not for secrets."""
-    return from_environment(name) or Setting.objects.filter(name=name).values_list("value", flat=True).first() or ""
+    return from_environment(name) or _stored(name)
 
 
 def from_environment(name: str) -> str:
@@ -85,7 +88,18 @@ def hosting_provider() -> str:
 
 def lost_secrets() -> set[str]:
     """Those that must be entered again: they were saved under another SECRET_KEY, or a backup brought only the name."""
-    return {row.name for row in Secret.objects.all() if not _opened(row) and not is_fixed(row.name)}
+    return {name for name in SECRETS if _stored(name) and not get(name)}
+
+
+@contextmanager
+def read_at_once() -> Iterator[None]:
+    """For a page that shows many settings: in this block, they all come from one query. Save none in it."""
+    saved = Setting.objects.values_list("name", "value").union(Secret.objects.values_list("name", "sealed"), all=True)
+    outer = _read_already.set(dict(saved))
+    try:
+        yield
+    finally:
+        _read_already.reset(outer)
 
 
 @contextmanager
@@ -99,14 +113,16 @@ def outlasting_a_restore() -> Iterator[None]:
         row.save()
 
 
-def _secret(name: str) -> str:
-    row = Secret.objects.filter(name=name).first()
-    return _opened(row) if row else ""
+def _stored(name: str) -> str:
+    if (all_of_them := _read_already.get()) is not None:
+        return all_of_them.get(name, "")
+    rows = Secret.objects.values_list("sealed") if name in SECRETS else Setting.objects.values_list("value")
+    return (rows.filter(name=name).first() or [""])[0]
 
 
-def _opened(row: Secret) -> str:
+def _opened(sealed: str) -> str:
     try:
-        return _cipher().decrypt(row.sealed).decode()
+        return _cipher().decrypt(sealed).decode() if sealed else ""
     except InvalidToken:
         return ""
 

@@ -47,6 +47,7 @@ def for_home(request: StaffRequest) -> ForHome:
     return ForHome(all_steps if any(step.is_open for step in all_steps) else [], "")
 
 
+@setting.read_at_once()
 def steps() -> list[Step]:
     lost = setting.lost_secrets()
     found = [_who_we_are(), _mailbox(lost), _public_address(), _keys(lost), _colleagues()]
@@ -92,7 +93,7 @@ def pages_trouble() -> str:
     are_in_use = setting.get("PRIVACY_POLICY_URL") or not public_address.confirmed()
     if are_in_use and public_pages.download_is_outdated():
         return _(
-            "The pages that you downloaded are no longer true. Download them again, and replace them on your website."
+            "The downloaded pages are no longer true. Download them again, and replace them on your website."
         )
     return ""
 
@@ -108,7 +109,7 @@ def _who_we_are() -> Step:
 
 def _mailbox(lost: set[str]) -> Step:
     is_set_up = smtp.is_set_up()
-    again = _("Connect the mailbox again. Its login is in no backup, and does not outlast a change of the secret key.")
+    again = _("Connect the mailbox again. Its login is in no backup, and ends with a change of the secret key.")
     return Step(
         "mailbox",
         _("The mailbox"),
@@ -132,7 +133,7 @@ def _public_address() -> Step:
 def _keys(lost: set[str]) -> Step:
     names = ", ".join(str(service) for service in services() if service.key_setting in lost)
     again = _(
-        "Enter these keys again: %(names)s. Keys are in no backup, and do not outlast a change of the secret key."
+        "Enter these keys again: %(names)s. They are in no backup, and end with a change of the secret key."
     )
     return Step(
         "service_keys",

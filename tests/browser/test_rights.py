@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
+from betfrika.lib import setting
 from organizations.models import Organization
 from organizations.outreach.door import usable_contacts
 from privacy import tasks
@@ -18,7 +19,7 @@ OFFICE, PERSON = "info@buecherkiste.example", "tove.marklund@gmail.com"
 
 @pytest.fixture(autouse=True)
 def organization(settings, live_server):
-    settings.PUBLIC_URL = live_server.url
+    setting.save("LOCAL_URL", live_server.url)
     organization = make_organization()
     make_contact(organization, "email", OFFICE)
     make_contact(organization, "phone", "0661 480213")
@@ -70,7 +71,7 @@ def test_access(phone, staff_page, smtp, settings):
         phone.get_by_role("link", name="Download").click()
     assert json.loads(download.value.path().read_text())["organizations"][0]["notes"] is None
 
-    follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
+    follow_mail(staff_page, smtp, setting.get("PRIVACY_CONTACT_EMAIL"))
     press(staff_page, "Release the notes")
     follow_mail(phone, smtp, OFFICE)
     expect(phone.get_by_text("Would like atlases")).to_be_visible()
@@ -80,7 +81,7 @@ def test_rectification(phone, staff_page, smtp, settings):
     ask(phone, smtp, "Correct it", OFFICE)
     phone.get_by_label("Phone number").fill("0661 990011")
     press(phone, "Confirm")
-    follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
+    follow_mail(staff_page, smtp, setting.get("PRIVACY_CONTACT_EMAIL"))
     press(staff_page, "Accept the corrections")
     assert usable_contacts().get(kind="phone").text == "+49661990011"
     assert "We have made the corrections" in last_mail(smtp, OFFICE)
@@ -92,7 +93,7 @@ def test_erasure_of_an_address_and_a_name(phone, staff_page, smtp, settings, org
     ask(phone, smtp, "Erase it", PERSON, "Also my name, Tove Marklund")
     phone.get_by_label("Erase the address").check()
     press(phone, "Confirm")
-    follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
+    follow_mail(staff_page, smtp, setting.get("PRIVACY_CONTACT_EMAIL"))
     assert not organization.contacts.personal().exists()
 
     staff_page.locator(".bf-page").get_by_role("link", name="Search all stored text").click()
@@ -105,7 +106,7 @@ def test_erasure_of_an_address_and_a_name(phone, staff_page, smtp, settings, org
     tasks.erase_due()
     expect(staff_page.get_by_text("Timeline entry: 1")).to_be_visible()
     assert namesake.partner_contacts.exists()
-    follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
+    follow_mail(staff_page, smtp, setting.get("PRIVACY_CONTACT_EMAIL"))
     staff_page.get_by_label("Your message").fill("Both are erased.")
     press(staff_page, "Answer and close")
     assert "Both are erased." in last_mail(smtp, PERSON)
@@ -116,7 +117,7 @@ def test_erasure_of_an_organization(phone, staff_page, smtp, settings):
     ask(phone, smtp, "Erase it", OFFICE)
     phone.get_by_label("Bücherkiste Fulda").check()
     press(phone, "Confirm")
-    follow_mail(staff_page, smtp, settings.PRIVACY_CONTACT_EMAIL)
+    follow_mail(staff_page, smtp, setting.get("PRIVACY_CONTACT_EMAIL"))
     press(staff_page, "Erase the organization")
     assert "We have erased" in last_mail(smtp, OFFICE)
     expect(staff_page.get_by_text("This request is closed")).to_be_visible()

@@ -30,7 +30,7 @@ def cluster(request, tmp_path, web, postgres_url, redis_url, smtp, settings):
         "CRAWLER_THREADS": str(getattr(request, "param", 4)),
         "EMAIL_URL": settings.EMAIL_URL,
         "MAILING_HOURLY_RATE": "100000",
-        "PUBLIC_URL": "https://crm.betfrika.example",
+        "PRIVACY_POLICY_URL": "https://www.betfrika.example/privacy",
         "CONTROLLER_ADDRESS": "Rue du Livre 1, 1000 Bruxelles",
     }
     with Product(tmp_path, web, **environment) as product:

@@ -11,6 +11,9 @@ from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from betfrika.accounts import two_factor
+from betfrika.lib import public_address
+from privacy.erasure import files
+from privacy.models import Notice
 
 PASSWORD = "a shelf full of books"
 CLOSED = "/admin/organizations/objection/"
@@ -52,6 +55,7 @@ def test_an_administrator_unlocks(nora, admin_client):
 
 def test_a_reset_link_comes_by_mail_and_works_once(nora, client, smtp, settings):
     settings.PUBLIC_URL = "https://crm.example"
+    public_address.note_seen("https://crm.example")
     answers = [
         client.post("/admin/password-reset/", {"email": email}, follow=True).redirect_chain
         for email in ("Nora@betfrika.example", "nobody@betfrika.example")
@@ -71,10 +75,10 @@ def test_resets_cannot_flood_a_mailbox(nora, client, smtp):
     assert len(smtp.messages) == 3
 
 
-def test_without_mail_no_reset_link_is_written_anywhere(nora, client, mailoutbox):
+def test_without_mail_no_reset_link_is_written_anywhere(nora, client):
     assert "Ask an administrator" in client.get("/admin/password-reset/").text
     client.post("/admin/password-reset/", {"email": nora.email})
-    assert not mailoutbox
+    assert not Notice.objects.exists() and not list(files.mail_texts())
 
 
 def test_once_set_up_the_password_alone_opens_nothing(nora, client):

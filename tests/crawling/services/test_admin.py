@@ -67,7 +67,7 @@ def test_every_page_needs_its_permission_and_every_change_a_post(client, admin_c
 
 def test_without_keys_it_says_what_a_key_would_add(admin_client, candidate):
     page = admin_client.get(url("service_changelist")).text
-    assert all(part in page for part in ["SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "Finds the website"])
+    assert all(part in page for part in ["enters its key under Settings", "/admin/settings/keys/", "Finds the website"])
 
 
 def test_staff_see_a_pause_and_end_it(outside, admin_client):

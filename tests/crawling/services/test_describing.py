@@ -45,7 +45,7 @@ def two_days_later():
 
 
 def test_the_model_gets_the_prepared_home_and_about_pages_and_no_tools(outside, church, settings):
-    settings.LANGUAGE_CODE = "fr"
+    settings.STAFF_LANGUAGE = "fr"
     Page.objects.create(organization=church, url=f"https://{HOST}/presse", purpose="source", text="Zeitungsbericht")
     outside.says("Donne des livres.")
     outside.work(church)

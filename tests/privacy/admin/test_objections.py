@@ -3,6 +3,7 @@ import pytest
 from django.contrib.auth.models import Group, User
 from django.utils.datastructures import MultiValueDict
 
+from betfrika.lib import setting
 from organizations import covering, objections
 from organizations.exports import exporting
 from organizations.models import Objection, Organization
@@ -97,7 +98,7 @@ def test_the_page_lists_exactly_those_that_are_dark_and_sparing_all_gives_everyt
     bystander = make_organization()
     objection = objections.record("phone", website="https://bistum.example/", user=User.objects.get())
     assert Objection.objects.unseen().exists()
-    assert "needs your decision" in Notice.objects.get(recipient=settings.PRIVACY_CONTACT_EMAIL).subject
+    assert "needs your decision" in Notice.objects.get(recipient=setting.get("PRIVACY_CONTACT_EMAIL")).subject
 
     rows = admin_client.get(f"{LIST}{objection.pk}/change/").context["rows"]
     assert {row.organization for row in rows if row.reason} == set(Organization.objects.closed())

@@ -6,6 +6,7 @@ from django.contrib.auth.models import User
 from django.test import Client
 from django.utils import timezone
 
+from betfrika.lib import setting
 from betfrika.lib.hashing import digest
 from organizations import objections
 from organizations.models import Organization
@@ -187,7 +188,7 @@ def test_the_officer_hears_of_arrival_and_deadline_once_each(client, admin_clien
     for day in (20, 26, 27, 33, 34):
         with later(days=day):
             tasks.remind(), tasks.send_mail()
-    to_officer = [message for message in smtp.messages if message["To"] == settings.PRIVACY_CONTACT_EMAIL]
+    to_officer = [message for message in smtp.messages if message["To"] == setting.get("PRIVACY_CONTACT_EMAIL")]
     assert [re.sub(r".*\d ", "", message["Subject"]) for message in to_officer] == [
         "has arrived",
         "needs your decision",

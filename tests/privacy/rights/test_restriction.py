@@ -1,5 +1,6 @@
 import pytest
 
+from betfrika.lib import setting
 from organizations.models import Contact, Organization
 from organizations.models.lists import Export
 from organizations.outreach.door import usable_contacts
@@ -77,7 +78,7 @@ def test_the_public_pages_name_that_exception(client, page):
 def test_the_officer_hears_whom_to_tell_and_records_it(client, admin_client, ask, smtp, settings, organization):
     Export.objects.create(taken_by="Print shop", format="csv").entries.create(organization=organization)
     client.post(ask("restriction", OFFICE), {"organizations": organization.pk})
-    assert "Please tell them" in mail_to(smtp, settings.PRIVACY_CONTACT_EMAIL)[-1]
+    assert "Please tell them" in mail_to(smtp, setting.get("PRIVACY_CONTACT_EMAIL"))[-1]
     page = f"{ADMIN}/{RightsRequest.objects.awaiting_officer().get().pk}/change/"
     assert "Print shop" in admin_client.get(page).text
     decide(admin_client, "told")

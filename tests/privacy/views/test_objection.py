@@ -1,5 +1,6 @@
 import pytest
 
+from betfrika.lib import setting
 from organizations.models import Objection, Organization
 from organizations.outreach.door import usable_contacts
 from privacy.models import Notice
@@ -63,7 +64,7 @@ def test_what_is_unclear_gets_a_message_and_records_nothing(client, typed, messa
 def test_the_privacy_contact_is_told_without_the_value(client, settings):
     client.post(URL, {"email": "ada.berg@post.example"})
     notice = Notice.objects.get()
-    assert notice.recipient == settings.PRIVACY_CONTACT_EMAIL
+    assert notice.recipient == setting.get("PRIVACY_CONTACT_EMAIL")
     assert f"/objection/{Objection.objects.get().pk}/" in notice.body and "berg" not in notice.body
 
 

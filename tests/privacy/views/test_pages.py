@@ -7,6 +7,7 @@ from django.utils import translation
 from lxml import html
 
 from betfrika import policy
+from betfrika.lib import public_address
 from crawling.gate.robots import Rules
 from privacy.templatetags.policy_figures import span
 
@@ -65,7 +66,7 @@ def test_only_services_that_are_on_are_named(client, settings, path, key):
 def test_the_policy_names_the_controller_and_the_mail_provider(client, settings):
     settings.CONTROLLER_ADDRESS, settings.MAIL_PROVIDER = "Rue du Livre 1, 4000 Liège", "Postbote GmbH"
     assert "Postbote" not in text(client, "/privacy/")
-    settings.EMAIL_URL = "smtp://127.0.0.1:9"
+    settings.EMAIL_URL = "smtp://office%40books.example@127.0.0.1:9"
     page = text(client, "/privacy/")
     assert "Postbote GmbH" in page and "Rue du Livre 1" in page
 
@@ -80,6 +81,7 @@ def test_the_language_follows_the_browser_until_a_link_chooses_another(client):
 
 def test_our_sitemap_lists_pages_that_robots_txt_allows_and_that_load_nothing_foreign(client, settings):
     settings.PUBLIC_URL = "https://crm.example"
+    public_address.note_seen("https://crm.example")
     rules = Rules(client.get("/robots.txt").text)
     listed = re.findall("<loc>(.*?)</loc>", client.get("/sitemap.xml").text)
     assert rules.sitemaps == ["https://crm.example/sitemap.xml"]
