@@ -1,19 +1,19 @@
-"""The home page's charts: how many organizations of each country and kind can be reached."""
+"""The home page's charts: how many organizations of each country and kind we may e-mail or call."""
 
 from collections import Counter
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from django.core.cache import cache
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from organizations.admin.list_filters import NONE, reached_by
+from organizations.admin.list_filters import NONE
 from organizations.countries import country_name
-from organizations.models import Contact, Organization
+from organizations.models import Organization
+from organizations.models.outreach import Step
+from organizations.outreach.reach import may_be_reached_by
 
 MOST_BARS = 8
-LARGE, KEPT_SECONDS = 5000, 300  # from so many organizations on, the count is slow enough to keep for a while
 
 
 class Bar(NamedTuple):
@@ -25,7 +25,7 @@ class Bar(NamedTuple):
 
 
 def charts() -> list[dict[str, Any]]:
-    groups = cache.get("coverage") or _count()
+    groups = _count()
     kinds = dict(Organization.Kind.choices)
     return [
         {"title": _("By country"), "filter": "country", **_bars(groups, "country", country_name)},
@@ -34,13 +34,9 @@ def charts() -> list[dict[str, Any]]:
 
 
 def _count() -> list[dict[str, Any]]:
-    reached = Count("pk", filter=Q(reached_by(Contact.Kind.EMAIL, Contact.Kind.PHONE)))
-    groups: list[Any] = list(
-        Organization.objects.active().values("country", "kind").annotate(total=Count("pk"), reached=reached)
-    )
-    if sum(group["total"] for group in groups) >= LARGE:
-        cache.set("coverage", groups, KEPT_SECONDS)
-    return groups
+    reached = Count("pk", filter=may_be_reached_by(Step.MAIL, Step.CALL))
+    groups: Any = Organization.objects.active().values("country", "kind").annotate(total=Count("pk"), reached=reached)
+    return list(groups)
 
 
 def _bars(groups: list[dict[str, Any]], field: str, name: Callable[[str], object]) -> dict[str, list[Bar]]:

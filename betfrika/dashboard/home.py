@@ -5,7 +5,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
@@ -22,8 +22,9 @@ from crawling.services import overview
 from organizations.admin.list_filters import WAITING
 from organizations.models import Contact, Objection, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
+from organizations.models.objection import KeyMismatch
 from organizations.models.outreach import Mailing
-from organizations.outreach import relationship
+from organizations.outreach import decisions, relationship
 from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
 
@@ -60,11 +61,32 @@ def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
         if request.user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
         and (count := task.rows().count())
     ]
+    context["tasks"] += _country_tasks(request.user)
     if request.user.has_perm("organizations.view_organization") and not context["empty"]:
         context["crawl"] = list(_crawl(request))
     if request.user.has_perm("organizations.view_organization"):
         context["outreach"] = _outreach(request.user)
     return context | {"paused": overview.paused(), "warnings": _privacy_warnings()}
+
+
+def _country_tasks(user: User) -> Iterator[Figure]:
+    """The officer is asked to decide, and then a mailing's author to take that up."""
+    may_decide, current = user.has_perms(decisions.DECIDE), decisions.current_mailings()
+    own = current.filter(Q(author=user) | Q(author=None) | Q(author__is_active=False))
+    if not (may_decide or user.has_perm("organizations.change_mailing")):
+        return
+    try:
+        waiting = decisions.waiting(current if may_decide else own, fresh=False)
+    except KeyMismatch:  # the page says so at its top
+        return
+    if may_decide and (countries := {country for country, _channel in waiting.countries}):
+        url = reverse("admin:organizations_countryrule_questions")
+        yield Figure(_("Countries that wait for a decision"), len(countries), url, "warn")
+    if waiting.opened and user.has_perm("organizations.change_mailing"):
+        for mailing in own.filter(pk__in=waiting.opened).order_by("pk"):
+            label = _("Recipients to take up in “%(mailing)s”") % {"mailing": mailing.name}
+            url = reverse("admin:organizations_mailing_change", args=[mailing.pk])
+            yield Figure(label, waiting.opened[mailing.pk], url)
 
 
 def _outreach(user: User) -> dict[str, Any]:

@@ -17,10 +17,13 @@ from crawling.search.searching import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
 from organizations.models.contact import WAYS
+from organizations.models.outreach import Step
+from organizations.outreach.reach import may_be_reached_by
 from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
 NONE, DIRECT = "none", "email-phone"
+MAIL_OR_CALL = f"{Step.MAIL}-{Step.CALL}"
 WEBSITE_TONES = {"read": "good", "refused": "bad", "unreachable": "warn"}
 WAITING = Q(website_reason=Reason.DAILY_LIMIT)  # for its turn at a host that has had its requests for the day
 NOT_SET = (NONE, _("not set"))
@@ -147,8 +150,24 @@ class WebsiteFilter(Choice):
         return others.get(value) or Q(website_status=value)
 
 
+class PermissionFilter(Choice):
+    title, parameter_name = _("we may"), "may"
+
+    def options(self) -> Choices:
+        return [
+            (MAIL_OR_CALL, _("e-mail or call them")),
+            (Step.MAIL.value, _("e-mail them")),
+            (Step.CALL.value, _("call them")),
+        ]
+
+    def condition(self, value: str) -> Q:
+        return may_be_reached_by(*value.split("-"))
+
+
 class ReachFilter(Choice):
-    title, parameter_name = _("can be reached by"), "reach"
+    """What we have, whether or not the country's rule lets us use it."""
+
+    title, parameter_name = _("contact details"), "reach"
 
     def options(self) -> Choices:
         return [
@@ -176,6 +195,7 @@ class StandingFilter(Choice):
 FILTERS = [
     KindFilter,
     CountryFilter,
+    PermissionFilter,
     ReachFilter,
     StageFilter,
     OwnerFilter,

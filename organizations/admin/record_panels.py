@@ -18,9 +18,9 @@ from organizations.admin.list_filters import WEBSITE_TONES
 from organizations.countries import country_name
 from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
-from organizations.models.outreach import Reason
-from organizations.outreach import relationship
-from organizations.outreach.approach import assess_one
+from organizations.models.outreach import Reason, Step
+from organizations.outreach import decisions, relationship
+from organizations.outreach.approach import PARTNERS, Approach, assess_one
 from organizations.outreach.forms import RelationshipForm
 
 Panel = dict[str, Any]
@@ -62,11 +62,14 @@ def duplicates(organization: Organization) -> list[tuple[Duplicate, Organization
 
 
 def outreach(organization: Organization, form: RelationshipForm | None) -> Panel:
-    approach = assess_one(organization.pk)
+    approach = assess_one(organization.pk) or Approach(organization, Reason.CLOSED)
     return {
         "approach": approach,
-        "reason": Reason(approach.reason) if approach and approach.reason else None,
-        "countries": sorted(map(country_name, approach.countries)) if approach else [],
+        "reason": Reason(approach.reason) if approach.reason else None,
+        "countries": sorted(map(country_name, approach.countries)),
+        "ruled_out": [step.label for step in Step if step in approach.ruled_out and step != Step.MAIL],
+        "registers": decisions.registers_to_check(approach.countries) if approach.step == Step.CALL else [],
+        "is_partner": organization.stage in PARTNERS,
         "form": form or RelationshipForm(instance=organization),
         "kinds": list(relationship.LOGGED),
         "people": relationship.partner_contacts(organization),

@@ -1,44 +1,25 @@
-"""How an organization may be approached today. Preview, sending, printing and the call list all ask here."""
+"""How an organization may be approached today. Preview, sending, printing and the call list all ask here.
+
+`permission` says which ways are open at all. This adds what depends on the day and on the mailing.
+"""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass, field
-from datetime import date, timedelta
-from itertools import chain
+from datetime import date, datetime, time, timedelta
+from typing import NamedTuple
 
-import phonenumbers
-from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Q
 from django.utils import timezone
 
-from betfrika.lib.mail import smtp
-from organizations.models import Contact, Organization, WebsiteStatus
-from organizations.models.contact import Obstacle
-from organizations.models.country_rule import CountryRule
+from organizations.models import Contact, Event, Organization
 from organizations.models.outreach import Consent, Mailing, Outgoing, Reason, Step
-from organizations.outreach import door, pdf, wording
-from organizations.values.phones import country_of
-from organizations.values.words import table, tables_in
+from organizations.outreach import pdf, wording
+from organizations.outreach.permission import UNKNOWN, Permission, permissions
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
-CONTACT_KINDS = {
-    Step.MAIL: "email",
-    Step.LETTER: "address",
-    Step.CALL: "phone",
-    Step.FORM: "form",
-    Step.SOCIAL: "social",
-}
-# What rules out every way of approaching an organization, beyond what the door does.
-BAR = Case(
-    When(stage=Organization.Stage.DECLINED, then=Value(Reason.DECLINED)),
-    When(~Q(no_advertising=""), then=Value(Reason.NO_ADVERTISING)),
-    When(website_status=WebsiteStatus.DISALLOWED, then=Value(Reason.DISALLOWED)),
-    default=Value(""),
-    output_field=CharField(),
-)
-MAILBOX_REASONS: dict[str, str] = {Obstacle.BOUNCED: Reason.BOUNCED, Obstacle.DECLINED: Reason.SHARED}
-WORLDWIDE_DOMAINS = table("countries.worldwide_domains")
-REGIONAL_DOMAINS = tables_in("regional_domains")
+PARTNERS = (Organization.Stage.IN_TALKS, Organization.Stage.PARTNER)
 
 
 @dataclass
@@ -47,11 +28,14 @@ class Approach:
     reason: str = ""  # why it gets no e-mail
     ways: dict[str, Contact] = field(default_factory=dict)  # the best contact for each step that is open, in order
     countries: set[str] = field(default_factory=set)
-    waits_until: date | None = None  # with the reason RECENT: the first day on which it may be written to again
+    # With RECENT or SAME_MAILBOX: the first day on which it may be written to again. None if this mailing never may.
+    waits_until: date | None = None
+    on_hold: set[str] = field(default_factory=set)  # the ways that are not to be taken today, or not by this mailing
+    ruled_out: tuple[str, ...] = ()  # the steps that nothing but a country's rule closes
 
     @property
     def step(self) -> str:
-        return "" if self.reason in (Reason.RECENT, Reason.NO_TOWN) else next(iter(self.ways), "")
+        return next((step for step in self.ways if step not in self.on_hold), "")
 
     @property
     def contact(self) -> Contact | None:
@@ -61,6 +45,9 @@ class Approach:
         self.reason = reason
         self.ways.pop(Step.MAIL, None)
 
+    def hold(self, reason: str) -> None:
+        self.reason, self.on_hold = reason, set(self.ways)
+
 
 def assess_one(organization_id: int, mailing: Mailing | None = None) -> Approach | None:
     return assess([organization_id], mailing).get(organization_id)
@@ -68,34 +55,39 @@ def assess_one(organization_id: int, mailing: Mailing | None = None) -> Approach
 
 def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Approach]:
     """For up to CHUNK organizations, in a fixed number of queries. One that no longer exists is missing."""
-    bars = dict(door.open_organizations().filter(pk__in=ids).values_list("pk", BAR))
-    contacts, no_mail = defaultdict(list), {}
-    for contact in door.contacts_with_obstacle().filter(organization__in=ids).best_first():
-        if not contact.obstacle:
-            contacts[contact.organization_id].append(contact)
-        elif contact.kind == Contact.Kind.EMAIL and contact.obstacle in MAILBOX_REASONS:
-            no_mail[contact.organization_id] = MAILBOX_REASONS[contact.obstacle]
+    permitted = permissions(ids)
+    contacts = Contact.objects.in_bulk(
+        [pk for one in permitted.values() for pk in (*one.ways.values(), *one.addresses)]
+    )
+    history = History(ids, [one.mailbox for one in permitted.values() if Step.MAIL in one.ways], mailing)
+    needs_town = mailing and wording.names_town(mailing)
     approaches = {}
     for pk, organization in Organization.objects.select_related("owner").in_bulk(ids).items():
-        approach = approaches[pk] = Approach(organization, bars.get(pk, Reason.CLOSED))
-        if not approach.reason:
-            approach.ways = {step.value: best for step in Step if (best := _best(step, organization, contacts[pk]))}
-            approach.countries = countries_of(organization, contacts[pk])
-            approach.reason = "" if Step.MAIL in approach.ways else no_mail.get(pk, Reason.NO_MAILBOX)
-    _respect_other_records(approaches.values(), mailing)
-    _apply_country_rules(approaches)
-    _hold_back([one for pk, one in approaches.items() if bars.get(pk) == ""], mailing)
+        if not (permission := permitted.get(pk)):
+            approaches[pk] = Approach(organization, Reason.CLOSED)
+            continue
+        approach = approaches[pk] = _approach(organization, permission, contacts)
+        if permission.bar and not approach.ways:
+            continue
+        if mailing and not mailing.includes_partners and organization.stage in PARTNERS:
+            approach.hold(Reason.PARTNER)
+            continue
+        _wait(approach, history)
+        if approach.step and needs_town and not organization.city:
+            approach.hold(Reason.NO_TOWN)
     return approaches
 
 
-def _best(step: Step, organization: Organization, contacts: list[Contact]) -> Contact | None:
-    fitting = [contact for contact in contacts if contact.kind == CONTACT_KINDS[step]]
-    if step == Step.MAIL:
-        fitting = [contact for contact in fitting if smtp.wire_address(contact.text)]
-    if step == Step.LETTER:
-        fitting = [contact for contact in fitting if _takes_post(organization, contact)]
-        fitting.sort(key=lambda contact: contact.parts.get("use") != "mail")
-    return fitting[0] if fitting else None
+def _approach(organization: Organization, permission: Permission, contacts: dict[int, Contact]) -> Approach:
+    """A contact may have been erased since `permission` was given."""
+    best = {step: contacts.get(pk) for step, pk in permission.ways.items()}
+    addresses = [contacts[pk] for pk in permission.addresses if pk in contacts]
+    addresses.sort(key=lambda address: address.parts.get("use") != "mail")
+    best[Step.LETTER] = next((address for address in addresses if _takes_post(organization, address)), None)
+    ways = {step: contact for step in Step.values if (contact := best.get(step))}
+    reason = permission.reason or ("" if Step.MAIL in ways else Reason.NO_MAILBOX)
+    countries = set() if UNKNOWN in permission.countries else permission.countries
+    return Approach(organization, reason, ways, countries, ruled_out=permission.ruled_out)
 
 
 def _takes_post(organization: Organization, address: Contact) -> bool:
@@ -105,89 +97,74 @@ def _takes_post(organization: Organization, address: Contact) -> bool:
     )
 
 
-def _respect_other_records(approaches: Iterable[Approach], mailing: Mailing | None) -> None:
-    """A mailbox is one reader, whichever record names it: its "no", its country and its last message count for all."""
-    mailable = [(approach, approach.ways[Step.MAIL].digest) for approach in approaches if Step.MAIL in approach.ways]
-    digests = [digest for _, digest in mailable]
-    written = _written(mailing).filter(address_digest__in=digests)
-    reasons = dict.fromkeys(written.values_list("address_digest", flat=True), Reason.SAME_MAILBOX)
-    countries = defaultdict(set)
-    willing = door.open_organizations().alias(bar=BAR).filter(pk=OuterRef("organization"), bar="")
-    uses = Contact.objects.filter(digest__in=digests, gone_at=None).exclude(decision=Contact.Decision.REJECTED)
-    for digest, country, is_willing in uses.values_list("digest", "organization__country", Exists(willing)).distinct():
-        countries[digest].add(country)
-        if not is_willing:
-            reasons[digest] = Reason.SHARED
-    for approach, digest in mailable:
-        if approach.countries:
-            approach.countries |= countries[digest] - {""}
-        if digest in reasons:
-            approach.forgo_mail(reasons[digest])
+class Message(NamedTuple):
+    """Of several, the greatest is the one that counts: this mailing's, or else the latest."""
+
+    is_of_this_mailing: bool
+    at: datetime
+
+    @property
+    def quiet_until(self) -> date | None:
+        return None if self.is_of_this_mailing else timezone.localdate(self.at) + QUIET_TIME
 
 
-def _apply_country_rules(approaches: dict[int, Approach]) -> None:
-    in_force = Consent.objects.filter(organization__in=approaches, withdrawn_at=None)
-    consents = set(in_force.values_list("organization", "step"))
-    table = list(CountryRule.objects.all())
-    mail, calls = {rule.country: rule.mail for rule in table}, {rule.country: rule.call for rule in table}
-    for pk, approach in approaches.items():
-        if Step.MAIL in approach.ways and (
-            reason := _country_obstacle(approach.countries, mail, (pk, Step.MAIL) in consents)
+class History:
+    """What we have sent to some organizations lately or in this mailing, and what they have said since."""
+
+    def __init__(self, ids: Collection[int], mailboxes: list[str], mailing: Mailing | None) -> None:
+        # In whole days, so that a wait is over on the morning of the date that we show.
+        first_day = timezone.localdate() - QUIET_TIME + timedelta(days=1)
+        lately = Q(at__gte=timezone.make_aware(datetime.combine(first_day, time.min)))
+        written = Outgoing.objects.filter((lately | Q(mailing=mailing)) if mailing else lately, failed=False)
+        theirs = written.filter(Q(organization__in=ids) | Q(address_digest__in=mailboxes) | Q(organization=None))
+        self.messages: dict[int | str, list[Message]] = defaultdict(list)  # by an organization's id, and by digests
+        for at, of_mailing, organization, address, fingerprints in theirs.values_list(
+            "at", "mailing", "organization", "address_digest", "fingerprints"
         ):
-            approach.forgo_mail(reason)
-        if _country_obstacle(approach.countries, calls, (pk, Step.CALL) in consents):
-            approach.ways.pop(Step.CALL, None)
+            # A record that a restore lost may have been listed again, and is then known by its name.
+            for key in (organization, address) if organization else (*fingerprints, address):
+                self.messages[key].append(Message(bool(mailing and of_mailing == mailing.pk), at))
+
+        self.answers: dict[int, list[tuple[str, datetime]]] = defaultdict(list)
+        self.consents: dict[int, list[Consent]] = defaultdict(list)  # the last recorded first
+        if self.messages:
+            events = Event.objects.filter(lately, organization__in=ids, kind__in=[Event.Kind.REPLY, Event.Kind.CONSENT])
+            for organization, kind, at in events.values_list("organization", "kind", "at"):
+                self.answers[organization].append((kind, at))
+            for consent in Consent.objects.filter(organization__in=ids).order_by("-pk"):
+                self.consents[consent.organization_id].append(consent)
+
+    def last_to(self, *keys: int | str) -> Message | None:
+        return max((message for key in keys for message in self.messages.get(key, ())), default=None)
+
+    def invited_since(self, message: Message, organization: int) -> set[str]:
+        """The steps that need not wait: all after a reply, and after a consent the one consented to."""
+        if message.is_of_this_mailing:
+            return set()
+        since = [kind for kind, at in self.answers[organization] if at > message.at]
+        if Event.Kind.REPLY in since:
+            return set(Step.values)
+        # A consent has only a date. For the day of the message itself, the timeline tells which came first.
+        day, consents = timezone.localdate(message.at), self.consents[organization]
+        recorded_since = consents[: since.count(Event.Kind.CONSENT)]
+        return {
+            consent.step
+            for consent in consents
+            if not consent.withdrawn_at
+            and (consent.given_on > day or (consent.given_on == day and consent in recorded_since))
+        }
 
 
-def _hold_back(approaches: list[Approach], mailing: Mailing | None) -> None:
-    written = _written(mailing).filter(organization__in=[approach.organization for approach in approaches])
-    recent = set(written.values_list("organization", flat=True))
-    # A record that a restore lost may have been listed again.
-    unlinked = _written(mailing).filter(organization=None).values_list("fingerprints", flat=True)
-    recent_names = set(chain.from_iterable(unlinked))
-    needs_town = mailing and wording.names_town(mailing)
-    for approach in approaches:
-        if approach.organization.pk in recent or approach.organization.name_digest in recent_names:
-            approach.reason = Reason.RECENT
-        elif approach.ways and needs_town and not approach.organization.city:
-            approach.reason = Reason.NO_TOWN
-
-
-def _written(mailing: Mailing | None) -> QuerySet[Outgoing]:
-    lately = Q(at__gt=timezone.now() - QUIET_TIME)
-    return Outgoing.objects.filter((lately | Q(mailing=mailing)) if mailing else lately, failed=False)
-
-
-def countries_of(organization: Organization, contacts: Iterable[Contact]) -> set[str]:
-    """Every country that its record, addresses, phones or domains point to."""
-    places, mail_domains = {organization.country, _domain_country(organization.domain)}, set()
-    for contact in contacts:
-        if contact.kind == Contact.Kind.ADDRESS:
-            places.add(contact.parts.get("country", ""))
-        elif contact.kind == Contact.Kind.PHONE:
-            places.add(country_of(contact.key))
-        elif contact.kind == Contact.Kind.EMAIL:
-            mail_domains.add(_domain_country(contact.key))
-    # A mailbox at yahoo.fr can add a country's rule, but alone it does not place anyone in France.
-    return (places | mail_domains) - {""} if any(places) else set()
-
-
-def _country_obstacle(countries: set[str], rules: Mapping[str, str], consent: bool) -> str:
-    """What the strictest of the countries' rules holds against an approach; "" if nothing."""
-    applying = {rules.get(country) for country in countries}
-    if not applying:
-        return Reason.NO_COUNTRY
-    if CountryRule.Rule.NEVER in applying:
-        return Reason.FORBIDDEN
-    if None in applying:
-        return Reason.NO_RULE
-    if CountryRule.Rule.CONSENT in applying and not consent:
-        return Reason.NO_CONSENT
-    return ""
-
-
-def _domain_country(domain: str) -> str:
-    ending = domain.rpartition(".")[2].upper()
-    if ending in phonenumbers.SUPPORTED_REGIONS:
-        return "" if ending in WORLDWIDE_DOMAINS else ending
-    return next((country for country, endings in REGIONAL_DOMAINS.items() if ending in endings), "")
+def _wait(approach: Approach, history: History) -> None:
+    """A mailbox is one reader, so its last message counts too, whichever record it was sent for."""
+    organization = approach.organization
+    mailbox = approach.ways.get(Step.MAIL)
+    to_mailbox = history.last_to(mailbox.digest) if mailbox else None
+    if to_mailbox and Step.MAIL not in history.invited_since(to_mailbox, organization.pk):
+        approach.forgo_mail(Reason.SAME_MAILBOX)
+        approach.waits_until = to_mailbox.quiet_until
+    if last := history.last_to(organization.pk, organization.name_digest):
+        invited = history.invited_since(last, organization.pk)
+        approach.on_hold = approach.ways.keys() - invited
+        if Step.MAIL not in invited:
+            approach.reason, approach.waits_until = Reason.RECENT, last.quiet_until

@@ -1,0 +1,33 @@
+"""What a mailing's page says of the countries' rules."""
+
+from typing import Any
+
+from django import template
+from django.contrib.auth.models import User
+
+from betfrika.accounts.groups import PRIVACY_OFFICER
+from organizations.models.outreach import Mailing, Step
+from organizations.outreach import decisions, letters
+
+register = template.Library()
+
+
+@register.simple_tag
+def countries_of_mailing(mailing: Mailing, user: User) -> dict[str, Any]:
+    waiting = decisions.waiting(Mailing.objects.filter(pk=mailing.pk))
+    may_decide = user.has_perms(decisions.DECIDE)
+    called = letters.awaiting(mailing, Step.CALL).order_by().values_list("organization__country", flat=True)
+    return {
+        "questions": decisions.questions(waiting.countries) if waiting.countries else [],
+        "opened": waiting.opened.total(),
+        "may_decide": may_decide,
+        "whom_to_ask": _whom_to_ask() if waiting.countries and not may_decide else [],
+        "registers": decisions.registers_to_check(called.distinct()),
+    }
+
+
+def _whom_to_ask() -> list[str]:
+    """The privacy officers or, if there is none, whoever else may decide."""
+    deciders = User.objects.with_perm(decisions.DECIDE[0], backend="django.contrib.auth.backends.ModelBackend")
+    users = deciders.filter(groups__name=PRIVACY_OFFICER) or deciders
+    return sorted(user.get_full_name() or user.username for user in users)
