@@ -36,6 +36,9 @@ services:
     <<: *service
     image: caddy:2
     ports: ["0.0.0.0:80:80", "0.0.0.0:443:443"]
+    networks:
+      default:
+        aliases: ["${DOMAIN:?fill in .env}"]  # so that Betfrika can reach its own address
     environment:
       DOMAIN: ${DOMAIN:?fill in .env}
     volumes:

@@ -111,10 +111,10 @@ def test_an_operator_learns_that_the_broker_is_away_but_not_its_password(log):
     assert f"127.0.0.1:{port}. Connection refused" in log.getvalue()
 
 
-def test_an_operator_learns_why_mail_does_not_leave(log, smtp, settings):
+def test_an_operator_learns_why_mail_does_not_leave(db, log, smtp, settings):
     smtp.refuse[PERSONAL[1]] = f"550 5.1.1 {PERSONAL[0]} has left"
     mail.send(mail.new_mail(PERSONAL[1], "Books", "Hello"))
-    settings.EMAIL_PORT = free_port()
+    settings.EMAIL_URL = f"smtp://office%40betfrika.example@127.0.0.1:{free_port()}"
     mail.send(mail.new_mail(PERSONAL[1], "Books", "Hello"))
     assert log.getvalue().splitlines() == [
         "The mail server refused a message with code 550",

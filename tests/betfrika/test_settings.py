@@ -63,6 +63,11 @@ def test_an_empty_value_is_none_and_a_file_may_hold_one(monkeypatch, tmp_path):
         ("PUBLIC_URL", "crm.example"),
         ("PUBLIC_URL", "https://www.example.org/crm"),
         ("CRAWLER_CONTACT_EMAIL", "bot"),
+        ("EMAIL_URL", "mail.example:587"),
+        ("DNS_RESOLVER", "dns.example"),
+        ("MAIL_CA_BUNDLE", "no-such-file.pem"),
+        ("PRIVACY_POLICY_URL", "www.example.org/privacy"),
+        ("STAFF_LANGUAGE", "xx"),
         ("CRAWLER_PROXY", "proxy:3128"),
         ("CRAWLER_CA_BUNDLE", "no-such-file.pem"),
         ("CELERY_BROKER_URL", "localhost:6379"),
@@ -81,7 +86,7 @@ def test_redis_without_postgresql_is_an_error(settings, monkeypatch):
     assert ["DATABASE_URL" in error.msg for error in checks.consistent()] == [True]
 
 
-def test_the_deploy_check_names_what_is_missing():
+def test_the_deploy_check_names_what_is_missing(db):
     said = " ".join(warning.msg for warning in checks.ready_for_the_public())
     assert all(name in said for name in ("CONTROLLER_ADDRESS", "PUBLIC_URL", "BEHIND_TLS_PROXY", "EMAIL_URL"))
 

@@ -43,10 +43,10 @@ def test_of_notices_with_one_key_the_first_counts(smtp):
 
 
 def test_it_tries_again_while_the_server_is_down_or_busy(smtp, settings):
-    port, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
+    url, settings.EMAIL_URL = settings.EMAIL_URL, f"smtp://office%40betfrika.example@127.0.0.1:{free_port()}"
     notices.queue(ADDRESS, "Hello", "")
     notices.send_due()
-    settings.EMAIL_PORT, smtp.refuse[ADDRESS] = port, "451 Later"
+    settings.EMAIL_URL, smtp.refuse[ADDRESS] = url, "451 Later"
     send_after(minutes=2)
     assert (state(), smtp.messages) == ("waiting", [])
     smtp.refuse.clear()

@@ -81,6 +81,7 @@ def plant_everywhere(text):
 @pytest.fixture
 def mail_files(settings):
     settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    settings.EMAIL_FILE_PATH = files.mail_folder()
     yield
     files.remove_mail_before(timezone.now() + timedelta(days=1))
 
