@@ -156,7 +156,7 @@ def correct(contact: Contact, value: Value, user: User) -> None:
 
 
 @transaction.atomic
-def mark_bounced(contact: Contact, bounced: bool, user: User) -> None:
+def mark_bounced(contact: Contact, bounced: bool, user: User | None) -> None:
     """A mailbox or number is marked in every record that has it."""
     same = (
         Contact.objects.holding(contact.value) if contact.kind in ONE_READER else Contact.objects.filter(pk=contact.pk)

@@ -5,6 +5,7 @@ from organizations.admin import (  # noqa: F401
     imports,
     mailings,
     organizations,
+    recipients,
     relationship,
     review,
 )

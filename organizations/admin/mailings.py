@@ -1,4 +1,4 @@
-"""Mailings, and what became of each organization in one."""
+"""Mailings: writing, sending, and the letters and call list that go with one."""
 
 from typing import Any
 
@@ -7,23 +7,21 @@ from django.contrib.auth.decorators import permission_required
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
-from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
-from betfrika.lib.admin import PagesAdmin, ReadOnlyAdmin, StaffRequest
+from betfrika.lib.admin import PagesAdmin, StaffRequest
 from betfrika.lib.mail import smtp
 from betfrika.lib.mail.smtp import Outcome
 from organizations import tasks
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step
-from organizations.outreach import door, letters, mailings, outgoing, overview, pdf, sending, wording
-from organizations.outreach.approach import Approach, assess
+from organizations.outreach import letters, mailings, outgoing, overview, pdf, sending, wording
 from organizations.outreach.forms import MailingForm
 
 VIEW, CHANGE = "organizations.view_mailing", "organizations.change_mailing"
@@ -69,6 +67,11 @@ class MailingAdmin(PagesAdmin):
                 view(self.download_letters),
                 name="organizations_mailing_download_letters",
             ),
+            path(
+                "<int:pk>/letters/<int:number>/take-back/",
+                view(self.take_back_letters),
+                name="organizations_mailing_take_back_letters",
+            ),
             path("<int:pk>/calls/", view(self.download_calls), name="organizations_mailing_download_calls"),
             *super().get_urls(),
         ]
@@ -78,7 +81,14 @@ class MailingAdmin(PagesAdmin):
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Without the thousands of recipients. What was sent stays on record."""
-        return [mailing.name for mailing in objs], {}, set(), []
+        return [line for mailing in objs for line in (mailing.name, _lost_with(mailing)) if line], {}, set(), []
+
+    def delete_model(self, request: HttpRequest, obj: Mailing) -> None:
+        letters.delete_with_batches(obj)
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Mailing]) -> None:
+        for mailing in queryset:
+            letters.delete_with_batches(mailing)
 
     @admin.display(description=gettext_lazy("e-mails sent"))
     def sent(self, mailing: Mailing) -> int:
@@ -98,10 +108,10 @@ class MailingAdmin(PagesAdmin):
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def write(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        named_town = wording.names_town(mailing)
+        selected_by = wording.names_town(mailing), mailing.includes_partners
         form = MailingForm(request.POST or None, instance=mailing)
         if not form.is_valid():
-            languages = overview.site_languages(mailing)
+            languages = overview.likely_languages(mailing)
             return self.render(
                 request,
                 "organizations/outreach/write.html",
@@ -111,9 +121,10 @@ class MailingAdmin(PagesAdmin):
                 languages=languages,
             )
         mailings.pause(mailing)  # so that the new text is seen in the preview before anyone gets it
-        mailing.save(update_fields=["name", "language", "follow_up_days", "texts"])
-        if named_town != wording.names_town(mailing):
+        mailing.save(update_fields=["name", "language", "follow_up_days", "includes_partners", "texts"])
+        if selected_by != (wording.names_town(mailing), mailing.includes_partners):
             mailings.check_again(mailing)
+            wake(tasks.send_mailings)
         return _back(pk)
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
@@ -126,10 +137,10 @@ class MailingAdmin(PagesAdmin):
     def send_test(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
         if not smtp.wire_address(request.user.email):
-            messages.error(request, _("Your account has no e-mail address. Ask your administrator to add one."))
-        elif _ready(request, mailing, outgoing.missing_for_mail()):
+            messages.error(request, _("Your account has no e-mail address yet."))
+        elif is_ready(request, mailing, outgoing.missing_for_mail()):
             sample = _sample(mailing, Step.MAIL, request.POST.get("language", ""))
-            outcome, reply = sending.send_test(mailing, sample, request.user)
+            outcome, reply = sending.send_test(sample, request.user)
             if outcome == Outcome.SENT:
                 messages.success(request, _("The test is on its way to you."))
             else:
@@ -139,7 +150,7 @@ class MailingAdmin(PagesAdmin):
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def send(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        if _ready(request, mailing, outgoing.missing_for_mail()):
+        if is_ready(request, mailing, outgoing.missing_for_mail()):
             mailings.start(mailing)
             self.log_change(request, mailing, _("Started sending."))
             wake(tasks.send_mailings)
@@ -153,20 +164,27 @@ class MailingAdmin(PagesAdmin):
     @method_decorator([permission_required(EXPORT, raise_exception=True), require_GET])
     def sample_letter(self, request: StaffRequest, pk: int, language: str) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        letter = letters.letter(mailing, _sample(mailing, Step.LETTER, language))
+        sample = _sample(mailing, Step.LETTER, language)
+        letter = letters.letter(sample.row, sample.approach)
         return HttpResponse(pdf.render([letter], stamp=_("Sample, not to be posted")), "application/pdf")
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def make_letters(self, request: StaffRequest, pk: int, number: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        if _ready(request, mailing, outgoing.missing_for_letters()):
-            letters.make_batch(mailing, number)
+        if is_ready(request, mailing, outgoing.missing_for_letters()):
+            letters.make_batch(mailing, number, request.user)
+        return _back(pk)
+
+    @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
+    def take_back_letters(self, request: StaffRequest, pk: int, number: int) -> HttpResponse:
+        letters.take_back(get_object_or_404(Mailing, pk=pk), number)
+        messages.success(request, _("These letters no longer count as sent. You can make them again."))
         return _back(pk)
 
     @method_decorator([permission_required(EXPORT, raise_exception=True), require_POST])
     def download_letters(self, request: StaffRequest, pk: int, number: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
-        if not _ready(request, mailing, outgoing.missing_for_letters()):
+        if not is_ready(request, mailing, outgoing.missing_for_letters()):
             return _back(pk)
         window = "right" if request.POST.get("window") == "right" else "left"
         if content := letters.export_batch(mailing, number, window, request.user):
@@ -182,9 +200,9 @@ class MailingAdmin(PagesAdmin):
         )
 
 
-def _ready(request: HttpRequest, mailing: Mailing, missing: list[str]) -> bool:
+def is_ready(request: HttpRequest, mailing: Mailing, missing: list[str]) -> bool:
     if missing:
-        problem = _("Nothing was sent. Your administrator must first set: %(what)s.") % {"what": ", ".join(missing)}
+        problem = _("Nothing was sent. These settings are still missing: %(what)s.") % {"what": ", ".join(missing)}
     elif not mailing.texts:
         problem = _("Write the text first.")
     elif not mailings.is_checked(mailing):
@@ -195,9 +213,15 @@ def _ready(request: HttpRequest, mailing: Mailing, missing: list[str]) -> bool:
     return False
 
 
-def _sample(mailing: Mailing, step: Step, language: str) -> Approach:
+def _lost_with(mailing: Mailing) -> list[str]:
+    downloaded = _("PDF %(number)s: its letters still count as sent, but you can no longer download them.")
+    unused = _("PDF %(number)s was never downloaded: its letters will no longer count as sent.")
+    return [(downloaded if one.downloaded else unused) % {"number": one.number} for one in letters.batches(mailing)]
+
+
+def _sample(mailing: Mailing, step: Step, language: str) -> mailings.Sample:
     if sample := mailings.samples(mailing, step).get(language):
-        return sample[1]
+        return sample
     raise Http404
 
 
@@ -207,56 +231,3 @@ def _download(content: bytes, name: str, content_type: str) -> HttpResponse:
 
 def _back(pk: int) -> HttpResponse:
     return redirect("admin:organizations_mailing_change", pk)
-
-
-@admin.register(Recipient)
-class RecipientAdmin(ReadOnlyAdmin):
-    list_display = ["organization_link", "state", "step", "address", "reason"]
-    list_display_links = None
-    list_filter = ["mailing", "state", "step", "reason"]
-    list_select_related = ["organization"]
-    list_before_template = "organizations/outreach/recipients.html"
-    search_fields = ["organization__name"]
-    ordering = ["pk"]
-    fields = ["organization", "state", "step", "reason"]
-    actions = ["leave_out", "mark_bounced"]
-    show_full_result_count = False
-
-    def has_decide_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perm("organizations.change_mailing")
-
-    def get_changelist_instance(self, request: HttpRequest) -> Any:
-        """Staff use these addresses by hand, so those on the page are asked for again."""
-        changelist = super().get_changelist_instance(request)
-        rows = changelist.result_list
-        approaches = assess([row.organization_id for row in rows])
-        written_to = door.usable_contacts().in_bulk([row.contact_id for row in rows if row.outgoing_id])
-        for row in rows:
-            approach = approaches.get(row.organization_id)
-            still_open = approach.ways.get(row.step) if approach and approach.step else None
-            row.contact = still_open if row.state in mailings.UNSERVED else written_to.get(row.contact_id)
-        return changelist
-
-    @admin.display(description=gettext_lazy("organization"), ordering="organization__sort_name")
-    def organization_link(self, row: Recipient) -> str:
-        url = reverse("admin:organizations_organization_change", args=[row.organization_id])
-        return format_html('<a class="bf-link" href="{}">{}</a>', url, row.organization.name)
-
-    @admin.display(description=gettext_lazy("address"))
-    def address(self, row: Recipient) -> str | None:
-        if row.contact and row.step in (Step.FORM, Step.SOCIAL):
-            return format_html(
-                '<a class="bf-link" href="{0}" target="_blank" rel="noreferrer">{0}</a>', row.contact.text
-            )
-        return row.contact.text if row.contact else None
-
-    @admin.action(description=gettext_lazy("Leave out of this mailing"), permissions=["decide"])
-    def leave_out(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
-        messages.success(request, _("Left out: %(count)s.") % {"count": mailings.leave_out(queryset)})
-
-    @admin.action(description=gettext_lazy("The e-mail came back: the address does not exist"), permissions=["decide"])
-    def mark_bounced(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
-        rows = list(queryset.filter(state__in=[Recipient.State.SENT, Recipient.State.UNKNOWN]))
-        for row in rows:
-            mailings.mark_bounced(row)
-        messages.success(request, _("Addresses marked as bounced: %(count)s.") % {"count": len(rows)})

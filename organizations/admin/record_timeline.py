@@ -10,6 +10,7 @@ from crawling.models import Visit
 from organizations import contacts, records
 from organizations.admin.record_values import Detail
 from organizations.models import Contact, Event, Organization
+from organizations.models.outreach import Step
 from organizations.redacting import Mask
 
 Kind = Event.Kind
@@ -22,15 +23,22 @@ ICONS = {
     Kind.DECIDED: "check",
     Kind.STAGE: "flag",
     Kind.CONSENT: "verified_user",
+    Kind.WITHDRAWN: "remove_moderator",
     Kind.NOTE: "sticky_note_2",
     Kind.CALL: "call",
     Kind.MEETING: "groups",
     Kind.LETTER: "draft",
     Kind.MAIL: "mail",
+    Kind.FORM: "edit_note",
+    Kind.SOCIAL: "chat",
     Kind.REPLY: "reply",
 }
 TITLES = {
     (Kind.EDITED, records.ADDED): _("Added"),
+    (Kind.MAIL, Event.PERHAPS_SENT): _("E-mail, perhaps sent"),
+    (Kind.LETTER, Event.TAKEN_BACK): _("Letter, taken back before it was posted"),
+    (Kind.FORM, Event.TAKEN_BACK): _("Message, not sent after all"),
+    (Kind.SOCIAL, Event.TAKEN_BACK): _("Message, not sent after all"),
     (Kind.DECIDED, Contact.Decision.GENERIC): _("Confirmed as the organization's"),
     (Kind.DECIDED, Contact.Decision.PERSONAL): _("Marked as a person's"),
     (Kind.DECIDED, Contact.Decision.REJECTED): _("Marked as wrong"),
@@ -70,6 +78,8 @@ def _of_event(event: Event, value: Detail | None, mask: Mask) -> TimelineEntry:
 def _code_in_words(event: Event) -> object:
     if event.kind == Kind.STAGE:
         return dict(Organization.Stage.choices).get(event.code, "")
+    if event.kind in (Kind.CONSENT, Kind.WITHDRAWN):
+        return dict(Step.choices).get(event.code, "")
     fields = [*Organization._meta.fields, *Organization._meta.many_to_many]
     names = ", ".join(str(field.verbose_name) for field in fields if field.name in event.code.replace(",", " ").split())
     return _("dropped: %(fields)s") % {"fields": names} if names and event.kind == Kind.WEBSITE else names

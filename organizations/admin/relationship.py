@@ -96,7 +96,8 @@ class RelationshipPages(RecordPages):
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
-        relationship.withdraw(get_object_or_404(Consent, organization=pk, pk=id_in(request.POST.get("consent", ""))))
+        consent = get_object_or_404(Consent, organization=pk, pk=id_in(request.POST.get("consent", "")))
+        relationship.withdraw(consent, request.user)
         messages.success(request, _("The consent is withdrawn."))
         return to_record(pk)
 

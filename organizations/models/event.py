@@ -21,12 +21,18 @@ class Event(models.Model):
         RECTIFIED = "rectified", _("Corrected on request")
         STAGE = "stage", _("Stage changed")
         CONSENT = "consent", _("Consent recorded")
+        WITHDRAWN = "withdrawn", _("Consent withdrawn")
         NOTE = "note", _("Note")
         CALL = "call", _("Call")
         MEETING = "meeting", _("Meeting")
         LETTER = "letter", _("Letter")
         MAIL = "mail", _("E-mail")
+        FORM = "form", _("Message through their contact form")
+        SOCIAL = "social", _("Message to their social account")
         REPLY = "reply", _("Reply")
+
+    # Codes that qualify a message or a letter
+    PERHAPS_SENT, TAKEN_BACK = "perhaps_sent", "taken_back"
 
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="events")
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)

@@ -6,6 +6,7 @@ from django.utils.translation import gettext_lazy as _
 
 from organizations.digests import digests_of
 from organizations.models.contact import Contact
+from organizations.models.event import Event
 from organizations.models.objection import Objection
 from organizations.models.organization import Organization
 from organizations.values.types import Value
@@ -25,6 +26,9 @@ class Step(models.TextChoices):
     CALL = "call", _("phone call")
     FORM = "form", _("contact form")
     SOCIAL = "social", _("social account")
+
+
+BY_HAND = [Step.FORM, Step.SOCIAL]
 
 
 class Reason(models.TextChoices):
@@ -109,8 +113,8 @@ class Mailing(models.Model):
 
     class Trouble(models.TextChoices):
         DOWN = "down", _("The mail server is not taking messages. Nothing is lost: we keep trying.")
-        LOGIN = "login", _("We could not sign in to the mail server. Ask your administrator, then send again.")
-        REFUSED = "refused", _("The mail server refused a message, perhaps for a quota. Nothing is lost.")
+        LOGIN = "login", _("We could not sign in to our mailbox. Ask your administrator, then send again.")
+        REFUSED = "refused", _("The mail server refuses mail from our account, perhaps for a quota. Nothing is lost.")
         CUT_OFF = "cut_off", _("The mail server broke off while it had a message.")
         SETUP = "setup", _("A setting that mailings need is missing.")
 
@@ -132,7 +136,23 @@ class Mailing(models.Model):
         verbose_name_plural = _("mailings")
 
     def __str__(self) -> str:
-        return gettext("Mailing %(number)s") % {"number": self.pk}
+        return self.name
+
+
+class SentText(models.Model):
+    """A mailing's text in one language, as it stood when somebody got it. Its placeholders are not filled in."""
+
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="sent_texts")
+    language = models.CharField(max_length=2)
+    subject = models.CharField(_("subject"), max_length=200)
+    body = models.TextField(_("text"))
+
+    class Meta:
+        verbose_name = _("text that was sent")
+        verbose_name_plural = _("texts that were sent")
+
+    def __str__(self) -> str:
+        return str(self.mailing)
 
 
 class Outgoing(models.Model):
@@ -163,6 +183,7 @@ class Recipient(models.Model):
         UNKNOWN = "unknown", _("perhaps sent")
         LEFT_OUT = "left_out", _("no e-mail")
         PRINTED = "printed", _("letter printed")
+        BY_HAND = "by_hand", _("written by hand")
 
     mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="recipients", verbose_name=_("mailing"))
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="+", verbose_name=_("organization"))
@@ -170,9 +191,23 @@ class Recipient(models.Model):
     reason = models.CharField(_("why no e-mail"), max_length=20, choices=Reason, blank=True)
     step = models.CharField(_("next step"), max_length=20, choices=Step, blank=True)
     contact = models.ForeignKey(Contact, models.SET_NULL, null=True, related_name="+")
-    outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
+    languages = models.CharField(max_length=30, blank=True)  # that it is likely to read, such as "fr nl"
+    chosen_language = models.CharField(max_length=2, blank=True)  # by staff
+
+    # Tries to e-mail it
     tried_at = models.DateTimeField(null=True)
+    tried_digest = models.CharField(max_length=32, blank=True)  # of the mailbox
+    times_put_off = models.PositiveSmallIntegerField(default=0)
+    server_reply = models.CharField(max_length=300, blank=True)  # without any address
+    given_up = models.CharField(max_length=20, choices=Reason, blank=True)  # why that mailbox is tried no more
+
+    # What it got
+    outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
+    text = models.ForeignKey(SentText, models.SET_NULL, null=True, related_name="recipients")
+    event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+    changes = models.JSONField(null=True)  # the fields of the organization that this filled, with their new values
     batch = models.PositiveIntegerField(null=True)  # the PDF that holds its letter
+    is_downloaded = models.BooleanField(default=False)
 
     class Meta:
         verbose_name = _("recipient")

@@ -2,11 +2,13 @@
 
 import io
 from collections.abc import Iterator
+from datetime import datetime
 from itertools import islice
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -26,7 +28,7 @@ def awaiting(mailing: Mailing, step: Step) -> QuerySet[Recipient]:
 
 
 @transaction.atomic
-def make_batch(mailing: Mailing, number: int) -> None:
+def make_batch(mailing: Mailing, number: int, user: User | None = None) -> None:
     """Count the next letters as written. Asking for the same number again adds none."""
     outgoing.take_turn()
     if mailing.recipients.filter(batch=number).exists():
@@ -39,29 +41,64 @@ def make_batch(mailing: Mailing, number: int) -> None:
             continue
         if approach.step == Step.MAIL:  # it could be e-mailed by now, but staff chose a letter
             approach.forgo_mail(row.reason)
-        if mailings.place(row, approach).step == Step.LETTER:
-            row.state, row.batch, row.outgoing = Recipient.State.PRINTED, number, outgoing.record(mailing, approach)
-            outgoing.note_contacted(row.outgoing, mailing)
+        mailings.place(row, approach)
+        if row.step == Step.LETTER:
+            outgoing.record(row, approach)
+            row.batch = number
         row.save()
-    if not mailing.recipients.filter(state=Recipient.State.WAITING).exists():
-        Mailing.objects.filter(pk=mailing.pk, state=Mailing.State.DRAFT).update(state=Mailing.State.DONE)
+        if row.batch:
+            outgoing.note_contacted(row, user)
+    mailings.update_state(mailing)
+
+
+class Batch(NamedTuple):
+    number: int
+    letters: int
+    made_at: datetime
+    downloaded: int
+
+
+def batches(mailing: Mailing) -> list[Batch]:
+    printed = mailing.recipients.filter(state=Recipient.State.PRINTED).values_list("batch").order_by("batch")
+    figures = Count("pk"), Min("outgoing__at")
+    return [Batch(*row) for row in printed.annotate(*figures, downloaded=Count("pk", filter=Q(is_downloaded=True)))]
+
+
+@transaction.atomic
+def take_back(mailing: Mailing, number: int) -> None:
+    """The batch was not posted, so its letters can be made again."""
+    outgoing.take_turn()
+    for row in mailing.recipients.filter(batch=number).select_related("event"):
+        outgoing.take_back(row)
+
+
+@transaction.atomic
+def delete_with_batches(mailing: Mailing) -> None:
+    """Letters that nobody has downloaded were never posted, and must not go on counting as sent."""
+    for batch in batches(mailing):
+        if not batch.downloaded:
+            take_back(mailing, batch.number)
+    mailing.delete()
 
 
 def export_batch(mailing: Mailing, number: int, window: str, user: User) -> bytes | None:
     """The door is asked again, so a later download lacks whoever has objected since. None if that leaves nobody."""
-    rows = mailing.recipients.filter(batch=number).order_by("pk")
-    tokens = dict(rows.values_list("organization", "outgoing__token"))
-    approaches = [approach for approach in assess(tokens).values() if Step.LETTER in approach.ways]
+    batch = mailing.recipients.filter(batch=number)
+    rows = {row.organization_id: row for row in batch.select_related("outgoing", "text").order_by("pk")}
+    approaches = [approach for approach in assess(rows).values() if Step.LETTER in approach.ways]
     if not approaches:
         return None
+    content = pdf.render((letter(rows[one.organization.pk], one) for one in approaches), window)
     exporting.note(exporting.begin("pdf", user), [approach.organization for approach in approaches])
-    return pdf.render((letter(mailing, one, tokens[one.organization.pk]) for one in approaches), window)
+    batch.update(is_downloaded=True)
+    return content
 
 
-def letter(mailing: Mailing, approach: Approach, token: str = wording.SAMPLE_TOKEN) -> pdf.Letter:
+def letter(row: Recipient, approach: Approach) -> pdf.Letter:
     organization, address = approach.organization, approach.ways[Step.LETTER]
-    message = wording.compose(mailing, organization, address, token)
-    return pdf.Letter(wording.address_lines(organization, address, message.language), message, timezone.localdate())
+    message = wording.compose(row, organization, address)
+    day = timezone.localdate(row.outgoing.at if row.outgoing else None)
+    return pdf.Letter(wording.address_lines(organization, address, message.language), message, day)
 
 
 def export_calls(mailing: Mailing, user: User) -> bytes:

@@ -1,6 +1,8 @@
-"""A mailing's life: its selection, who in it gets what, and what staff decide."""
+"""A mailing's life: its selection, who in it gets what, and whether it runs."""
 
+from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
@@ -9,13 +11,14 @@ from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from organizations.models import Contact, Organization
-from organizations.models.outreach import Mailing, Outgoing, Reason, Recipient, Step
-from organizations.outreach import outgoing, wording
-from organizations.outreach.approach import CHUNK, Approach, assess, assess_one
+from organizations.models import Organization
+from organizations.models.outreach import Mailing, Reason, Recipient, Step
+from organizations.outreach import languages, outgoing
+from organizations.outreach.approach import CHUNK, Approach, assess
 
 State = Recipient.State
 UNSERVED = [State.UNCHECKED, State.WAITING, State.LEFT_OUT]
+NO_TRIES = {"tried_at": None, "tried_digest": "", "times_put_off": 0, "server_reply": "", "given_up": ""}
 
 
 @transaction.atomic
@@ -25,11 +28,15 @@ def create(organizations: QuerySet[Organization], user: User) -> Mailing:
     if organizations.exists():
         # In one statement: making an object for each of a long selection would keep other writers waiting for seconds.
         selection, parameters = organizations.order_by().values("id").query.sql_with_params()
+        plain = [
+            field for field in Recipient._meta.fields if not (field.primary_key or field.is_relation or field.null)
+        ]
+        defaults = {str(field.column): field.get_default() for field in plain}
         with connection.cursor() as cursor:
             cursor.execute(
-                f"INSERT INTO {Recipient._meta.db_table} (mailing_id, organization_id, state, reason, step) "
-                f"SELECT %s, id, %s, '', '' FROM ({selection}) AS selection GROUP BY id ORDER BY id",
-                [mailing.pk, State.UNCHECKED.value, *parameters],
+                f"INSERT INTO {Recipient._meta.db_table} (organization_id, mailing_id, {', '.join(defaults)}) "
+                f"SELECT id, %s{', %s' * len(defaults)} FROM ({selection}) AS selection GROUP BY id ORDER BY id",
+                [mailing.pk, *defaults.values(), *parameters],
             )
     check_some(mailing)
     return mailing
@@ -42,6 +49,7 @@ def check_some(mailing: Mailing) -> None:
     rows = list(mailing.recipients.filter(state=State.UNCHECKED).order_by("pk")[:CHUNK])
     approaches = assess([row.organization_id for row in rows], mailing)
     taken = _mailboxes_in_use(mailing, approaches.values())
+    wanted = languages.wanted_by([approach.organization for approach in approaches.values()])
     placed = []
     for row in rows:
         if approach := approaches.get(row.organization_id):
@@ -49,10 +57,12 @@ def check_some(mailing: Mailing) -> None:
                 mailbox = approach.ways[Step.MAIL].digest
                 if taken.setdefault(mailbox, row.organization_id) != row.organization_id:
                     approach.forgo_mail(Reason.SAME_MAILBOX)
+            row.languages = wanted[row.organization_id]
             placed.append(place(row, approach))
     # An upsert, because bulk_update takes ten times as long.
-    fields = ["state", "reason", "step", "contact"]
+    fields = ["state", "reason", "step", "contact", "languages", *NO_TRIES]
     Recipient.objects.bulk_create(placed, update_conflicts=True, update_fields=fields, unique_fields=["pk"])
+    update_state(mailing)
 
 
 def _mailboxes_in_use(mailing: Mailing, approaches: Iterable[Approach]) -> dict[str, int]:
@@ -66,6 +76,13 @@ def _mailboxes_in_use(mailing: Mailing, approaches: Iterable[Approach]) -> dict[
 
 
 def place(row: Recipient, approach: Approach) -> Recipient:
+    """Give the row what the organization may get today, short of a mailbox that this mailing has given up on."""
+    if mailbox := approach.ways.get(Step.MAIL) if approach.step else None:
+        if mailbox.digest != row.tried_digest:
+            for name, value in NO_TRIES.items():
+                setattr(row, name, value)
+        elif row.given_up:
+            approach.forgo_mail(row.given_up)
     row.state = State.WAITING if approach.step == Step.MAIL else State.LEFT_OUT
     row.reason, row.step, row.contact = approach.reason, approach.step, approach.contact
     return row
@@ -93,38 +110,37 @@ def pause(mailing: Mailing, trouble: str = "", server_reply: str = "") -> None:
     sending.update(state=Mailing.State.PAUSED, trouble=trouble, server_reply=server_reply)
 
 
-@transaction.atomic
-def leave_out(rows: QuerySet[Recipient]) -> int:
-    outgoing.take_turn()
-    return rows.filter(state__in=UNSERVED).update(state=State.LEFT_OUT, reason=Reason.BY_STAFF, step="", contact=None)
+def update_state(mailing: Mailing) -> None:
+    """A mailing with no e-mail left to send is finished, and its troubles are over. With a new one it is paused."""
+    this, rows = Mailing.objects.filter(pk=mailing.pk), mailing.recipients
+    if rows.filter(state__in=[State.WAITING, State.CLAIMED]).exists():
+        this.filter(state=Mailing.State.DONE).update(state=Mailing.State.PAUSED)
+    elif is_checked(mailing):
+        begun = this if rows.exclude(state__in=UNSERVED).exists() else this.exclude(state=Mailing.State.DRAFT)
+        begun.update(state=Mailing.State.DONE, trouble="", server_reply="")
 
 
-@transaction.atomic
-def mark_bounced(row: Recipient) -> None:
-    """The mailbox does not exist: never use it again, and give the organization its next step."""
-    sent = Outgoing.objects.filter(pk=row.outgoing_id or 0)
-    Contact.objects.filter(digest__in=sent.values("address_digest")).update(bounced_at=timezone.now())
-    sent.update(failed=True)
-    if approach := assess_one(row.organization_id, row.mailing):
-        approach.forgo_mail(
-            Reason.BOUNCED if approach.ways or approach.reason == Reason.NO_MAILBOX else approach.reason
-        )
-        place(row, approach).save()
+class Sample(NamedTuple):
+    number: int  # of those who are to get this language
+    row: Recipient
+    approach: Approach
 
 
-def samples(mailing: Mailing, step: str) -> dict[str, tuple[int, Approach]]:
-    """For each language in use, how many are to get it by this step, and one of them."""
+def samples(mailing: Mailing, step: str) -> dict[str, Sample]:
+    """For each language in use, one of those who are to get it by this step."""
     rows = mailing.recipients.filter(state__in=[State.WAITING, State.LEFT_OUT], step=step)
-    groups = rows.values_list("organization__languages", "organization__country")
-    counts: dict[str, int] = {}
-    candidates = []
-    for site_languages, country, count, first in groups.annotate(Count("pk"), Min("organization")):
-        language = wording.language_for(mailing, site_languages, country)
-        counts[language] = counts.get(language, 0) + count
-        candidates.append((first, language))
-    approaches = assess([pk for pk, _language in candidates[:CHUNK]], mailing)
-    return {
-        language: (counts[language], approaches[pk])
-        for pk, language in sorted(candidates, reverse=True)
-        if pk in approaches and approaches[pk].step == step and language in mailing.texts
-    }
+    counts: Counter[str] = Counter()
+    firsts = []
+    for chosen, wanted, count, first in rows.values_list("chosen_language", "languages").annotate(
+        Count("pk"), Min("pk")
+    ):
+        counts[languages.choose(mailing, chosen, wanted)] += count
+        firsts.append(first)
+    candidates = list(rows.filter(pk__in=firsts[:CHUNK]).order_by("pk"))
+    approaches = assess([row.organization_id for row in candidates], mailing)
+    found: dict[str, Sample] = {}
+    for row in candidates:
+        language, approach = languages.of(row), approaches.get(row.organization_id)
+        if approach and approach.step and step in approach.ways and language in mailing.texts:
+            found.setdefault(language, Sample(counts[language], row, approach))
+    return found

@@ -1,44 +1,45 @@
 """The record of what left the house, and the link by which its reader objects."""
 
 import secrets
+from collections.abc import Mapping
 from datetime import timedelta
-from urllib.parse import urlsplit
 
-from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from betfrika.lib import setting
+from betfrika.lib import public_address, setting
 from betfrika.lib.mail import smtp
 from betfrika.models import Job
 from organizations import covering, objections, timeline
 from organizations.models import Event, Objection, Organization
-from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
+from organizations.models.outreach import Outgoing, Recipient, Step
+from organizations.outreach import relationship, wording
 from organizations.outreach.approach import Approach
 from organizations.values.emails import email
 
 TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a reader could take for another
-TOKEN_LENGTHS = {Step.MAIL: 26, Step.LETTER: 12}  # a letter's is typed by hand, and still has 59 bits
+TOKEN_LENGTH, TYPED_LENGTH = 26, 12  # a letter's is typed by hand, and still has 59 bits
+State = Recipient.State
+SERVED = {Step.MAIL: State.SENT, Step.LETTER: State.PRINTED, Step.FORM: State.BY_HAND, Step.SOCIAL: State.BY_HAND}
+UNTOUCHED = {"stage": Organization.Stage.NEW, "follow_up_on": None, "owner_id": None}
+# What shows that we have dealt with an organization.
+DEALINGS = [*relationship.LOGGED, Event.Kind.STAGE, *(Event.Kind(step) for step in SERVED)]
 
 
 def missing_for_letters() -> list[str]:
     """What must be set before anything may leave."""
-    public = urlsplit(settings.PUBLIC_URL)
     needs = {
-        _("our postal address (CONTROLLER_ADDRESS)"): setting.get("CONTROLLER_ADDRESS").strip(),
-        _("a public https address for the links (PUBLIC_URL)"): public.scheme == "https" and public.hostname,
+        _("our postal address"): setting.get("CONTROLLER_ADDRESS").strip(),
+        _("where people can read our privacy policy"): public_address.privacy_policy(),
     }
     return [need for need, met in needs.items() if not met]
 
 
 def missing_for_mail() -> list[str]:
-    has_server = smtp.is_set_up()
-    needs = {
-        _("a mail server (EMAIL_URL)"): has_server,
-        _("the address that we send from (EMAIL_FROM)"): email(smtp.sender()[1]),
-    }
-    return missing_for_letters() + [need for need, met in needs.items() if not met]
+    has_mailbox = smtp.is_set_up() and email(smtp.sender()[1])
+    return missing_for_letters() + ([] if has_mailbox else [_("the mailbox that we send from")])
 
 
 def take_turn() -> None:
@@ -46,16 +47,20 @@ def take_turn() -> None:
     Job.objects.select_for_update().get_or_create(name=__name__)
 
 
-def record(mailing: Mailing, approach: Approach) -> Outgoing:
+def record(row: Recipient, approach: Approach) -> Outgoing:
+    """Count the approach's step as taken, and keep the text as it stands. The caller saves the row."""
     step = Step(approach.step)
-    return Outgoing.objects.create(
-        token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(TOKEN_LENGTHS[step])),
+    length = TOKEN_LENGTH if step == Step.MAIL else TYPED_LENGTH
+    row.state, row.text = SERVED[step], wording.keep_text(row)
+    row.outgoing = Outgoing.objects.create(
+        token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(length)),
         step=step,
         address_digest=approach.ways[step].digest,
         fingerprints=covering.fingerprints(approach.organization),
         organization=approach.organization,
-        mailing=mailing,
+        mailing_id=row.mailing_id,
     )
+    return row.outgoing
 
 
 def record_again(outgoing: Outgoing, batch: int | None) -> None:
@@ -72,24 +77,49 @@ def record_again(outgoing: Outgoing, batch: int | None) -> None:
         stage=Organization.Stage.CONTACTED
     )
     if row:
-        row.state = Recipient.State.SENT if outgoing.step == Step.MAIL else Recipient.State.PRINTED
-        row.step, row.outgoing = outgoing.step, outgoing
+        row.state, row.step, row.outgoing = SERVED[Step(outgoing.step)], outgoing.step, outgoing
+        row.is_downloaded = outgoing.step == Step.LETTER  # for all we know
         row.batch = (batch or 1) if outgoing.step == Step.LETTER else None
         row.save()
 
 
-def note_contacted(outgoing: Outgoing, mailing: Mailing) -> None:
+def note_contacted(row: Recipient, user: User | None = None, code: str = "") -> None:
     """Put it on the timeline, and see that somebody follows it up."""
-    sent_to = Outgoing.objects.filter(pk=outgoing.pk).values("organization")  # it may have been merged meanwhile
-    organization = Organization.objects.select_for_update().filter(pk__in=sent_to).first()
+    mailing, rows = row.mailing, Recipient.objects.filter(pk=row.pk)
+    # The record may have been merged or erased meanwhile.
+    organization = Organization.objects.select_for_update().filter(pk__in=rows.values("organization")).first()
     if not organization:
         return
-    if organization.stage == Organization.Stage.NEW:
-        organization.stage = Organization.Stage.CONTACTED
-    organization.follow_up_on = organization.follow_up_on or timezone.localdate() + timedelta(mailing.follow_up_days)
-    organization.owner_id = organization.owner_id or mailing.author_id
-    organization.save(update_fields=["stage", "follow_up_on", "owner"])
-    timeline.log(organization, Event.Kind(outgoing.step), mailing.author, text=mailing.name)
+    defaults = {
+        "stage": Organization.Stage.CONTACTED,
+        "follow_up_on": timezone.localdate() + timedelta(mailing.follow_up_days),
+        "owner_id": mailing.author_id,
+    }
+    changes = {name: value for name, value in defaults.items() if getattr(organization, name) == UNTOUCHED[name]}
+    _change(organization, changes)
+    event = timeline.log(organization, Event.Kind(row.step), user or mailing.author, text=mailing.name, code=code)
+    rows.update(event=event, changes={name: str(value) for name, value in changes.items()})
+
+
+def take_back(row: Recipient) -> None:
+    """A letter or a message by hand did not leave after all. Its link goes on working, in case it did."""
+    Outgoing.objects.filter(pk=row.outgoing_id or 0).update(failed=True)
+    if row.event:
+        Event.objects.filter(pk=row.event.pk).update(code=Event.TAKEN_BACK)
+        organization = Organization.objects.select_for_update().get(pk=row.organization_id)
+        since = organization.events.filter(kind__in=DEALINGS, at__gt=row.event.at).exclude(code=Event.TAKEN_BACK)
+        if not since.exists():
+            ours = [name for name, value in (row.changes or {}).items() if str(getattr(organization, name)) == value]
+            _change(organization, {name: UNTOUCHED[name] for name in ours})
+    Recipient.objects.filter(pk=row.pk).update(
+        state=State.LEFT_OUT, outgoing=None, text=None, event=None, changes=None, batch=None, is_downloaded=False
+    )
+
+
+def _change(organization: Organization, changes: Mapping[str, object]) -> None:
+    for name, value in changes.items():
+        setattr(organization, name, value)
+    organization.save(update_fields=list(changes))
 
 
 def has_objected(outgoing: Outgoing) -> bool:

@@ -5,11 +5,11 @@ from collections import Counter
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, Min
+from django.db.models import Count, QuerySet
 
 from betfrika.lib.mail import smtp
-from organizations.models.outreach import Mailing, Reason, Recipient, Step
-from organizations.outreach import letters, mailings, outgoing, wording
+from organizations.models.outreach import BY_HAND, Mailing, Reason, Recipient, SentText, Step
+from organizations.outreach import letters, mailings, outgoing, recipients, wording
 
 State = Recipient.State
 
@@ -28,20 +28,22 @@ class Overview:
         self.unsent = self.states[State.WAITING] + self.states[State.CLAIMED]
         self.mails = self.unsent + self.states[State.SENT] + self.states[State.UNKNOWN]
         self.letters = self.steps[Step.LETTER] + self.states[State.PRINTED]
-        self.by_hand = self.steps[Step.FORM] + self.steps[Step.SOCIAL]
+        self.by_hand = sum(self.steps[step] for step in BY_HAND) + self.states[State.BY_HAND]
         self.nothing = self.states[State.LEFT_OUT] - sum(self.steps.values())
         self.checked = self.total - self.states[State.UNCHECKED]
-        self.own_address = smtp.sender()[1]
+        self.has_mailbox, self.sender = smtp.is_set_up(), smtp.sender()
         self.next_letters = min(self.steps[Step.LETTER], letters.BATCH)
         self.rate = settings.MAILING_HOURLY_RATE
-        self.hours = math.ceil(self.unsent / max(self.rate, 1))
+        earlier = Mailing.objects.filter(state=Mailing.State.SENDING, pk__lt=mailing.pk)
+        self.ahead = Recipient.objects.filter(mailing__in=earlier, state=State.WAITING, times_put_off=0).count()
+        self.hours = math.ceil((self.ahead + self.unsent) / self.rate)
         self.missing_for_mail, self.missing_for_letters = outgoing.missing_for_mail(), outgoing.missing_for_letters()
 
     def without_mail(self) -> list[dict[str, Any]]:
         """Each reason, with how many it gives which step instead."""
         counts: dict[str, Counter[str]] = {reason: Counter() for reason in Reason.values}
         for state, step, reason, count in self.groups:
-            if state in (State.LEFT_OUT, State.PRINTED):
+            if state in (State.LEFT_OUT, State.PRINTED, State.BY_HAND):
                 counts[reason][step] += count
         return [
             {
@@ -53,30 +55,49 @@ class Overview:
             if steps
         ]
 
-    def last_refused(self) -> Recipient | None:
-        return self.mailing.recipients.filter(state=State.WAITING).exclude(tried_at=None).order_by("tried_at").last()
+    def refused_with_it(self) -> Recipient | None:
+        """If the mail server refused our account while it was given a message: to whom that was."""
+        if self.mailing.trouble != Mailing.Trouble.REFUSED or not self.mailing.server_reply:
+            return None
+        rows = self.mailing.recipients.filter(state=State.WAITING, server_reply=self.mailing.server_reply)
+        return rows.order_by("tried_at").last()
+
+    def put_off(self) -> int:
+        return self.mailing.recipients.filter(state=State.WAITING, times_put_off__gt=0).count()
 
     def previews(self) -> list[dict[str, Any]]:
+        """Of the e-mails, or of the letters if there are only those."""
+        step = Step.MAIL if self.states[State.WAITING] else Step.LETTER
         return [
-            {"count": count, "to": one.contact, "message": wording.compose(self.mailing, one.organization, one.contact)}
-            for count, one in mailings.samples(self.mailing, Step.MAIL).values()
-            if one.contact
+            {
+                "count": number,
+                "is_mail": step == Step.MAIL,
+                "to": approach.ways[step],
+                "message": wording.compose(row, approach.organization, approach.ways[step]),
+            }
+            for number, row, approach in mailings.samples(self.mailing, step).values()
         ]
+
+    def sent_texts(self) -> QuerySet[SentText]:
+        return self.mailing.sent_texts.annotate(count=Count("recipients")).filter(count__gt=0).order_by("pk")
 
     def letter_languages(self) -> list[str]:
         return sorted(mailings.samples(self.mailing, Step.LETTER))
 
-    def batches(self) -> list[Any]:
-        printed = self.mailing.recipients.filter(state=State.PRINTED)
-        return list(printed.values("batch").annotate(count=Count("pk"), at=Min("outgoing__at")).order_by("batch"))
+    def batches(self) -> list[letters.Batch]:
+        return letters.batches(self.mailing)
 
     def next_batch(self) -> int:
-        return max((batch["batch"] for batch in self.batches()), default=0) + 1
+        return max((batch.number for batch in self.batches()), default=0) + 1
+
+    def next_by_hand(self) -> Recipient | None:
+        return recipients.to_write_by_hand(self.mailing).first()
 
 
-def site_languages(mailing: Mailing) -> list[tuple[str, int]]:
-    """Which of our languages the selection's websites are mainly in."""
+def likely_languages(mailing: Mailing) -> list[tuple[str, int]]:
+    """Of our languages, how many in the selection are likeliest to read each."""
+    ours = dict(settings.LANGUAGES)
     counts: Counter[str] = Counter()
-    for languages, count in mailing.recipients.values_list("organization__languages").annotate(Count("pk")):
-        counts[languages[:2]] += count
-    return [(str(name), counts[code]) for code, name in settings.LANGUAGES if counts[code]]
+    for wanted, count in mailing.recipients.values_list("languages").annotate(Count("pk")):
+        counts[next((language for language in wanted.split() if language in ours), "")] += count
+    return [(str(name), counts[code]) for code, name in ours.items() if counts[code]]

@@ -1,6 +1,7 @@
 """Letters on A4, for DL and C6/5 window envelopes."""
 
 import io
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from babel.dates import format_date
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
+from reportlab.lib.utils import ImageReader
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import (
@@ -30,8 +32,7 @@ from reportlab.platypus import (
 )
 
 from betfrika.lib import setting
-from betfrika.lib.mail.smtp import one_line
-from organizations.outreach.wording import Message
+from organizations.outreach.wording import Message, our_address
 
 LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
 WIDTH = A4[0] - LEFT - RIGHT
@@ -40,6 +41,8 @@ WINDOW_WIDTH = 75 * mm
 TEXT_STARTS = 100 * mm  # from the top edge of the page, like the fold
 FOLD = 105 * mm
 QR_SIZE = 26 * mm
+LOGO_WIDTH, LOGO_HEIGHT = 45 * mm, 20 * mm
+ROOM_TO_SIGN = 14 * mm
 
 TEXT = ParagraphStyle("text", fontName="Inter-Regular", fontSize=10, leading=14)
 BODY = ParagraphStyle("body", TEXT, spaceAfter=8)
@@ -57,6 +60,15 @@ class Letter:
     day: date
 
 
+@dataclass
+class Letterhead:
+    name: str
+    address: str
+    phone: str
+    email: str
+    logo: ImageReader | None
+
+
 def can_print(text: str) -> bool:
     """Whether the font has all its letters. It has no Arabic or Ethiopic ones, for example."""
     return all(ord(letter) in _glyphs() for letter in text if letter.isalpha())
@@ -64,18 +76,30 @@ def can_print(text: str) -> bool:
 
 def render(letters: Iterable[Letter], window: str = "left", stamp: str = "") -> bytes:
     _glyphs()
+    ours = _letterhead()
     file = io.BytesIO()
     frame = Frame(LEFT, BOTTOM, WIDTH, A4[1] - TOP - BOTTOM, 0, 0, 0, 0)
     document = BaseDocTemplate(
         file,
         pagesize=A4,
         pageTemplates=[PageTemplate(frames=[frame])],
-        title=setting.get("CONTROLLER_NAME"),
-        author=setting.get("CONTROLLER_NAME"),
+        title=ours.name,
+        author=ours.name,
         initialFontName=TEXT.fontName,
     )
-    document.build([part for letter in letters for part in _parts(letter, window, stamp)])
+    document.build([part for letter in letters for part in _parts(letter, ours, window, stamp)])
     return file.getvalue()
+
+
+def _letterhead() -> Letterhead:
+    logo = setting.logo()
+    return Letterhead(
+        name=setting.get("CONTROLLER_NAME"),
+        address=our_address(),
+        phone=setting.get("CONTROLLER_PHONE"),
+        email=setting.get("PRIVACY_CONTACT_EMAIL"),
+        logo=ImageReader(io.BytesIO(logo)) if logo else None,
+    )
 
 
 @cache
@@ -91,45 +115,59 @@ def _paragraph(text: str, style: ParagraphStyle) -> Paragraph:
     return Paragraph(escape("".join(letters)).replace("\n", "<br/>"), style)
 
 
-def _parts(letter: Letter, window: str, stamp: str) -> list[Flowable]:
+def _parts(letter: Letter, ours: Letterhead, window: str, stamp: str) -> list[Flowable]:
     message = letter.message
-    objection = Table(
-        [[[_paragraph(message.right_to_object, SMALL), _paragraph(message.link, LINK)], _QRCode(message.link)]],
-        colWidths=[WIDTH - QR_SIZE - 12, QR_SIZE + 12],
-        style=[
-            ("FONT", (0, 0), (-1, -1), TEXT.fontName),
-            ("BOX", (0, 0), (-1, -1), 0.6, "black"),
-            ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
-        ],
-    )
+    text, signature = _split_off_signature(message)
+    *paragraphs, closing = (_paragraph(block, BODY) for block in text.split("\n\n"))
     return [
-        _Head(letter, WINDOW_LEFT_EDGES[window], stamp),
+        _Head(letter, ours, WINDOW_LEFT_EDGES[window], stamp),
         _paragraph(message.subject, SUBJECT),
-        *(_paragraph(block, BODY) for block in message.body.split("\n\n")),
-        Spacer(0, 6 * mm),
-        KeepTogether([_paragraph(message.about_us, SMALL), Spacer(0, 3 * mm), objection]),
+        *paragraphs,
+        KeepTogether([closing, Spacer(0, ROOM_TO_SIGN), _paragraph(signature, BODY)]),
+        Spacer(0, 4 * mm),
+        KeepTogether([_paragraph(message.about_us, SMALL), Spacer(0, 3 * mm), _objection_box(message)]),
         PageBreak(),
     ]
+
+
+def _split_off_signature(message: Message) -> tuple[str, str]:
+    """At the last line that begins with the sender's name and is no sentence. A text without one gets the name."""
+    found = list(re.finditer(rf"^ *{re.escape(message.signature)} *(,.*)?$", message.body, re.MULTILINE))
+    if not found:
+        return message.body, message.signature
+    return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start() :]
+
+
+def _objection_box(message: Message) -> Table:
+    right = _paragraph(message.right_to_object, SMALL)
+    style = [
+        ("FONT", (0, 0), (-1, -1), TEXT.fontName),
+        ("BOX", (0, 0), (-1, -1), 0.6, "black"),
+        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+    ]
+    if not message.link:
+        return Table([[right]], colWidths=[WIDTH], style=style)
+    cells = [[right, _paragraph(message.link, LINK)], _QRCode(message.link)]
+    return Table([cells], colWidths=[WIDTH - QR_SIZE - 12, QR_SIZE + 12], style=style)
 
 
 class _Head(Flowable):
     """The letterhead, the address in the window, the date and the mark to fold at."""
 
-    def __init__(self, letter: Letter, window_edge: float, stamp: str) -> None:
+    def __init__(self, letter: Letter, ours: Letterhead, window_edge: float, stamp: str) -> None:
         super().__init__()
-        self.letter, self.window_edge, self.stamp = letter, window_edge, stamp
+        self.letter, self.ours, self.window_edge, self.stamp = letter, ours, window_edge, stamp
         self.width, self.height = WIDTH, TEXT_STARTS - TOP
 
     def draw(self) -> None:
-        name, address, message = (
-            setting.get("CONTROLLER_NAME"),
-            one_line(setting.get("CONTROLLER_ADDRESS")),
-            self.letter.message,
-        )
-        reply_to = message.sender.email if message.sender else setting.get("PRIVACY_CONTACT_EMAIL")
-        self._put(name, LETTERHEAD, LEFT, TOP, WIDTH, 9 * mm)
-        self._put(f"{address}\n{reply_to}", SMALL, LEFT, TOP + 9 * mm, WIDTH, 12 * mm)
-        self._put(f"{name} · {address}", RETURN_LINE, self.window_edge, 54 * mm, WINDOW_WIDTH, 6 * mm)
+        ours, message, beside_logo = self.ours, self.letter.message, WIDTH - LOGO_WIDTH - 5 * mm
+        ways = " · ".join(filter(None, [ours.phone, message.sender.email if message.sender else ours.email]))
+        self._put(ours.name, LETTERHEAD, LEFT, TOP, beside_logo, 9 * mm)
+        self._put(f"{ours.address}\n{ways}", SMALL, LEFT, TOP + 9 * mm, beside_logo, 12 * mm)
+        if ours.logo:
+            box = WIDTH - LOGO_WIDTH, self.height - LOGO_HEIGHT, LOGO_WIDTH, LOGO_HEIGHT
+            self.canv.drawImage(ours.logo, *box, mask="auto", preserveAspectRatio=True, anchor="ne")
+        self._put(f"{ours.name} · {ours.address}", RETURN_LINE, self.window_edge, 54 * mm, WINDOW_WIDTH, 6 * mm)
         self._put("\n".join(self.letter.address), TEXT, self.window_edge, 62 * mm, WINDOW_WIDTH, 25 * mm)
         self._put(self.stamp, LETTERHEAD, LEFT, 42 * mm, WIDTH, 9 * mm)
         day = format_date(self.letter.day, "long", "en_GB" if message.language == "en" else message.language)

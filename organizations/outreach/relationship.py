@@ -64,7 +64,7 @@ def record_consent(consent: Consent, user: User) -> None:
     if not _is_saved_already(consent, "step", "given_by", "given_on", "how", "withdrawn_at"):
         consent.recorded_by = user
         consent.save()
-        timeline.log(consent.organization, Event.Kind.CONSENT, user)
+        timeline.log(consent.organization, Event.Kind.CONSENT, user, code=consent.step)
 
 
 @transaction.atomic
@@ -81,10 +81,12 @@ def _is_saved_already(row: Consent | PartnerContact, *fields: str) -> bool:
     return type(row).objects.filter(organization=organization, **{name: getattr(row, name) for name in fields}).exists()
 
 
-def withdraw(consent: Consent) -> None:
+@transaction.atomic
+def withdraw(consent: Consent, user: User | None = None) -> None:
     """It covers the organization, so an earlier consent to the same thing ends too. The rows stay as proof."""
     same = consent.organization.consents.filter(step=consent.step, withdrawn_at=None)
-    same.update(withdrawn_at=timezone.now())
+    if same.update(withdrawn_at=timezone.now()):
+        timeline.log(consent.organization, Event.Kind.WITHDRAWN, user, code=consent.step)
 
 
 def partner_contacts(organization: Organization) -> list[PartnerContact]:

@@ -6,7 +6,7 @@ that nothing was delivered; after a crash or a broken line it is "perhaps sent",
 
 import math
 import time
-from datetime import timedelta
+from datetime import datetime, timedelta
 from email.message import EmailMessage
 
 from django.conf import settings
@@ -17,105 +17,176 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika.lib.jobs import LAPSE, SKEW
-from betfrika.lib.mail import smtp
+from betfrika.lib.mail import domains, smtp
 from betfrika.lib.mail.smtp import Outcome
 from betfrika.models import Setback
-from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
-from organizations.outreach import mailings, outgoing, wording
-from organizations.outreach.approach import Approach, assess_one
+from organizations.models import Event
+from organizations.models.outreach import Mailing, Outgoing, Reason, Recipient, Step
+from organizations.outreach import mailings, outgoing, recipients, wording
+from organizations.outreach.approach import assess_one
 
 State = Recipient.State
 ROUND_SECONDS = 5  # then the thread is given back
 CLAIM_LAPSES = timedelta(minutes=5)
-RETRY_AFTER = timedelta(minutes=15)
+# After each time that a recipient is put off. They add up to the four or five days that RFC 5321 suggests.
+RETRY_WAITS = [timedelta(minutes=15), *(timedelta(hours=hours) for hours in (1, 4, 12, 24, 24, 24, 24))]
 PAUSING = {Outcome.LOGIN: Mailing.Trouble.LOGIN, Outcome.REFUSED: Mailing.Trouble.REFUSED}
+OUR_TROUBLE = [*PAUSING, Outcome.DOWN, Outcome.UNKNOWN]  # the rest concerns one recipient
+LOOKED_AT = 20  # rows in one transaction
 
 
 def send_due() -> None:
     deadline = time.monotonic() + ROUND_SECONDS
-    abandoned = Recipient.objects.filter(state=State.CLAIMED, tried_at__lt=timezone.now() - CLAIM_LAPSES)
-    abandoned.update(state=State.UNKNOWN)
-    for mailing in Mailing.objects.filter(state=Mailing.State.SENDING).order_by("pk"):
-        if outgoing.missing_for_mail():
-            mailings.pause(mailing, Mailing.Trouble.SETUP)
-            continue
-        while time.monotonic() < deadline and _rate_allows() and _due(mailing).exists() and _send_next(mailing):
-            pass
-        if not mailing.recipients.filter(state__in=[State.UNCHECKED, State.WAITING, State.CLAIMED]).exists():
-            _sending(mailing).update(state=Mailing.State.DONE, trouble="", server_reply="")
+    for row in Recipient.objects.filter(state=State.CLAIMED, tried_at__lt=timezone.now() - CLAIM_LAPSES):
+        _settle(row, Outcome.UNKNOWN, "")
+    running = Mailing.objects.filter(state=Mailing.State.SENDING).order_by("pk")
+    _mind_settings(running)
+    # Those who were put off come last of all mailings, so that they never use up another's share of the rate.
+    for due in (Q(times_put_off=0), _due_again()):
+        for mailing in running.all():
+            rows = mailing.recipients.filter(due, state=State.WAITING)
+            while time.monotonic() < deadline and _rate_allows() and rows.exists() and _send_next(mailing, rows):
+                pass
+    for mailing in Mailing.objects.filter(state__in=[Mailing.State.SENDING, Mailing.State.PAUSED]):
+        mailings.update_state(mailing)
 
 
-def send_test(mailing: Mailing, approach: Approach, user: User) -> tuple[Outcome, str]:
+def next_try(row: Recipient) -> datetime | None:
+    """Of one who was put off: the earliest time."""
+    if row.state == State.WAITING and row.times_put_off and row.tried_at:
+        return row.tried_at + RETRY_WAITS[row.times_put_off - 1]
+    return None
+
+
+def send_test(sample: mailings.Sample, user: User) -> tuple[Outcome, str]:
     """What this organization would get, to a member of staff instead."""
-    message = wording.compose(mailing, approach.organization, approach.ways[approach.step])
+    message = wording.compose(sample.row, sample.approach.organization, sample.approach.ways[Step.MAIL])
     message.subject = _("[Test] %(subject)s") % {"subject": message.subject}
     return smtp.send(wording.as_mail(message, user.email))
 
 
-def _send_next(mailing: Mailing) -> bool:
+def _mind_settings(running: QuerySet[Mailing]) -> None:
+    warned = Mailing.objects.filter(trouble=Mailing.Trouble.SETUP)
+    if not (running.exists() or warned.exists()):
+        return
+    if outgoing.missing_for_mail():
+        for mailing in running.all():
+            mailings.pause(mailing, Mailing.Trouble.SETUP)
+    else:
+        warned.update(trouble="")
+
+
+def _due_again() -> Q:
+    now = timezone.now()
+    waited = (Q(times_put_off=times, tried_at__lte=now - wait) for times, wait in enumerate(RETRY_WAITS, 1))
+    return Q(*waited, _connector=Q.OR)
+
+
+def _send_next(mailing: Mailing, rows: QuerySet[Recipient]) -> bool:
     """Whether to go on."""
+    if not (row := _next(mailing, rows)):
+        return _sending(mailing).exists()
+    assert row.contact
+    if domains.takes_no_mail(smtp.wire_address(row.contact.text).rpartition("@")[2]):
+        _skip(row, row.contact.digest)
+        return True
     try:
         with smtp.connect() as server:
-            if not (claimed := claim(mailing)):
+            if not (claimed := claim(mailing, row)):
                 return False
-            row, mail = claimed
-            outcome, reply = smtp.hand_over(server, mail)
-            _settle(row, outcome)
+            outcome, reply = smtp.hand_over(server, claimed[1])
+            _settle(claimed[0], outcome, reply)
     except smtp.NotConnected as error:
         outcome, reply = error.outcome, error.reply
-    if outcome in PAUSING:
-        mailings.pause(mailing, PAUSING[outcome], reply)
-    elif outcome == Outcome.UNKNOWN:
-        if mailing.trouble == Mailing.Trouble.CUT_OFF:  # twice in a row: such a server would use up the whole list
-            mailings.pause(mailing, Mailing.Trouble.CUT_OFF)
-        _sending(mailing).update(trouble=Mailing.Trouble.CUT_OFF, server_reply="")
-    elif outcome in (Outcome.DOWN, Outcome.LATER):
-        _sending(mailing).update(trouble=Mailing.Trouble.DOWN, server_reply=reply)
-    else:
-        _sending(mailing).update(trouble="", server_reply="")
-    mailing.trouble = ""
-    return outcome in (Outcome.SENT, Outcome.NO_SUCH_RECIPIENT)
+    _note_trouble(mailing, outcome, reply)
+    return outcome not in OUR_TROUBLE
 
 
 @transaction.atomic
-def claim(mailing: Mailing) -> tuple[Recipient, EmailMessage] | None:
-    """The next recipient that may still be written to, if the mailing runs and the rate has room."""
+def _next(mailing: Mailing, rows: QuerySet[Recipient]) -> Recipient | None:
+    """The first that may still be e-mailed. Those before it get their next step."""
     outgoing.take_turn()
-    current = _sending(mailing).first()
-    if not current or not _rate_allows():
+    if not (current := _sending(mailing).first()):
         return None
-    # One that was refused goes last, so that it cannot hold up the rest.
-    for row in _due(current).order_by(F("tried_at").asc(nulls_first=True), "pk")[:20]:
-        if not (approach := assess_one(row.organization_id, current)):
-            continue
-        if mailings.place(row, approach).state == State.WAITING:
-            row.state, row.tried_at, row.outgoing = State.CLAIMED, timezone.now(), outgoing.record(current, approach)
-            row.save()
-            mailbox = approach.ways[Step.MAIL]
-            message = wording.compose(current, approach.organization, mailbox, row.outgoing.token)
-            return row, wording.as_mail(message, mailbox.text)  # made here, so that a fault in it undoes the claim
-        row.save()
+    # One that met with trouble goes last, so that it cannot hold up the rest.
+    for row in rows.order_by(F("tried_at").asc(nulls_first=True), "pk")[:LOOKED_AT]:
+        if approach := assess_one(row.organization_id, current):
+            mailings.place(row, approach).save()
+            if row.state == State.WAITING:
+                return row
     return None
 
 
 @transaction.atomic
-def _settle(row: Recipient, outcome: Outcome) -> None:
+def _skip(row: Recipient, digest: str) -> None:
+    outgoing.take_turn()
+    for current in Recipient.objects.filter(pk=row.pk, state=State.WAITING):
+        current.tried_digest, current.server_reply = digest, ""
+        recipients.give_up(current, Reason.NO_MAIL_DOMAIN)
+
+
+@transaction.atomic
+def claim(mailing: Mailing, seen: Recipient) -> tuple[Recipient, EmailMessage] | None:
+    """If the mailing runs, the rate has room, and nothing has changed for the row since it was `seen`."""
+    outgoing.take_turn()
+    current = _sending(mailing).first()
+    if not current or not _rate_allows():
+        return None
+    row = current.recipients.filter(pk=seen.pk, state=State.WAITING, tried_at=seen.tried_at).first()
+    approach = row and assess_one(row.organization_id, current)
+    if not row or not approach or approach.step != Step.MAIL or approach.contact != seen.contact:
+        return None
+    mailbox = approach.ways[Step.MAIL]
+    outgoing.record(row, approach)
+    row.state, row.tried_at, row.tried_digest = State.CLAIMED, timezone.now(), mailbox.digest
+    row.save()
+    # Made here, so that a fault in it undoes the claim.
+    return row, wording.as_mail(wording.compose(row, approach.organization, mailbox), mailbox.text)
+
+
+@transaction.atomic
+def _settle(claimed: Recipient, outcome: Outcome, reply: str) -> None:
     """The row may have been merged or erased while the server had the message, so it is read again."""
-    assert row.outgoing
-    rows = Recipient.objects.filter(pk=row.pk)
-    if outcome == Outcome.SENT:
-        rows.update(state=State.SENT)
-        outgoing.note_contacted(row.outgoing, row.mailing)
-    elif outcome == Outcome.UNKNOWN:
-        rows.update(state=State.UNKNOWN)
-    elif outcome == Outcome.NO_SUCH_RECIPIENT:
-        for current in rows:
-            mailings.mark_bounced(current)
+    outgoing.take_turn()
+    may_have_left = outcome in (Outcome.SENT, Outcome.UNKNOWN)
+    if not may_have_left:
+        Outgoing.objects.filter(pk=claimed.outgoing_id or 0).update(failed=True)
+    if not (row := Recipient.objects.filter(pk=claimed.pk, state=State.CLAIMED).first()):
+        return
+    row.server_reply = reply
+    if may_have_left:
+        row.state = State.SENT if outcome == Outcome.SENT else State.UNKNOWN
+        row.save()
+        outgoing.note_contacted(row, code="" if outcome == Outcome.SENT else Event.PERHAPS_SENT)
+        return
+    row.state, row.outgoing, row.text = State.WAITING, None, None
+    if outcome == Outcome.NO_SUCH_RECIPIENT:
+        recipients.mark_bounced(row)
+    elif outcome == Outcome.RECIPIENT_REFUSED:
+        recipients.give_up(row, Reason.REFUSED)
+    elif outcome in PAUSING:  # no fault of this one, which is due as soon as staff resume
+        row.times_put_off = 0
+        row.save()
+    elif row.times_put_off < len(RETRY_WAITS):
+        row.times_put_off += 1
+        row.save()
     else:
-        Outgoing.objects.filter(pk=row.outgoing.pk).update(failed=True)
-        rows.update(state=State.WAITING, outgoing=None)
-        if outcome == Outcome.REFUSED:  # due as soon as staff resume
-            rows.update(tried_at=F("tried_at") - RETRY_AFTER)
+        recipients.give_up(row, Reason.GAVE_UP)
+
+
+def _note_trouble(mailing: Mailing, outcome: Outcome, reply: str) -> None:
+    """Only our own account and the connection trouble a mailing."""
+    if outcome in PAUSING:
+        mailings.pause(mailing, PAUSING[outcome], reply)
+    elif outcome == Outcome.UNKNOWN:
+        # Twice in a row: such a server would use up the whole list.
+        if _sending(mailing).filter(trouble=Mailing.Trouble.CUT_OFF).exists():
+            mailings.pause(mailing, Mailing.Trouble.CUT_OFF)
+        _sending(mailing).update(trouble=Mailing.Trouble.CUT_OFF, server_reply="")
+    elif outcome == Outcome.DOWN:
+        _sending(mailing).update(trouble=Mailing.Trouble.DOWN, server_reply=reply)
+    else:
+        _sending(mailing).update(trouble="", server_reply="")
 
 
 def _rate_allows() -> bool:
@@ -132,10 +203,6 @@ def _mails_within(span: timedelta) -> int:
     if setback := Setback.objects.first():
         lately |= Q(at__gt=now + setback.amount - span, at__lte=now + setback.amount + LAPSE)
     return Outgoing.objects.filter(lately, step=Step.MAIL).count()
-
-
-def _due(mailing: Mailing) -> QuerySet[Recipient]:
-    return mailing.recipients.filter(state=State.WAITING).exclude(tried_at__gt=timezone.now() - RETRY_AFTER)
 
 
 def _sending(mailing: Mailing) -> QuerySet[Mailing]:

@@ -4,26 +4,27 @@ import re
 from dataclasses import dataclass
 from email.message import EmailMessage
 from email.utils import formataddr
+from urllib.parse import quote
 
-from babel.languages import get_official_languages
-from django.conf import settings
 from django.contrib.auth.models import User
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from betfrika.lib import setting
+from betfrika.lib import public_address, setting
 from betfrika.lib.mail import smtp
 from betfrika.lib.mail.smtp import one_line, wire_address
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Sighting
-from organizations.models.outreach import Mailing
+from organizations.models.outreach import BY_HAND, Mailing, Recipient, SentText, Step
+from organizations.outreach import languages
 from organizations.values.countries import TOWN_FIRST
 from organizations.values.websites import host_of
 
 PLACEHOLDER = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
 PLACEHOLDERS = ("name", "town", "sender")
 SAMPLE_TOKEN = "sample"  # in previews and tests: its link unsubscribes nobody
+PARTNERS = (Organization.Stage.IN_TALKS, Organization.Stage.PARTNER)
 
 
 @dataclass
@@ -33,42 +34,56 @@ class Message:
     body: str
     about_us: str  # Article 14 GDPR
     right_to_object: str  # Article 21 GDPR, which must stand apart
-    link: str
+    link: str  # by which to object; none without a public address
+    token: str
     sender: User | None
+    signature: str
 
     @property
     def notice(self) -> str:
-        return f"{self.about_us}\n\n{self.right_to_object}\n{self.link}"
+        return f"{self.about_us}\n\n{self.right_to_object}\n{self.link}".strip()
+
+    @property
+    def whole_text(self) -> str:
+        return f"{self.body}\n\n{'_' * 30}\n\n{self.notice}\n"
+
+    @property
+    def reply_to(self) -> tuple[str, str]:
+        """The name and the address that get the replies."""
+        if self.sender and wire_address(self.sender.email):
+            return one_line(self.sender.get_full_name()), self.sender.email
+        return smtp.sender()
 
 
-def compose(mailing: Mailing, organization: Organization, contact: Contact, token: str = SAMPLE_TOKEN) -> Message:
-    language = language_for(mailing, organization.languages, organization.country)
-    staff = [user for user in (organization.owner, mailing.author) if user and user.is_active]
+def compose(row: Recipient, organization: Organization, contact: Contact) -> Message:
+    """With the text that it got, or else with the one that it would get now."""
+    text, token = row.text or _current_text(row), row.outgoing.token if row.outgoing else SAMPLE_TOKEN
+    staff = [user for user in (organization.owner, row.mailing.author) if user and user.is_active]
     sender = next((user for user in staff if user.email), None)
-    signature = sender.get_full_name() if sender else ""
-    values = {
-        "name": organization.name,
-        "town": organization.city,
-        "sender": signature or setting.get("CONTROLLER_NAME"),
-    }
+    signature = one_line((sender.get_full_name() if sender else "") or setting.get("CONTROLLER_NAME"))
+    values = {"name": organization.name, "town": organization.city, "sender": signature}
     subject, body = (
-        PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), mailing.texts[language][part])
-        for part in ("subject", "body")
+        PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), part) for part in (text.subject, text.body)
     )
-    with translation.override(language):
-        right_to_object = _(
-            "Your right to object: you may object at any time, free of charge and without giving a reason, to our "
-            "using your details for such offers. We will then not contact you again. Tell us, or use this link:"
-        )
-        link = settings.PUBLIC_URL + reverse("unsubscribe", args=[token])
-        return Message(language, one_line(subject), body, _about_us(contact), right_to_object, link, sender)
+    link, is_partner = _link(row.step, token), organization.stage in PARTNERS
+    with translation.override(text.language):
+        about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
+        right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"
+    return Message(text.language, one_line(subject), body, about_us, right_to_object, link, token, sender, signature)
 
 
-def language_for(mailing: Mailing, site_languages: str, country: str) -> str:
-    """The first in which there is a text: its site's languages, its country's only language, the mailing's own."""
-    official = get_official_languages(country, de_facto=True) if country else ()
-    wanted = [*site_languages.split(), *(official if len(official) == 1 else ())]
-    return next((language for language in wanted if language in mailing.texts), mailing.language)
+def keep_text(row: Recipient) -> SentText:
+    """The stored copy of the text that this recipient gets now."""
+    text = _current_text(row)
+    same = row.mailing.sent_texts.filter(language=text.language, subject=text.subject, body=text.body).first()
+    if not same:
+        text.save()
+    return same or text
+
+
+def _current_text(row: Recipient) -> SentText:
+    language = languages.of(row)
+    return SentText(mailing=row.mailing, language=language, **row.mailing.texts[language])
 
 
 def placeholders_in(text: str) -> set[str]:
@@ -89,17 +104,65 @@ def address_lines(organization: Organization, address: Contact, language: str) -
     return list(filter(None, map(one_line, lines)))
 
 
-def _about_us(contact: Contact) -> str:
-    who = _("This message is from %(name)s, %(address)s (%(email)s).") % {
+def _link(step: str, token: str) -> str:
+    """A message by hand is copied before it is on record, so it has no link of its own."""
+    if not (address := public_address.confirmed()):
+        return ""
+    return address + (reverse("object") if step in BY_HAND else reverse("unsubscribe", args=[token]))
+
+
+def _who_we_are() -> str:
+    ways = [setting.get("PRIVACY_CONTACT_EMAIL"), setting.get("CONTROLLER_PHONE")]
+    return _("This message is from %(name)s, %(address)s (%(email)s).") % {
         "name": setting.get("CONTROLLER_NAME"),
-        "address": one_line(setting.get("CONTROLLER_ADDRESS")) or "…",
-        "email": setting.get("PRIVACY_CONTACT_EMAIL"),
+        "address": our_address() or "…",
+        "email": ", ".join(filter(None, ways)),
     }
-    why = _(
-        "We keep your organization's contact details to offer a partnership, which is our legitimate interest "
-        "(Article 6(1)(f) GDPR). Our privacy policy says how long we keep them and what your rights are: %(url)s"
-    ) % {"url": settings.PUBLIC_URL + reverse("privacy_policy")}
-    return f"{who} {_source(contact)} {why}"
+
+
+def our_address() -> str:
+    """On one line."""
+    lines = (one_line(line).strip(",") for line in setting.get("CONTROLLER_ADDRESS").splitlines())
+    return ", ".join(filter(None, lines))
+
+
+def _purpose(is_partner: bool) -> str:
+    if is_partner:
+        sentences = _(
+            "We keep your organization's contact details to stay in touch about working together, which is our "
+            "legitimate interest (Article 6(1)(f) GDPR). Our privacy policy says how long we keep them and what your "
+            "rights are: %(url)s"
+        )
+    else:
+        sentences = _(
+            "We keep your organization's contact details to offer a partnership, which is our legitimate interest "
+            "(Article 6(1)(f) GDPR). Our privacy policy says how long we keep them and what your rights are: %(url)s"
+        )
+    return sentences % {"url": public_address.privacy_policy() or "…"}
+
+
+def _right_to_object(is_partner: bool) -> str:
+    if is_partner:
+        return _(
+            "Your right to object: you may object at any time, free of charge and without giving a reason, to our "
+            "using your details. We will then not contact you again, not even about our work together."
+        )
+    return _(
+        "Your right to object: you may object at any time, free of charge and without giving a reason, to our "
+        "using your details for such offers. We will then not contact you again."
+    )
+
+
+def _ways_to_object(step: str, link: str) -> str:
+    if link:
+        return _("Tell us, or use this link:")
+    ours = {"email": setting.get("PRIVACY_CONTACT_EMAIL"), "address": our_address() or "…"}
+    if step == Step.MAIL:
+        in_writing = _("Simply reply to this message, or write to us at %(address)s.") % ours
+    else:
+        in_writing = _("Send an e-mail to %(email)s, or write to us at %(address)s.") % ours
+    phone = setting.get("CONTROLLER_PHONE")
+    return f"{in_writing} {_('You can also call us on %(phone)s.') % {'phone': phone}}" if phone else in_writing
 
 
 def _source(contact: Contact) -> str:
@@ -115,10 +178,14 @@ def _source(contact: Contact) -> str:
 
 
 def as_mail(message: Message, mailbox: str) -> EmailMessage:
-    mail = smtp.new_mail(mailbox, message.subject, f"{message.body}\n\n{'_' * 30}\n\n{message.notice}\n")
-    if message.sender and (reply_to := wire_address(message.sender.email)):
-        mail.set_raw("Reply-To", formataddr((one_line(message.sender.get_full_name()), reply_to)))
-    mail.set_raw("List-Unsubscribe", f"<{message.link}>")
-    mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    mail = smtp.new_mail(mailbox, message.subject, message.whole_text)
+    name, address = message.reply_to
+    mail.set_raw("Reply-To", formataddr((name, wire_address(address))))
+    if message.link:
+        mail.set_raw("List-Unsubscribe", f"<{message.link}>")
+        mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
+    else:
+        own_address = quote(wire_address(smtp.sender()[1]), safe="@")
+        mail.set_raw("List-Unsubscribe", f"<mailto:{own_address}?subject=Unsubscribe%20{message.token}>")
     mail["Content-Language"] = message.language
     return mail

@@ -1,0 +1,103 @@
+"""What becomes of one organization in a mailing, when the mail server refuses it or staff step in."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from organizations import contacts
+from organizations.models import Contact
+from organizations.models.outreach import BY_HAND, Mailing, Outgoing, Reason, Recipient
+from organizations.outreach import mailings, outgoing
+from organizations.outreach.approach import Approach, assess_one
+from organizations.outreach.mailings import NO_TRIES, UNSERVED
+
+State = Recipient.State
+WAS_TRIED = Q(state__in=[State.SENT, State.UNKNOWN]) | (Q(state__in=UNSERVED) & ~Q(tried_digest=""))
+
+
+def give_up(row: Recipient, reason: str) -> None:
+    """Try its mailbox no more in this mailing, and give the organization its next step."""
+    row.given_up = reason
+    if approach := assess_one(row.organization_id, row.mailing):
+        mailings.place(row, approach).save()
+
+
+@transaction.atomic
+def mark_bounced(row: Recipient, user: User | None = None) -> None:
+    """The mailbox does not exist: never use it again, and give the organization its next step."""
+    outgoing.take_turn()
+    digest = row.outgoing.address_digest if row.outgoing else row.tried_digest
+    holders = Contact.objects.filter(digest=digest, bounced_at=None)
+    if mailbox := holders.filter(organization=row.organization_id).first() or holders.first():
+        contacts.mark_bounced(mailbox, True, user)
+    Outgoing.objects.filter(pk=row.outgoing_id or 0).update(failed=True)
+    row.outgoing = row.text = None
+    if approach := assess_one(row.organization_id, row.mailing):
+        has_other_cause = not approach.ways and approach.reason != Reason.NO_MAILBOX
+        approach.forgo_mail(approach.reason if has_other_cause else Reason.BOUNCED)
+        mailings.place(row, approach).save()
+    mailings.update_state(row.mailing)
+
+
+@transaction.atomic
+def leave_out(rows: QuerySet[Recipient]) -> int:
+    outgoing.take_turn()
+    concerned = _mailings_of(rows)
+    count = rows.filter(state__in=UNSERVED).update(state=State.LEFT_OUT, reason=Reason.BY_STAFF, step="", contact=None)
+    for mailing in concerned:
+        mailings.update_state(mailing)
+    return count
+
+
+@transaction.atomic
+def put_back(rows: QuerySet[Recipient]) -> int:
+    """Those whom staff left out, or whom we gave up on. They are checked like any other."""
+    outgoing.take_turn()
+    concerned = _mailings_of(rows)
+    rows = rows.filter(Q(reason=Reason.BY_STAFF) | ~Q(given_up=""), state=State.LEFT_OUT)
+    count = rows.update(state=State.UNCHECKED, reason="", **NO_TRIES)
+    for mailing in concerned:
+        mailings.check_some(mailing)
+    return count
+
+
+def choose_language(rows: QuerySet[Recipient], language: str) -> int:
+    """Only where the mailing has a text in it."""
+    with_text = [mailing for mailing in _mailings_of(rows) if language in mailing.texts]
+    return rows.filter(mailing__in=with_text, state__in=UNSERVED).update(chosen_language=language)
+
+
+def _mailings_of(rows: QuerySet[Recipient]) -> list[Mailing]:
+    return list(Mailing.objects.filter(pk__in=rows.values("mailing")))
+
+
+def to_write_by_hand(mailing: Mailing) -> QuerySet[Recipient]:
+    return mailing.recipients.filter(state=State.LEFT_OUT, step__in=BY_HAND).order_by("pk")
+
+
+def approach_by_hand(row: Recipient) -> Approach | None:
+    """If the organization may still be written to in the way that its row names."""
+    approach = assess_one(row.organization_id, row.mailing)
+    if row.state != State.LEFT_OUT or not approach or not approach.step or row.step not in approach.ways:
+        return None
+    approach.ways = {row.step: approach.ways[row.step]}
+    return approach
+
+
+@transaction.atomic
+def mark_written_by_hand(row: Recipient, user: User) -> bool:
+    outgoing.take_turn()
+    row.refresh_from_db()
+    if approach := approach_by_hand(row):
+        outgoing.record(row, approach)
+        row.save()
+        outgoing.note_contacted(row, user)
+        mailings.update_state(row.mailing)
+    return row.state == State.BY_HAND
+
+
+@transaction.atomic
+def undo_written_by_hand(row: Recipient) -> None:
+    outgoing.take_turn()
+    for current in Recipient.objects.filter(pk=row.pk, state=State.BY_HAND):
+        outgoing.take_back(current)
