@@ -134,7 +134,8 @@ TABLE: dict[str, Rule] = {
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
     "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
     "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),
-    "organizations.Recipient": Rule(WITH_ORGANIZATION),
+    "organizations.SentText": Rule(_("as long as the mailing"), REDACT),
+    "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),
     "organizations.Outgoing": Rule(FOR_GOOD),
     "organizations.CountryRule": Rule(UNTIL_DELETED, REDACT),
     # Crawling

@@ -53,19 +53,14 @@ class RecipientAdmin(ReadOnlyAdmin):
         actions = super().get_actions(request)
         for code, name in settings.LANGUAGES if actions else []:
             label = _("Change the language: %(language)s") % {"language": name}
-            actions[f"language_{code}"] = (
-                partial(RecipientAdmin.choose_language, language=code),
-                f"language_{code}",
-                label,
-            )
+            actions[code] = partial(RecipientAdmin.choose_language, language=code), code, label
         return actions
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         """Staff use these addresses by hand, so those on the page are asked for again."""
         changelist = super().get_changelist_instance(request)
-        written_to = door.usable_contacts().in_bulk(
-            [row.contact_id for row in changelist.result_list if row.outgoing_id]
-        )
+        served = [row.contact_id for row in changelist.result_list if row.outgoing_id]
+        written_to = door.usable_contacts().in_bulk(served)
         by_mailing = defaultdict(list)
         for row in changelist.result_list:
             by_mailing[row.mailing].append(row)

@@ -28,10 +28,8 @@ def create(organizations: QuerySet[Organization], user: User) -> Mailing:
     if organizations.exists():
         # In one statement: making an object for each of a long selection would keep other writers waiting for seconds.
         selection, parameters = organizations.order_by().values("id").query.sql_with_params()
-        plain = [
-            field for field in Recipient._meta.fields if not (field.primary_key or field.is_relation or field.null)
-        ]
-        defaults = {str(field.column): field.get_default() for field in plain}
+        required = [field for field in Recipient._meta.fields if not (field.null or field.is_relation)]
+        defaults = {str(field.column): field.get_default() for field in required if not field.primary_key}
         with connection.cursor() as cursor:
             cursor.execute(
                 f"INSERT INTO {Recipient._meta.db_table} (organization_id, mailing_id, {', '.join(defaults)}) "
@@ -131,9 +129,8 @@ def samples(mailing: Mailing, step: str) -> dict[str, Sample]:
     rows = mailing.recipients.filter(state__in=[State.WAITING, State.LEFT_OUT], step=step)
     counts: Counter[str] = Counter()
     firsts = []
-    for chosen, wanted, count, first in rows.values_list("chosen_language", "languages").annotate(
-        Count("pk"), Min("pk")
-    ):
+    groups = rows.values_list("chosen_language", "languages").annotate(Count("pk"), Min("pk"))
+    for chosen, wanted, count, first in groups:
         counts[languages.choose(mailing, chosen, wanted)] += count
         firsts.append(first)
     candidates = list(rows.filter(pk__in=firsts[:CHUNK]).order_by("pk"))

@@ -17,7 +17,6 @@ from organizations.models import Event, Objection, Organization
 from organizations.models.outreach import Outgoing, Recipient, Step
 from organizations.outreach import relationship, wording
 from organizations.outreach.approach import Approach
-from organizations.values.emails import email
 
 TOKEN_LETTERS = "abcdefghjkmnpqrstuvwxyz23456789"  # none that a reader could take for another
 TOKEN_LENGTH, TYPED_LENGTH = 26, 12  # a letter's is typed by hand, and still has 59 bits
@@ -38,8 +37,7 @@ def missing_for_letters() -> list[str]:
 
 
 def missing_for_mail() -> list[str]:
-    has_mailbox = smtp.is_set_up() and email(smtp.sender()[1])
-    return missing_for_letters() + ([] if has_mailbox else [_("the mailbox that we send from")])
+    return missing_for_letters() + ([] if smtp.is_set_up() else [_("the mailbox that we send from")])
 
 
 def take_turn() -> None:

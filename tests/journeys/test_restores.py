@@ -155,7 +155,10 @@ def test_no_letter_is_printed_twice(back_up, admin_client, admin_user, backed_up
             make_contact(make_organization(), "address", "Domweg 4, 36037 Fulda")
 
     def prepare():
-        return Mailing.objects.first() or mailings.create(Organization.objects.filter(city="Fulda"), admin_user)
+        if not Mailing.objects.exists():
+            mailings.create(Organization.objects.filter(city="Fulda"), admin_user)
+            Mailing.objects.update(texts={"de": {"subject": "Bücher", "body": "Guten Tag"}}, language="de")
+        return Mailing.objects.get()
 
     make_organization("Other", "", city="Ulm")
     steps = [list_it, prepare]
@@ -164,9 +167,6 @@ def test_no_letter_is_printed_twice(back_up, admin_client, admin_user, backed_up
     letters.make_batch(prepare(), 1)
     restore()
     list_it()
-    Mailing.objects.filter(pk=prepare().pk).update(
-        texts={"de": {"subject": "Bücher", "body": "Guten Tag"}}, language="de"
-    )
     admin_client.force_login(admin_user)  # a restore ends every session
     page = admin_client.get(f"/admin/organizations/mailing/{prepare().pk}/change/").text
     assert ("PDF 1: 1 letter" in page) == (backed_up == "the mailing")

@@ -1,6 +1,11 @@
+from datetime import timedelta
+
+import time_machine
 from django.contrib.auth.models import User
 from django.urls import reverse
+from django.utils import timezone
 
+from betfrika.lib import public_address
 from organizations.models import Organization
 from organizations.models.country_rule import CountryRule
 from organizations.outreach import mailings, sending
@@ -15,6 +20,7 @@ TEXTS = {
 def set_up_outreach(settings, user):
     settings.CONTROLLER_ADDRESS = "Rue de l'Exemple 1\n1000 Bruxelles"
     settings.PUBLIC_URL = "https://crm.betfrika.example"
+    public_address.note_seen(settings.PUBLIC_URL)
     settings.EMAIL_FROM = "partners@betfrika.example"
     settings.MAILING_HOURLY_RATE = 60_000
     for country, rule in {"BE": "allowed", "FR": "allowed", "DE": "consent"}.items():
@@ -52,6 +58,16 @@ def send(mailing=None):
     sending.send_due()
     mailing.refresh_from_db()
     return mailing
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def act(client, action, *rows):
+    """What the list of recipients says after this action."""
+    choice = {"action": action, "_selected_action": [row.pk for row in rows]}
+    return client.post(reverse("admin:organizations_recipient_changelist"), choice, follow=True).text
 
 
 def outcomes(mailing):

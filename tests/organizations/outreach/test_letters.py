@@ -1,20 +1,25 @@
+import base64
 import io
 import re
+from datetime import timedelta
 
 import pytest
+from django.utils import timezone
+from PIL import Image
 from pypdf import PdfReader
 from python_calamine import CalamineWorkbook
 from reportlab.lib.units import mm
 
+from betfrika.lib import setting
 from organizations import objections
 from organizations.models import Organization
 from organizations.models.country_rule import CountryRule
 from organizations.models.lists import Export
-from organizations.models.outreach import Outgoing
-from organizations.outreach import letters
+from organizations.models.outreach import Mailing, Outgoing
+from organizations.outreach import letters, relationship
 from organizations.values.addresses import address
 from tests.helpers import make_contact
-from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of
+from tests.organizations.outreach.helpers import club, club_with_address, draft, later, outcomes, page_of
 
 pytestmark = pytest.mark.usefixtures("staff")
 
@@ -25,7 +30,7 @@ def pages(client, mailing, number=1, **data):
 
 
 def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_client):
-    club_with_address(name="Ɛglise Łódź Ọ̀ṣun <b> & Cie")
+    club_with_address(languages="en", name="Ɛglise Łódź Ọ̀ṣun <b> & Cie")
     (page,) = pages(admin_client, draft())
     text = " ".join(page.extract_text().split())
     assert "Ɛglise Łódź Ọ̀ṣun <b> & Cie Rue des Sorbiers 18 4000 Liège BELGIUM" in text
@@ -33,6 +38,71 @@ def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_clien
     assert Organization.objects.values_list("stage", "events__kind").get() == ("contacted", "letter")
     admin_client.post(re.search(r"/u/\w{12}\b", text)[0].upper())
     assert not Organization.objects.active().exists()
+
+
+def test_a_letter_needs_no_server_and_has_our_logo_and_phone_number(admin_client, settings):
+    settings.PUBLIC_URL, settings.PRIVACY_POLICY_URL = "", "https://betfrika.example/privacy"
+    settings.CONTROLLER_PHONE, settings.PRIVACY_CONTACT_EMAIL = "+32 2 555 01 23", "privacy@betfrika.example"
+    Image.new("RGBA", (300, 90), "green").save(logo := io.BytesIO(), "PNG")
+    setting.save("LOGO", base64.b64encode(logo.getvalue()).decode())
+    club_with_address(languages="en")
+    (page,) = pages(admin_client, draft())
+    text = " ".join(page.extract_text().split())
+    assert "+32 2 555 01 23 · odile@betfrika.example" in text and "https://betfrika.example/privacy" in text
+    assert "Send an e-mail to privacy@betfrika.example, or write to us at Rue de l'Exemple 1, 1000 Bruxelles." in text
+    assert ([picture.image.size for picture in page.images], "/u/" in text) == ([(300, 90)], False)
+
+
+@pytest.mark.parametrize("ending", ["Yours,\n{sender}", "Yours,\n\n{sender}, chair\n\nPS: soon", "Yours,"])
+def test_there_is_room_to_sign_above_the_name(admin_client, ending):
+    club_with_address()
+    heights = {}
+
+    def note(text, page_matrix, text_matrix, *_):
+        heights.setdefault(text.strip()[:5], []).append((text_matrix[5] + page_matrix[5]) / mm)
+
+    pages(admin_client, draft({"en": {"subject": "Books", "body": f"Hello\n\n{ending}"}}))[0].extract_text(
+        visitor_text=note
+    )
+    (closing,), (name,) = heights["Yours"], heights["Odile"]
+    assert closing - name > 18
+
+
+def test_a_batch_keeps_its_text_its_language_and_its_date(admin_client):
+    club_with_address()
+    first = pages(admin_client, mailing := draft())[0].extract_text()
+    Mailing.objects.update(texts={"en": {"subject": "Other", "body": "Second thoughts"}})
+    with later(days=3):
+        assert pages(admin_client, mailing)[0].extract_text() == first
+    assert "voulez-vous" in first
+
+
+def test_a_batch_that_is_taken_back_counts_for_nothing_but_what_staff_did_since_stays(admin_client, staff):
+    untouched, called = club_with_address("a"), club_with_address("b")
+    link = re.search(r"/u/\w{12}\b", pages(admin_client, mailing := draft())[0].extract_text())[0]
+    relationship.update(called.pk, staff, {}, "call")
+    admin_client.post(page_of(mailing, "take_back_letters", 1))
+    assert outcomes(mailing) == outcomes(draft()) == [("left_out", "no_mailbox", "letter")] * 2
+    assert list(Organization.objects.order_by("pk").values_list("stage", "owner", "follow_up_on")) == [
+        ("new", None, None),
+        ("contacted", staff.pk, timezone.localdate() + timedelta(14)),
+    ]
+    assert "taken back before it was posted" in admin_client.get(page_of(untouched, "change")).text
+    assert len(pages(admin_client, mailing)) == 2
+    admin_client.post(link)
+    assert list(Organization.objects.active()) == [called]
+
+
+def test_deleting_a_mailing_names_its_batches_and_frees_the_letters_that_nobody_downloaded(admin_client, monkeypatch):
+    monkeypatch.setattr(letters, "BATCH", 1)
+    for word in "ab":
+        club_with_address(word)
+    pages(admin_client, mailing := draft())
+    letters.make_batch(mailing, 2)
+    question = admin_client.get(page_of(mailing, "delete")).text
+    assert "PDF 1: its letters still count as sent" in question and "PDF 2 was never downloaded" in question
+    admin_client.post(page_of(mailing, "delete"), {"post": "yes"})
+    assert outcomes(draft()) == [("left_out", "recent", ""), ("left_out", "no_mailbox", "letter")]
 
 
 def test_a_letter_keeps_the_cedex(admin_client):
@@ -43,7 +113,7 @@ def test_a_letter_keeps_the_cedex(admin_client):
 
 @pytest.mark.parametrize(("window", "edge"), [("left", 25), ("right", 115)])
 def test_a_long_address_starts_and_ends_in_the_window(admin_client, window, edge):
-    club_with_address(name="Association des amis de la bibliothèque paroissiale " * 3)
+    club_with_address(name="Association des amis de la bibliothèque paroissiale " * 3, languages="en")
     places = {}
 
     def note(text, page_matrix, text_matrix, *_):
@@ -85,7 +155,7 @@ def test_a_double_click_makes_one_batch_and_the_door_is_asked_first(monkeypatch)
 def test_no_letter_is_made_without_our_address(admin_client, settings):
     settings.CONTROLLER_ADDRESS = ""
     club_with_address()
-    assert "CONTROLLER_ADDRESS" in admin_client.post(page_of(draft(), "make_letters", 1), follow=True).text
+    assert "our postal address" in admin_client.post(page_of(draft(), "make_letters", 1), follow=True).text
     assert not Outgoing.objects.exists()
 
 

@@ -5,14 +5,25 @@ import pytest
 from django.contrib.auth.models import Permission, User
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from organizations import objections, tasks
-from organizations.models import Contact, Event
+from organizations.models import Contact, Event, Organization
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
 from organizations.outreach import mailings
+from organizations.outreach.approach import assess_one
 from organizations.values.emails import email
 from tests.helpers import make_contact, save_relationship
-from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes, page_of, recipients, send
+from tests.organizations.outreach.helpers import (
+    act,
+    club,
+    club_with_address,
+    draft,
+    outcomes,
+    page_of,
+    recipients,
+    send,
+)
 
 pytestmark = pytest.mark.usefixtures("staff")
 TEXT = {"name": "Spring", "language": "en", "follow_up_days": 7, "subject_en": "Books", "body_en": "Dear {name}"}
@@ -67,19 +78,74 @@ def test_the_page_previews_each_language_and_says_who_is_left_out(admin_client):
         "Books for Club b",
         "needs consent",
         "Your right to object",
-        "EMAIL_URL",
+        "the mailbox that we send from",
     ]:
         assert expected in text
 
 
-def test_the_page_shows_what_the_server_refused_and_what_was_perhaps_sent(admin_client, smtp):
+def test_the_preview_shows_who_sends_and_who_gets_the_replies(admin_client, smtp):
+    club()
+    text = admin_client.get(page_of(draft(), "change")).text
+    assert "Betfrika ASBL/e.V. &lt;partners@betfrika.example&gt;" in text
+    assert "Odile Mbarga &lt;odile@betfrika.example&gt;" in text
+
+
+def test_a_finished_mailing_shows_its_name_and_the_text_that_went_out(admin_client, smtp):
+    club(languages="en")
+    admin_client.post(page_of(mailing := send(), "write"), TEXT | {"body_en": "Second thoughts"})
+    text = admin_client.get(page_of(mailing, "change")).text
+    assert "would you like books?" in text and "Second thoughts" not in text
+    assert "Spring" in text and f"Mailing {mailing.pk}" not in text
+
+
+def test_leaving_out_can_be_undone_and_reopens_a_finished_mailing(admin_client, smtp):
     club("a")
     club("b")
-    smtp.refuse["info@a.example"] = "550 5.7.1 Not from you"
-    mailing = send()
-    mailing.recipients.filter(tried_at=None).update(state="unknown")
-    text = admin_client.get(page_of(mailing, "change")).text
-    assert "550 5.7.1 Not from you" in text and "Last tried: Club a" in text and "Perhaps sent: 1." in text
+    row = (mailing := draft()).recipients.last()
+    act(admin_client, "leave_out", row)
+    assert send(mailing).state == "done"
+    assert "Put back: 1." in act(admin_client, "put_back", *mailing.recipients.all())
+    assert (Mailing.objects.get().state, outcomes(mailing)[1]) == ("paused", ("waiting", "", "mail"))
+    send(mailing)
+    assert recipients(smtp) == ["info@a.example", "info@b.example"]
+
+
+def test_a_row_that_waits_shows_its_date(admin_client, smtp):
+    club()
+    send()
+    text = admin_client.get(reverse(RECIPIENTS), {"mailing__id__exact": draft().pk}).text
+    assert f"We may write again on {date_format(assess_one(Organization.objects.get().pk).waits_until)}" in text
+
+
+def test_a_message_by_hand_has_its_text_and_notice_and_counts_once_it_is_done(admin_client):
+    for word in "ab":
+        make_contact(club(word, mailbox=False, languages="en"), "form", f"https://{word}.example/contact")
+    first, second = (mailing := draft()).recipients.order_by("pk")
+    text = admin_client.get(page_of(first, "by_hand")).text
+    assert "Dear Club a," in text and "Your right to object" in text and "crm.betfrika.example/privacy/object/" in text
+    assert not Outgoing.objects.exists()
+    assert {admin_client.post(page_of(first, "by_hand")).url for _ in range(2)} == {page_of(second, "by_hand")}
+    assert (outcomes(mailing)[0], outcomes(draft())[0][1]) == (("by_hand", "no_mailbox", "form"), "recent")
+    assert Event.objects.values_list("kind", "organization__stage").get() == ("form", "contacted")
+    admin_client.post(page_of(first, "by_hand"), {"undo": ""})
+    assert outcomes(mailing) == outcomes(draft()) == [("left_out", "no_mailbox", "form")] * 2
+    assert Event.objects.values_list("code", "organization__stage").get() == ("taken_back", "new")
+
+
+def test_no_text_by_hand_for_one_that_objected_since(admin_client):
+    make_contact(club(mailbox=False), "form", "https://lire.example/contact")
+    row = draft().recipients.get()
+    objections.record("form", website="https://lire.example/")
+    assert "lire.example/contact" not in admin_client.post(page_of(row, "by_hand")).text
+    assert not Outgoing.objects.exists()
+
+
+def test_withdrawn_consent_is_on_the_timeline_once(admin_client):
+    organization = club()
+    consent = Consent.objects.create(organization=organization, step="call", given_by="the chair", how="by phone")
+    for _ in range(2):
+        text = admin_client.post(page_of(organization, "withdraw_consent"), {"consent": consent.pk}, follow=True).text
+    assert text.count("Consent withdrawn") == 1
 
 
 def test_a_test_goes_to_staff_alone_and_counts_for_nothing(admin_client, smtp, staff):
@@ -106,6 +172,7 @@ def test_staff_mark_a_later_bounce(admin_client, smtp):
     admin_client.post(reverse(RECIPIENTS), {"action": "mark_bounced", "_selected_action": mailing.recipients.get().pk})
     assert outcomes(mailing) == [("left_out", "bounced", "letter")]
     assert Contact.objects.get(kind="email").bounced_at
+    assert "Marked as bounced" in admin_client.get(page_of(Organization.objects.get(), "change")).text
 
 
 def test_the_list_of_recipients_shows_no_way_to_reach_one_that_objected_since(admin_client):
@@ -131,7 +198,8 @@ def test_a_reader_can_change_and_download_nothing(client):
     of_organization = ["save_relationship", "partner_contact", "consent", "withdraw_consent"]
     urls = [
         *(page_of(mailing, name) for name in ["write", "check_again", "send_test", "send", "pause", "download_calls"]),
-        *(page_of(mailing, name, 1) for name in ["make_letters", "download_letters"]),
+        *(page_of(mailing, name, 1) for name in ["make_letters", "download_letters", "take_back_letters"]),
+        page_of(mailing.recipients.get(), "by_hand"),
         *(page_of(organization, name) for name in of_organization),
     ]
     assert {client.post(url).status_code for url in urls} == {403}

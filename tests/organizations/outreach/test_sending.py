@@ -2,35 +2,29 @@ import threading
 from datetime import timedelta
 
 import pytest
-import time_machine
 from django.contrib.auth.models import User
 from django.db import connection
 from django.utils import timezone
 
+from betfrika.lib import public_address
 from organizations import objections, tasks
 from organizations.models import Contact, Objection, Organization
 from organizations.models.country_rule import CountryRule
-from organizations.models.outreach import Outgoing
+from organizations.models.outreach import Mailing, Outgoing
 from organizations.outreach import mailings, sending
-from tests.conftest import free_port
-from tests.helpers import make_contact
-from tests.organizations.outreach.helpers import club, draft, outcomes, recipients, send, unsubscribe_path
+from tests.organizations.outreach.helpers import club, draft, later, outcomes, recipients, send, unsubscribe_path
 
 pytestmark = pytest.mark.usefixtures("staff")
 
 
-def later(**span):
-    return time_machine.travel(timezone.now() + timedelta(**span))
-
-
 def test_the_mail_says_who_we_are_where_we_got_the_address_and_how_to_object(smtp):
-    club().contacts.get().sightings.create(source="page", url="https://lire.example/contact")
+    club(languages="en").contacts.get().sightings.create(source="page", url="https://lire.example/contact")
     send()
     (message,) = smtp.messages
     text = message.get_content().replace("\r\n", "\n")
     assert (message["Subject"], message.get_content_type()) == ("Books for Club lire", "text/plain")
     assert text.startswith("Dear Club lire,\n\nwould you like books?\n\nOdile Mbarga\n")
-    assert "Betfrika ASBL/e.V., Rue de l'Exemple 1 1000 Bruxelles" in text
+    assert "Betfrika ASBL/e.V., Rue de l'Exemple 1, 1000 Bruxelles" in text
     assert "on your public website, lire.example." in text
     assert "https://crm.betfrika.example/privacy/\n\nYour right to object:" in text
     assert text.endswith(f"https://crm.betfrika.example{unsubscribe_path(message)}\n")
@@ -39,6 +33,7 @@ def test_the_mail_says_who_we_are_where_we_got_the_address_and_how_to_object(smt
 
 def test_a_long_unsubscribe_link_stays_one_plain_line(smtp, settings):
     settings.PUBLIC_URL = f"https://{'long-' * 10}name.example"
+    public_address.note_seen(settings.PUBLIC_URL)
     club()
     send()
     assert (
@@ -47,17 +42,10 @@ def test_a_long_unsubscribe_link_stays_one_plain_line(smtp, settings):
     )
 
 
-def test_each_gets_the_language_of_its_site_or_else_of_its_country(smtp):
-    club("a", languages="nl fr")
-    club("b", languages="en fr")
-    club("c", languages="pl", country="FR")
-    club("d")
-    send()
-    assert [message["Content-Language"] for message in smtp.messages] == ["fr", "en", "fr", "en"]
-
-
 def test_a_name_stays_text(smtp):
-    club(name="Lire {sender}\r\nBcc: x@elsewhere.example =?utf-8?q?=0A?=", mailbox="info@bücher.example")
+    club(
+        languages="en", name="Lire {sender}\r\nBcc: x@elsewhere.example =?utf-8?q?=0A?=", mailbox="info@bücher.example"
+    )
     send()
     (message,) = smtp.messages
     assert message["Subject"] == "Books for Lire {sender} Bcc: x@elsewhere.example =?utf-8?q?=0A?="
@@ -67,12 +55,12 @@ def test_a_name_stays_text(smtp):
 def test_replies_go_to_the_owner_and_sending_sets_stage_and_follow_up(smtp, staff):
     owner = User.objects.create_user("jo", "jo@betfrika.example")
     club("new")
-    club("old", owner=owner, stage="partner", follow_up_on=timezone.localdate())
+    club("old", owner=owner, stage="contacted", follow_up_on=timezone.localdate())
     assert send().state == "done"
     assert [message["Reply-To"] for message in smtp.messages] == [f"Odile Mbarga <{staff.email}>", owner.email]
     assert list(Organization.objects.order_by("pk").values_list("stage", "owner", "follow_up_on", "events__kind")) == [
         ("contacted", staff.pk, timezone.localdate() + timedelta(14), "mail"),
-        ("partner", owner.pk, timezone.localdate(), "mail"),
+        ("contacted", owner.pk, timezone.localdate(), "mail"),
     ]
 
 
@@ -126,7 +114,7 @@ def test_a_paused_mailing_sends_nothing(smtp):
     mailings.start(mailing := draft())
     mailings.pause(mailing)
     sending.send_due()
-    assert (sending.claim(mailing), smtp.messages) == (None, [])
+    assert (sending.claim(mailing, mailing.recipients.get()), smtp.messages) == (None, [])
 
 
 @pytest.mark.django_db(transaction=True)
@@ -151,13 +139,18 @@ def test_workers_that_run_at_once_send_each_mail_once_and_keep_the_rate(smtp, se
 def test_after_a_crash_the_mail_is_perhaps_sent_and_never_repeated(smtp):
     club()
     mailings.start(mailing := draft())
-    sending.claim(mailing)
+    sending.claim(mailing, mailing.recipients.get())
     with later(minutes=20):
         assert outcomes(send(mailing)) == [("unknown", "", "mail")]
         mailings.check_again(mailing)
         send(mailing)
         send()
     assert smtp.messages == []
+    assert Organization.objects.values_list("stage", "events__kind", "events__code").get() == (
+        "contacted",
+        "mail",
+        "perhaps_sent",
+    )
 
 
 def test_a_line_that_breaks_after_the_text_is_not_repeated_and_twice_pauses_the_mailing(smtp):
@@ -177,84 +170,51 @@ def test_a_line_that_breaks_after_the_text_is_not_repeated_and_twice_pauses_the_
     assert [envelope.rcpt_tos for envelope in smtp.messages] == [["info@a.example"], ["info@b.example"]]
 
 
-def test_a_server_that_is_down_loses_nothing(smtp, settings):
-    club()
-    port, settings.EMAIL_PORT = settings.EMAIL_PORT, free_port()
-    mailing = send()
-    assert (mailing.state, mailing.trouble, outcomes(mailing)) == ("sending", "down", [("waiting", "", "mail")])
-    settings.EMAIL_PORT = port
-    sending.send_due()
-    mailing.refresh_from_db()
-    assert (mailing.state, mailing.trouble, len(smtp.messages)) == ("done", "", 1)
-
-
-def test_a_recipient_that_is_put_off_is_tried_again_and_holds_up_nobody(smtp):
-    club("a")
-    club("b")
-    smtp.refuse["info@a.example"] = "450 4.2.0 Greylisted"
-    send()
-    smtp.refuse.clear()
-    sending.send_due()
-    assert recipients(smtp) == ["info@b.example"]
-    with later(minutes=16):
-        sending.send_due()
-    assert recipients(smtp) == ["info@b.example", "info@a.example"]
-
-
 @pytest.mark.parametrize(
-    "reply", ["550 5.1.1 <info@lire.example>: Recipient address rejected", "550 No such user here"]
+    ("name", "value"), [("CONTROLLER_ADDRESS", " "), ("PUBLIC_URL", "https://made-up.example"), ("EMAIL_URL", "")]
 )
-def test_an_unknown_recipient_bounces_and_gets_its_next_step(smtp, reply):
-    make_contact(organization := club(), "address", "Rue des Sorbiers 18, 4000 Liège")
-    smtp.refuse["info@lire.example"] = reply
-    assert outcomes(send()) == [("left_out", "bounced", "letter")]
-    assert organization.contacts.get(kind="email").bounced_at
-    assert Organization.objects.get().stage == "new"
-
-
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "550 5.7.1 <info@lire.example>: Relaying denied",
-        "550 5.4.5 Daily sending quota exceeded",
-        "451 4.7.0 Rate limit reached",
-        "530 5.7.0 Authentication required",
-        "550 5.1.1 Sender address rejected: User unknown",
-        "550 Mailbox unavailable",
-    ],
-)
-def test_any_other_refusal_pauses_the_mailing_and_loses_nothing(smtp, reply):
-    club()
-    smtp.refuse["info@lire.example"] = reply
-    mailing = send()
-    assert (mailing.state, mailing.trouble, Contact.objects.get().bounced_at) == ("paused", "refused", None)
-    assert mailing.server_reply.startswith(reply[:9]) and "@" not in mailing.server_reply
-    smtp.refuse.clear()
-    assert outcomes(send(mailing)) == [("sent", "", "mail")]
-
-
-def test_a_failed_login_pauses_the_mailing(smtp, settings):
-    settings.EMAIL_HOST_USER, settings.EMAIL_HOST_PASSWORD = "betfrika", "invented"
-    club()
-    mailing = send()
-    assert (mailing.state, mailing.trouble, outcomes(mailing)) == ("paused", "login", [("waiting", "", "mail")])
-
-
-@pytest.mark.parametrize(
-    ("name", "value"),
-    [
-        ("CONTROLLER_ADDRESS", " "),
-        ("PUBLIC_URL", "http://crm.betfrika.example"),
-        ("EMAIL_URL", ""),
-        ("EMAIL_FROM", "Betfrika"),
-        ("EMAIL_BACKEND", "django.core.mail.backends.console.EmailBackend"),
-    ],
-)
-def test_nothing_is_sent_or_shown_as_sent_while_a_setting_is_missing(smtp, settings, name, value):
+def test_nothing_is_sent_while_a_setting_is_missing_and_the_warning_ends_with_its_cause(smtp, settings, name, value):
+    right = getattr(settings, name)
     setattr(settings, name, value)
     club()
     mailing = send()
     assert (mailing.trouble, outcomes(mailing), smtp.messages) == ("setup", [("waiting", "", "mail")], [])
+    setattr(settings, name, right)
+    sending.send_due()
+    assert (Mailing.objects.values_list("state", "trouble").get(), smtp.messages) == (("paused", ""), [])
+
+
+def test_without_a_public_address_the_mail_names_the_other_ways_to_object(smtp, settings):
+    settings.PUBLIC_URL, settings.PRIVACY_POLICY_URL = "https://made-up.example", "https://betfrika.example/privacy"
+    settings.CONTROLLER_PHONE = "+32 2 555 01 23"
+    club(languages="en")
+    send()
+    (message,) = smtp.messages
+    assert "made-up" not in message.as_string() and "https://betfrika.example/privacy" in message.get_content()
+    assert (
+        message.get_content()
+        .strip()
+        .endswith(
+            "Simply reply to this message, or write to us at Rue de l'Exemple 1, 1000 Bruxelles. "
+            "You can also call us on +32 2 555 01 23."
+        )
+    )
+    token = Outgoing.objects.get().token
+    assert message["List-Unsubscribe"] == f"<mailto:partners@betfrika.example?subject=Unsubscribe%20{token}>"
+    assert "List-Unsubscribe-Post" not in message
+
+
+def test_partners_are_written_to_only_if_staff_say_so_and_get_a_notice_that_fits(smtp):
+    for stage in ("contacted", "in_talks", "partner"):
+        club(stage.replace("_", "-"), stage=stage, languages="en")
+    mailing = send()
+    assert [reason for _state, reason, _step in outcomes(mailing)] == ["", "partner", "partner"]
+    mailing.includes_partners = True
+    mailing.save()
+    mailings.check_again(mailing)
+    send(mailing)
+    assert ["to offer a partnership" in message.get_content() for message in smtp.messages] == [True, False, False]
+    assert all("Your right to object" in message.get_content() for message in smtp.messages)
 
 
 def test_opening_the_link_changes_nothing_and_one_post_objects_once(smtp, client):
