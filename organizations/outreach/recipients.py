@@ -78,10 +78,10 @@ def to_write_by_hand(mailing: Mailing) -> QuerySet[Recipient]:
 def approach_by_hand(row: Recipient) -> Approach | None:
     """If the organization may still be written to in the way that its row names."""
     approach = assess_one(row.organization_id, row.mailing)
-    if row.state != State.LEFT_OUT or not approach or not approach.step or row.step not in approach.ways:
+    if not approach or row.state != State.LEFT_OUT:
         return None
-    approach.ways = {row.step: approach.ways[row.step]}
-    return approach
+    approach.ways = {step: contact for step, contact in approach.ways.items() if step == row.step}
+    return approach if approach.step else None
 
 
 @transaction.atomic

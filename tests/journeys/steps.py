@@ -7,14 +7,14 @@ import copy
 import json
 import re
 from dataclasses import dataclass, field
-from datetime import timedelta
+from datetime import date, timedelta
 
 import lxml.html
 import time_machine
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
-from django.test import Client
+from django.test import Client, override_settings
 from django.utils import timezone
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -27,14 +27,18 @@ from hypothesis.stateful import (
 
 from betfrika import policy
 from betfrika.backups import tables
+from betfrika.lib import setting
 from crawling.queue import dispatch
 from organizations import covering, objections, records
 from organizations.duplicates import merging
 from organizations.imports import importing, reading, undoing
 from organizations.imports.rows import understand
 from organizations.models import Contact, Objection, Organization, Tag
+from organizations.models.country_rule import CountryRule
 from organizations.models.lists import Import
 from organizations.models.organization import is_active
+from organizations.models.outreach import Mailing
+from organizations.outreach import letters, mailings, sending
 from privacy.erasure import retention
 from privacy.forms import ObjectionForm
 from privacy.rights import restriction
@@ -59,12 +63,13 @@ class Given:
 
 
 class Journey(RuleBasedStateMachine):
-    def __init__(self, web, backup_file, empty):
+    def __init__(self, web, smtp, backup_file, empty):
         super().__init__()
         with transaction.atomic():
             tables.replace_all(iter(empty))
         backup_file.unlink(missing_ok=True)  # that of the last journey
-        self.web, self.backup_file = web, backup_file
+        self.web, self.smtp, self.backup_file = web, smtp, backup_file
+        self.mailed_on = {}  # by mailbox
         self.travel = time_machine.travel(timezone.now())
         self.clock = self.travel.start()
         self.user, self.client = User.objects.create_superuser("nora"), Client()
@@ -243,6 +248,48 @@ class Journey(RuleBasedStateMachine):
             self.objected[objection] = (
                 (merged.pk, merged.created_at) if pk in (kept.pk, absorbed.pk) else (pk, created_at)
             )
+
+    # Mailings
+
+    def start_mailing(self, rule_for_germany):
+        setting.save("CONTROLLER_ADDRESS", "Rue de l'Exemple 1, 1000 Bruxelles")
+        setting.save("PRIVACY_POLICY_URL", "https://betfrika.example/privacy")
+        CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule_for_germany})
+        mailing = mailings.create(Organization.objects.all(), self.user)
+        mailing.texts, mailing.language = {"de": {"subject": "Bücher", "body": "Guten Tag, {name}"}}, "de"
+        mailing.save()
+        return mailing
+
+    def note_mailing(self, mailing):
+        for row in mailing.recipients.exclude(event=None):
+            self.note_work(row.organization)
+
+    @rule(answer=st.sampled_from(["", "", "550 5.1.1 No such user", "552 5.2.2 Mailbox full", "450 4.2.0 Later"]))
+    def mail_everyone(self, answer):
+        usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}
+        mailing = self.start_mailing("allowed")
+        self.smtp.messages.clear()
+        self.smtp.refuse = {f"info@{world.KISTE}": answer} if answer else {}
+        mailings.start(mailing)
+        with override_settings(MAILING_HOURLY_RATE=60_000):
+            sending.send_due()
+        assert not Mailing.objects.exclude(trouble="").exists(), "one address troubled a mailing"
+        mailings.pause(mailing)
+        for mailbox in (message["To"] for message in self.smtp.messages):
+            assert mailbox in usable, "leaked"
+            assert (timezone.localdate() - self.mailed_on.get(mailbox, date.min)).days >= 30, "mailed twice"
+            self.mailed_on[mailbox] = timezone.localdate()
+        self.note_mailing(mailing)
+
+    @rule(printing_fails=st.booleans())
+    def print_letters(self, printing_fails):
+        state = Organization.objects.order_by("pk").values_list("stage", "owner", "follow_up_on")
+        before, mailing = list(state.all()), self.start_mailing("consent")
+        letters.make_batch(mailing, 1, self.user)
+        self.note_mailing(mailing)
+        if printing_fails:
+            letters.take_back(mailing, 1)
+            assert list(state.all()) == before, "letters that were taken back left a mark"
 
     # Objections and erasures
 

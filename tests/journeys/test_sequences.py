@@ -19,7 +19,7 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def travel(web, tmp_path):
+def travel(web, smtp, tmp_path):
     empty = json.loads(json.dumps(list(tables.batches(with_html=True)), default=tables.as_text))
 
     def run(journeys, steps=25):
@@ -30,7 +30,7 @@ def travel(web, tmp_path):
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         )
-        run_state_machine_as_test(lambda: Journey(web, tmp_path / "backup.gz", empty), settings=chosen)
+        run_state_machine_as_test(lambda: Journey(web, smtp, tmp_path / "backup.gz", empty), settings=chosen)
 
     return run
 

@@ -231,7 +231,7 @@ def test_who_replies_becomes_a_partner_contact_until_they_object(admin_client):
     person = {"name": "Anne Dupuis", "email": "Anne@Lire.example", "phone": "0470 12 34 56", "basis": "answered"}
     assert "Anne Dupuis" in admin_client.post(form_url, person | {"given_on": timezone.localdate()}, follow=True).text
     assert PartnerContact.objects.values_list("email", "phone").get() == ("anne@lire.example", "+32470123456")
-    assert outcomes(draft()) == [("left_out", "no_mailbox", "")]
+    assert assess_one(organization.pk).reason == "no_mailbox"
     objections.record("mail", values=[email("anne@lire.example")], own_details_only=True)
     assert "Anne Dupuis" not in admin_client.get(page_of(organization, "change")).text
 

@@ -43,9 +43,8 @@ def test_a_long_unsubscribe_link_stays_one_plain_line(smtp, settings):
 
 
 def test_a_name_stays_text(smtp):
-    club(
-        languages="en", name="Lire {sender}\r\nBcc: x@elsewhere.example =?utf-8?q?=0A?=", mailbox="info@bücher.example"
-    )
+    name = "Lire {sender}\r\nBcc: x@elsewhere.example =?utf-8?q?=0A?="
+    club(languages="en", name=name, mailbox="info@bücher.example")
     send()
     (message,) = smtp.messages
     assert message["Subject"] == "Books for Lire {sender} Bcc: x@elsewhere.example =?utf-8?q?=0A?="
