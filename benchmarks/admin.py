@@ -21,7 +21,8 @@ PAGES = {
     "filter: kind, country": f"{LIST}?kind=church&country=BE",
     "filter: stage": f"{LIST}?stage=new",
     "filter: language": f"{LIST}?language=fr",
-    "filter: reached by e-mail": f"{LIST}?reach=email",
+    "filter: has an e-mail address": f"{LIST}?reach=email",
+    "filter: we may e-mail, kept": f"{LIST}?may=mail",
     "search: rare name": f"{LIST}?q=lumiere+4711",
     "search: town": f"{LIST}?q=münchen",
     "search: common word": f"{LIST}?q=books",
@@ -59,8 +60,8 @@ def main(count: int, folder: Path) -> None:
     client = Client(headers={"host": "localhost"})
     client.force_login(fill(count), "django.contrib.auth.backends.ModelBackend")
     print(f"{count:,} organizations; median of {ROUNDS}; target {TARGET_MS} ms\n{'':38}elapsed    CPU")
-    rows = [(name, url, ROUNDS) for name, url in PAGES.items()]
-    rows += [("home page's charts, counted (once)", CHARTS, 1), ("home page's charts, kept", CHARTS, ROUNDS)]
+    rows = [("home page's charts, counted (once)", CHARTS, 1), ("home page's charts, kept", CHARTS, ROUNDS)]
+    rows += [(name, url, ROUNDS) for name, url in PAGES.items()]
     for name, url, rounds in rows:
         elapsed, cpu = measure(client, url, rounds)
         print(f"{name:36}{elapsed:6.0f} ms{cpu:5.0f} ms{'  over' if elapsed > TARGET_MS else ''}", flush=True)

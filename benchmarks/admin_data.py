@@ -12,6 +12,7 @@ from crawling.models import Visit
 from organizations import objections
 from organizations.contacts import new_contact
 from organizations.models import Contact, Organization, Sighting, Tag
+from organizations.models.country_rule import CountryRule
 from organizations.values.types import Value, Verdict
 
 BATCH = 1000
@@ -29,6 +30,8 @@ def fill(count: int) -> User:
     """Make up what is missing of `count` organizations, and give an administrator."""
     user = User.objects.get_or_create(username="bench", is_staff=True, is_superuser=True)[0]
     tag = Tag.objects.get_or_create(name="spring campaign")[0]
+    # All have a German number. With this rule most may be e-mailed, which is the slowest case for the filter.
+    CountryRule.objects.filter(country="DE").update(mail=CountryRule.Rule.ALLOWED)
     for start in trange(Organization.objects.count(), count, BATCH, desc="Filling", leave=False, disable=None):
         with transaction.atomic():
             batch = Organization.objects.bulk_create(map(_organization, range(start, min(start + BATCH, count))))

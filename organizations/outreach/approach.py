@@ -166,5 +166,6 @@ def _wait(approach: Approach, history: History) -> None:
     if last := history.last_to(organization.pk, organization.name_digest):
         invited = history.invited_since(last, organization.pk)
         approach.on_hold = approach.ways.keys() - invited
-        if Step.MAIL not in invited:
-            approach.reason, approach.waits_until = Reason.RECENT, last.quiet_until
+        if Step.MAIL not in invited or (approach.on_hold and not approach.step):
+            approach.reason = Reason.RECENT
+            approach.waits_until = last.quiet_until

@@ -28,7 +28,7 @@ STILL_OF_INTEREST = timedelta(days=90)  # for so long, a finished mailing's wait
 MANY_ROWS, KEPT_SECONDS = 1000, 3600
 # The rows that a rule may be keeping from e-mail, or from a call, a form or a social account where no letter can go.
 COULD_WAIT = Q(state=Recipient.State.LEFT_OUT) & (
-    Q(reason__in=[Reason.NO_RULE, Reason.NO_CONSENT, Reason.FORBIDDEN])
+    Q(reason__in=[Reason.NO_RULE, Reason.NO_CONSENT, Reason.NO_COUNTRY, Reason.FORBIDDEN])
     | Q(reason=Reason.NO_MAILBOX, step__in=["", Step.FORM, Step.SOCIAL])
 )
 

@@ -1,24 +1,52 @@
+from datetime import timedelta
+
 import pytest
 from django.utils import timezone
+from django.utils.formats import date_format
 
 from organizations import objections
 from organizations.models.country_rule import CountryRule
-from organizations.models.outreach import Consent
-from organizations.outreach import mailings, relationship
+from organizations.models.outreach import Consent, Outgoing
+from organizations.outreach import mailings, outgoing, relationship
 from organizations.outreach.approach import assess_one
-from tests.helpers import make_contact
+from tests.helpers import make_contact, record_url
 from tests.organizations.outreach.helpers import club, club_with_address, draft, outcomes
 
 pytestmark = pytest.mark.usefixtures("staff")
 
 
-def verdict(organization):
-    approach = assess_one(organization.pk)
+def verdict(organization, mailing=None):
+    approach = assess_one(organization.pk, mailing)
     return approach.step, approach.reason
 
 
-def consent(organization, step="mail"):
-    return Consent.objects.create(organization=organization, step=step, given_by="the chair", how="by phone")
+def consent(organization, step="mail", days_ago=0):
+    given_on = timezone.localdate() - timedelta(days_ago)
+    given = Consent(organization=organization, step=step, given_by="the chair", how="by phone", given_on=given_on)
+    relationship.record_consent(given, None)
+    return given
+
+
+def write_to(organization, days_ago=0):
+    """Gives the mailing, which also writes to partners."""
+    mailing = draft()
+    mailing.includes_partners = True
+    sent = outgoing.record(mailing, assess_one(organization.pk))
+    Outgoing.objects.filter(pk=sent.pk).update(at=sent.at - timedelta(days_ago))
+    return mailing
+
+
+def with_every_way(**fields):
+    organization = club_with_address(**fields)
+    make_contact(organization, "email", "info@lire.example")
+    make_contact(organization, "phone", "+32 4 222 70 18")
+    make_contact(organization, "form", "https://lire.example/contact")
+    make_contact(organization, "social", "https://www.facebook.com/clublire")
+    return organization
+
+
+def ways(organization):
+    return list(assess_one(organization.pk).ways)
 
 
 def test_it_picks_the_best_generic_mailbox():
@@ -34,8 +62,6 @@ def test_it_picks_the_best_generic_mailbox():
     ("fields", "reason"),
     [
         ({"stage": "declined"}, "declined"),
-        ({"no_advertising": "Pas de publicité."}, "no_advertising"),
-        ({"website_status": "disallowed"}, "disallowed"),
         ({"restricted_at": timezone.now()}, "closed"),
         ({"suspended_at": timezone.now()}, "closed"),
     ],
@@ -59,18 +85,130 @@ def test_germany_is_mailed_only_while_its_consent_stands():
     consent(organization, "call")
     assert verdict(organization) == ("", "no_consent")
     consent(organization)
-    again = consent(organization)
+    again = consent(organization, days_ago=1)
     assert verdict(organization) == ("mail", "")
     relationship.withdraw(again)
     assert verdict(organization) == ("", "no_consent")
 
 
-def test_consent_does_not_open_a_country_that_is_undecided_or_forbidden():
-    organization = club(country="KE")
+@pytest.mark.parametrize(("country", "reason"), [("KE", "no_rule"), ("", "no_country")])
+def test_without_a_rule_consent_is_needed_and_is_enough(country, reason):
+    organization = club(country=country)
+    assert verdict(organization) == ("", reason)
     consent(organization)
-    assert verdict(organization) == ("", "no_rule")
+    assert verdict(organization) == ("mail", "")
+
+
+@pytest.mark.parametrize("fields", [{"country": "KE"}, {"country": "", "mailbox": "info@soma-example.co.ke"}])
+def test_never_holds_against_consent(fields, admin_client):
     CountryRule.objects.create(country="KE", mail="never")
+    organization = club(**fields)
+    consent(organization)
     assert verdict(organization) == ("", "forbidden")
+    assert "Consent does not change that." in admin_client.get(record_url(organization)).text
+
+
+@pytest.mark.parametrize(
+    ("fields", "reason"),
+    [({"no_advertising": "Pas de publicité."}, "no_advertising"), ({"website_status": "disallowed"}, "disallowed")],
+)
+def test_a_notice_or_robots_txt_gives_way_only_for_what_was_consented_to(fields, reason):
+    organization = with_every_way()
+    type(organization).objects.update(**fields)
+    assert (ways(organization), verdict(organization)) == ([], ("", reason))
+    consent(organization, "call")
+    assert (ways(organization), verdict(organization)) == (["call"], ("call", reason))
+    given = consent(organization)
+    assert (ways(organization), verdict(organization)) == (["mail", "call"], ("mail", ""))
+    relationship.withdraw(given)
+    assert ways(organization) == ["call"]
+
+
+@pytest.mark.parametrize(
+    ("fields", "step"),
+    [({"no_advertising": "Non."}, "mail"), ({"stage": "declined"}, ""), ({"restricted_at": timezone.now()}, "")],
+)
+def test_consent_outweighs_only_the_notice_of_another_record_with_the_mailbox(fields, step):
+    club(**fields)
+    double = club("double", mailbox="info@lire.example")
+    assert verdict(double)[0] == ""
+    consent(double)
+    assert verdict(double)[0] == step
+
+
+def test_the_rule_for_e_mail_also_covers_forms_and_social_messages():
+    organization = with_every_way(country="DE")
+    assert ways(organization) == ["letter"]
+    consent(organization)
+    assert ways(organization) == ["mail", "letter", "form", "social"]
+
+
+@pytest.mark.parametrize(
+    ("number", "country"), [("+223 20 22 33 44", "ML"), ("+1 876 927 1660", "JM"), ("+44 1534 456789", "JE")]
+)
+def test_a_number_points_to_its_country_also_where_several_share_a_code(number, country):
+    organization = club()
+    make_contact(organization, "phone", number)
+    assert assess_one(organization.pk).countries == {"BE", country}
+
+
+def test_a_wait_shows_its_date_and_is_over_on_that_day(admin_client):
+    organization = club()
+    write_to(organization, days_ago=29)
+    tomorrow = timezone.localdate() + timedelta(1)
+    assert (verdict(organization), assess_one(organization.pk).waits_until) == (("", "recent"), tomorrow)
+    assert f"again from {date_format(tomorrow)}" in admin_client.get(record_url(organization)).text
+    Outgoing.objects.update(at=timezone.localtime().replace(hour=23, minute=59) - timedelta(30))
+    assert (verdict(organization), assess_one(organization.pk).waits_until) == (("mail", ""), None)
+
+
+@pytest.mark.parametrize(("change", "reason"), [({"step": "form"}, "recent"), ({"failed": True}, "")])
+def test_a_message_by_hand_starts_the_wait_and_a_failed_one_does_not(change, reason):
+    write_to(organization := club())
+    Outgoing.objects.update(**change)
+    assert verdict(organization)[1] == reason
+
+
+@pytest.mark.parametrize("answer", ["reply", "consent"])
+def test_an_answer_lifts_the_wait_once_and_never_within_the_mailing(answer, staff):
+    organization = club()
+    mailing = write_to(organization)
+    consent(organization) if answer == "consent" else relationship.update(organization.pk, staff, {}, "reply")
+    assert verdict(organization) == ("mail", "")
+    assert verdict(organization, mailing) == ("", "recent")
+    assert assess_one(organization.pk, mailing).waits_until is None
+    write_to(organization)
+    assert verdict(organization) == ("", "recent")
+
+
+def test_a_consent_from_before_the_message_or_a_withdrawn_one_lifts_nothing():
+    write_to(organization := club(), days_ago=5)
+    consent(organization, days_ago=6)
+    assert verdict(organization) == ("", "recent")
+    relationship.withdraw(consent(organization, days_ago=4))
+    assert verdict(organization) == ("", "recent")
+
+
+def test_consent_to_calls_lifts_the_wait_for_calls_alone():
+    organization = with_every_way()
+    consent(organization)
+    write_to(organization)
+    consent(organization, "call")
+    assert verdict(organization) == ("call", "recent")
+
+
+def test_a_mailbox_waits_whichever_record_it_was_written_to_for():
+    write_to(club(), days_ago=10)
+    double = assess_one(club("double", mailbox="info@lire.example").pk)
+    assert (double.reason, double.waits_until) == ("same_mailbox", timezone.localdate() + timedelta(20))
+
+
+@pytest.mark.parametrize("stage", ["in_talks", "partner"])
+def test_a_mailing_leaves_out_partners_unless_staff_say_otherwise(stage):
+    organization, mailing = with_every_way(stage=stage), draft()
+    assert (verdict(organization, mailing), verdict(organization)) == (("", "partner"), ("mail", ""))
+    mailing.includes_partners = True
+    assert verdict(organization, mailing) == ("mail", "")
 
 
 @pytest.mark.parametrize(("kind", "raw"), [("phone", "+49 661 480213"), ("email", "buero@lesen-example.de")])
