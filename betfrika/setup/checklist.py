@@ -57,6 +57,12 @@ def steps() -> list[Step]:
     return found
 
 
+def next_step(after: str) -> Step | None:
+    """The first open one, once the step with this page is done."""
+    still_open = [step for step in steps() if step.is_open]
+    return None if any(step.page == after for step in still_open) else next(iter(still_open), None)
+
+
 def skip(step: Step) -> None:
     """Also gives up the step's secrets that were to be entered again."""
     setting.save("SKIPPED_STEPS", " ".join({*setting.get("SKIPPED_STEPS").split(), step.page}))

@@ -120,7 +120,8 @@ class WhoWeAreForm(SettingsForm):
         label=_("Logo"),
         required=False,
         help_text=_("A PNG or JPEG picture, for the head of our letters."),
-        widget=forms.FileInput({"accept": "image/png,image/jpeg"}),
+        # Unfold's script would write the file's name into the form's first text field.
+        widget=forms.FileInput({"accept": "image/png,image/jpeg", "onchange": "event.stopImmediatePropagation()"}),
     )
     remove_logo = forms.BooleanField(label=_("Remove the logo"), required=False)
 

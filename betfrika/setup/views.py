@@ -165,4 +165,6 @@ def _save(request: StaffRequest, form: forms.SettingsForm, success: str) -> None
 
 
 def _render(request: StaffRequest, page: str, title: str, **context: Any) -> HttpResponse:
+    """A step's template has the name of its URL."""
+    context["next_step"] = checklist.next_step(after=page)
     return render(request, f"setup/{page}.html", admin.site.each_context(request) | context | {"title": title})
