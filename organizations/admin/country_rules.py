@@ -35,7 +35,7 @@ class DecisionForm(forms.Form):
 
 @admin.register(CountryRule)
 class CountryRuleAdmin(PagesAdmin):
-    list_display = ["country", "mail_rule", "call_rule", "basis"]
+    list_display = ["country", "mail_rule", "call_rule", "legal_basis"]
     list_select_related = ["mail_decided_by", "call_decided_by"]
     list_before_template = "organizations/outreach/country_rules.html"
     change_form_before_template = "organizations/outreach/country_rule_form.html"
@@ -84,6 +84,12 @@ class CountryRuleAdmin(PagesAdmin):
     @admin.display(description=gettext_lazy("phone calls"), ordering="call")
     def call_rule(self, rule: CountryRule) -> str:
         return _answer(Question(rule, Channel.CALL))
+
+    @admin.display(description=gettext_lazy("legal basis"))
+    def legal_basis(self, rule: CountryRule) -> str:
+        """The officer's own words, or else the provisions that we know of."""
+        laws = [Question(rule, channel).law for channel in Channel if getattr(rule, channel)]
+        return rule.basis or "; ".join(dict.fromkeys(law.provision for law in laws if law and law.provision))
 
     @method_decorator([permission_required("organizations.view_countryrule", raise_exception=True), require_GET])
     def questions(self, request: StaffRequest) -> HttpResponse:

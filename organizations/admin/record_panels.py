@@ -68,7 +68,7 @@ def outreach(organization: Organization, form: RelationshipForm | None) -> Panel
         "reason": Reason(approach.reason) if approach.reason else None,
         "countries": sorted(map(country_name, approach.countries)),
         "ruled_out": [step.label for step in Step if step in approach.ruled_out and step != Step.MAIL],
-        "registers": decisions.registers_to_check(approach.countries) if approach.step == Step.CALL else [],
+        "registers": [name for land, name in decisions.registers(approach.step).items() if land in approach.countries],
         "is_partner": organization.stage in PARTNERS,
         "form": form or RelationshipForm(instance=organization),
         "kinds": list(relationship.LOGGED),

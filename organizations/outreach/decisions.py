@@ -4,7 +4,6 @@ A decision changes no mailing. Staff may be about to send or print what they see
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import NamedTuple
@@ -15,11 +14,10 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from organizations.countries import country_name
 from organizations.models import Organization
 from organizations.models.country_rule import CountryRule
 from organizations.models.outreach import Mailing, Reason, Recipient, Step
-from organizations.outreach.country_law import CALLS, KNOWN, Law
+from organizations.outreach.country_law import KNOWN, Law
 from organizations.outreach.permission import CHANNELS, Rules, permissions_of_many
 from organizations.values.text import fold
 
@@ -78,10 +76,23 @@ def decide(country: str, channel: str, answer: str, user: User) -> CountryRule:
     return rule
 
 
-def registers_to_check(countries: Iterable[str]) -> list[str]:
-    """Before a call without consent."""
-    laws = {country_name(country): CALLS[country] for country in countries if country in CALLS}
-    return sorted(f"{name}: {law.register}" for name, law in laws.items() if law.register)
+def registers(step: str) -> dict[str, str]:
+    """By country: where the officer has allowed this step although staff must check a register first."""
+    if not (channel := CHANNELS.get(step)):
+        return {}
+    laws = {country: law for country, law in KNOWN[channel].items() if law.register}
+    allowed = CountryRule.objects.filter(country__in=laws, **{channel: CountryRule.Rule.ALLOWED})
+    return {rule.country: f"{rule}, {Step(step).label}: {laws[rule.country].register}" for rule in allowed}
+
+
+def registers_for(mailing: Mailing) -> list[str]:
+    """Those of the countries in which the recipients who are still to be e-mailed or called are listed."""
+    return [
+        register
+        for state, step in [(Recipient.State.WAITING, Step.MAIL), (Recipient.State.LEFT_OUT, Step.CALL)]
+        for country, register in registers(step).items()
+        if mailing.recipients.filter(state=state, step=step, organization__country=country).exists()
+    ]
 
 
 class Case(NamedTuple):

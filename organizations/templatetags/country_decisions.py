@@ -6,8 +6,8 @@ from django import template
 from django.contrib.auth.models import User
 
 from betfrika.accounts.groups import PRIVACY_OFFICER
-from organizations.models.outreach import Mailing, Step
-from organizations.outreach import decisions, letters
+from organizations.models.outreach import Mailing
+from organizations.outreach import decisions
 
 register = template.Library()
 
@@ -16,13 +16,12 @@ register = template.Library()
 def countries_of_mailing(mailing: Mailing, user: User) -> dict[str, Any]:
     waiting = decisions.waiting(Mailing.objects.filter(pk=mailing.pk))
     may_decide = user.has_perms(decisions.DECIDE)
-    called = letters.awaiting(mailing, Step.CALL).order_by().values_list("organization__country", flat=True)
     return {
         "questions": decisions.questions(waiting.countries) if waiting.countries else [],
         "opened": waiting.opened.total(),
         "may_decide": may_decide,
         "whom_to_ask": _whom_to_ask() if waiting.countries and not may_decide else [],
-        "registers": decisions.registers_to_check(called.distinct()),
+        "registers": decisions.registers_for(mailing),
     }
 
 

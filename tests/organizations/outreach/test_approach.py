@@ -31,7 +31,7 @@ def write_to(organization, days_ago=0):
     """Gives the mailing, which also writes to partners."""
     mailing = draft()
     mailing.includes_partners = True
-    sent = outgoing.record(mailing, assess_one(organization.pk))
+    sent = outgoing.record(mailing.recipients.get(organization=organization), assess_one(organization.pk))
     Outgoing.objects.filter(pk=sent.pk).update(at=sent.at - timedelta(days_ago))
     return mailing
 

@@ -130,8 +130,14 @@ def test_a_register_is_named_at_the_decision_and_to_whoever_calls(admin_client, 
     shown = panel(mailing, staff)
     assert "A plain “allowed” would be wrong here" in shown
     click(admin_client, shown, "BE-call", "allowed")
-    assert "Belgium: Do Not Call Me" in panel(mailing, staff)
-    assert "Belgium: Do Not Call Me" in admin_client.get(record_url(organization)).text
+    assert "Belgium, phone call: Do Not Call Me" in panel(mailing, staff)
+    assert "Belgium, phone call: Do Not Call Me" in admin_client.get(record_url(organization)).text
+
+
+def test_portugals_register_is_named_before_an_e_mail(staff):
+    club(country="PT")
+    decisions.decide("PT", "mail", "allowed", staff)
+    assert "Portugal, e-mail: the national list" in panel(draft(), staff)
 
 
 def test_a_page_that_was_open_meanwhile_overwrites_no_decision(officer, admin_client):
