@@ -46,6 +46,7 @@ def fill(folder: Path) -> None:
     print("Crawling a few invented sites, with the real pauses. This takes about half a minute.", flush=True)
     django.setup()
     call_command("migrate", verbosity=0)
+    import_string("betfrika.lib.public_address.note_seen")(outreach.PUBLIC_URL)  # invented, so it cannot be tried
     sites.write_list(folder / "partners.csv")
     call_command("import_organizations", folder / "partners.csv")
     call_command("crawl")

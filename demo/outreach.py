@@ -1,18 +1,19 @@
-"""A mail server that delivers nothing, and a page that shows what it was given."""
+"""The demo's mail server and name server, and a page that shows what mail was sent."""
 
-import email
-import email.policy
 import re
-import socket
 from email.message import EmailMessage
 from html import escape
-from typing import Any
 
-from aiosmtpd.controller import Controller
-
+from demo.dns import NameServer
+from demo.mail_server import MailServer
 from demo.web import DIRECT, Web
 
 PUBLIC_URL = "https://crm.betfrika.example"
+RECORDS = {
+    "betfrika.example": ["MX 10 mail.betfrika.example.", 'TXT "v=spf1 mx -all"'],
+    "default._domainkey.betfrika.example": ['TXT "v=DKIM1; p=invented"'],
+    "_dmarc.betfrika.example": ['TXT "v=DMARC1; p=quarantine"'],
+}
 HEADERS = ["From", "To", "Reply-To", "Date", "List-Unsubscribe"]
 PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Demo outbox</title>
 <style>body {{ font: 15px/1.5 sans-serif; max-width: 46rem; margin: 2rem auto; padding: 0 1rem }}
@@ -21,25 +22,17 @@ p {{ white-space: pre-wrap; overflow-wrap: anywhere }} small {{ color: #555 }}</
 <h1>Demo outbox</h1><p>A stand-in for the mail server. Nothing here has left this computer.</p>{}</html>"""
 
 
-class Outbox:
-    def __init__(self) -> None:
-        self.messages: list[EmailMessage] = []
-
-    async def handle_DATA(self, server: Any, session: Any, envelope: Any) -> str:
-        self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
-        return "250 OK"
-
-
-outbox = Outbox()
+outbox = MailServer()
 
 
 def prepare(web: Web) -> dict[str, str]:
-    with socket.create_server((DIRECT, 0)) as probe:
-        port = probe.getsockname()[1]
-    Controller(outbox, hostname=DIRECT, port=port, server_hostname="localhost").start()
+    names = NameServer().start()
+    names.records = RECORDS  # about any other domain it gives no verdict, so all invented addresses get their mail
     return {
-        "EMAIL_URL": f"smtp://{DIRECT}:{port}",
+        "EMAIL_URL": f"smtp://{DIRECT}:{outbox.start().port}",
         "EMAIL_FROM": "partners@betfrika.example",
+        "MAIL_PROVIDER": "The demo's outbox",
+        "DNS_RESOLVER": names.address,
         "CONTROLLER_ADDRESS": "Rue de l'Exemple 1, 1000 Bruxelles, Belgique",
         "PUBLIC_URL": PUBLIC_URL,
         "MAILING_HOURLY_RATE": "1200",

@@ -52,7 +52,6 @@ class Account:
     password: str = field(default="", repr=False)
     grant: Grant | None = None  # in place of a password
     provider: str = ""  # its key in providers.toml
-    dkim_selector: str = ""
 
 
 def current() -> Account | None:
@@ -91,6 +90,7 @@ def saved() -> Account | None:
 def save(account: Account) -> None:
     with changing() as secret:
         secret["account"] = asdict(account)
+        secret.pop("sign_in", None)
 
 
 def disconnect() -> None:
@@ -98,7 +98,7 @@ def disconnect() -> None:
 
 
 def stored() -> dict[str, Any]:
-    """The one encrypted secret: the "account", and a "sign_in" at Microsoft or Google that has not ended yet."""
+    """The one encrypted secret: the "account", its "dkim_selector", and a "sign_in" that has not led to one yet."""
     return json.loads(setting.get("MAILBOX") or "{}")
 
 

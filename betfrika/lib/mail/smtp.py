@@ -141,7 +141,9 @@ def log_in(server: smtplib.SMTP, account: Account) -> None:
             _authenticate(server, "PLAIN", account.password, [f"\0{account.user}\0{account.password}"])
         elif "LOGIN" in offered:
             _authenticate(server, "LOGIN", account.password, ["", account.user, account.password])
-        elif "CRAM-MD5" in offered and (account.user + account.password).isascii():
+        elif "CRAM-MD5" in offered:
+            if not (account.user + account.password).isascii():
+                raise Trouble(Cause.ONLY_ASCII)
             server.login(account.user, account.password)
         else:
             raise Trouble(Cause.NO_SUCH_LOGIN)
@@ -195,6 +197,16 @@ def _explained(if_refused: Cause) -> Iterator[None]:
         raise NotConnected(if_refused if not_offered else trouble.of_the_line(error)) from None
 
 
+def try_sender(server: smtplib.SMTP, address: str) -> str:
+    """Why the server takes no mail from this address; empty if it does, or keeps that for later."""
+    try:
+        code, text = server.mail(address)
+    except OSError:
+        return NotConnected(Cause.LINE_BROKE).reply
+    _start_afresh(server)
+    return "" if code == 250 else _reply(code, text)
+
+
 def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
     """Step by step, because only a failure before DATA proves that nothing was delivered."""
     if not mail["To"].addresses:  # it has no `wire_address`
@@ -225,10 +237,15 @@ def hand_over(server: smtplib.SMTP, mail: EmailMessage) -> tuple[Outcome, str]:
 
 def _refusal(server: smtplib.SMTP, step: Step, code: int, text: bytes | str) -> tuple[Outcome, str]:
     logger.warning("The mail server refused a message with code %d", code)  # its words may name the recipient
-    with contextlib.suppress(OSError):
-        server.rset()  # so that the connection can carry another message
+    _start_afresh(server)
     reply = _reply(code, text)
     return refusals.meaning(step, reply), reply
+
+
+def _start_afresh(server: smtplib.SMTP) -> None:
+    """So that the connection can carry another message."""
+    with contextlib.suppress(OSError):
+        server.rset()
 
 
 def _reply(code: int, text: bytes | str) -> str:

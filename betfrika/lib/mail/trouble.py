@@ -31,6 +31,10 @@ class Cause(TextChoices):
     )
     NO_SUCH_LOGIN = "no_such_login", _("The server does not offer this way of logging in.")
     PASSWORD = "password", _("The server did not accept the user name and password.")
+    ONLY_ASCII = (
+        "only_ascii",
+        _("This server takes no accents or other special letters in a user name or password. Choose one without."),
+    )
     APP_PASSWORD = "app_password", _("The provider wants an app password here, not the account’s own password.")
     SWITCHED_OFF = (
         "switched_off",
@@ -52,6 +56,7 @@ class Cause(TextChoices):
         ),
     )
     NO_SIGN_IN = "no_sign_in", _("The provider’s sign-in service cannot be reached. This usually passes.")
+    DECLINED = "declined", _("The provider did not give the permission to use the mailbox.")
     NO_INBOX = "no_inbox", _("The server does not let us open the inbox.")
 
 
