@@ -2,7 +2,7 @@ PYTHON ?= python3
 PORT ?= 8000
 BIN = .venv/bin
 
-.PHONY: run demo test test-browser test-cluster lint messages bench
+.PHONY: run demo test test-browser test-cluster test-imap lint messages bench
 
 run: .venv/installed
 	@exec $(BIN)/python manage.py up --port $(PORT)
@@ -18,6 +18,9 @@ test-browser: .venv/installed-dev
 
 test-cluster: .venv/installed
 	$(BIN)/pytest -q -m cluster
+
+test-imap: .venv/installed
+	$(BIN)/pytest -q -m dovecot
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

@@ -126,7 +126,9 @@ def _dmarc(domain: str, policies: list[Texts], is_vouched_for: bool) -> Finding:
         record, tags = "\n".join(records), _tags(records[0])
         policy = tags.get("sp", tags.get("p")) if depth else tags.get("p")
         if len(records) > 1 or policy not in ("none", "quarantine", "reject"):
-            request = _("Please leave %(domain)s one valid DMARC record, such as: v=DMARC1; p=none") % {"domain": domain}
+            request = _("Please leave %(domain)s one valid DMARC record, such as: v=DMARC1; p=none") % {
+                "domain": domain
+            }
             return Finding("DMARC", BAD, _("The record is faulty, so receivers ignore it."), request, record)
         if policy == "none":
             return Finding("DMARC", GOOD, _("The domain has a policy, and a mild one is enough."), record=record)

@@ -158,7 +158,9 @@ def _connected(request: HttpRequest, trial: connecting.Trial) -> HttpResponse:
 
 def _form_url(account: accounts.Account) -> str:
     provider = providers.PROVIDERS.get(account.provider, providers.OTHER)
-    return reverse("mailbox_password" if provider.oauth and not account.grant else "mailbox_connect", args=[provider.key])
+    return reverse(
+        "mailbox_password" if provider.oauth and not account.grant else "mailbox_connect", args=[provider.key]
+    )
 
 
 def _own_url(request: HttpRequest, path: str) -> str:

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 from collections.abc import Iterator
 
 from imapclient import IMAPClient
@@ -50,7 +51,7 @@ def _log_in(client: IMAPClient, account: Account) -> None:
         else:
             raise Trouble(Cause.ONLY_ASCII)
     except LoginError as error:
-        answer = trouble.quoted(str(error), secret)
+        answer = trouble.quoted(re.sub(r"^b'(.*)'$", r"\1", str(error)), secret)  # IMAPClient hands on a bytes' repr
         if any(sign in answer for sign in PASSING_REFUSALS):
             raise Trouble(Cause.BUSY, answer) from None
         if account.grant:

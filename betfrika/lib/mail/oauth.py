@@ -97,7 +97,7 @@ def _is_fresh(grant: Grant) -> bool:
 def _ask(account: Account, **form: str) -> Grant:
     assert account.grant
     grant, service = account.grant, _service(account)
-    form |= {"client_id": grant.client_id, "client_secret": grant.client_secret}
+    form |= {"client_id": grant.client_id, "client_secret": grant.client_secret, "scope": service.scope}
     try:
         response = requests.post(
             service.token_url,

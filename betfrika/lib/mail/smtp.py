@@ -55,7 +55,8 @@ def sender(account: Account | None = None) -> tuple[str, str]:
     name, address = parseaddr(settings.EMAIL_FROM)
     if not address and accounts.is_fixed():
         contact = setting.get("PRIVACY_CONTACT_EMAIL")
-        address = "" if contact.lower().startswith("bot@") else contact  # by default, it is the crawler's
+        if setting.chosen("PRIVACY_CONTACT_EMAIL") or not contact.lower().startswith("bot@"):  # the crawler's
+            address = contact
     if not address and (account := account or accounts.current()):
         address = account.address
     return one_line(name or setting.get("CONTROLLER_NAME")), wire_address(address)
