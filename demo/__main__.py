@@ -32,6 +32,7 @@ def main(port: int) -> int:
         os.environ.clear()
         os.environ.update(environment)
         fill(folder)
+        outreach.serve_public_address(web, port)
         print(
             "Mail that the demo sends stays here:", outreach.serve_outbox(web, f"http://127.0.0.1:{port}"), flush=True
         )
@@ -46,7 +47,7 @@ def fill(folder: Path) -> None:
     print("Crawling a few invented sites, with the real pauses. This takes about half a minute.", flush=True)
     django.setup()
     call_command("migrate", verbosity=0)
-    import_string("betfrika.lib.public_address.note_seen")(outreach.PUBLIC_URL)  # invented, so it cannot be tried
+    import_string("betfrika.lib.public_address.note_seen")(outreach.PUBLIC_URL)  # no web server runs yet
     sites.write_list(folder / "partners.csv")
     call_command("import_organizations", folder / "partners.csv")
     call_command("crawl")

@@ -1,12 +1,14 @@
 """The demo's mail server and name server, and a page that shows what mail was sent."""
 
+import contextlib
 import re
 from email.message import EmailMessage
 from html import escape
+from http.client import HTTPConnection
 
 from demo.dns import NameServer
 from demo.mail_server import MailServer
-from demo.web import DIRECT, Web
+from demo.web import DIRECT, Hit, Reply, Web, plain
 
 PUBLIC_URL = "https://crm.betfrika.example"
 RECORDS = {
@@ -44,6 +46,18 @@ def serve_outbox(web: Web, product_url: str) -> str:
     pages = web.sites.get(DIRECT, ({}, ""))[0]
     web.serve(DIRECT, {**pages, "/outbox": lambda _: _page(product_url)}, "http")
     return f"{web.url}/outbox"
+
+
+def serve_public_address(web: Web, port: int) -> None:
+    """The product looks now and then whether its public address leads to itself. In the invented internet, it does."""
+
+    def forward(hit: Hit) -> Reply:
+        with contextlib.closing(HTTPConnection(DIRECT, port, timeout=30)) as product:
+            product.request("GET", hit.path)
+            answer = product.getresponse()
+            return plain(answer.read(), answer.status)
+
+    web.serve(PUBLIC_URL.removeprefix("https://"), {"*": forward})
 
 
 def _page(product_url: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 
 from django import forms
 from django.conf import settings
-from django.core.validators import RegexValidator, validate_domain_name
+from django.core.validators import RegexValidator, validate_domain_name, validate_email
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -95,7 +95,7 @@ class MailboxForm(forms.Form):
     def clean_address(self) -> str:
         address = smtp.wire_address(self.cleaned_data["address"])
         if not address or '"' in address:
-            raise forms.ValidationError(gettext("Enter a valid email address."))
+            raise forms.ValidationError(validate_email.message)
         return address
 
     def clean(self) -> None:
