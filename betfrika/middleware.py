@@ -42,7 +42,7 @@ class Csrf(CsrfViewMiddleware):
     """Django's own reads the trusted origins once. The public address can change while we run."""
 
     @property
-    def allowed_origins_exact(self) -> set[str]:  # type: ignore[override]
+    def allowed_origins_exact(self) -> set[str]:
         return {setting.get("PUBLIC_URL")} - {""}
 
 

@@ -8,7 +8,7 @@ from betfrika.setup import views
 
 def _page(route: str, view: views.View, name: str, *more_permissions: str) -> URLPattern:
     guarded = permission_required([CHANGE_SETTINGS, *more_permissions], raise_exception=True)(view)
-    return path(route, admin.site.admin_view(guarded), name=name)  # type: ignore[arg-type]
+    return path(route, admin.site.admin_view(guarded), name=name)
 
 
 urlpatterns = [

@@ -145,7 +145,7 @@ def _invite(request: StaffRequest, user: User) -> HttpResponse:
         if outcome == smtp.Outcome.SENT:
             messages.success(request, _("The invitation is on its way to %(email)s.") % {"email": user.email})
             return redirect("colleagues")
-        messages.error(request, f"{_('The invitation could not be mailed. Try the mailbox under Settings.')} {reply}")
+        messages.error(request, _("The invitation could not be mailed. %(cause)s") % {"cause": reply})
     return _colleagues_page(request, InvitationForm(), invited=user, link=link)
 
 

@@ -221,7 +221,7 @@ def test_without_a_mail_server_staff_send_link_and_answer_by_hand(client, admin_
     assert "by hand" in client.post(FORM, {"kind": "erasure", "email": PERSON, "details": "All"}, follow=True).text
     notices.send_due()
     page = f"{ADMIN}/{RightsRequest.objects.awaiting_officer().get().pk}/change/"
-    assert "No mail server" in admin_client.get(f"{ADMIN}/").text
+    assert "No mailbox is connected" in admin_client.get(f"{ADMIN}/").text
     assert "Please send this mail yourself" in admin_client.get(page).text
 
     client.post(link_in(Notice.objects.get(recipient=PERSON).body), {"about_mailbox": "on"})
