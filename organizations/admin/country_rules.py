@@ -123,7 +123,8 @@ class CountryRuleAdmin(PagesAdmin):
         words = {"country": rule, "channel": Channel(channel).label, "rule": stands.label}
         if stands != answer:
             text = _("This was decided meanwhile, and stays: %(country)s, %(channel)s: %(rule)s.")
-            messages.warning(request, f"{text % words} {_('You can change it under “Country rules”.')}")
+            advice = _("You can change it under “Country rules”.")
+            messages.warning(request, f"{text % words} {advice}")
             return False
         decided = _("Decided: %(country)s, %(channel)s: %(rule)s.") % words
         self.log_change(request, rule, decided)
