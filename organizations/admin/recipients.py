@@ -92,7 +92,7 @@ class RecipientAdmin(ReadOnlyAdmin):
     @admin.display(description=gettext_lazy("why no e-mail"), ordering="reason")
     def why(self, row: Any) -> str | None:
         lines = [row.get_reason_display()]
-        if row.reason == Reason.RECENT and row.waits_until:
+        if row.reason in (Reason.RECENT, Reason.SAME_MAILBOX) and row.waits_until:
             lines.append(_("We may write again on %(date)s.") % {"date": date_format(row.waits_until)})
         if row.server_reply:
             lines.append(_("The mail server said: %(words)s") % {"words": row.server_reply})

@@ -277,6 +277,11 @@ class Organization(models.Model):
             setattr(self, name, values[name])
         return changed
 
+    @property
+    def works_with_us(self) -> bool:
+        """It is a partner or in talks, so a first approach does not fit it."""
+        return self.stage in (self.Stage.IN_TALKS, self.Stage.PARTNER)
+
     def source_of(self, field: str) -> str:
         """Empty if nobody has said anything. A text whose source was not noted counts as a list's."""
         return self.field_sources.get(field) or (FieldSource.LIST if getattr(self, field) else "")

@@ -19,7 +19,6 @@ from organizations.outreach.permission import UNKNOWN, Permission, permissions
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
-PARTNERS = (Organization.Stage.IN_TALKS, Organization.Stage.PARTNER)
 
 
 @dataclass
@@ -69,7 +68,7 @@ def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Ap
         approach = approaches[pk] = _approach(organization, permission, contacts)
         if permission.bar and not approach.ways:
             continue
-        if mailing and not mailing.includes_partners and organization.stage in PARTNERS:
+        if mailing and not mailing.includes_partners and organization.works_with_us:
             approach.hold(Reason.PARTNER)
             continue
         _wait(approach, history)

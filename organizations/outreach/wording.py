@@ -24,7 +24,6 @@ from organizations.values.websites import host_of
 PLACEHOLDER = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
 PLACEHOLDERS = ("name", "town", "sender")
 SAMPLE_TOKEN = "sample"  # in previews and tests: its link unsubscribes nobody
-PARTNERS = (Organization.Stage.IN_TALKS, Organization.Stage.PARTNER)
 
 
 @dataclass
@@ -65,7 +64,7 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Mes
     subject, body = (
         PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), part) for part in (text.subject, text.body)
     )
-    link, is_partner = _link(row.step, token), organization.stage in PARTNERS
+    link, is_partner = _link(row.step, token), organization.works_with_us
     with translation.override(text.language):
         about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
         right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"

@@ -40,7 +40,7 @@ def test_staff_review_a_value_then_filter_and_tag(staff_page):
     expect(page.locator(".bf-value")).to_contain_text("confirmed")
 
     page.get_by_role("link", name="Organizations").click()
-    page.get_by_label("Can be reached by").select_option("email")
+    page.get_by_label("Contact details").select_option("email")
     page.wait_for_url("**reach=email*")
     page.locator("#action-toggle").check()
     page.locator("[name=action]").select_option("add_tag")
