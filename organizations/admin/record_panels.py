@@ -20,7 +20,7 @@ from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
 from organizations.models.outreach import Reason, Step
 from organizations.outreach import decisions, relationship
-from organizations.outreach.approach import PARTNERS, Approach, assess_one
+from organizations.outreach.approach import Approach, assess_one
 from organizations.outreach.forms import RelationshipForm
 
 Panel = dict[str, Any]
@@ -69,7 +69,7 @@ def outreach(organization: Organization, form: RelationshipForm | None) -> Panel
         "countries": sorted(map(country_name, approach.countries)),
         "ruled_out": [step.label for step in Step if step in approach.ruled_out and step != Step.MAIL],
         "registers": [name for land, name in decisions.registers(approach.step).items() if land in approach.countries],
-        "is_partner": organization.stage in PARTNERS,
+        "is_partner": organization.works_with_us,
         "form": form or RelationshipForm(instance=organization),
         "kinds": list(relationship.LOGGED),
         "people": relationship.partner_contacts(organization),
