@@ -36,9 +36,7 @@ class OwnDetailsForm(forms.ModelForm):
     email = MailboxField(
         label=_("E-mail address"),
         max_length=254,
-        help_text=_(
-            "For replies to your mailings, for test messages, and for a forgotten password."
-        ),
+        help_text=_("For replies to your mailings, for test messages, and for a forgotten password."),
     )
 
     class Meta:

@@ -98,9 +98,7 @@ def address_trouble() -> str:
 def pages_trouble() -> str:
     are_in_use = setting.get("PRIVACY_POLICY_URL") or not public_address.confirmed()
     if are_in_use and public_pages.download_is_outdated():
-        return _(
-            "The downloaded pages are no longer true. Download them again, and replace them on your website."
-        )
+        return _("The downloaded pages are no longer true. Download them again, and replace them on your website.")
     return ""
 
 
@@ -138,9 +136,7 @@ def _public_address() -> Step:
 
 def _keys(lost: set[str]) -> Step:
     names = ", ".join(str(service) for service in services() if service.key_setting in lost)
-    again = _(
-        "Enter these keys again: %(names)s. They are in no backup, and end with a change of the secret key."
-    )
+    again = _("Enter these keys again: %(names)s. They are in no backup, and end with a change of the secret key.")
     return Step(
         "service_keys",
         _("The services’ keys"),

@@ -8,11 +8,13 @@ from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
+from demo.dns import NameServer
 from organizations.values.websites import domain_of
 from tests.pages import html, small_site
 
 ROOT = Path(__file__).parents[2]
 PAUSE = 0.5
+NAME_SERVER = NameServer().start()  # so that no question about an invented domain leaves this machine
 
 
 class Product:
@@ -25,6 +27,7 @@ class Product:
             "CRAWLER_CA_BUNDLE": str(web.ca_bundle),
             "CRAWLER_PAUSE_SECONDS": str(PAUSE),
             "CRAWLER_THREADS": "4",
+            "DNS_RESOLVER": NAME_SERVER.address,
             **settings,
         }
 
