@@ -85,6 +85,8 @@ else:
     # The pool grows to one connection for each thread that is at work. A short patience shows an outage at once.
     pool = {"min_size": 1, "max_size": 40, "max_idle": 60, "timeout": 10, "reconnect_timeout": 5}
     DATABASES["default"].setdefault("OPTIONS", {})["pool"] = pool
+    # PostgreSQL would spend seconds compiling our long queries, such as the one made before each mail.
+    DATABASES["default"]["OPTIONS"].setdefault("options", "-c jit=off")
     DATABASES["default"].update(CONN_HEALTH_CHECKS=True, CONN_MAX_AGE=0)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 

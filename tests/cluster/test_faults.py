@@ -119,7 +119,7 @@ def test_a_restarted_postgresql_costs_time_only(cluster, postgres):
     assert all(process.poll() is None for process in cluster.workers)
 
 
-def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server):
+def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server, postgres_url):
     rows = [f"Club {n},BE,info@club{n}.example" for n in range(150)]
     cluster.import_rows("name,country,email", rows)
     cluster.python(
@@ -139,6 +139,8 @@ def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server
     redis_server.start()
     wait_for(lambda: len(smtp.messages) > min(before + 5, 140))
     postgres.control("restart")
+    with psycopg.connect(postgres_url, autocommit=True) as database:
+        database.execute("ANALYZE")  # as PostgreSQL does by itself sooner or later, which changes its plans
     # Each of the two crashes can leave one message "perhaps sent", which only staff may send again.
     wait_for(lambda: len(smtp.messages) >= len(rows) - 2)
     assert set(Counter(message["To"] for message in smtp.messages).values()) == {1}
