@@ -30,7 +30,6 @@ class MailingForm(forms.ModelForm):
         model = Mailing
         fields = ["name", "language", "follow_up_days", "includes_partners"]
         help_texts = {"name": _("Only staff see it.")}
-        labels = {"includes_partners": _("Also write to partners and those in talks")}
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

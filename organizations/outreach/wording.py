@@ -160,8 +160,9 @@ def _ways_to_object(step: str, link: str) -> str:
         in_writing = _("Simply reply to this message, or write to us at %(address)s.") % ours
     else:
         in_writing = _("Send an e-mail to %(email)s, or write to us at %(address)s.") % ours
-    phone = setting.get("CONTROLLER_PHONE")
-    return f"{in_writing} {_('You can also call us on %(phone)s.') % {'phone': phone}}" if phone else in_writing
+    if phone := setting.get("CONTROLLER_PHONE"):
+        return in_writing + " " + _("You can also call us on %(phone)s.") % {"phone": phone}
+    return in_writing
 
 
 def _source(contact: Contact) -> str:
