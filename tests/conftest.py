@@ -13,7 +13,6 @@ from demo.sign_in import SignIn
 from demo.web import Web
 from organizations.imports import importing, reading
 from privacy.erasure import files
-from tests.cluster.servers import free_port  # noqa: F401
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=40)
 hypothesis.settings.load_profile("seeded")

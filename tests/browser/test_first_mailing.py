@@ -124,8 +124,12 @@ def write_to_all(page):
     press(page, "Save and preview")
 
 
-def test_from_an_empty_folder_to_mail_in_belgium_and_mali_and_a_letter_to_germany(browser, first_start, mail_server, web):
-    contact = "<h1>Bibliothèque du Fleuve</h1><p>Nous prêtons des livres aux écoles.</p><p>Courriel : contact@fleuve.example"
+def test_from_an_empty_folder_to_mail_in_belgium_and_mali_and_a_letter_to_germany(
+    browser, first_start, mail_server, web
+):
+    contact = (
+        "<h1>Bibliothèque du Fleuve</h1><p>Nous prêtons des livres aux écoles.</p><p>Courriel : contact@fleuve.example"
+    )
     web.serve("fleuve.example", {"/": html(contact, "Bibliothèque du Fleuve")})
     address, password = first_start
     with browser.new_context(base_url=address, locale="en") as context:

@@ -9,7 +9,7 @@ from django.utils.translation import get_language
 from privacy import notices
 from privacy.erasure import files
 from privacy.models import Notice
-from tests.conftest import free_port
+from tests.cluster.servers import free_port
 
 pytestmark = pytest.mark.django_db
 
