@@ -36,7 +36,7 @@ class RecipientAdmin(ReadOnlyAdmin):
     list_filter = ["mailing", "state", "step", "reason"]
     list_select_related = ["organization", "mailing", "text"]
     list_before_template = "organizations/outreach/recipients.html"
-    search_fields = ["organization__name"]
+    search_fields = ["organization__name", "=outgoing__token"]  # the token stands in the subject of an "Unsubscribe"
     ordering = ["pk"]
     fields = ["organization", "state", "step", "reason"]
     actions = ["leave_out", "put_back", "mark_bounced"]

@@ -110,6 +110,13 @@ def test_leaving_out_can_be_undone_and_reopens_a_finished_mailing(admin_client, 
     assert recipients(smtp) == ["info@a.example", "info@b.example"]
 
 
+def test_the_code_in_the_subject_of_an_unsubscribe_finds_its_recipient(admin_client, smtp):
+    club("a")
+    club("b")
+    row = send().recipients.last()
+    assert list(admin_client.get(reverse(RECIPIENTS), {"q": row.outgoing.token}).context["cl"].result_list) == [row]
+
+
 def test_a_row_that_waits_shows_its_date(admin_client, smtp):
     club()
     send()

@@ -64,7 +64,7 @@ def test_a_purge_does_not_wait_for_a_long_reader_and_the_worker_finishes_later(r
     assert statements[-3:] == [
         "PRAGMA busy_timeout=200",
         "PRAGMA wal_checkpoint(TRUNCATE)",
-        "PRAGMA busy_timeout=60000",
+        "PRAGMA busy_timeout=0",
     ]
     tasks.erase_due()
     assert remnants() == 0
