@@ -75,8 +75,8 @@ def _half_set() -> Iterator[str]:
 
 
 def _missing_in_the_admin() -> Iterator[str]:
-    if not setting.get("CONTROLLER_ADDRESS"):
-        yield "Give a postal address (Settings, or CONTROLLER_ADDRESS): the privacy policy and every mailing need it."
+    if not setting.knows_who_we_are():
+        yield "Say who we are (Settings, or CONTROLLER_ADDRESS): the privacy policy and every mailing need it."
     if not setting.get("PUBLIC_URL").startswith("https://"):
         yield "Give the public https:// address (Settings, or PUBLIC_URL): links in mail and letters lead there."
     if not (account.is_fixed() or smtp.is_set_up()):

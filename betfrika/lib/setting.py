@@ -75,6 +75,16 @@ def save(name: str, value: str) -> None:
         Secret.objects.filter(name=name).delete()
 
 
+def knows_who_we_are() -> bool:
+    """Whether our address and contact may be given out.
+
+    The default contact is somebody else's mailbox. Only an installation that is set up in the environment, where the
+    manual names that default, is taken to mean it.
+    """
+    has_contact = is_fixed("CONTROLLER_ADDRESS") or chosen("PRIVACY_CONTACT_EMAIL") or chosen("CRAWLER_CONTACT_EMAIL")
+    return bool(has_contact and get("CONTROLLER_ADDRESS"))
+
+
 def logo() -> bytes:
     """A PNG picture, or nothing."""
     return base64.b64decode(get("LOGO"))

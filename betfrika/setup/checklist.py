@@ -75,12 +75,6 @@ def services() -> Iterator[Service]:
     return (Service(name=name) for name in Provider)
 
 
-def knows_who_we_are() -> bool:
-    """The default contact is somebody else's mailbox, so it does not count."""
-    contact = setting.chosen("PRIVACY_CONTACT_EMAIL") or setting.chosen("CRAWLER_CONTACT_EMAIL")
-    return bool(contact and setting.get("CONTROLLER_ADDRESS"))
-
-
 def address_trouble() -> str:
     address = setting.get("PUBLIC_URL")
     if not address:
@@ -95,6 +89,7 @@ def address_trouble() -> str:
     return f"{text % {'address': address}} {failure.fault.label if failure else ''}".strip()
 
 
+@setting.read_at_once()
 def pages_trouble() -> str:
     are_in_use = setting.get("PRIVACY_POLICY_URL") or not public_address.confirmed()
     if are_in_use and public_pages.download_is_outdated():
@@ -107,7 +102,7 @@ def _who_we_are() -> Step:
         "who_we_are",
         _("Who we are"),
         _("The name, address and contacts that our letters, our mail and the privacy policy give."),
-        f"{setting.get('CONTROLLER_NAME')}, {setting.get('CONTROLLER_ADDRESS')}" if knows_who_we_are() else "",
+        f"{setting.get('CONTROLLER_NAME')}, {setting.get('CONTROLLER_ADDRESS')}" if setting.knows_who_we_are() else "",
     )
 
 

@@ -43,7 +43,7 @@ def who_we_are(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         _save(request, form, _("Saved. See below how it shows."))
         return redirect("who_we_are")
-    shown = {"is_known": checklist.knows_who_we_are(), "logo": setting.get("LOGO")}
+    shown = {"is_known": setting.knows_who_we_are(), "logo": setting.get("LOGO")}
     return _render(request, "who_we_are", _("Who we are"), form=form, **shown)
 
 
@@ -71,7 +71,7 @@ def addresses(request: StaffRequest) -> HttpResponse:
         policy=public_address.privacy_policy(),
         address_trouble=checklist.address_trouble(),
         pages_trouble=checklist.pages_trouble(),
-        is_known=checklist.knows_who_we_are(),
+        is_known=setting.knows_who_we_are(),
     )
 
 
@@ -89,7 +89,7 @@ def _try_address(request: StaffRequest) -> None:
 
 @require_POST
 def download_pages(request: StaffRequest) -> HttpResponse:
-    if not checklist.knows_who_we_are():
+    if not setting.knows_who_we_are():
         messages.error(request, _("The pages give our address and contacts, so say first who we are."))
         return redirect("who_we_are")
     headers = {"Content-Disposition": 'attachment; filename="privacy-pages.zip"'}

@@ -45,10 +45,15 @@ def test_what_mailings_need_cannot_be_skipped(admin_client, step):
 
 
 def test_the_default_contact_does_not_count(settings):
-    settings.CONTROLLER_ADDRESS = "Rue du Livre 1, 4000 Liège"
-    assert "who_we_are" in open_steps()
+    setting.save("CONTROLLER_ADDRESS", "Rue du Livre 1, 4000 Liège")
+    assert "who_we_are" in open_steps() and not setting.knows_who_we_are()
     settings.PRIVACY_CONTACT_EMAIL = "privacy@livres.example"
     assert "who_we_are" not in open_steps()
+
+
+def test_it_does_where_the_environment_says_who_we_are(settings):
+    settings.CONTROLLER_ADDRESS = "Rue du Livre 1, 4000 Liège"
+    assert "who_we_are" not in open_steps() and setting.knows_who_we_are()
 
 
 def test_an_administrator_opens_every_page(client):
