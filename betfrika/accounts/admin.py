@@ -17,13 +17,15 @@ from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanSwitchWidget
 
 from betfrika.accounts import first_password, groups, two_factor
-from betfrika.accounts.forms import GroupsField
+from betfrika.accounts.forms import GroupsField, LoginForm, checked_address
 
 # Django's users and groups come back below. The schedule is the settings' business, and a device's key nobody's.
 for label in ("auth", "django_celery_beat", "otp_totp"):
     admin.site.unregister(
         [model for model in apps.get_app_config(label).get_models() if admin.site.is_registered(model)]
     )
+
+admin.site.login_form = LoginForm
 
 
 class AccountForm(forms.ModelForm):
@@ -39,6 +41,11 @@ class AccountForm(forms.ModelForm):
         self.initial["two_factor_required"] = bool(self.instance.pk) and two_factor.is_required(self.instance)
         if "email" in self.fields:
             self.fields["email"].help_text = _("For a forgotten password, and for replies to their mailings.")
+
+    def clean_email(self) -> str:
+        """An old address that has died must not keep an account from being switched off."""
+        address = self.cleaned_data["email"]
+        return checked_address(address, self.instance) if "email" in self.changed_data else address
 
 
 class NewAccountForm(AccountForm, unfold_forms.UserCreationForm):

@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 from django.contrib.auth.forms import SetPasswordForm
 from django.contrib.auth.models import Group, User
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from unfold.forms import AuthenticationForm
 
 from betfrika.accounts import groups
 from betfrika.lib.mail import domains, smtp
@@ -30,6 +31,32 @@ def domain_fault(address: str) -> str:
     return gettext("No mail can be delivered to %(domain)s. Check the spelling.") % {"domain": domain}
 
 
+def accounts_named(name: str) -> QuerySet[User]:
+    return User.objects.filter(Q(email__iexact=name) | Q(username__iexact=name))
+
+
+def checked_address(address: str, owner: User | None = None) -> str:
+    """An account's address gets replies, objections among them, and is a name to log in with."""
+    if not address:
+        return address
+    is_new = not owner or address.lower() != owner.email.lower()
+    if is_new and any(account != owner for account in accounts_named(address)):
+        raise forms.ValidationError(_("An account has this address already."))
+    if fault := domain_fault(address):
+        raise forms.ValidationError(fault)
+    return address
+
+
+class LoginForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Also takes the account's address, and capitals. Done here, so wrong passwords count against one name."""
+        typed = self.cleaned_data["username"]
+        names = list(accounts_named(typed).values_list("username", flat=True))
+        if typed in names:
+            return typed
+        return names[0] if len(names) == 1 else typed.lower()
+
+
 class OwnDetailsForm(forms.ModelForm):
     first_name = forms.CharField(label=_("First name"), max_length=150)
     last_name = forms.CharField(label=_("Last name"), max_length=150, required=False)
@@ -42,6 +69,9 @@ class OwnDetailsForm(forms.ModelForm):
     class Meta:
         model = User
         fields = ["first_name", "last_name", "email"]
+
+    def clean_email(self) -> str:
+        return checked_address(self.cleaned_data["email"], self.instance)
 
 
 class OwnPasswordForm(SetPasswordForm):
@@ -73,9 +103,4 @@ class InvitationForm(forms.Form):
     )
 
     def clean_email(self) -> str:
-        address = self.cleaned_data["email"].lower()
-        if User.objects.filter(Q(email__iexact=address) | Q(username__iexact=address)).exists():
-            raise forms.ValidationError(_("An account has this address already."))
-        if fault := domain_fault(address):
-            raise forms.ValidationError(fault)
-        return address
+        return checked_address(self.cleaned_data["email"].lower())

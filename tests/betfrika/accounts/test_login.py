@@ -127,3 +127,24 @@ def test_a_lost_phone_is_reset(nora, admin_client, by_command):
         admin_client.post("/admin/auth/user/", {"action": "reset_two_factor", "_selected_action": nora.pk})
     device = two_factor.device_of(nora)
     assert not device.confirmed and device.key != lost.key
+
+
+def test_the_saved_address_logs_in_too_and_other_spellings_give_no_more_tries(nora, client):
+    client.force_login(nora, "django.contrib.auth.backends.ModelBackend")
+    client.post("/admin/account/", {"first_name": "Nora", "email": "new@betfrika.example"})
+
+    def attempt(name, password):
+        return Client().post("/admin/login/", {"username": name, "password": password}).status_code
+
+    assert attempt("New@betfrika.example", PASSWORD) == 302
+    names = ["nora", "Nora", "NORA", "new@betfrika.example", "NEW@betfrika.example"]
+    assert [attempt(name, "wrong") for name in names] == [200] * 4 + [429]
+    assert attempt("norA", PASSWORD) == 429
+
+
+@pytest.mark.parametrize(("email", "said"), [("NORA@betfrika.example", "already"), ("a@lirves.example", "No mail can")])
+def test_an_account_takes_neither_another_s_address_nor_a_dead_one(nora, admin_client, admin_user, dns, email, said):
+    dns.missing.add("lirves.example")
+    for page in ("/admin/account/", f"/admin/auth/user/{admin_user.pk}/change/"):
+        assert said in admin_client.post(page, {"username": "admin", "first_name": "Ines", "email": email}).text
+    assert User.objects.get(username="admin").email == "admin@example.com"
