@@ -79,7 +79,11 @@ def _missing_in_the_admin() -> Iterator[str]:
         yield "Say who we are (Settings, or CONTROLLER_ADDRESS): the privacy policy and every mailing need it."
     if not setting.get("PUBLIC_URL").startswith("https://"):
         yield "Give the public https:// address (Settings, or PUBLIC_URL): links in mail and letters lead there."
-    if not (account.is_fixed() or smtp.is_set_up()):
+    if not _is_understood("EMAIL_URL", account.from_url):
+        return  # `consistent` says so
+    if account.is_fixed() and not smtp.is_set_up():
+        yield "Give the sender (EMAIL_FROM, or the privacy contact under Settings): without one, no mail is sent."
+    elif not smtp.is_set_up():
         yield "Connect a mailbox (Settings, or EMAIL_URL): without mail, nobody can confirm a request for their data."
     elif not setting.get("MAIL_PROVIDER"):
         yield "Name the mail provider (Settings, or MAIL_PROVIDER): the privacy policy must say who delivers our mail."

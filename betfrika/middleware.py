@@ -1,6 +1,5 @@
 import contextlib
 from collections.abc import Callable
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
@@ -12,7 +11,7 @@ from django.middleware.locale import LocaleMiddleware
 from django.utils import translation
 from django.utils.translation.trans_real import parse_accept_lang_header
 
-from betfrika.lib import setting
+from betfrika.lib import public_address, setting
 
 View = Callable[[HttpRequest], HttpResponse]
 
@@ -25,13 +24,13 @@ ADMIN_POLICY = "default-src 'self' 'unsafe-inline' 'unsafe-eval' data: blob:; ob
 
 
 def known_hosts(view: View) -> View:
-    """Answer only under this computer's own names and the public address."""
+    """Answer only under this computer's own names and our public addresses."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         host = split_domain_port(request.get_host())[0]
         # Without the database there is nothing to give away, and /health and the error pages must still answer.
         with contextlib.suppress(Error):
-            if host not in settings.ALLOWED_HOSTS and host != urlsplit(setting.get("PUBLIC_URL")).hostname:
+            if host not in settings.ALLOWED_HOSTS and host not in public_address.hosts():
                 raise DisallowedHost
         return view(request)
 
@@ -43,7 +42,7 @@ class Csrf(CsrfViewMiddleware):
 
     @property
     def allowed_origins_exact(self) -> set[str]:
-        return {setting.get("PUBLIC_URL")} - {""}
+        return public_address.answered()
 
 
 class Locale(LocaleMiddleware):

@@ -80,7 +80,7 @@ def _ask_whom_it_covers(objection: Objection, **signal: object) -> None:
 
 def absolute(path: str) -> str:
     """A link for a mail that is written outside a web request."""
-    return public_address.for_links() + path
+    return public_address.for_staff() + path
 
 
 def send_due() -> None:

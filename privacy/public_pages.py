@@ -59,14 +59,24 @@ def download() -> bytes:
         for name in FILES:
             for language, _name in settings.LANGUAGES:
                 archive.writestr(f"{name}-{language}.html", _as_file(name, language, context))
+    if setting.get("PRIVACY_POLICY_URL"):  # the website shows the earlier ones until we hear otherwise
+        setting.save("PUBLISHED_PAGES", _published())
     setting.save("DOWNLOADED_PAGES", _fingerprint(context))
     return content.getvalue()
 
 
-def download_is_outdated() -> bool:
-    """Whether a setting or a new version has changed their words since."""
-    downloaded = setting.get("DOWNLOADED_PAGES")
-    return bool(downloaded) and downloaded != _fingerprint(_context())
+def note_published() -> None:
+    """The last download now stands on our website."""
+    setting.save("PUBLISHED_PAGES", setting.get("DOWNLOADED_PAGES") or _fingerprint(_context()))
+
+
+def are_outdated() -> bool:
+    """Whether a setting or a new version has changed the words of the pages on our website."""
+    return _published() != "" and _published() != _fingerprint(_context())
+
+
+def _published() -> str:
+    return setting.get("PUBLISHED_PAGES") or setting.get("DOWNLOADED_PAGES")
 
 
 def _context() -> dict[str, Any]:

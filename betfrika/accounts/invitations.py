@@ -61,7 +61,7 @@ def send(user: User, link: str, inviter: User) -> tuple[smtp.Outcome, str]:
         "organization": setting.get("CONTROLLER_NAME"),
         "link": link,
         "days": LIFETIME.days,
-        "is_public": public_address.confirmed(),
+        "reaches_colleagues": public_address.reaches_colleagues(),
     }
     text = render_to_string("accounts/invitation_mail.txt", context)
     return smtp.send(smtp.new_mail(user.email, _("Your account for Betfrika"), text))

@@ -125,7 +125,7 @@ class AskForReset(InAdmin, auth_views.PasswordResetView):
         mailbox = form.cleaned_data["email"].casefold()
         if smtp.is_set_up() and throttle.allow("password reset mail", mailbox, RESET_MAILS_AN_HOUR):
             # Sent at once and not queued: whoever can read the queue could take over the account.
-            public = urlsplit(public_address.for_links(self.request))
+            public = urlsplit(public_address.for_staff(self.request))
             form.save(
                 domain_override=public.netloc,
                 use_https=public.scheme == "https",
@@ -153,6 +153,9 @@ class AcceptInvitation(InAdmin, auth_views.PasswordResetConfirmView):
     post_reset_login = True
     post_reset_login_backend = "django.contrib.auth.backends.ModelBackend"
     success_url = reverse_lazy("admin:index")
+
+    def get_context_data(self, **context: Any) -> dict[str, Any]:
+        return super().get_context_data(**context) | ({} if self.validlink else {"title": gettext("Invitation")})
 
 
 def _accepted(request: HttpRequest, form: CodeForm, device: TOTPDevice) -> bool:

@@ -8,13 +8,14 @@ import secrets
 import time
 from datetime import datetime, timedelta
 from typing import NamedTuple
-from urllib.parse import urljoin
+from urllib.parse import urljoin, urlsplit
 
 import requests
 import urllib3
 from django.conf import settings
 from django.db.models import TextChoices
 from django.http import HttpRequest
+from django.http.request import split_domain_port
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -55,10 +56,40 @@ class Failure(NamedTuple):
     since: datetime  # the first of the tries that failed in a row
 
 
-def confirmed() -> str:
-    """Such as https://crm.example.org. Empty until we have seen that it leads here."""
+def wanted() -> str:
+    """The address that is set, if it is one for the public."""
+    return "" if internal() else setting.get("PUBLIC_URL")
+
+
+def internal() -> str:
+    """An address without https, such as http://crm.intern:8000. It is for staff alone, and is never tried."""
     address = setting.get("PUBLIC_URL")
-    return address if address and address == setting.get("PUBLIC_URL_SEEN") else ""
+    return address if address.startswith("http://") else ""
+
+
+def confirmed() -> str:
+    """Such as https://crm.example.org. Empty until we have seen that it leads here.
+
+    It stays in use while a new one from the browser, which may be a typo, is not confirmed. One from the environment
+    ends it at once, since the proxy's name changes with that.
+    """
+    if not (address := wanted()):
+        return ""
+    seen = setting.get("PUBLIC_URL_SEEN")
+    return seen if seen == address or not setting.is_fixed("PUBLIC_URL") else ""
+
+
+def is_pending() -> bool:
+    return wanted() != confirmed()
+
+
+def answered() -> set[str]:
+    """The address that is set, and all that were ever confirmed: links that we sent must go on working."""
+    return {setting.get("PUBLIC_URL"), *setting.get("PUBLIC_URLS_EVER_SEEN").split()} - {""}
+
+
+def hosts() -> set[str]:
+    return {urlsplit(address).hostname or "" for address in answered()}
 
 
 def privacy_policy() -> str:
@@ -70,50 +101,66 @@ def privacy_policy() -> str:
 
 def for_links(request: HttpRequest | None = None) -> str:
     """What a link to one of our pages begins with. Without a public address, it works on this computer only."""
-    return confirmed() or (request.build_absolute_uri("/").rstrip("/") if request else setting.get("LOCAL_URL"))
+    if address := confirmed():
+        return address
+    # A name that we gave up may be somebody else's by now.
+    given_up = hosts() - {urlsplit(setting.get("PUBLIC_URL")).hostname}
+    if request and split_domain_port(request.get_host())[0] not in given_up:
+        return request.build_absolute_uri("/").rstrip("/")
+    return setting.get("LOCAL_URL")
+
+
+def for_staff(request: HttpRequest | None = None) -> str:
+    """Likewise, for a link that only colleagues get."""
+    return internal() or for_links(request)
+
+
+def reaches_colleagues() -> bool:
+    return bool(internal() or confirmed())
 
 
 def note_seen(address: str) -> None:
     setting.save("PUBLIC_URL_SEEN", address)
+    setting.save("PUBLIC_URLS_EVER_SEEN", " ".join(sorted({*setting.get("PUBLIC_URLS_EVER_SEEN").split(), address})))
+    _note_failure(address, None)
+
+
+def forget() -> None:
+    """For when the address is removed, so that it does not come back with the next one."""
+    setting.save("PUBLIC_URL_SEEN", "")
     setting.save("PUBLIC_URL_FAILURE", "")
 
 
 def note_staff_request(request: HttpRequest) -> None:
     """Some servers cannot reach their own public name. A colleague who is logged in under it shows that it works."""
     address = request.headers.get("Origin") or request.build_absolute_uri("/").rstrip("/")
-    if not address.startswith("https://") or address != setting.get("PUBLIC_URL"):
+    if not address.startswith("https://") or address not in (wanted(), confirmed()):
         return
-    failed = failure()
+    failed = failure(address)
     # Where we did get an answer, it counts for more: a browser can be told to ignore a certificate or the DNS.
-    if failed.fault == Fault.NO_ANSWER if failed else not confirmed():
+    if failed.fault == Fault.NO_ANSWER if failed else address != confirmed():
         note_seen(address)
 
 
-def failure() -> Failure | None:
-    """Why the address that is set did not lead here at the last try."""
-    match setting.get("PUBLIC_URL_FAILURE").split():
-        case [address, fault, since] if address == setting.get("PUBLIC_URL"):
+def failure(address: str) -> Failure | None:
+    """Why this address did not lead here at the last try."""
+    for line in setting.get("PUBLIC_URL_FAILURE").splitlines():
+        tried, fault, since = line.split()
+        if tried == address:
             return Failure(Fault(fault), datetime.fromisoformat(since))
     return None
 
 
-def try_now() -> Fault | None:
-    """Try the address that is set, and keep the result."""
-    address = setting.get("PUBLIC_URL")
-    fault = _challenge(address)
-    if not fault:
-        note_seen(address)
-        return None
-    since = earlier.since if (earlier := failure()) else timezone.now()
-    setting.save("PUBLIC_URL_FAILURE", f"{address} {fault} {since.isoformat()}")
-    if fault == Fault.OTHER_COPY or timezone.now() - since > LONGEST_OUTAGE:
-        setting.save("PUBLIC_URL_SEEN", "")
-    return fault
+def try_now() -> None:
+    """Try the address that is set and, if that fails, the earlier one that is still in use. Keep the results."""
+    _try(wanted())
+    if is_pending() and confirmed():
+        _try(confirmed())
 
 
 def try_if_due() -> None:
-    wait = LOOK_AGAIN_AFTER if confirmed() else TRY_AGAIN_AFTER
-    if setting.get("PUBLIC_URL") and not jobs.is_recent(jobs.last_finished(JOB), wait):
+    wait = TRY_AGAIN_AFTER if is_pending() else LOOK_AGAIN_AFTER
+    if wanted() and not jobs.is_recent(jobs.last_finished(JOB), wait):
         with jobs.alone(JOB) as is_ours:
             if is_ours:
                 try_now()
@@ -121,8 +168,8 @@ def try_if_due() -> None:
 
 def await_first_try(seconds: float) -> None:
     """For a start with an address that was never tried. The web server may still be starting too."""
-    address, deadline = setting.get("PUBLIC_URL"), time.monotonic() + seconds
-    while address.startswith("https://") and not confirmed() and not failure():
+    deadline = time.monotonic() + seconds
+    while (address := wanted()) and not confirmed() and not failure(address):
         if not _challenge(address):
             note_seen(address)
         elif time.monotonic() >= deadline:
@@ -145,6 +192,23 @@ def read_page(url: str) -> str:
             break
         url = location
     raise Unreachable(Fault.NO_PAGE if status in (404, 410) else Fault.REFUSED)
+
+
+def _try(address: str) -> None:
+    if not (fault := _challenge(address)):
+        if address in (wanted(), confirmed()):  # it may have been changed meanwhile
+            note_seen(address)
+        return
+    since = earlier.since if (earlier := failure(address)) else timezone.now()
+    _note_failure(address, Failure(fault, since))
+    if address == confirmed() and (fault == Fault.OTHER_COPY or timezone.now() - since > LONGEST_OUTAGE):
+        setting.save("PUBLIC_URL_SEEN", "")
+
+
+def _note_failure(address: str, failed: Failure | None) -> None:
+    failures = {one: failure(one) for one in (wanted(), confirmed())} | {address: failed}
+    lines = (f"{one} {last.fault} {last.since.isoformat()}" for one, last in failures.items() if last)
+    setting.save("PUBLIC_URL_FAILURE", "\n".join(lines))
 
 
 def _challenge(address: str) -> Fault | None:

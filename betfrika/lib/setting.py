@@ -30,12 +30,19 @@ DEFAULTS: dict[str, str | Callable[[], str]] = {
     "LOGO": "",
     "SKIPPED_STEPS": "",
     "DOWNLOADED_PAGES": "",
+    "PUBLISHED_PAGES": "",
+    "SERVER_IS_OUR_OWN": "",
+    "MAILBOX_FAILURE": "",
     "LOCAL_URL": "http://127.0.0.1:8000",
     "PUBLIC_URL_SEEN": "",
     "PUBLIC_URL_FAILURE": "",
+    "PUBLIC_URLS_EVER_SEEN": "",
 }
 SECRETS = {"SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "MAILBOX"}
-ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE"]  # not true of a copy elsewhere
+# Not true of a copy elsewhere.
+ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE", "MAILBOX_FAILURE"]
+# A restore takes back neither the links that we sent nor the pages on our website.
+ABOUT_THE_OUTSIDE = ["PUBLIC_URLS_EVER_SEEN", "DOWNLOADED_PAGES", "PUBLISHED_PAGES"]
 NO_HOST = "none"  # as HOSTING_PROVIDER: Betfrika runs on a computer of our own
 
 _read_already: ContextVar[dict[str, str] | None] = ContextVar("settings", default=None)
@@ -114,9 +121,11 @@ def read_at_once() -> Iterator[None]:
 
 @contextmanager
 def outlasting_a_restore() -> Iterator[None]:
-    """Keep our secrets, and what we know about this machine, while the block replaces every table."""
+    """Keep our secrets, and what we know better than a backup, while the block replaces every table."""
+    has_mailbox = get("MAILBOX") or from_environment("EMAIL_URL")  # it stays, so its provider's name must
+    still_true = Setting.objects.filter(name__in=[*ABOUT_THE_OUTSIDE, *(["MAIL_PROVIDER"] if has_mailbox else [])])
     about_this_machine = Setting.objects.filter(name__in=ABOUT_THIS_MACHINE)
-    ours = [*Secret.objects.all(), *about_this_machine.all()]
+    ours = [*Secret.objects.all(), *about_this_machine.all(), *still_true.exclude(value="")]
     yield
     about_this_machine.delete()
     for row in ours:

@@ -24,6 +24,7 @@ class Step:
     name: str
     trouble: str = ""  # empty if it worked
     answer: str = ""  # the server's own words
+    cause: Cause | None = None  # if we did not get in
 
 
 @dataclass
@@ -51,6 +52,13 @@ def connect(account: Account, provider_name: str) -> Trial:
         accounts.save(account if trial.reads else replace(account, imap=None))
         if provider_name:
             setting.save("MAIL_PROVIDER", provider_name)
+    return trial
+
+
+def try_again(account: Account) -> Trial:
+    """For the mailbox in use, of which we keep whether it still lets us in."""
+    trial = try_out(account)
+    accounts.note_login(trial.sending[-1].cause)
     return trial
 
 
@@ -84,7 +92,10 @@ def _sending(account: Account) -> Iterator[Step]:
             outcome, answer = smtp.hand_over(server, smtp.new_mail(recipient, _("Test from Betfrika"), text, account))
             yield Step(_("Send a test message to %(address)s") % {"address": recipient}, _not_sent(outcome), answer)
     except NotConnected as error:
-        yield Step(name, str(error.cause.label), error.answer)
+        trouble = str(error.cause.label)
+        if error.cause == Cause.PASSWORD and account.password != account.password.strip():
+            trouble += " " + _("The password begins or ends with a space. Was that copied by mistake?")
+        yield Step(name, trouble, error.answer, error.cause)
 
 
 def _not_sent(outcome: Outcome) -> str:

@@ -19,6 +19,7 @@ from betfrika.mailbox.providers import Provider
 # "None" is not among them: no password that is typed here travels unencrypted.
 ENCRYPTIONS = [(TLS, "SSL/TLS"), (STARTTLS, "STARTTLS")]
 SERVER_FIELDS = ["user", "smtp_host", "smtp_port", "smtp_encryption", "imap_host", "imap_port", "imap_encryption"]
+TLS_PORTS = {"smtp": 465, "imap": 993}  # they never speak STARTTLS
 NOT_AUTOFILLED = {"autocomplete": "new-password"}  # or the browser offers the administrator's own password
 printable = RegexValidator(r"[\x00-\x1f\x7f]", _("This holds a line break or another hidden sign."), inverse_match=True)
 
@@ -104,6 +105,10 @@ class MailboxForm(forms.Form):
         for name in ("imap_port", "imap_encryption"):
             if self.cleaned_data["reads"] and name not in self.errors and not self.cleaned_data[name]:
                 self.add_error(name, self.fields[name].error_messages["required"])
+        for use in ("smtp", "imap") if self.cleaned_data["reads"] else ("smtp",):
+            port, encryption = (self.cleaned_data.get(f"{use}_{name}") for name in ("port", "encryption"))
+            if (port, encryption) == (TLS_PORTS[use], STARTTLS):
+                self.add_error(f"{use}_encryption", gettext("Port %(port)s needs SSL/TLS.") % {"port": port})
         if not self.errors:
             self.account = self._with_login(self._account())
 

@@ -19,6 +19,7 @@ from betfrika.lib.mail import account as accounts
 from betfrika.lib.mail import smtp
 from betfrika.mailbox import connecting, domain_check, providers
 from betfrika.mailbox.forms import PasswordForm, SelectorForm, SignInForm
+from betfrika.setup import checklist
 
 LOOPBACK_NUMBERS = ("127.0.0.1", "::1")
 
@@ -31,14 +32,13 @@ def for_administrators(view: Callable[..., HttpResponse]) -> Callable[..., HttpR
 def mailbox(request: StaffRequest) -> HttpResponse:
     if not (account := accounts.current()):
         return _providers_page(request)
-    selector = accounts.stored().get("dkim_selector", "")
-    form = SelectorForm(request.POST or None, initial={"selector": selector})
-    if form.is_valid():
-        with accounts.changing() as secret:
-            secret["dkim_selector"] = form.cleaned_data["selector"]
-        return redirect(reverse("mailbox") + "#domain")
     provider, (name, address) = providers.of(account), smtp.sender(account)
     domain = address.rpartition("@")[2].lower()
+    selector = accounts.dkim_selector(account, domain)
+    form = SelectorForm(request.POST or None, initial={"selector": selector})
+    if form.is_valid():
+        accounts.save_dkim_selector(account, domain, form.cleaned_data["selector"])
+        return redirect(reverse("mailbox") + "#domain")
     is_ours = domain and not domain_check.is_the_providers(domain, provider)
     findings = domain_check.findings(domain, provider, selector) if is_ours else []
     context = {
@@ -51,6 +51,7 @@ def mailbox(request: StaffRequest) -> HttpResponse:
         "provider_name": setting.get("MAIL_PROVIDER"),
         "sender_name": name,
         "address": address,
+        "trouble": checklist.mailbox_trouble(),
         "is_fixed": accounts.is_fixed(),
         "sender_is_fixed": bool(settings.EMAIL_FROM),
         "change_url": _form_url(account),
@@ -59,6 +60,7 @@ def mailbox(request: StaffRequest) -> HttpResponse:
         request,
         "mailbox/mailbox.html",
         box=context,
+        next_step=checklist.next_step(after="mailbox"),
         domain=domain,
         findings=findings,
         requests=[finding.request for finding in findings if finding.request],
@@ -130,7 +132,7 @@ def _finish_sign_in(request: StaffRequest) -> HttpResponse:
 @require_POST
 def try_out(request: StaffRequest) -> HttpResponse:
     if (account := accounts.current()) and smtp.is_set_up():
-        _note(request, connecting.try_out(account))
+        _note(request, connecting.try_again(account))
     return redirect("mailbox")
 
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from betfrika.accounts.groups import CHANGE_SETTINGS
 from betfrika.lib import public_address, setting
 from betfrika.lib.admin import StaffRequest
-from betfrika.lib.mail import smtp
+from betfrika.lib.mail import account, smtp
 from crawling.models.services import Provider, Service
 from privacy import public_pages
 
@@ -50,7 +50,8 @@ def for_home(request: StaffRequest) -> ForHome:
 @setting.read_at_once()
 def steps() -> list[Step]:
     lost = setting.lost_secrets()
-    found = [_who_we_are(), _mailbox(lost), _public_address(), _keys(lost), _colleagues()]
+    # The public address comes after all that the privacy policy names.
+    found = [_who_we_are(), _mailbox(lost), _keys(lost), _public_address(), _colleagues()]
     skipped = setting.get("SKIPPED_STEPS").split()
     for step in found:
         step.is_skipped = step.page in skipped and not step.result
@@ -75,25 +76,53 @@ def services() -> Iterator[Service]:
     return (Service(name=name) for name in Provider)
 
 
+@setting.read_at_once()
 def address_trouble() -> str:
-    address = setting.get("PUBLIC_URL")
-    if not address:
-        return ""
-    failure = public_address.failure()
-    if not public_address.confirmed():
-        text = _("We have not seen that %(address)s leads here, so mail and letters carry no link to it.")
-    elif failure and timezone.now() - failure.since > OUTAGE_WORTH_TELLING:
+    wanted, in_use = public_address.wanted(), public_address.confirmed()
+    outage = public_address.failure(in_use)
+    if outage and timezone.now() - outage.since > OUTAGE_WORTH_TELLING:
         text = _("For more than a day, %(address)s has not led here. The links in our mail and letters may not work.")
-    else:
+        return f"{text % {'address': in_use}} {outage.fault.label}"
+    if wanted == in_use:
         return ""
-    return f"{text % {'address': address}} {failure.fault.label if failure else ''}".strip()
+    if in_use:
+        text = _("We have not seen that %(address)s leads here, so mail and letters still link to %(earlier)s.")
+    else:
+        text = _("We have not seen that %(address)s leads here, so mail and letters carry no link to it.")
+    failure = public_address.failure(wanted)
+    return f"{text % {'address': wanted, 'earlier': in_use}} {failure.fault.label if failure else ''}".strip()
 
 
 @setting.read_at_once()
 def pages_trouble() -> str:
     are_in_use = setting.get("PRIVACY_POLICY_URL") or not public_address.confirmed()
-    if are_in_use and public_pages.download_is_outdated():
-        return _("The downloaded pages are no longer true. Download them again, and replace them on your website.")
+    if are_in_use and public_pages.are_outdated():
+        return _(
+            "The pages on your website are no longer true. Download them again, replace them there, and then press "
+            "“Save and open the page”."
+        )
+    return ""
+
+
+def host_trouble() -> str:
+    """After a move from a laptop to a server, the policy may still say that no company hosts us."""
+    is_settled = setting.hosting_provider() or setting.is_fixed("HOSTING_PROVIDER") or setting.get("SERVER_IS_OUR_OWN")
+    if is_settled or not public_address.confirmed():
+        return ""
+    return _(
+        "Betfrika now runs on a server, but the privacy policy names no hosting company. Enter it under “Who we are”. "
+        "If the server is your own, leave the field empty and save."
+    )
+
+
+def mailbox_trouble() -> str:
+    if account.is_fixed() and not smtp.is_set_up():
+        return _(
+            "No e-mail is sent, because there is no address to send from. Enter the address for privacy questions "
+            "under “Who we are”, or ask whoever runs Betfrika to set EMAIL_FROM."
+        )
+    if smtp.is_set_up() and (cause := account.failure()):
+        return _("The mailbox has stopped working. %(cause)s") % {"cause": cause.label}
     return ""
 
 
@@ -103,19 +132,23 @@ def _who_we_are() -> Step:
         _("Who we are"),
         _("The name, address and contacts that our letters, our mail and the privacy policy give."),
         f"{setting.get('CONTROLLER_NAME')}, {setting.get('CONTROLLER_ADDRESS')}" if setting.knows_who_we_are() else "",
+        trouble=host_trouble(),
     )
 
 
 def _mailbox(lost: set[str]) -> Step:
     is_set_up = smtp.is_set_up()
-    again = _("Connect the mailbox again. Its login is in no backup, and ends with a change of the secret key.")
+    if "MAILBOX" in lost and not (is_set_up or account.is_fixed()):
+        trouble = _("Connect the mailbox again. Its login is in no backup, and ends with a change of the secret key.")
+    else:
+        trouble = mailbox_trouble() if is_set_up or "mailbox" not in setting.get("SKIPPED_STEPS").split() else ""
     return Step(
         "mailbox",
         _("The mailbox"),
         _("The account from which our e-mail is sent. Letters need none."),
         smtp.sender()[1] if is_set_up else "",
         _("We send no e-mail"),
-        again if "MAILBOX" in lost and not is_set_up else "",
+        trouble,
     )
 
 

@@ -9,7 +9,7 @@ from django import forms
 from django.conf import settings
 from django.core.validators import URLValidator
 from django.db import transaction
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.accounts.forms import MailboxField, domain_fault
@@ -20,6 +20,7 @@ from betfrika.setup import logo
 from crawling.models.services import Fault as ServiceFault
 from crawling.models.services import Service
 from crawling.services import trying
+from privacy import public_pages
 
 CONTACTS = ["PRIVACY_CONTACT_EMAIL", "CRAWLER_CONTACT_EMAIL"]
 
@@ -133,8 +134,10 @@ class WhoWeAreForm(SettingsForm):
         if not setting.is_fixed("CRAWLER_CONTACT_EMAIL"):
             self.initial["CRAWLER_CONTACT_EMAIL"] = "" if crawler == privacy else crawler
         if not setting.is_fixed("HOSTING_PROVIDER"):
-            is_known = setting.chosen("HOSTING_PROVIDER") or settings.BEHIND_TLS_PROXY
+            is_known = setting.chosen("HOSTING_PROVIDER") or setting.get("PUBLIC_URL")
             self.initial["HOSTING_PROVIDER"] = setting.hosting_provider() if is_known else ""
+        if not setting.chosen("STAFF_LANGUAGE"):
+            self.initial["STAFF_LANGUAGE"] = get_language()
         if not setting.get("LOGO"):
             del self.fields["remove_logo"]
 
@@ -154,10 +157,17 @@ class WhoWeAreForm(SettingsForm):
                     self.add_error(name, fault)
         if data.get("CRAWLER_CONTACT_EMAIL") == "":
             data["CRAWLER_CONTACT_EMAIL"] = data.get("PRIVACY_CONTACT_EMAIL")
+        if self.errors and data.get("logo"):  # a browser never fills in a file again
+            self.add_error("logo", _("Choose the logo again, since it was not saved either."))
         return data
 
     def save(self) -> None:
         super().save()
+        # Leaving the host empty says something about a server only if there is one by now.
+        is_on_server = public_address.confirmed() or (
+            public_address.wanted() and "HOSTING_PROVIDER" in self.changed_data
+        )
+        setting.save("SERVER_IS_OUR_OWN", "yes" if is_on_server and not setting.hosting_provider() else "")
         if self.cleaned_data["logo"] or self.cleaned_data.get("remove_logo"):
             setting.save("LOGO", base64.b64encode(self.cleaned_data["logo"]).decode())
 
@@ -178,9 +188,14 @@ class PublicAddressForm(SettingsForm):
             )
         return address
 
+    def save(self) -> None:
+        super().save()
+        if not public_address.wanted():
+            public_address.forget()
+
 
 class PolicyForm(SettingsForm):
-    """An address is saved only if we can read the page, or the administrator can."""
+    """An address is saved only if we find the policy there, or the administrator does."""
 
     PRIVACY_POLICY_URL = HttpsField(
         label=_("Address of the privacy policy on your website"),
@@ -189,34 +204,40 @@ class PolicyForm(SettingsForm):
         help_text=_("Our mail and letters give this address, so a short one is best."),
     )
     opens_for_me = forms.BooleanField(
-        label=_("The page opens in my browser. Use this address anyway."), required=False, widget=forms.HiddenInput
+        label=_("My browser shows the privacy policy there. Use this address anyway."),
+        required=False,
+        widget=forms.HiddenInput,
     )
 
     def clean(self) -> dict[str, Any]:
+        if self.cleaned_data["opens_for_me"]:  # after another error, the tick must not stay on unseen
+            self.fields["opens_for_me"].widget = forms.CheckboxInput()
         if url := self.cleaned_data.get("PRIVACY_POLICY_URL"):
             try:
-                page = public_address.read_page(url)
+                self._look_for_contact(public_address.read_page(url))
             except public_address.Unreachable as error:
-                self._not_read(error.fault)
-            else:
-                self._look_for_contact(page)
+                # Some websites keep every program out. A name that leads nowhere is not taken on anybody's word.
+                if error.fault == Fault.REFUSED:
+                    self._doubt(str(error.fault.label))
+                else:
+                    self.add_error("PRIVACY_POLICY_URL", error.fault.label)
         return self.cleaned_data
 
-    def _not_read(self, fault: Fault) -> None:
-        # Some websites keep every program out. A name that leads nowhere is not taken on anybody's word.
-        may_open_for_people = fault == Fault.REFUSED
-        if setting.is_fixed("PRIVACY_POLICY_URL") or (may_open_for_people and self.cleaned_data["opens_for_me"]):
-            self.warnings.append(str(fault.label))
-            return
-        self.add_error("PRIVACY_POLICY_URL", fault.label)
-        if may_open_for_people:
-            self.fields["opens_for_me"].widget = forms.CheckboxInput()
+    def save(self) -> None:
+        super().save()
+        if self.cleaned_data["PRIVACY_POLICY_URL"]:
+            public_pages.note_published()
 
     def _look_for_contact(self, page: str) -> None:
         contact = setting.get("PRIVACY_CONTACT_EMAIL")
         if contact.lower() not in page.lower():
             text = gettext("The page opens, but we did not find %(email)s on it. See that it is the right page.")
-            self.warnings.append(text % {"email": contact})
+            self._doubt(text % {"email": contact})
+
+    def _doubt(self, reason: str) -> None:
+        if not self.cleaned_data["opens_for_me"]:
+            self.add_error("PRIVACY_POLICY_URL", reason)
+            self.fields["opens_for_me"].widget = forms.CheckboxInput()
 
 
 class KeyForm(forms.Form):

@@ -24,7 +24,7 @@ def as_png(upload: IO[bytes]) -> bytes:
         with Image.open(io.BytesIO(content), formats=["PNG", "JPEG"]) as original:
             if original.width * original.height > MAX_MEGAPIXELS * 1_000_000:
                 raise too_large
-            picture = ImageOps.exif_transpose(original).convert("RGBA")
+            picture = _in_8_bits(ImageOps.exif_transpose(original)).convert("RGBA")
     except Image.DecompressionBombError:
         raise too_large from None
     except (OSError, SyntaxError, ValueError):
@@ -34,3 +34,13 @@ def as_png(upload: IO[bytes]) -> bytes:
     png = io.BytesIO()
     picture.save(png, "PNG")
     return png.getvalue()
+
+
+def _in_8_bits(picture: Image.Image) -> Image.Image:
+    """Pillow would cut 16-bit grey off at 255, which turns nearly every shade white."""
+    if not picture.mode.startswith("I"):
+        return picture
+    grey = picture.convert("I").point(lambda shade: shade / 256).convert("L")
+    if "transparency" in picture.info:
+        grey.info["transparency"] = picture.info["transparency"] // 256
+    return grey

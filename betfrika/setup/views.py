@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.models import User
 from django.http import Http404, HttpResponse
@@ -11,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from betfrika import policy as crawler_policy
 from betfrika.accounts import invitations
 from betfrika.accounts.forms import InvitationForm
 from betfrika.lib import public_address, setting
@@ -43,7 +45,7 @@ def who_we_are(request: StaffRequest) -> HttpResponse:
     if form.is_valid():
         _save(request, form, _("Saved. See below how it shows."))
         return redirect("who_we_are")
-    shown = {"is_known": setting.knows_who_we_are(), "logo": setting.get("LOGO")}
+    shown = {"is_known": setting.knows_who_we_are(), "logo": setting.get("LOGO"), "trouble": checklist.host_trouble()}
     return _render(request, "who_we_are", _("Who we are"), form=form, **shown)
 
 
@@ -52,8 +54,8 @@ def addresses(request: StaffRequest) -> HttpResponse:
     policy = forms.PolicyForm(request.POST if pressed == "policy" else None)
     address = forms.PublicAddressForm(request.POST if pressed == "address" else None)
     if policy.is_valid():
-        is_given = policy.cleaned_data["PRIVACY_POLICY_URL"]
-        _save(request, policy, _("The page opens, and its address is saved.") if is_given else _("Saved."))
+        was_read = policy.cleaned_data["PRIVACY_POLICY_URL"] and not policy.cleaned_data["opens_for_me"]
+        _save(request, policy, _("The page opens, and its address is saved.") if was_read else _("Saved."))
         return redirect("public_address")
     if address.is_valid():
         address.save()
@@ -66,8 +68,11 @@ def addresses(request: StaffRequest) -> HttpResponse:
         _("The public address"),
         policy_form=policy,
         address_form=address,
-        address=setting.get("PUBLIC_URL"),
         confirmed=public_address.confirmed(),
+        is_pending=public_address.is_pending(),
+        internal=public_address.internal(),
+        has_secure_cookies=settings.SESSION_COOKIE_SECURE,
+        bot_page=crawler_policy.BOT_PAGE,
         policy=public_address.privacy_policy(),
         address_trouble=checklist.address_trouble(),
         pages_trouble=checklist.pages_trouble(),
@@ -76,12 +81,12 @@ def addresses(request: StaffRequest) -> HttpResponse:
 
 
 def _try_address(request: StaffRequest) -> None:
-    if not setting.get("PUBLIC_URL"):
+    if not public_address.wanted():
         messages.success(request, _("Saved."))
         return
     public_address.try_now()
     public_address.note_staff_request(request)
-    if failure := public_address.failure():
+    if failure := public_address.failure(public_address.wanted()):
         messages.error(request, str(failure.fault.label))
     else:
         messages.success(request, _("The address leads here. The links in our mail and letters use it."))
@@ -139,7 +144,7 @@ def invite_again(request: StaffRequest, pk: int) -> HttpResponse:
 
 def _invite(request: StaffRequest, user: User) -> HttpResponse:
     """If the link cannot be mailed, it is shown this once."""
-    link = invitations.new_link(user, public_address.for_links(request))
+    link = invitations.new_link(user, public_address.for_staff(request))
     if smtp.is_set_up():
         outcome, reply = invitations.send(user, link, request.user)
         if outcome == smtp.Outcome.SENT:
@@ -152,7 +157,7 @@ def _invite(request: StaffRequest, user: User) -> HttpResponse:
 def _colleagues_page(request: StaffRequest, form: InvitationForm, **context: Any) -> HttpResponse:
     accounts = User.objects.filter(is_active=True).order_by("first_name", "username")
     context |= {"accounts": accounts, "days": invitations.LIFETIME.days}
-    context |= {"has_mailbox": smtp.is_set_up(), "is_public": public_address.confirmed()}
+    context |= {"has_mailbox": smtp.is_set_up(), "reaches_colleagues": public_address.reaches_colleagues()}
     return _render(request, "colleagues", _("Colleagues"), form=form, **context)
 
 

@@ -9,6 +9,7 @@ from django.utils.text import format_lazy
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from betfrika.lib import public_address
 from privacy import notices
 from privacy.models import LINK_LIFETIME, RightsRequest
 
@@ -43,7 +44,7 @@ COMPLAINT = _("You may complain to a data protection authority, or go to court."
 
 def link(case: RightsRequest, site: str = "") -> str:
     path = reverse("rights_link", args=[signing.TimestampSigner(salt=SIGNER_SALT).sign(case.token.hex)])
-    return f"{site}{path}" if site else notices.absolute(path)
+    return (site or public_address.for_links()) + path
 
 
 def with_fresh_link(case: RightsRequest, body: str) -> str:

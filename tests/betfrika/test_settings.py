@@ -15,6 +15,7 @@ PUBLIC = {
     "BEHIND_TLS_PROXY": "true",
     "CONTROLLER_ADDRESS": "Rue du Livre 1, 4000 Liège",
     "EMAIL_URL": "smtp+tls://name:secret@127.0.0.1:9",
+    "EMAIL_FROM": "info@livres.example",
     "MAIL_PROVIDER": "Postbote GmbH",
 }
 

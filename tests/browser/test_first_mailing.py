@@ -86,7 +86,9 @@ def connect_mailbox(page, mail_server):
 
 
 def publish_policy(page, web):
+    page.get_by_role("link", name="Next: The services’ keys").click()
     page.goto("/")
+    press(page, "We use none")
     page.locator("#step-public_address").get_by_role("link", name="Set up").click()
     with page.expect_download() as download:
         press(page, "Download the pages")
@@ -139,7 +141,6 @@ def test_from_an_empty_folder_to_mail_in_belgium_and_mali_and_a_letter_to_german
         connect_mailbox(page, mail_server)
         publish_policy(page, web)
         page.goto("/")
-        press(page, "We use none")
         press(page, "I work alone")
         expect(page.locator("#step-who_we_are")).to_have_count(0)
 

@@ -14,6 +14,7 @@ from django.conf import settings
 from django.db import transaction
 
 from betfrika.lib import setting
+from betfrika.lib.mail.trouble import PASSING, Cause
 from betfrika.models import Secret
 
 TIMEOUT_SECONDS = 20
@@ -91,14 +92,42 @@ def save(account: Account) -> None:
     with changing() as secret:
         secret["account"] = asdict(account)
         secret.pop("sign_in", None)
+    note_login(None)
 
 
 def disconnect() -> None:
     setting.save("MAILBOX", "")
+    note_login(None)
+
+
+def failure() -> Cause | None:
+    """Why the mailbox no longer lets us in, if that will not pass by itself."""
+    cause = setting.get("MAILBOX_FAILURE")
+    return Cause(cause) if cause else None
+
+
+def note_login(failed_for: Cause | None) -> None:
+    if failed_for not in PASSING and failed_for != failure():
+        setting.save("MAILBOX_FAILURE", failed_for or "")
+
+
+def dkim_selector(account: Account, domain: str) -> str:
+    """One that was typed for another provider or domain does not count."""
+    typed = stored().get("dkim", {})
+    return typed["selector"] if typed.get("for") == _signer(account, domain) else ""
+
+
+def save_dkim_selector(account: Account, domain: str, selector: str) -> None:
+    with changing() as secret:
+        secret["dkim"] = {"selector": selector, "for": _signer(account, domain)}
+
+
+def _signer(account: Account, domain: str) -> list[str]:
+    return [account.provider, account.smtp.host, domain]
 
 
 def stored() -> dict[str, Any]:
-    """The one encrypted secret: the "account", its "dkim_selector", and a "sign_in" that has not led to one yet."""
+    """The one encrypted secret: the "account", its "dkim" selector, and a "sign_in" that has not led to one yet."""
     return json.loads(setting.get("MAILBOX") or "{}")
 
 

@@ -19,7 +19,7 @@ from django.utils import timezone, translation
 from betfrika.lib import setting
 from betfrika.lib.mail import account as accounts
 from betfrika.lib.mail import oauth, refusals, trouble
-from betfrika.lib.mail.account import STARTTLS, TIMEOUT_SECONDS, TLS, Account
+from betfrika.lib.mail.account import STARTTLS, TIMEOUT_SECONDS, TLS, Account, Server
 from betfrika.lib.mail.refusals import Outcome, Step
 from betfrika.lib.mail.trouble import Cause, Trouble
 
@@ -98,9 +98,14 @@ def connect() -> Iterator[smtplib.SMTP]:
     """Logged in to our mailbox. Raises NotConnected."""
     if not (account := accounts.current()):
         raise NotConnected(Cause.NO_MAILBOX)
-    with reach(account) as server:
-        log_in(server, account)
-        yield server
+    try:
+        with reach(account) as server:
+            log_in(server, account)
+            accounts.note_login(None)
+            yield server
+    except NotConnected as error:
+        accounts.note_login(error.cause)
+        raise
 
 
 @contextlib.contextmanager
@@ -115,7 +120,7 @@ def reach(account: Account) -> Iterator[smtplib.SMTP]:
             context = accounts.tls_context()
             server = smtplib.SMTP_SSL(where.host, where.port, greeting, timeout=TIMEOUT_SECONDS, context=context)
         else:
-            server = smtplib.SMTP(where.host, where.port, greeting, timeout=TIMEOUT_SECONDS)
+            server = _greeted_in_the_clear(where, greeting)
     try:
         with _explained(Cause.TURNED_AWAY):
             server.ehlo_or_helo_if_needed()
@@ -128,6 +133,15 @@ def reach(account: Account) -> Iterator[smtplib.SMTP]:
         with contextlib.suppress(OSError):
             server.quit()
         server.close()
+
+
+def _greeted_in_the_clear(where: Server, greeting: str) -> smtplib.SMTP:
+    try:
+        return smtplib.SMTP(where.host, where.port, greeting, timeout=TIMEOUT_SECONDS)
+    except smtplib.SMTPServerDisconnected as error:
+        if isinstance(error.__context__, TimeoutError):  # on a port for TLS, each side waits for the other to begin
+            raise Trouble(Cause.SILENT) from None
+        raise
 
 
 def log_in(server: smtplib.SMTP, account: Account) -> None:

@@ -15,6 +15,10 @@ class Cause(TextChoices):
         "no_answer",
         _("The server does not answer. It may be down, the port may be wrong, or a firewall may be in the way."),
     )
+    SILENT = (
+        "silent",
+        _("The server takes the connection but says nothing. This port may need the encryption SSL/TLS, not STARTTLS."),
+    )
     LINE_BROKE = "line_broke", _("The connection to the server broke off.")
     BUSY = "busy", _("The server is busy or has a fault. This usually passes.")
     TURNED_AWAY = "turned_away", _("The server does not accept connections from this computer.")
@@ -60,7 +64,7 @@ class Cause(TextChoices):
     NO_INBOX = "no_inbox", _("The server does not let us open the inbox.")
 
 
-PASSING = {Cause.UNKNOWN_HOST, Cause.NO_ANSWER, Cause.LINE_BROKE, Cause.BUSY, Cause.NO_SIGN_IN}
+PASSING = {Cause.UNKNOWN_HOST, Cause.NO_ANSWER, Cause.SILENT, Cause.LINE_BROKE, Cause.BUSY, Cause.NO_SIGN_IN}
 
 
 @dataclass

@@ -35,8 +35,8 @@ def test_a_colleague_chooses_a_password_and_is_in(admin_client, smtp, settings):
     link, client = link_in(mail.get_content()), Client()
     client.post(client.get(link).url, {"new_password1": PASSWORD, "new_password2": PASSWORD})
     assert client.get("/admin/organizations/organization/").status_code == 200
-    assert Client().post("/admin/login/", {"username": NORA, "password": PASSWORD}).status_code == 302
-    assert not works(link)
+    assert Client().post("/admin/login/", {"username": NORA.title(), "password": PASSWORD}).status_code == 302
+    assert not works(link) and "Password reset" not in Client().get(link).text
     admin_client.post(f"{PAGE}{User.objects.get(email=NORA).pk}/again/")
     assert len(smtp.messages) == 1 and User.objects.get(email=NORA).check_password(PASSWORD)
 

@@ -15,6 +15,7 @@ from betfrika.lib.mail import account as accounts
 from betfrika.lib.mail.smtp import Outcome
 from betfrika.lib.mail.trouble import Cause
 from betfrika.mailbox.providers import PROVIDERS
+from betfrika.setup import checklist
 from demo.mail_server import MailServer
 from tests.betfrika.lib.mail.helpers import ADDRESS, PASSWORD, account_at, send, way_back
 from tests.cluster.servers import free_port
@@ -136,6 +137,7 @@ def test_a_failed_change_leaves_the_mailbox_that_works(submit):
         {"smtp_encryption": "none"},
         {"smtp_host": "smtp://127.0.0.1"},
         {"smtp_host": "a" * 64 + ".example"},
+        {"smtp_encryption": "starttls", "smtp_port": "465"},
         {"smtp_port": "70000"},
         {"imap_port": "", "imap_host": "127.0.0.1"},
         {"address": "partners"},
@@ -197,6 +199,31 @@ def test_the_domain_is_checked_and_a_selector_is_remembered(submit, admin_client
     assert admin_client.post(PAGE, {"selector": "no spaces"}).context["form"].errors
     admin_client.post(PAGE, {"selector": "books"})
     assert "publishes a key" in text_of(admin_client.get(PAGE), "domain")
+    assert "publishes a key" in text_of(submit("ovh"), "domain")
+    assert "publishes a key" not in text_of(submit("other"), "domain")
+
+
+@pytest.mark.parametrize("how", ["try", "send"])
+def test_a_login_that_has_stopped_working_shows_until_it_works_again(submit, admin_client, server, how):
+    def use():
+        admin_client.post(f"{PAGE}try/") if how == "try" else send()
+        return checklist.steps()[1].is_open, str(Cause.PASSWORD.label) in text_of(admin_client.get(PAGE), "account")
+
+    submit()
+    server.refuse_login = "454 Try again later"
+    assert use() == (False, False)
+    server.refuse_login, server.passwords[ADDRESS] = "", "another"
+    assert use() == (True, True)
+    server.passwords[ADDRESS] = PASSWORD
+    assert use() == (False, False)
+
+
+def test_only_the_mailbox_in_use_counts_for_that(submit, server):
+    submit()
+    assert "ends with a space" in troubles(submit(password=f"{PASSWORD} "))[-1] and not accounts.failure()
+    server.passwords[ADDRESS] = "another"
+    send()
+    assert accounts.failure() and "Next: " in submit(password="another").text and not accounts.failure()
 
 
 def test_the_providers_own_domain_needs_no_check(admin_client, server, dns):

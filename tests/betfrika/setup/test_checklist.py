@@ -5,6 +5,7 @@ from django.contrib.auth.models import Group, User
 from django.core.management import call_command
 from lxml import html
 
+from betfrika import checks
 from betfrika.lib import public_address, setting
 from betfrika.models import Secret, Setting
 from betfrika.setup import checklist
@@ -30,7 +31,7 @@ def log_in_as(client, group):
 
 
 def test_the_list_ends_once_each_step_is_done_or_skipped(admin_client, known):
-    assert open_steps() == ["mailbox", "public_address", "service_keys", "colleagues"]
+    assert open_steps() == ["mailbox", "service_keys", "public_address", "colleagues"]
     for step in ("mailbox", "service_keys", "colleagues"):
         admin_client.post(f"/admin/settings/skip/{step}/")
     assert "I work alone" in home_list(admin_client) and open_steps() == ["public_address"]
@@ -108,3 +109,27 @@ def test_after_a_restore_elsewhere_the_list_says_what_to_enter_again(admin_clien
     assert "Livres sans Murs" in said and not public_address.confirmed()
     admin_client.post("/admin/settings/skip/service_keys/")
     assert setting.lost_secrets() == {"MAILBOX"}
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_restore_keeps_the_name_of_the_provider_whose_mailbox_it_keeps(tmp_path):
+    make_organization()
+    setting.save("MAIL_PROVIDER", "Postbote GmbH")
+    call_command("backup", tmp_path / "backup.gz")
+    setting.save("MAIL_PROVIDER", "Facteur SA")
+    setting.save("MAILBOX", "{}")
+    public_address.note_seen("https://crm.example")
+    call_command("restore", tmp_path / "backup.gz", replace=True)
+    assert (setting.get("MAIL_PROVIDER"), public_address.hosts()) == ("Facteur SA", {"crm.example"})
+    setting.save("MAILBOX", "")
+    call_command("restore", tmp_path / "backup.gz", replace=True)
+    assert setting.get("MAIL_PROVIDER") == "Postbote GmbH"
+
+
+def test_a_mail_server_without_a_sender_is_named_with_both_cures(admin_client, settings):
+    settings.EMAIL_URL = "smtp://name:secret@127.0.0.1:9"
+    for said in (home_list(admin_client), admin_client.get("/admin/settings/mailbox/").text):
+        assert "Enter the address for privacy questions" in said and "EMAIL_FROM" in said
+    assert "EMAIL_FROM" in str(checks.ready_for_the_public())
+    setting.save("PRIVACY_CONTACT_EMAIL", "privacy@livres.example")
+    assert "mailbox" not in open_steps() and "EMAIL_FROM" not in str(checks.ready_for_the_public())

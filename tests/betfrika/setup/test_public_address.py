@@ -5,16 +5,20 @@ from datetime import timedelta
 import pytest
 import time_machine
 from django import db
+from django.template.loader import render_to_string
 from django.test import Client
 from django.utils import timezone
 from lxml import html
 
+from betfrika import policy
 from betfrika.lib import public_address, setting
 from betfrika.lib.public_address import Fault
 from betfrika.models import Challenge
 from betfrika.setup import checklist, tasks
 from demo.web import Reply, plain, redirect
 from privacy import notices
+from privacy.models import RightsRequest
+from privacy.rights import letters
 
 pytestmark = pytest.mark.django_db(transaction=True)  # the stand-in answers on a thread of its own
 PAGE = "/admin/settings/public-address/"
@@ -48,8 +52,42 @@ def test_an_address_that_leads_here_is_used(admin_client, web):
     assert "The address leads here" in enter(admin_client, "CRM.livres.example:443/")
     assert (public_address.privacy_policy(), notices.absolute("/x")) == (f"{ADDRESS}/privacy/", f"{ADDRESS}/x")
     assert not Challenge.objects.exists()
-    enter(admin_client, "https://other.livres.example")
+    assert "BEHIND_TLS_PROXY" in admin_client.get(PAGE).text
+
+
+def test_a_typo_changes_nothing_and_sent_links_outlast_a_move(admin_client, web):
+    web.serve(HOST, {"*": this_installation})
+    web.serve("new.livres.example", {"*": this_installation})
+    enter(admin_client, ADDRESS)
+    assert f"still link to {ADDRESS}" in enter(admin_client, "crm.lirves.example", Host=HOST)
+    assert public_address.confirmed() == ADDRESS
+    enter(admin_client, "new.livres.example", Host=HOST)
+    assert public_address.confirmed() == "https://new.livres.example" and not checklist.address_trouble()
+    enter(admin_client, "")
+    answers = [admin_client.get("/bot", headers={"Host": host}).status_code for host in (HOST, "crm.lirves.example")]
+    assert answers == [200, 400]
+    assert HOST not in admin_client.get("/sitemap.xml", headers={"Host": HOST}).text
+    enter(admin_client, "crm.lirves.example")
     assert not public_address.confirmed()
+
+
+def test_the_earlier_address_is_still_watched_meanwhile(admin_client, web):
+    public_address.note_seen(ADDRESS)
+    enter(admin_client, "crm.lirves.example")
+    assert f"For more than a day, {ADDRESS}" in try_after(days=2)
+    assert "carry no link" in try_after(days=15) and not public_address.confirmed()
+
+
+def test_an_address_without_https_is_for_staff_alone_and_no_trouble(admin_client, web, settings):
+    settings.PUBLIC_URL = "http://crm.intern:8000"
+    assert not try_after() and not web.log
+    assert notices.absolute("/x") == "http://crm.intern:8000/x"
+    assert not public_address.privacy_policy() and "crm.intern" not in letters.link(RightsRequest())
+    assert "only the links for colleagues" in admin_client.get(PAGE, headers={"Host": "crm.intern:8000"}).text
+
+
+def test_the_page_says_where_the_page_about_the_crawler_must_show(admin_client):
+    assert policy.BOT_PAGE in admin_client.get(PAGE).text
 
 
 @pytest.mark.parametrize(
@@ -156,6 +194,9 @@ def test_the_policy_s_address_is_fetched_and_then_used(admin_client, web, known)
         "livres.example", {"/p": redirect("/privacy"), "/privacy": "Write to privacy@livres.example", "/": "Hello"}
     )
     assert "did not find privacy@livres.example" in enter_policy(admin_client, "livres.example/")
+    assert not public_address.privacy_policy()
+    enter_policy(admin_client, "livres.example/", opens_for_me="on")
+    assert public_address.privacy_policy() == "https://livres.example/"
     assert "The page opens, and its address is saved" in enter_policy(admin_client, "livres.example/p")
     assert public_address.privacy_policy() == "https://livres.example/p"
 
@@ -207,4 +248,32 @@ def test_the_home_page_says_when_they_are_no_longer_true(admin_client, known, se
     setting.save(name, value) if isinstance(value, str) else setattr(settings, name, value)
     assert "no longer true" in admin_client.get("/admin/").text
     admin_client.post(f"{PAGE}pages.zip")
-    assert "no longer true" not in admin_client.get("/admin/").text
+    assert "no longer true" not in admin_client.get("/admin/").text  # none stand on a website yet
+
+
+@pytest.mark.parametrize("is_fixed", [False, True])
+def test_pages_on_the_website_stay_outdated_until_they_are_opened_there(admin_client, known, web, settings, is_fixed):
+    web.serve("livres.example", {"*": "Write to privacy@livres.example"})
+    admin_client.post(f"{PAGE}pages.zip")
+    if is_fixed:
+        settings.PRIVACY_POLICY_URL = POLICY
+    else:
+        enter_policy(admin_client)
+    setting.save("SERPER_API_KEY", "k3y")
+    assert "no longer true" in enter_policy(admin_client)
+    admin_client.post(f"{PAGE}pages.zip")
+    assert checklist.pages_trouble()
+    assert "no longer true" not in enter_policy(admin_client)
+
+
+def test_other_pages_can_warn_of_it_too(admin_client, admin_user, django_user_model, known, rf):
+    def warning(user):
+        request = rf.get("/")
+        request.user = user
+        return render_to_string("setup/policy_warning.html", request=request).strip()
+
+    admin_client.post(f"{PAGE}pages.zip")
+    assert not warning(admin_user)
+    setting.save("SERPER_API_KEY", "k3y")
+    assert PAGE in warning(admin_user)
+    assert "tell your administrator" in warning(django_user_model.objects.create_user("nora"))

@@ -5,7 +5,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from lxml import html
 from PIL import Image
 
-from betfrika.lib import setting
+from betfrika.lib import public_address, setting
+from betfrika.setup import checklist
 
 PAGE = "/admin/settings/who-we-are/"
 FORM = {
@@ -102,3 +103,40 @@ def test_another_file_is_refused_and_the_logo_stays(admin_client, make, said):
     before = setting.logo()
     assert said in save(admin_client, make())
     assert setting.logo() == before != b""
+
+
+def test_a_logo_that_another_mistake_loses_is_asked_for_again(admin_client):
+    assert "Choose the logo again" in save(admin_client, picture(), CONTROLLER_PHONE="1")
+    assert "Choose the logo again" not in save(admin_client, CONTROLLER_PHONE="1")
+
+
+def test_16_bit_grey_keeps_its_shade(admin_client):
+    content = io.BytesIO()
+    Image.new("I;16", (60, 30), 0x4000).save(content, "PNG")
+    save(admin_client, content.getvalue())
+    assert Image.open(io.BytesIO(setting.logo())).getpixel((0, 0)) == (64, 64, 64, 255)
+
+
+def test_a_server_keeps_the_host_that_its_policy_names(admin_client, settings):
+    settings.PUBLIC_URL = "https://crm.example"
+    assert "Azure" in admin_client.get(PAGE).context["form"]["HOSTING_PROVIDER"].value()
+
+
+@pytest.mark.parametrize("host", ["", "Serveurs du Nord"])
+def test_after_a_move_to_a_server_the_host_is_asked_for_once(admin_client, host):
+    save(admin_client)
+    assert not checklist.steps()[0].is_open
+    setting.save("PUBLIC_URL", "https://crm.example")
+    public_address.note_seen("https://crm.example")
+    assert checklist.steps()[0].is_open and "names no hosting company" in admin_client.get(PAGE).text
+    save(admin_client, HOSTING_PROVIDER=host)
+    assert not checklist.steps()[0].is_open
+
+
+def test_our_language_is_the_browser_s_until_one_is_chosen(admin_client):
+    def offered():
+        return admin_client.get(PAGE, headers={"Accept-Language": "fr-BE"}).context["form"]["STAFF_LANGUAGE"].value()
+
+    assert offered() == "fr"
+    save(admin_client)
+    assert offered() == "en"

@@ -122,3 +122,10 @@ def test_a_line_that_breaks_leaves_doubt_only_once_the_text_has_left(smtp, hook,
 
     setattr(smtp, hook, hang_up)
     assert send()[0] == outcome
+
+
+def test_starttls_on_a_port_for_tls_names_the_encryption(authority, monkeypatch):
+    monkeypatch.setattr(mail, "TIMEOUT_SECONDS", 0.5)
+    with MailServer("tls", authority) as server:
+        accounts.save(replace(account_at(server), smtp=Server("127.0.0.1", server.port, "starttls")))
+        assert failure() == (Outcome.DOWN, Cause.SILENT)
