@@ -47,19 +47,23 @@ class NotConnected(Exception):
 
 def is_set_up() -> bool:
     account = accounts.current()
-    return bool(account and sender(account)[1])
+    return bool(account and _own_address(account))
 
 
 def sender(account: Account | None = None) -> tuple[str, str]:
     """The name and the address that our mail comes from. The address is empty while we have none."""
-    name, address = parseaddr(settings.EMAIL_FROM)
+    return one_line(parseaddr(settings.EMAIL_FROM)[0] or setting.get("CONTROLLER_NAME")), _own_address(account)
+
+
+def _own_address(account: Account | None) -> str:
+    address = parseaddr(settings.EMAIL_FROM)[1]
     if not address and accounts.is_fixed():
         contact = setting.get("PRIVACY_CONTACT_EMAIL")
         if setting.chosen("PRIVACY_CONTACT_EMAIL") or not contact.lower().startswith("bot@"):  # the crawler's
             address = contact
     if not address and (account := account or accounts.current()):
         address = account.address
-    return one_line(name or setting.get("CONTROLLER_NAME")), wire_address(address)
+    return wire_address(address)
 
 
 def new_mail(recipient: str, subject: str, text: str, account: Account | None = None) -> EmailMessage:
