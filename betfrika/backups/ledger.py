@@ -12,6 +12,7 @@ from betfrika.backups import identity, rights_requests
 from crawling.models import Refusal
 from organizations import objections
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
+from organizations.models.country_rule import CountryRule
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
 from organizations.outreach import outgoing
 from organizations.respelling import digests_to_ban
@@ -43,6 +44,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "consents": [(identity.known_by(one.organization), one.pk, one.step, one.withdrawn_at) for one in withdrawn],
         "stages": list(_ever_declined()),
         "requests": rights_requests.read(in_full),
+        "country_rules": list(_strict_decisions()),
         "switched_off": list(User.objects.filter(is_active=False).values_list("pk", "date_joined")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
         "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at", batch=Subquery(batch))),
@@ -66,12 +68,16 @@ def replay(ledger: Ledger) -> None:
         consent.filter(withdrawn_at=None).update(withdrawn_at=moment)
     for known_by, stage, moment in ledger.get("stages", []):
         _set_stage_again(identity.organizations(*known_by), stage, moment)
+    for decision in ledger.get("country_rules", []):
+        _decide_again(*decision)
     for pk, date_joined in ledger.get("switched_off", []):
         User.objects.filter(pk=pk, date_joined=date_joined).update(is_active=False)
     for refusal in ledger["refusals"]:
         if not Refusal.objects.filter(**refusal).exists():
             Refusal.objects.create(**refusal)
     _remember_sent(ledger["outgoing"])
+    # They may have been downloaded and posted after the backup was made.
+    Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)
 
 
@@ -156,6 +162,23 @@ def _set_stage_again(organizations: QuerySet[Organization], stage: str, moment: 
         organization.stage, organization.follow_up_on = stage, None
         organization.save(update_fields=["stage", "follow_up_on"])
         organization.events.create(kind=Event.Kind.STAGE, code=stage, at=moment)
+
+
+def _strict_decisions() -> Iterator[tuple[Any, ...]]:
+    for rule in CountryRule.objects.all():
+        for channel in CountryRule.Channel.values:
+            user, moment = rule.decided(channel)
+            if moment and getattr(rule, channel) != CountryRule.Rule.ALLOWED:
+                yield rule.country, channel, getattr(rule, channel), moment, user and user.date_joined
+
+
+def _decide_again(country: str, channel: str, answer: str, moment: Any, user_joined: Any) -> None:
+    """Unless the officer has decided since."""
+    rule = CountryRule.objects.get_or_create(country=country)[0]
+    decided_at = rule.decided(channel)[1]
+    if not decided_at or decided_at < identity.moment(moment):
+        user = User.objects.filter(date_joined=user_joined).first() if user_joined else None
+        rule.save(update_fields=rule.decide(channel, answer, user, identity.moment(moment)))
 
 
 def _remember_sent(rows: list[dict[str, Any]]) -> None:

@@ -99,7 +99,7 @@ def _outreach(user: User) -> dict[str, Any]:
         "due": due.count() if len(shown) == FOLLOW_UPS_SHOWN else len(shown),
         "funnel": funnel,
         "widest": max(1, *funnel.values()),
-        "troubled": Mailing.objects.exclude(trouble=""),
+        "troubled": Mailing.objects.filter(~Q(trouble="") | Q(state=Mailing.State.PAUSED)),
     }
 
 

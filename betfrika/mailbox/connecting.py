@@ -108,6 +108,7 @@ def _not_sent(outcome: Outcome) -> str:
         Outcome.LATER: later,
         Outcome.DOWN: later,
         Outcome.LOGIN: _("The server wants another kind of login before it takes mail."),
+        Outcome.UNCLEAR: _("The server does not let this mailbox send it. Show its answer to your provider."),
         Outcome.REFUSED: _("The server does not let this mailbox send it. Show its answer to your provider."),
     }[outcome]
 

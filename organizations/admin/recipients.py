@@ -22,7 +22,7 @@ from betfrika.celery import wake
 from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest
 from organizations import tasks
 from organizations.admin.mailings import CHANGE, is_ready
-from organizations.models.outreach import BY_HAND, Reason, Recipient
+from organizations.models.outreach import BY_HAND, Reason, Recipient, Step
 from organizations.outreach import door, languages, mailings, outgoing, recipients, sending, wording
 from organizations.outreach.approach import assess
 
@@ -70,7 +70,7 @@ class RecipientAdmin(ReadOnlyAdmin):
                 approach = approaches.get(row.organization_id)
                 still_open = approach.ways.get(row.step) if approach and approach.step else None
                 row.contact = still_open if row.state in mailings.UNSERVED else written_to.get(row.contact_id)
-                row.waits_until = approach and approach.waits_until
+                row.approach, row.may_write = approach, self.has_decide_permission(request)
         return changelist
 
     @admin.display(description=gettext_lazy("organization"), ordering="organization__sort_name")
@@ -80,8 +80,8 @@ class RecipientAdmin(ReadOnlyAdmin):
         )
 
     @admin.display(description=gettext_lazy("address"))
-    def address(self, row: Recipient) -> str | None:
-        if row.contact and row.step in BY_HAND:
+    def address(self, row: Any) -> str | None:
+        if row.contact and row.step in BY_HAND and row.may_write:
             return _link(reverse("admin:organizations_recipient_by_hand", args=[row.pk]), row.contact.text)
         return row.contact.text if row.contact else None
 
@@ -92,14 +92,17 @@ class RecipientAdmin(ReadOnlyAdmin):
     @admin.display(description=gettext_lazy("why no e-mail"), ordering="reason")
     def why(self, row: Any) -> str | None:
         lines = [row.get_reason_display()]
-        if row.reason in (Reason.RECENT, Reason.SAME_MAILBOX) and row.waits_until:
-            lines.append(_("We may write again on %(date)s.") % {"date": date_format(row.waits_until)})
+        if row.reason in (Reason.RECENT, Reason.SAME_MAILBOX) and row.approach and row.approach.waits_until:
+            lines.append(_("We may write again on %(date)s.") % {"date": date_format(row.approach.waits_until)})
+        if row.state == State.LEFT_OUT and not row.step and row.approach and set(row.approach.ruled_out) - {Step.MAIL}:
+            lines.append(_("Their country's rule closes the other ways that we have."))
         if row.server_reply:
             lines.append(_("The mail server said: %(words)s") % {"words": row.server_reply})
         if moment := sending.next_try(row):
             when = date_format(timezone.localtime(moment), "DATETIME_FORMAT")
             lines.append(_("Next try: from %(time)s") % {"time": when})
-        return format_html_join("", "<p>{}</p>", ([line] for line in lines if line)) or None
+        paragraphs = format_html_join("", "<p>{}</p>", ([line] for line in lines if line))
+        return format_html("<div>{}</div>", paragraphs) if paragraphs else None
 
     @admin.action(description=gettext_lazy("Leave out of this mailing"), permissions=["decide"])
     def leave_out(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
@@ -133,7 +136,7 @@ class RecipientAdmin(ReadOnlyAdmin):
         to_mailing = redirect("admin:organizations_mailing_change", row.mailing_id)
         if not is_ready(request, row.mailing, outgoing.missing_for_letters()):
             return to_mailing
-        next_row = recipients.to_write_by_hand(row.mailing).filter(pk__gt=pk).first()
+        next_row = recipients.next_by_hand(row.mailing, after=pk)
         if "undo" in request.POST:
             recipients.undo_written_by_hand(row)
             return redirect(request.path)

@@ -46,12 +46,12 @@ class CountryRule(models.Model):
     def decided(self, channel: str) -> tuple[User | None, datetime | None]:
         return getattr(self, f"{channel}_decided_by"), getattr(self, f"{channel}_decided_at")
 
-    def decide(self, channel: str, rule: str, user: User) -> list[str]:
+    def decide(self, channel: str, rule: str, user: User | None, at: datetime | None = None) -> list[str]:
         """An empty rule takes the decision back. Names the columns to save."""
         values = {
             channel: rule,
             f"{channel}_decided_by": user if rule else None,
-            f"{channel}_decided_at": timezone.now() if rule else None,
+            f"{channel}_decided_at": (at or timezone.now()) if rule else None,
         }
         for name, value in values.items():
             setattr(self, name, value)

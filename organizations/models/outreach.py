@@ -126,6 +126,7 @@ class Mailing(models.Model):
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.DRAFT)
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
     server_reply = models.CharField(max_length=300, blank=True)  # without any address
+    unclear_refusals = models.PositiveSmallIntegerField(default=0)  # in a row
     author = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+", verbose_name=_("written by")
     )
@@ -204,6 +205,7 @@ class Recipient(models.Model):
     # What it got
     outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
     text = models.ForeignKey(SentText, models.SET_NULL, null=True, related_name="recipients")
+    sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
     changes = models.JSONField(null=True)  # the fields of the organization that this filled, with their new values
     batch = models.PositiveIntegerField(null=True)  # the PDF that holds its letter

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Count, Min, QuerySet
+from django.db.models import Count, Max, Min, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -18,6 +18,7 @@ from organizations.outreach.approach import CHUNK, Approach, assess
 
 State = Recipient.State
 UNSERVED = [State.UNCHECKED, State.WAITING, State.LEFT_OUT]
+SPARE_SAMPLES = 20
 NO_TRIES = {"tried_at": None, "tried_digest": "", "times_put_off": 0, "server_reply": "", "given_up": ""}
 
 
@@ -100,7 +101,8 @@ def is_checked(mailing: Mailing) -> bool:
 
 
 def start(mailing: Mailing) -> None:
-    Mailing.objects.filter(pk=mailing.pk).update(state=Mailing.State.SENDING, trouble="", server_reply="")
+    this = Mailing.objects.filter(pk=mailing.pk)
+    this.update(state=Mailing.State.SENDING, trouble="", server_reply="", unclear_refusals=0)
 
 
 def pause(mailing: Mailing, trouble: str = "", server_reply: str = "") -> None:
@@ -128,12 +130,14 @@ def samples(mailing: Mailing, step: str) -> dict[str, Sample]:
     """For each language in use, one of those who are to get it by this step."""
     rows = mailing.recipients.filter(state__in=[State.WAITING, State.LEFT_OUT], step=step)
     counts: Counter[str] = Counter()
-    firsts = []
-    groups = rows.values_list("chosen_language", "languages").annotate(Count("pk"), Min("pk"))
-    for chosen, wanted, count, first in groups:
+    of_groups = []
+    groups = rows.values_list("chosen_language", "languages").annotate(Count("pk"), Min("pk"), Max("pk"))
+    for chosen, wanted, count, *ends in groups:
         counts[languages.choose(mailing, chosen, wanted)] += count
-        firsts.append(first)
-    candidates = list(rows.filter(pk__in=firsts[:CHUNK]).order_by("pk"))
+        of_groups += ends
+    # More than one of each group, since some may have objected meanwhile.
+    spare = rows.order_by("pk").values_list("pk", flat=True)[:SPARE_SAMPLES]
+    candidates = list(rows.filter(pk__in=[*spare, *of_groups][:CHUNK]).order_by("pk"))
     approaches = assess([row.organization_id for row in candidates], mailing)
     found: dict[str, Sample] = {}
     for row in candidates:

@@ -6,6 +6,7 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +15,7 @@ from betfrika.lib.mail import smtp
 from betfrika.models import Job
 from organizations import covering, objections, timeline
 from organizations.models import Event, Objection, Organization
-from organizations.models.outreach import Outgoing, Recipient, Step
+from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
 from organizations.outreach import relationship, wording
 from organizations.outreach.approach import Approach
 
@@ -50,6 +51,7 @@ def record(row: Recipient, approach: Approach) -> Outgoing:
     step = Step(approach.step)
     length = TOKEN_LENGTH if step == Step.MAIL else TYPED_LENGTH
     row.state, row.text = SERVED[step], wording.keep_text(row)
+    row.sender = wording.sender_for(row.mailing, approach.organization)
     row.outgoing = Outgoing.objects.create(
         token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(length)),
         step=step,
@@ -108,10 +110,14 @@ def take_back(row: Recipient) -> None:
         since = organization.events.filter(kind__in=DEALINGS, at__gt=row.event.at).exclude(code=Event.TAKEN_BACK)
         if not since.exists():
             ours = [name for name, value in (row.changes or {}).items() if str(getattr(organization, name)) == value]
+            if organization.follow_up_on and "follow_up_on" not in ours:  # without an owner, nobody would see it
+                ours = [name for name in ours if name != "owner_id"]
             _change(organization, {name: UNTOUCHED[name] for name in ours})
-    Recipient.objects.filter(pk=row.pk).update(
-        state=State.LEFT_OUT, outgoing=None, text=None, event=None, changes=None, batch=None, is_downloaded=False
-    )
+    got = dict.fromkeys(["outgoing", "text", "sender", "event", "changes", "batch"])
+    Recipient.objects.filter(pk=row.pk).update(state=State.LEFT_OUT, is_downloaded=False, **got)
+    served = Recipient.objects.filter(mailing=row.mailing_id).filter(Q(outgoing__isnull=False) | ~Q(tried_digest=""))
+    if not served.exists():
+        Mailing.objects.filter(pk=row.mailing_id, state=Mailing.State.DONE).update(state=Mailing.State.DRAFT)
 
 
 def _change(organization: Organization, changes: Mapping[str, object]) -> None:

@@ -57,7 +57,7 @@ class Overview:
 
     def refused_with_it(self) -> Recipient | None:
         """If the mail server refused our account while it was given a message: to whom that was."""
-        if self.mailing.trouble != Mailing.Trouble.REFUSED or not self.mailing.server_reply:
+        if self.mailing.state != Mailing.State.PAUSED or not self.mailing.server_reply:
             return None
         rows = self.mailing.recipients.filter(state=State.WAITING, server_reply=self.mailing.server_reply)
         return rows.order_by("tried_at").last()
@@ -91,7 +91,7 @@ class Overview:
         return max((batch.number for batch in self.batches()), default=0) + 1
 
     def next_by_hand(self) -> Recipient | None:
-        return recipients.to_write_by_hand(self.mailing).first()
+        return recipients.next_by_hand(self.mailing)
 
 
 def likely_languages(mailing: Mailing) -> list[tuple[str, int]]:

@@ -131,11 +131,11 @@ def _parts(letter: Letter, ours: Letterhead, window: str, stamp: str) -> list[Fl
 
 
 def _split_off_signature(message: Message) -> tuple[str, str]:
-    """At the last line that begins with the sender's name and is no sentence. A text without one gets the name."""
-    found = list(re.finditer(rf"^ *{re.escape(message.signature)} *(,.*)?$", message.body, re.MULTILINE))
+    """At the last place where the sender's name ends a line or has a role after it. A text without one gets it."""
+    found = list(re.finditer(rf"(?:^|(?<=,)) *({re.escape(message.signature)}) *(,.*)?$", message.body, re.MULTILINE))
     if not found:
         return message.body, message.signature
-    return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start() :]
+    return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start(1) :]
 
 
 def _objection_box(message: Message) -> Table:

@@ -8,10 +8,11 @@ from organizations import contacts
 from organizations.models import Contact
 from organizations.models.outreach import BY_HAND, Mailing, Outgoing, Reason, Recipient
 from organizations.outreach import mailings, outgoing
-from organizations.outreach.approach import Approach, assess_one
+from organizations.outreach.approach import Approach, assess, assess_one
 from organizations.outreach.mailings import NO_TRIES, UNSERVED
 
 State = Recipient.State
+LOOKED_AT = 100  # rows at once
 WAS_TRIED = Q(state__in=[State.SENT, State.UNKNOWN]) | (Q(state__in=UNSERVED) & ~Q(tried_digest=""))
 
 
@@ -31,8 +32,8 @@ def mark_bounced(row: Recipient, user: User | None = None) -> None:
     if mailbox := holders.filter(organization=row.organization_id).first() or holders.first():
         contacts.mark_bounced(mailbox, True, user)
     Outgoing.objects.filter(pk=row.outgoing_id or 0).update(failed=True)
-    row.outgoing = row.text = None
-    if approach := assess_one(row.organization_id, row.mailing):
+    row.outgoing = row.text = row.sender = None
+    if row.reason != Reason.BY_STAFF and (approach := assess_one(row.organization_id, row.mailing)):
         has_other_cause = not approach.ways and approach.reason != Reason.NO_MAILBOX
         approach.forgo_mail(approach.reason if has_other_cause else Reason.BOUNCED)
         mailings.place(row, approach).save()
@@ -71,13 +72,24 @@ def _mailings_of(rows: QuerySet[Recipient]) -> list[Mailing]:
     return list(Mailing.objects.filter(pk__in=rows.values("mailing")))
 
 
-def to_write_by_hand(mailing: Mailing) -> QuerySet[Recipient]:
-    return mailing.recipients.filter(state=State.LEFT_OUT, step__in=BY_HAND).order_by("pk")
+def next_by_hand(mailing: Mailing, after: int = 0) -> Recipient | None:
+    """The next that is still to be written to by hand, and still may be."""
+    waiting = mailing.recipients.filter(state=State.LEFT_OUT, step__in=BY_HAND).order_by("pk")
+    while rows := list(waiting.filter(pk__gt=after)[:LOOKED_AT]):
+        approaches = assess([row.organization_id for row in rows], mailing)
+        for row in rows:
+            if _narrowed(approaches.get(row.organization_id), row):
+                return row
+        after = rows[-1].pk
+    return None
 
 
 def approach_by_hand(row: Recipient) -> Approach | None:
     """If the organization may still be written to in the way that its row names."""
-    approach = assess_one(row.organization_id, row.mailing)
+    return _narrowed(assess_one(row.organization_id, row.mailing), row)
+
+
+def _narrowed(approach: Approach | None, row: Recipient) -> Approach | None:
     if not approach or row.state != State.LEFT_OUT:
         return None
     approach.ways = {step: contact for step, contact in approach.ways.items() if step == row.step}

@@ -32,6 +32,7 @@ CLAIM_LAPSES = timedelta(minutes=5)
 RETRY_WAITS = [timedelta(minutes=15), *(timedelta(hours=hours) for hours in (1, 4, 12, 24, 24, 24, 24))]
 PAUSING = {Outcome.LOGIN: Mailing.Trouble.LOGIN, Outcome.REFUSED: Mailing.Trouble.REFUSED}
 OUR_TROUBLE = [*PAUSING, Outcome.DOWN, Outcome.UNKNOWN]  # the rest concerns one recipient
+UNCLEAR_IN_A_ROW = 3  # so many unclear refusals of different recipients are about our account
 LOOKED_AT = 20  # rows in one transaction
 
 
@@ -40,7 +41,10 @@ def send_due() -> None:
     for row in Recipient.objects.filter(state=State.CLAIMED, tried_at__lt=timezone.now() - CLAIM_LAPSES):
         _settle(row, Outcome.UNKNOWN, "")
     running = Mailing.objects.filter(state=Mailing.State.SENDING).order_by("pk")
-    _mind_settings(running)
+    if running.exists() and outgoing.missing_for_mail():
+        running.update(trouble=Mailing.Trouble.SETUP)
+        running = running.none()
+    running.filter(trouble=Mailing.Trouble.SETUP).update(trouble="")
     # Those who were put off come last of all mailings, so that they never use up another's share of the rate.
     for due in (Q(times_put_off=0), _due_again()):
         for mailing in running.all():
@@ -65,17 +69,6 @@ def send_test(sample: mailings.Sample, user: User) -> tuple[Outcome, str]:
     return smtp.send(wording.as_mail(message, user.email))
 
 
-def _mind_settings(running: QuerySet[Mailing]) -> None:
-    warned = Mailing.objects.filter(trouble=Mailing.Trouble.SETUP)
-    if not (running.exists() or warned.exists()):
-        return
-    if outgoing.missing_for_mail():
-        for mailing in running.all():
-            mailings.pause(mailing, Mailing.Trouble.SETUP)
-    else:
-        warned.update(trouble="")
-
-
 def _due_again() -> Q:
     now = timezone.now()
     waited = (Q(times_put_off=times, tried_at__lte=now - wait) for times, wait in enumerate(RETRY_WAITS, 1))
@@ -87,7 +80,7 @@ def _send_next(mailing: Mailing, rows: QuerySet[Recipient]) -> bool:
     if not (row := _next(mailing, rows)):
         return _sending(mailing).exists()
     assert row.contact
-    if domains.takes_no_mail(smtp.wire_address(row.contact.text).rpartition("@")[2]):
+    if _takes_no_mail(row.contact.text):
         _skip(row, row.contact.digest)
         return True
     try:
@@ -96,10 +89,35 @@ def _send_next(mailing: Mailing, rows: QuerySet[Recipient]) -> bool:
                 return False
             outcome, reply = smtp.hand_over(server, claimed[1])
             _settle(claimed[0], outcome, reply)
+        if not row.times_put_off:
+            outcome = _compare_with_others(mailing, outcome)
     except smtp.NotConnected as error:
         outcome, reply = error.outcome, error.reply
     _note_trouble(mailing, outcome, reply)
     return outcome not in OUR_TROUBLE
+
+
+def _takes_no_mail(mailbox: str) -> bool:
+    """A name server that denies our own domain too is not believed."""
+    theirs, ours = (address.rpartition("@")[2] for address in (smtp.wire_address(mailbox), smtp.sender()[1]))
+    return domains.takes_no_mail(theirs) and not domains.takes_no_mail(ours)
+
+
+@transaction.atomic
+def _compare_with_others(mailing: Mailing, outcome: Outcome) -> Outcome:
+    """An unclear refusal is that recipient's if the next message is taken, and our account's if it keeps coming."""
+    outgoing.take_turn()
+    this = Mailing.objects.filter(pk=mailing.pk)
+    earlier = this.values_list("unclear_refusals", flat=True).first() or 0
+    if outcome == Outcome.UNCLEAR:
+        this.update(unclear_refusals=earlier + 1)
+        return Outcome.REFUSED if earlier + 1 >= UNCLEAR_IN_A_ROW else outcome
+    if outcome == Outcome.SENT and earlier:
+        this.update(unclear_refusals=0)
+        refused = mailing.recipients.filter(state=State.WAITING, times_put_off__gt=0, server_reply__startswith="5")
+        for row in refused.order_by("-tried_at")[:earlier]:
+            recipients.give_up(row, Reason.REFUSED)
+    return outcome
 
 
 @transaction.atomic
@@ -159,13 +177,16 @@ def _settle(claimed: Recipient, outcome: Outcome, reply: str) -> None:
         row.save()
         outgoing.note_contacted(row, code="" if outcome == Outcome.SENT else Event.PERHAPS_SENT)
         return
-    row.state, row.outgoing, row.text = State.WAITING, None, None
+    row.state, row.outgoing, row.text, row.sender = State.WAITING, None, None, None
     if outcome == Outcome.NO_SUCH_RECIPIENT:
         recipients.mark_bounced(row)
     elif outcome == Outcome.RECIPIENT_REFUSED:
         recipients.give_up(row, Reason.REFUSED)
     elif outcome in PAUSING:  # no fault of this one, which is due as soon as staff resume
         row.times_put_off = 0
+        row.save()
+    elif outcome == Outcome.DOWN:  # nor is this: it waits, but uses up none of its tries
+        row.times_put_off = row.times_put_off or 1
         row.save()
     elif row.times_put_off < len(RETRY_WAITS):
         row.times_put_off += 1

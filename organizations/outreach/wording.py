@@ -55,10 +55,9 @@ class Message:
 
 
 def compose(row: Recipient, organization: Organization, contact: Contact) -> Message:
-    """With the text that it got, or else with the one that it would get now."""
+    """With the text and the sender that it got, or else with those that it would get now."""
     text, token = row.text or _current_text(row), row.outgoing.token if row.outgoing else SAMPLE_TOKEN
-    staff = [user for user in (organization.owner, row.mailing.author) if user and user.is_active]
-    sender = next((user for user in staff if user.email), None)
+    sender = row.sender or sender_for(row.mailing, organization)
     signature = one_line((sender.get_full_name() if sender else "") or setting.get("CONTROLLER_NAME"))
     values = {"name": organization.name, "town": organization.city, "sender": signature}
     subject, body = (
@@ -69,6 +68,12 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Mes
         about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
         right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"
     return Message(text.language, one_line(subject), body, about_us, right_to_object, link, token, sender, signature)
+
+
+def sender_for(mailing: Mailing, organization: Organization) -> User | None:
+    """The colleague who signs, and gets the replies."""
+    staff = (organization.owner, mailing.author)
+    return next((user for user in staff if user and user.is_active and user.email), None)
 
 
 def keep_text(row: Recipient) -> SentText:

@@ -11,9 +11,10 @@ from django.utils import timezone
 from organizations import covering, objections
 from organizations.duplicates import merging
 from organizations.models import Contact, Event, Objection, Organization
+from organizations.models.country_rule import CountryRule
 from organizations.models.lists import Export
 from organizations.models.outreach import Mailing, Outgoing, PartnerContact
-from organizations.outreach import letters, mailings, relationship
+from organizations.outreach import decisions, letters, mailings, relationship
 from organizations.values.normalize import normalize
 from privacy.erasure import retention, searches
 from privacy.models import Correction, Notice, RightsRequest, Search
@@ -173,6 +174,28 @@ def test_no_letter_is_printed_twice(back_up, admin_client, admin_user, backed_up
     assert not letters.awaiting(prepare(), "letter").exists()
     letters.make_batch(prepare(), 1)
     assert Outgoing.objects.count() == 1
+
+
+def test_letters_that_were_downloaded_after_the_backup_go_on_counting_as_sent(back_up, admin_user):
+    make_contact(make_organization(), "address", "Domweg 4, 36037 Fulda")
+    mailing = mailings.create(Organization.objects.all(), admin_user)
+    mailing.texts, mailing.language = {"de": {"subject": "Bücher", "body": "Guten Tag"}}, "de"
+    mailing.save()
+    letters.make_batch(mailing, 1)
+    restore = back_up()
+    letters.export_batch(mailing, 1, "left", admin_user)
+    restore()
+    letters.delete_with_batches(mailing)
+    assert not Outgoing.objects.get().failed
+
+
+def test_the_officers_no_to_a_country_outlives_a_restore(back_up, admin_user):
+    make_organization()
+    CountryRule.objects.update_or_create(country="FR", defaults={"mail": "allowed"})
+    restore = back_up()
+    decisions.decide("FR", "mail", "never", admin_user)
+    restore()
+    assert CountryRule.objects.values_list("mail", "mail_decided_by").get(country="FR") == ("never", admin_user.pk)
 
 
 def test_an_older_file_does_not_spare_again(tmp_path):

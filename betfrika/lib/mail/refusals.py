@@ -11,6 +11,7 @@ class Outcome(Enum):
     NO_SUCH_RECIPIENT = auto()
     LATER = auto()  # this recipient, or this message, may be taken later
     RECIPIENT_REFUSED = auto()  # for good, though the address may exist
+    UNCLEAR = auto()  # refused for good; only the next recipients will show whether it concerns them too
     # These concern all our mail.
     DOWN = auto()  # it may pass by itself
     LOGIN = auto()  # we are not let in, until someone puts it right
@@ -41,11 +42,15 @@ NO_SUCH_ADDRESS = _any_of(
     r"unroute?able address",  # Exim
 )
 MAY_EXIST = _any_of(r"\bfull\b|quota|storage|block|[bd](lack|eny)list|policy|spam|reputation|temporar")
+ABOUT_THEM = _any_of(r"recipient|mailbox|\buser\b|\bgroup\b|quota")
 NOT_LOGGED_IN = _any_of(r"authentication (is )?required|not authenticated|must (be )?authenticate")
+SENDER_REFUSED = _any_of(
+    r"sender( address)? (is )?(rejected|refused|denied|not allowed|verify failed)|sendasdenied|send as this sender"
+)
 OUR_SENDER = _any_of(
     r"^\d{3} [45]\.(1\.[78]|7\.60)\b",
     r"relay(ing)? (access )?(is )?(denied|not (permitted|allowed))|(unable|not permitted|not allowed) to relay",
-    r"sender( address)? (is )?(rejected|refused|denied|not allowed|verify failed)|sendasdenied",
+    SENDER_REFUSED.pattern,
     r"(client host|helo command) rejected|client host \S+ blocked",
 )
 OUR_QUOTA = _any_of(
@@ -62,18 +67,21 @@ def meaning(step: Step, reply: str) -> Outcome:
     lasting = code >= 500
     if code in CONNECTION_CODES or code < 400:
         return Outcome.DOWN
-    if code in LOGIN_CODES or (lasting and NOT_LOGGED_IN.search(reply) and _status(reply) != ".7.133"):
-        return Outcome.LOGIN  # with 5.7.133, Exchange says that one group takes no mail from outside
-    if _concerns_all_our_mail(step, reply):
+    if code in LOGIN_CODES or (step != Step.RECIPIENT and lasting and NOT_LOGGED_IN.search(reply)):
+        return Outcome.LOGIN
+    if step != Step.SENDER and lasting and _says_no_such_address(step, reply):
+        return Outcome.NO_SUCH_RECIPIENT
+    blames_us = _blames_us(step, reply)
+    # At a recipient, the same words can come from our provider or, passed on, from that one's server.
+    if step == Step.SENDER or (step == Step.TEXT and blames_us):
         return Outcome.REFUSED if lasting else Outcome.DOWN
     if not lasting:
         return Outcome.LATER
-    return Outcome.NO_SUCH_RECIPIENT if _says_no_such_address(step, reply) else Outcome.RECIPIENT_REFUSED
+    is_about_them = _status(reply) in THEIR_MAILBOX_STATUS or ABOUT_THEM.search(reply)
+    return Outcome.RECIPIENT_REFUSED if is_about_them and not blames_us else Outcome.UNCLEAR
 
 
-def _concerns_all_our_mail(step: Step, reply: str) -> bool:
-    if step == Step.SENDER:
-        return True
+def _blames_us(step: Step, reply: str) -> bool:
     if _status(reply) in THEIR_MAILBOX_STATUS and "submission" not in reply.lower():  # Exchange's word for ours
         return False
     # Many servers keep their complaint about the sender until they are given a recipient.
@@ -84,7 +92,7 @@ def _concerns_all_our_mail(step: Step, reply: str) -> bool:
 
 
 def _says_no_such_address(step: Step, reply: str) -> bool:
-    if MAY_EXIST.search(reply):
+    if MAY_EXIST.search(reply) or SENDER_REFUSED.search(reply):
         return False
     if _status(reply) in VAGUE_STATUS:
         return step == Step.RECIPIENT and not reply.startswith("552") and bool(NO_SUCH_ADDRESS.search(reply))

@@ -92,7 +92,7 @@ def send(mail: EmailMessage) -> tuple[Outcome, str]:
 
 def may_pass(outcome: Outcome, reply: str) -> bool:
     """Whether nothing was delivered, and the same message may be taken later."""
-    if outcome == Outcome.REFUSED:
+    if outcome in (Outcome.REFUSED, Outcome.UNCLEAR):
         return bool(refusals.OUR_QUOTA.search(reply))
     return outcome in (Outcome.DOWN, Outcome.LOGIN, Outcome.LATER)
 

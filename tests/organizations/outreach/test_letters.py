@@ -4,6 +4,7 @@ import re
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.utils import timezone
 from PIL import Image
 from pypdf import PdfReader
@@ -53,7 +54,9 @@ def test_a_letter_needs_no_server_and_has_our_logo_and_phone_number(admin_client
     assert ([picture.image.size for picture in page.images], "/u/" in text) == ([(300, 90)], False)
 
 
-@pytest.mark.parametrize("ending", ["Yours,\n{sender}", "Yours,\n\n{sender}, chair\n\nPS: soon", "Yours,"])
+@pytest.mark.parametrize(
+    "ending", ["Yours,\n{sender}", "Yours,\n\n{sender}, chair\n\nPS: soon", "Yours,", "Yours, {sender}"]
+)
 def test_there_is_room_to_sign_above_the_name(admin_client, ending):
     club_with_address()
     heights = {}
@@ -68,10 +71,11 @@ def test_there_is_room_to_sign_above_the_name(admin_client, ending):
     assert closing - name > 18
 
 
-def test_a_batch_keeps_its_text_its_language_and_its_date(admin_client):
+def test_a_batch_keeps_its_text_its_language_its_sender_and_its_date(admin_client):
     club_with_address()
     first = pages(admin_client, mailing := draft())[0].extract_text()
     Mailing.objects.update(texts={"en": {"subject": "Other", "body": "Second thoughts"}})
+    Organization.objects.update(owner=User.objects.create_user("jo", "jo@betfrika.example", first_name="Jo"))
     with later(days=3):
         assert pages(admin_client, mailing)[0].extract_text() == first
     assert "voulez-vous" in first
@@ -87,10 +91,19 @@ def test_a_batch_that_is_taken_back_counts_for_nothing_but_what_staff_did_since_
         ("new", None, None),
         ("contacted", staff.pk, timezone.localdate() + timedelta(14)),
     ]
+    assert Mailing.objects.get(pk=mailing.pk).state == "draft"
     assert "taken back before it was posted" in admin_client.get(page_of(untouched, "change")).text
     assert len(pages(admin_client, mailing)) == 2
     admin_client.post(link)
     assert list(Organization.objects.active()) == [called]
+
+
+def test_a_follow_up_that_staff_moved_keeps_its_owner_when_the_letter_is_taken_back(staff):
+    organization, day = club_with_address(), timezone.localdate() + timedelta(3)
+    letters.make_batch(mailing := draft(), 1)
+    relationship.update(organization.pk, staff, {"follow_up_on": day})
+    letters.take_back(mailing, 1)
+    assert Organization.objects.values_list("stage", "owner", "follow_up_on").get() == ("new", staff.pk, day)
 
 
 def test_deleting_a_mailing_names_its_batches_and_frees_the_letters_that_nobody_downloaded(admin_client, monkeypatch):

@@ -147,6 +147,25 @@ def test_no_text_by_hand_for_one_that_objected_since(admin_client):
     assert not Outgoing.objects.exists()
 
 
+def test_whoever_objected_hides_neither_the_preview_nor_the_next_message_by_hand(admin_client):
+    for word in "ab":
+        club(word)
+    for word in "cd":
+        make_contact(club(word, mailbox=False), "form", f"https://{word}.example/contact")
+    mailing = draft()
+    for word in "ac":
+        objections.record("form", website=f"https://{word}.example/")
+    text = admin_client.get(page_of(mailing, "change")).text
+    assert "Des livres pour Club b" in text and page_of(mailing.recipients.order_by("pk").last(), "by_hand") in text
+
+
+def test_the_home_page_names_a_mailing_that_is_paused(admin_client):
+    club()
+    mailings.start(mailing := draft())
+    mailings.pause(mailing)
+    assert "It is paused, and e-mails are waiting." in admin_client.get(reverse("admin:index")).text
+
+
 def test_withdrawn_consent_is_on_the_timeline_once(admin_client):
     organization = club()
     consent = Consent.objects.create(organization=organization, step="call", given_by="the chair", how="by phone")

@@ -126,28 +126,72 @@ def test_a_domain_that_takes_no_mail_is_skipped_and_no_answer_is_no_verdict(pair
     assert (Outgoing.objects.count(), Contact.objects.exclude(bounced_at=None).count()) == (2, 0)
 
 
-@pytest.mark.parametrize(
-    "reply",
-    [
-        "550 5.7.1 <info@a.example>: Relaying denied",
-        "550 5.4.5 Daily sending quota exceeded",
-        "550 5.1.1 Sender address rejected: User unknown",
-    ],
-)
-def test_a_refusal_of_our_account_pauses_the_mailing_and_loses_nothing(pair, smtp, admin_client, reply):
+def test_a_name_server_that_denies_our_own_domain_too_is_not_believed(pair, smtp, dns):
+    dns.missing |= {"a.example", "b.example", "betfrika.example"}
+    assert outcomes(send()) == [SENT, SENT]
+
+
+UNCLEAR = ["554 5.7.1 Relay access denied", "550 5.7.1 Authentication required", "550 5.7.1 Account suspended"]
+
+
+@pytest.mark.parametrize("reply", UNCLEAR)
+def test_an_unclear_refusal_of_one_is_its_own_once_the_next_is_taken(pair, smtp, reply):
     smtp.refuse["info@a.example"] = reply
     mailing = send()
-    assert (mailing.state, mailing.trouble, outcomes(mailing)) == ("paused", "refused", [WAITING, WAITING])
+    assert (mailing.state, mailing.trouble) == ("done", "")
+    assert outcomes(mailing) == [("left_out", "refused", "letter"), SENT]
+
+
+def test_unclear_refusals_of_the_last_ones_pause_nothing_and_end(pair, smtp):
+    smtp.refuse = dict.fromkeys(["info@a.example", "info@b.example"], UNCLEAR[0])
+    with time_machine.travel(timezone.now()) as clock:
+        mailing = send()
+        for _ in range(9):
+            assert Mailing.objects.get().trouble == ""
+            clock.shift(timedelta(days=1))
+            sending.send_due()
+    assert [reason for _state, reason, _step in outcomes(mailing)] == ["gave_up"] * 2
+
+
+@pytest.mark.parametrize("reply", [*UNCLEAR, "550 5.4.5 Daily sending quota exceeded"])
+def test_the_same_for_everyone_pauses_the_mailing_and_loses_nothing(smtp, admin_client, reply):
+    smtp.refuse = {club(word).contacts.get().key: reply for word in "abcde"}
+    mailing = send()
+    assert (mailing.state, mailing.trouble, outcomes(mailing)) == ("paused", "refused", [WAITING] * 5)
     page = admin_client.get(page_of(mailing, "change")).text
-    assert reply[:9] in page and "tried to write to Club a" in page and "@" not in mailing.server_reply
+    assert reply in page and "tried to write to Club c" in page
     smtp.refuse.clear()
-    assert outcomes(send(mailing)) == [SENT, SENT]
+    send(mailing)
+    with later(minutes=16):
+        assert outcomes(send(mailing)) == [SENT] * 5
 
 
-def test_a_warning_ends_when_nobody_is_left_to_write_to(pair, smtp, admin_client):
-    smtp.refuse["info@b.example"] = "550 5.7.1 Relaying denied"
-    act(admin_client, "leave_out", send().recipients.get(state="waiting"))
+def test_a_refusal_of_our_sender_pauses_at_once_and_the_warning_ends_when_nobody_is_left(pair, smtp, admin_client):
+    smtp.refuse_sender = "550 5.7.1 Not yours"
+    mailing = send()
+    assert (mailing.state, mailing.trouble, outcomes(mailing)) == ("paused", "refused", [WAITING, WAITING])
+    act(admin_client, "leave_out", *mailing.recipients.all())
     assert Mailing.objects.values_list("state", "trouble", "server_reply").get() == ("done", "", "")
+
+
+def test_passing_trouble_with_our_account_uses_up_nobodys_tries(pair, smtp):
+    smtp.refuse_sender = "451 4.7.0 Try later"
+    with time_machine.travel(timezone.now()) as clock:
+        mailing = send()
+        for _ in range(25):
+            clock.shift(timedelta(days=1))
+            sending.send_due()
+        smtp.refuse_sender = ""
+        clock.shift(timedelta(minutes=16))
+        assert outcomes(send(mailing)) == [SENT, SENT]
+
+
+def test_one_that_staff_left_out_stays_out_when_it_is_marked_as_bounced(pair, smtp, admin_client):
+    smtp.refuse["info@a.example"] = "450 4.2.0 Greylisted"
+    row = (mailing := send()).recipients.get(state="waiting")
+    for action in ("leave_out", "mark_bounced"):
+        act(admin_client, action, row)
+    assert outcomes(mailing) == [("left_out", "by_staff", ""), SENT]
 
 
 def test_a_server_that_is_down_loses_nothing_and_blames_no_organization(pair, smtp, settings, admin_client):

@@ -172,7 +172,7 @@ def test_a_line_that_breaks_after_the_text_is_not_repeated_and_twice_pauses_the_
 @pytest.mark.parametrize(
     ("name", "value"), [("CONTROLLER_ADDRESS", " "), ("PUBLIC_URL", "https://made-up.example"), ("EMAIL_URL", "")]
 )
-def test_nothing_is_sent_while_a_setting_is_missing_and_the_warning_ends_with_its_cause(smtp, settings, name, value):
+def test_nothing_is_sent_while_a_setting_is_missing_and_it_goes_on_when_that_is_back(smtp, settings, name, value):
     right = getattr(settings, name)
     setattr(settings, name, value)
     club()
@@ -180,7 +180,7 @@ def test_nothing_is_sent_while_a_setting_is_missing_and_the_warning_ends_with_it
     assert (mailing.trouble, outcomes(mailing), smtp.messages) == ("setup", [("waiting", "", "mail")], [])
     setattr(settings, name, right)
     sending.send_due()
-    assert (Mailing.objects.values_list("state", "trouble").get(), smtp.messages) == (("paused", ""), [])
+    assert (Mailing.objects.values_list("state", "trouble").get(), len(smtp.messages)) == (("done", ""), 1)
 
 
 def test_without_a_public_address_the_mail_names_the_other_ways_to_object(smtp, settings):

@@ -13,6 +13,7 @@ AT_THE_RECIPIENT = {
         "550 5.5.0 Requested action not taken: mailbox unavailable",
         "550 Unrouteable address",
         "556 5.1.10 Recipient address has null MX",
+        "550 5.1.1 Undeliverable address: host mx said: 554 Relay access denied",
     ],
     Outcome.RECIPIENT_REFUSED: [
         "550 Requested action not taken: mailbox unavailable. Reject due to policy restrictions",
@@ -24,7 +25,6 @@ AT_THE_RECIPIENT = {
         "554 5.7.1 Blocked by the recipient's spam filter",
         "550 5.7.133 Sender not authenticated for group",
         "550 5.4.1 Recipient address rejected: Access denied",
-        "550 No",
     ],
     Outcome.LATER: [
         "450 4.1.2 Recipient address rejected: Domain not found",
@@ -33,16 +33,18 @@ AT_THE_RECIPIENT = {
         "452 Too many recipients",
         "450 4.2.1 The user is receiving too many messages",
         "451 Greylisted",
+        "451 4.7.0 Rate limit reached",
+        "450 4.7.1 Too many messages for this recipient",
     ],
     Outcome.DOWN: [
         "421 4.3.2 Shutting down",
         "432 4.3.2 Concurrent connections limit exceeded",
-        "451 4.7.0 Rate limit reached",
-        "450 Mail send limit exceeded",
-        "450 4.1.8 Sender address rejected: Domain not found",
     ],
-    Outcome.LOGIN: ["530 5.7.0 Must issue a STARTTLS command first", "535 No", "550 SMTP authentication is required"],
-    Outcome.REFUSED: [
+    Outcome.LOGIN: ["530 5.7.0 Must issue a STARTTLS command first", "535 No"],
+    Outcome.UNCLEAR: [
+        "550 No",
+        "550 5.7.1 Account suspended",
+        "550 5.7.1 RESOLVER.RST.AuthRequired; authentication required",
         "550 5.7.1 Relaying denied",
         "554 5.7.1 Relay access denied",
         "550 relay not permitted",
@@ -78,6 +80,8 @@ def test_a_refusal_of_the_sender_concerns_all_mail(smtp, reply, outcome):
         ("552 5.2.2 Mailbox full", Outcome.RECIPIENT_REFUSED),
         ("451 4.3.0 Try again", Outcome.LATER),
         ("421 Closing", Outcome.DOWN),
+        ("550 5.7.708 Access denied, traffic not accepted from this IP", Outcome.UNCLEAR),
+        ("550 5.7.60 Client does not have permissions to send as this sender", Outcome.REFUSED),
         ("554 5.7.1 Rejected as spam", Outcome.REFUSED),
         ("554 5.2.252 SendAsDenied", Outcome.REFUSED),
         ("554 5.2.2 STOREDRV.Submission.Exception:SubmissionQuotaExceededException", Outcome.REFUSED),
