@@ -31,7 +31,7 @@ DEALINGS = [*relationship.LOGGED, Event.Kind.STAGE, *(Event.Kind(step) for step 
 def missing_for_letters() -> list[str]:
     """What must be set before anything may leave."""
     needs = {
-        _("our postal address"): setting.get("CONTROLLER_ADDRESS").strip(),
+        _("our postal address and privacy contact"): setting.knows_who_we_are(),
         _("where people can read our privacy policy"): public_address.privacy_policy(),
     }
     return [need for need, met in needs.items() if not met]

@@ -253,6 +253,7 @@ class Journey(RuleBasedStateMachine):
 
     def start_mailing(self, rule_for_germany):
         setting.save("CONTROLLER_ADDRESS", "Rue de l'Exemple 1, 1000 Bruxelles")
+        setting.save("PRIVACY_CONTACT_EMAIL", "privacy@betfrika.example")
         setting.save("PRIVACY_POLICY_URL", "https://betfrika.example/privacy")
         CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule_for_germany})
         mailing = mailings.create(Organization.objects.all(), self.user)

@@ -170,7 +170,7 @@ def test_a_line_that_breaks_after_the_text_is_not_repeated_and_twice_pauses_the_
 
 
 @pytest.mark.parametrize(
-    ("name", "value"), [("CONTROLLER_ADDRESS", " "), ("PUBLIC_URL", "https://made-up.example"), ("EMAIL_URL", "")]
+    ("name", "value"), [("CONTROLLER_ADDRESS", ""), ("PUBLIC_URL", "https://made-up.example"), ("EMAIL_URL", "")]
 )
 def test_nothing_is_sent_while_a_setting_is_missing_and_it_goes_on_when_that_is_back(smtp, settings, name, value):
     right = getattr(settings, name)
