@@ -94,7 +94,8 @@ class RecipientAdmin(ReadOnlyAdmin):
         lines = [row.get_reason_display()]
         if row.reason in (Reason.RECENT, Reason.SAME_MAILBOX) and row.approach and row.approach.waits_until:
             lines.append(_("We may write again on %(date)s.") % {"date": date_format(row.approach.waits_until)})
-        if row.state == State.LEFT_OUT and not row.step and row.approach and set(row.approach.ruled_out) - {Step.MAIL}:
+        has_no_way = row.state == State.LEFT_OUT and row.approach and not row.approach.ways
+        if has_no_way and set(row.approach.ruled_out) - {Step.MAIL}:
             lines.append(_("Their country's rule closes the other ways that we have."))
         if row.server_reply:
             lines.append(_("The mail server said: %(words)s") % {"words": row.server_reply})

@@ -117,6 +117,14 @@ def test_the_code_in_the_subject_of_an_unsubscribe_finds_its_recipient(admin_cli
     assert list(admin_client.get(reverse(RECIPIENTS), {"q": row.outgoing.token}).context["cl"].result_list) == [row]
 
 
+def test_a_row_blames_the_countrys_rule_only_where_that_leaves_no_way(admin_client):
+    make_contact(club("a", mailbox=False, country="DE"), "form", "https://a.example/contact")
+    make_contact(club("b", stage="partner"), "phone", "04 222 70 18")
+    draft()
+    pages = [admin_client.get(reverse(RECIPIENTS), {"q": f'"Club {word}"'}).text for word in "ab"]
+    assert ["closes the other ways" in page for page in pages] == [True, False]
+
+
 def test_a_row_that_waits_shows_its_date(admin_client, smtp):
     club()
     send()
