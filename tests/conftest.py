@@ -5,6 +5,7 @@ import shutil
 import hypothesis
 import pytest
 import trustme
+from django.utils import translation
 
 from betfrika.logs import Formatter
 from demo.dns import NameServer
@@ -22,6 +23,12 @@ hypothesis.settings.load_profile("seeded")
 def no_mail_files():
     """The data folder outlasts a test, and erasure looks into its mail."""
     shutil.rmtree(files.mail_folder(), ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def default_language():
+    """A request leaves its language active on the thread, where the next test would meet it."""
+    translation.deactivate()
 
 
 @pytest.fixture
