@@ -100,6 +100,7 @@ def _sending(account: Account) -> Iterator[Step]:
 
 def _not_sent(outcome: Outcome) -> str:
     later = _("The server cannot take it now. Try again in a few minutes.")
+    not_allowed = _("The server does not let this mailbox send it. Show its answer to your provider.")
     return {
         Outcome.SENT: "",
         Outcome.UNKNOWN: str(Cause.LINE_BROKE.label),
@@ -108,8 +109,8 @@ def _not_sent(outcome: Outcome) -> str:
         Outcome.LATER: later,
         Outcome.DOWN: later,
         Outcome.LOGIN: _("The server wants another kind of login before it takes mail."),
-        Outcome.UNCLEAR: _("The server does not let this mailbox send it. Show its answer to your provider."),
-        Outcome.REFUSED: _("The server does not let this mailbox send it. Show its answer to your provider."),
+        Outcome.UNCLEAR: not_allowed,
+        Outcome.REFUSED: not_allowed,
     }[outcome]
 
 

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_GET, require_POST
 
+from betfrika.accounts.groups import CHANGE_SETTINGS
 from betfrika.lib import public_address, setting
 from betfrika.lib.admin import StaffRequest
 from betfrika.lib.mail import account as accounts
@@ -25,7 +26,7 @@ LOOPBACK_NUMBERS = ("127.0.0.1", "::1")
 
 
 def for_administrators(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    return admin.site.admin_view(permission_required("betfrika.change_setting", raise_exception=True)(view))
+    return admin.site.admin_view(permission_required(CHANGE_SETTINGS, raise_exception=True)(view))
 
 
 @for_administrators

@@ -34,11 +34,14 @@ class Approach:
 
     @property
     def step(self) -> str:
-        return next((step for step in self.ways if step not in self.on_hold), "")
+        return next(filter(self.may_take, self.ways), "")
 
     @property
     def contact(self) -> Contact | None:
         return self.ways.get(self.step)
+
+    def may_take(self, step: str) -> bool:
+        return step in self.ways and step not in self.on_hold
 
     def forgo_mail(self, reason: str) -> None:
         self.reason = reason

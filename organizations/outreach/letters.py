@@ -118,7 +118,7 @@ def export_calls(mailing: Mailing, user: User) -> bytes:
 def _calls(mailing: Mailing, export: Export) -> Iterator[list[str]]:
     ids = iter(sorted(set(awaiting(mailing, Step.CALL).values_list("organization", flat=True))))
     while chunk := list(islice(ids, CHUNK)):
-        approaches = [one for one in assess(chunk, mailing).values() if Step.CALL in one.ways.keys() - one.on_hold]
+        approaches = [one for one in assess(chunk, mailing).values() if one.may_take(Step.CALL)]
         exporting.note(export, [approach.organization for approach in approaches])
         for approach in approaches:
             who = approach.organization

@@ -142,6 +142,6 @@ def samples(mailing: Mailing, step: str) -> dict[str, Sample]:
     found: dict[str, Sample] = {}
     for row in candidates:
         language, approach = languages.of(row), approaches.get(row.organization_id)
-        if approach and step in approach.ways.keys() - approach.on_hold and language in mailing.texts:
+        if approach and approach.may_take(step) and language in mailing.texts:
             found.setdefault(language, Sample(counts[language], row, approach))
     return found

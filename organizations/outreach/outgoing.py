@@ -78,7 +78,6 @@ def record_again(outgoing: Outgoing, batch: int | None) -> None:
     )
     if row:
         row.state, row.step, row.outgoing = SERVED[Step(outgoing.step)], outgoing.step, outgoing
-        row.is_downloaded = outgoing.step == Step.LETTER  # for all we know
         row.batch = (batch or 1) if outgoing.step == Step.LETTER else None
         row.save()
 
