@@ -137,6 +137,7 @@ TABLE: dict[str, Rule] = {
     "organizations.SentText": Rule(_("as long as the mailing"), REDACT),
     "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),
     "organizations.Outgoing": Rule(FOR_GOOD),
+    "organizations.Message": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
     "organizations.CountryRule": Rule(UNTIL_DELETED, REDACT),
     # Crawling
     "crawling.Page": Rule(

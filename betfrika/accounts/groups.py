@@ -27,6 +27,7 @@ ACTIONS = {
     "organizations.export": ("", "view"),
     "organizations.mailing": ("view add change delete", "view"),
     "organizations.recipient": ("view", "view"),
+    "organizations.message": ("view add change", "view change"),
     "organizations.countryrule": ("view", "view add change delete"),
     "crawling.candidate": ("view change", "view"),
     "crawling.service": ("view", "view"),

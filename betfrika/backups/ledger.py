@@ -21,7 +21,7 @@ from privacy.erasure.replay import replay as erase_again
 Ledger = dict[str, list[Any]]
 
 OBJECTION_FIELDS = ["created_at", "channel", "own_details_only", "hint", "seen_at", "lifted_at", "lift_reason"]
-OUTGOING_FIELDS = ["token", "step", "at", "failed", "address_digest", "fingerprints"]
+OUTGOING_FIELDS = ["token", "step", "at", "failed", "address_digest", "fingerprints", "message_id", "reminder"]
 # Ids are given out again after a restore, so a row is known by its id together with its moment of creation.
 IDENTITY = ["pk", "created_at"]
 DECLINED = Organization.Stage.DECLINED
@@ -187,5 +187,5 @@ def _remember_sent(rows: list[dict[str, Any]]) -> None:
     known = set(Outgoing.objects.values_list("token", flat=True))
     for row in (row for row in rows if row["token"] not in known):
         mailing = mailings.get(identity.moment(row["mailing__created_at"])) if row["mailing__created_at"] else None
-        fields = {key: row[key] for key in OUTGOING_FIELDS} | {"at": identity.moment(row["at"])}
+        fields = {key: row[key] for key in OUTGOING_FIELDS if key in row} | {"at": identity.moment(row["at"])}
         outgoing.record_again(Outgoing(mailing_id=mailing, **fields), row.get("batch"))

@@ -38,6 +38,7 @@ class Obstacle(models.TextChoices):
     BOUNCED = "bounced", _("bounced")
     CLOSED = "closed", _("may not be used")
     DECLINED = "declined", _("declined")
+    HELD = "held", _("on hold")
 
 
 def _withheld() -> Q:
@@ -61,6 +62,7 @@ def _obstacles() -> dict[Obstacle, Q]:
     published, organizations = Contact.objects.published(), Organization.objects
     restricted = organizations.filter(restricted_at__isnull=False)
     declined = organizations.filter(stage=Organization.Stage.DECLINED)
+    held = apps.get_model("organizations", "Message").objects.holding().values("organization")
     return {
         Obstacle.WITHHELD: _withheld(),
         Obstacle.REJECTED: Q(decision=Contact.Decision.REJECTED),
@@ -72,9 +74,15 @@ def _obstacles() -> dict[Obstacle, Q]:
         Obstacle.CLOSED: Q(organization__in=organizations.closed())
         | _blocked(Block.objects.in_force())
         | _same_as(published.filter(organization__in=restricted, kind__in=ONE_READER)),
-        Obstacle.DECLINED: Q(organization__in=declined, kind__in=WAYS)
-        | _same_as(published.filter(organization__in=declined, kind="email")),
+        Obstacle.DECLINED: _ways_to(declined),
+        Obstacle.HELD: _ways_to(held),
     }
+
+
+def _ways_to(organizations: models.QuerySet) -> Q:
+    """A mailbox of theirs counts in whichever record it stands."""
+    mailboxes = Contact.objects.published().filter(organization__in=organizations, kind="email")
+    return Q(organization__in=organizations, kind__in=WAYS) | _same_as(mailboxes)
 
 
 def _blocked(blocks: BlockQuerySet) -> Q:

@@ -30,6 +30,9 @@ class Event(models.Model):
         FORM = "form", _("Message through their contact form")
         SOCIAL = "social", _("Message to their social account")
         REPLY = "reply", _("Reply")
+        INTEREST = "interest", _("They are interested")
+        AUTOMATIC = "automatic", _("Automatic reply")
+        BOUNCE = "bounce", _("E-mail not delivered")
 
     # Codes that qualify a message or a letter
     PERHAPS_SENT, TAKEN_BACK = "perhaps_sent", "taken_back"

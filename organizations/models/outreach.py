@@ -36,6 +36,7 @@ class Reason(models.TextChoices):
 
     CLOSED = "closed", _("They objected, or their data is restricted")
     DECLINED = "declined", _("They declined our offer")
+    HELD = "held", _("Their reply seems to say stop, and nobody has decided yet")
     NO_ADVERTISING = "no_advertising", _("They want no advertising")
     DISALLOWED = "disallowed", _("Their website is closed to our crawler")
     RECENT = "recent", _("We have written to them lately")
@@ -163,6 +164,8 @@ class Outgoing(models.Model):
     step = models.CharField(max_length=20, choices=Step)
     at = models.DateTimeField(default=timezone.now, db_index=True)
     failed = models.BooleanField(default=False)  # known not to have arrived
+    message_id = models.CharField(max_length=250, blank=True, db_index=True)  # of an e-mail
+    reminder = models.PositiveSmallIntegerField(default=0)  # its number; 0 for the mailing's first message
     address_digest = models.CharField(max_length=32, db_index=True)
     fingerprints = models.JSONField()
     organization = models.ForeignKey(Organization, models.SET_NULL, null=True, related_name="+")

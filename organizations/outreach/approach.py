@@ -99,7 +99,7 @@ def _takes_post(organization: Organization, address: Contact) -> bool:
     )
 
 
-class Message(NamedTuple):
+class Sent(NamedTuple):
     """Of several, the greatest is the one that counts: this mailing's, or else the latest."""
 
     is_of_this_mailing: bool
@@ -119,13 +119,13 @@ class History:
         lately = Q(at__gte=timezone.make_aware(datetime.combine(first_day, time.min)))
         written = Outgoing.objects.filter((lately | Q(mailing=mailing)) if mailing else lately, failed=False)
         theirs = written.filter(Q(organization__in=ids) | Q(address_digest__in=mailboxes) | Q(organization=None))
-        self.messages: dict[int | str, list[Message]] = defaultdict(list)  # by an organization's id, and by digests
+        self.messages: dict[int | str, list[Sent]] = defaultdict(list)  # by an organization's id, and by digests
         for at, of_mailing, organization, address, fingerprints in theirs.values_list(
             "at", "mailing", "organization", "address_digest", "fingerprints"
         ):
             # A record that a restore lost may have been listed again, and is then known by its name.
             for key in (organization, address) if organization else (*fingerprints, address):
-                self.messages[key].append(Message(bool(mailing and of_mailing == mailing.pk), at))
+                self.messages[key].append(Sent(bool(mailing and of_mailing == mailing.pk), at))
 
         self.answers: dict[int, list[tuple[str, datetime]]] = defaultdict(list)
         self.consents: dict[int, list[Consent]] = defaultdict(list)  # the last recorded first
@@ -136,10 +136,10 @@ class History:
             for consent in Consent.objects.filter(organization__in=ids).order_by("-pk"):
                 self.consents[consent.organization_id].append(consent)
 
-    def last_to(self, *keys: int | str) -> Message | None:
+    def last_to(self, *keys: int | str) -> Sent | None:
         return max((message for key in keys for message in self.messages.get(key, ())), default=None)
 
-    def invited_since(self, message: Message, organization: int) -> set[str]:
+    def invited_since(self, message: Sent, organization: int) -> set[str]:
         """The steps that need not wait: all after a reply, and after a consent the one consented to."""
         if message.is_of_this_mailing:
             return set()

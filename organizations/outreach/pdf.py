@@ -32,7 +32,7 @@ from reportlab.platypus import (
 )
 
 from betfrika.lib import setting
-from organizations.outreach.wording import Message, our_address
+from organizations.outreach.wording import Composed, our_address
 
 LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
 WIDTH = A4[0] - LEFT - RIGHT
@@ -56,7 +56,7 @@ RETURN_LINE = ParagraphStyle("return", TEXT, fontSize=6.5, leading=8)
 @dataclass
 class Letter:
     address: list[str]
-    message: Message
+    message: Composed
     day: date
 
 
@@ -130,7 +130,7 @@ def _parts(letter: Letter, ours: Letterhead, window: str, stamp: str) -> list[Fl
     ]
 
 
-def _split_off_signature(message: Message) -> tuple[str, str]:
+def _split_off_signature(message: Composed) -> tuple[str, str]:
     """At the last place where the sender's name ends a line or has a role after it. A text without one gets it."""
     found = list(re.finditer(rf"(?:^|(?<=,)) *({re.escape(message.signature)}) *(,.*)?$", message.body, re.MULTILINE))
     if not found:
@@ -138,7 +138,7 @@ def _split_off_signature(message: Message) -> tuple[str, str]:
     return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start(1) :]
 
 
-def _objection_box(message: Message) -> Table:
+def _objection_box(message: Composed) -> Table:
     right = _paragraph(message.right_to_object, SMALL)
     style = [
         ("FONT", (0, 0), (-1, -1), TEXT.fontName),

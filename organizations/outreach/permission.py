@@ -16,6 +16,7 @@ from betfrika.lib.mail import smtp
 from organizations.models import Contact, Organization, WebsiteStatus
 from organizations.models.contact import WAYS, Obstacle
 from organizations.models.country_rule import CountryRule
+from organizations.models.message import Message
 from organizations.models.outreach import Consent, Reason, Step
 from organizations.outreach import door
 from organizations.values.phones import country_of
@@ -37,13 +38,18 @@ CHANNELS: dict[str, str] = {
 # What rules out every way of approaching an organization, beyond what the door does.
 BAR = Case(
     When(stage=Organization.Stage.DECLINED, then=Value(Reason.DECLINED)),
+    When(pk__in=Message.objects.holding().values("organization"), then=Value(Reason.HELD)),
     When(~Q(no_advertising=""), then=Value(Reason.NO_ADVERTISING)),
     When(website_status=WebsiteStatus.DISALLOWED, then=Value(Reason.DISALLOWED)),
     default=Value(""),
     output_field=CharField(),
 )
 GIVES_WAY = (Reason.NO_ADVERTISING, Reason.DISALLOWED)  # to consent, for the very step consented to
-MAILBOX_REASONS: dict[str, str] = {Obstacle.BOUNCED: Reason.BOUNCED, Obstacle.DECLINED: Reason.SHARED}
+MAILBOX_REASONS: dict[str, str] = {
+    Obstacle.BOUNCED: Reason.BOUNCED,
+    Obstacle.DECLINED: Reason.SHARED,
+    Obstacle.HELD: Reason.SHARED,
+}
 WORLDWIDE_DOMAINS = table("countries.worldwide_domains")
 DOMAIN_COUNTRIES = {code: code for code in phonenumbers.SUPPORTED_REGIONS - WORLDWIDE_DOMAINS} | {
     ending: country for country, endings in tables_in("regional_domains").items() for ending in endings

@@ -27,7 +27,7 @@ SAMPLE_TOKEN = "sample"  # in previews and tests: its link unsubscribes nobody
 
 
 @dataclass
-class Message:
+class Composed:
     language: str
     subject: str
     body: str
@@ -37,6 +37,7 @@ class Message:
     token: str
     sender: User | None
     signature: str
+    message_id: str = ""  # of one that is on record
 
     @property
     def notice(self) -> str:
@@ -54,7 +55,7 @@ class Message:
         return smtp.sender()
 
 
-def compose(row: Recipient, organization: Organization, contact: Contact) -> Message:
+def compose(row: Recipient, organization: Organization, contact: Contact) -> Composed:
     """With the text and the sender that it got, or else with those that it would get now."""
     text, token = row.text or _current_text(row), row.outgoing.token if row.outgoing else SAMPLE_TOKEN
     sender = row.sender or sender_for(row.mailing, organization)
@@ -67,7 +68,18 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Mes
     with translation.override(text.language):
         about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
         right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"
-    return Message(text.language, one_line(subject), body, about_us, right_to_object, link, token, sender, signature)
+    return Composed(
+        language=text.language,
+        subject=one_line(subject),
+        body=body,
+        about_us=about_us,
+        right_to_object=right_to_object,
+        link=link,
+        token=token,
+        sender=sender,
+        signature=signature,
+        message_id=row.outgoing.message_id if row.outgoing else "",
+    )
 
 
 def sender_for(mailing: Mailing, organization: Organization) -> User | None:
@@ -182,8 +194,11 @@ def _source(contact: Contact) -> str:
     return _("This address comes from our own records, which are not public.")
 
 
-def as_mail(message: Message, mailbox: str) -> EmailMessage:
+def as_mail(message: Composed, mailbox: str) -> EmailMessage:
     mail = smtp.new_mail(mailbox, message.subject, message.whole_text)
+    if message.message_id:
+        mail.replace_header("Message-ID", message.message_id)
+        mail.set_raw("References", message.message_id)  # replies keep it even where a provider rewrites the other
     name, address = message.reply_to
     mail.set_raw("Reply-To", formataddr((name, wire_address(address))))
     if message.link:

@@ -24,6 +24,7 @@ def test_only_codes_hashes_and_host_names_go_unsearched():
         "organizations.Forgotten.namesakes",
         "organizations.Imported.changes",
         "organizations.Outgoing.fingerprints",
+        "organizations.Outgoing.message_id",
     }
 
 

@@ -59,6 +59,12 @@ def current() -> Account | None:
     return from_url(settings.EMAIL_URL) if is_fixed() else saved()
 
 
+def inbox_address() -> str:
+    """The address of the mailbox that we read. Empty if we read none."""
+    account = current()
+    return account.address if account and account.imap else ""
+
+
 def is_fixed() -> bool:
     return bool(settings.EMAIL_URL)
 

@@ -76,9 +76,13 @@ def new_mail(recipient: str, subject: str, text: str, account: Account | None = 
     mail["To"] = wire_address(recipient)
     mail.set_raw("Subject", Header(one_line(subject), "utf-8", header_name="Subject").encode())
     mail["Date"] = format_datetime(timezone.localtime())
-    mail["Message-ID"] = make_msgid(domain=_domain(own_address))
+    mail["Message-ID"] = new_message_id(account)
     mail.set_content(text, cte="quoted-printable")
     return mail
+
+
+def new_message_id(account: Account | None = None) -> str:
+    return make_msgid(domain=_domain(sender(account)[1]))
 
 
 def send(mail: EmailMessage) -> tuple[Outcome, str]:
