@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
@@ -25,3 +25,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     return render(
         request, "organizations/outreach/unsubscribe.html", {"state": state}, status=404 if state == "unknown" else 200
     )
+
+
+def say_yes(request: HttpRequest, token: str) -> HttpResponse:
+    raise Http404
