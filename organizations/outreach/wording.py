@@ -12,7 +12,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from betfrika.lib import public_address, setting
-from betfrika.lib.mail import smtp
+from betfrika.lib.mail import account, smtp
 from betfrika.lib.mail.smtp import one_line, wire_address
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Sighting
@@ -38,6 +38,12 @@ class Composed:
     sender: User | None
     signature: str
     message_id: str = ""  # of one that is on record
+    yes_link: str = ""  # to the page on which they say yes; none without a public address, or in a message by hand
+    invitation: str = ""  # the sentence that leads to it
+
+    @property
+    def way_to_say_yes(self) -> str:
+        return f"{self.invitation}\n{self.yes_link}" if self.yes_link else ""
 
     @property
     def notice(self) -> str:
@@ -45,11 +51,13 @@ class Composed:
 
     @property
     def whole_text(self) -> str:
-        return f"{self.body}\n\n{'_' * 30}\n\n{self.notice}\n"
+        return "\n\n".join(filter(None, [self.body, self.way_to_say_yes, "_" * 30, self.notice])) + "\n"
 
     @property
     def reply_to(self) -> tuple[str, str]:
         """The name and the address that get the replies."""
+        if inbox := account.inbox_address():
+            return self.signature, inbox
         if self.sender and wire_address(self.sender.email):
             return one_line(self.sender.get_full_name()), self.sender.email
         return smtp.sender()
@@ -65,7 +73,9 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Com
         PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), part) for part in (text.subject, text.body)
     )
     link, is_partner = _link(row.step, token), organization.works_with_us
+    yes_link = _yes_link(row.step, token)
     with translation.override(text.language):
+        invitation = _invitation(is_partner) if yes_link else ""
         about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
         right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"
     return Composed(
@@ -79,11 +89,13 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Com
         sender=sender,
         signature=signature,
         message_id=row.outgoing.message_id if row.outgoing else "",
+        yes_link=yes_link,
+        invitation=invitation,
     )
 
 
 def sender_for(mailing: Mailing, organization: Organization) -> User | None:
-    """The colleague who signs, and gets the replies."""
+    """The colleague who signs, and gets the replies if we read no inbox."""
     staff = (organization.owner, mailing.author)
     return next((user for user in staff if user and user.is_active and user.email), None)
 
@@ -125,6 +137,17 @@ def _link(step: str, token: str) -> str:
     if not (address := public_address.confirmed()):
         return ""
     return address + (reverse("object") if step in BY_HAND else reverse("unsubscribe", args=[token]))
+
+
+def _yes_link(step: str, token: str) -> str:
+    address = public_address.confirmed()
+    return address + reverse("say_yes", args=[token]) if address and step not in BY_HAND else ""
+
+
+def _invitation(is_partner: bool) -> str:
+    if is_partner:
+        return _("Would you like to take part? Let us know on this page:")
+    return _("Are you interested? Let us know on this page, without any commitment:")
 
 
 def _who_we_are() -> str:
@@ -201,11 +224,17 @@ def as_mail(message: Composed, mailbox: str) -> EmailMessage:
         mail.set_raw("References", message.message_id)  # replies keep it even where a provider rewrites the other
     name, address = message.reply_to
     mail.set_raw("Reply-To", formataddr((name, wire_address(address))))
+    mail.set_raw("List-Unsubscribe", ", ".join(f"<{way}>" for way in _ways_to_unsubscribe(message)))
     if message.link:
-        mail.set_raw("List-Unsubscribe", f"<{message.link}>")
         mail["List-Unsubscribe-Post"] = "List-Unsubscribe=One-Click"
-    else:
-        own_address = quote(wire_address(smtp.sender()[1]), safe="@")
-        mail.set_raw("List-Unsubscribe", f"<mailto:{own_address}?subject=Unsubscribe%20{message.token}>")
     mail["Content-Language"] = message.language
     return mail
+
+
+def _ways_to_unsubscribe(message: Composed) -> list[str]:
+    """A mailbox that only people read is named only where there is no link, since they may overlook a request."""
+    inbox = account.inbox_address()
+    if message.link and not inbox:
+        return [message.link]
+    address = quote(wire_address(inbox or smtp.sender()[1]), safe="@")
+    return list(filter(None, [message.link, f"mailto:{address}?subject=Unsubscribe%20{message.token}"]))
