@@ -133,6 +133,7 @@ TABLE: dict[str, Rule] = {
     # Outreach
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
     "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
+    "organizations.ConsentProof": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
     "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),
     "organizations.SentText": Rule(_("as long as the mailing"), REDACT),
     "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),

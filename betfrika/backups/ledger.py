@@ -21,7 +21,9 @@ from privacy.erasure.replay import replay as erase_again
 Ledger = dict[str, list[Any]]
 
 OBJECTION_FIELDS = ["created_at", "channel", "own_details_only", "hint", "seen_at", "lifted_at", "lift_reason"]
-OUTGOING_FIELDS = ["token", "step", "at", "failed", "address_digest", "fingerprints", "message_id", "reminder"]
+OUTGOING_FIELDS = [
+    "token", "step", "at", "failed", "address_digest", "fingerprints", "message_id", "reminder", "language",
+]  # fmt: skip
 # Ids are given out again after a restore, so a row is known by its id together with its moment of creation.
 IDENTITY = ["pk", "created_at"]
 DECLINED = Organization.Stage.DECLINED

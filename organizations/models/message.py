@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.db.models import Q
@@ -5,12 +7,36 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib.hashing import digest
+from organizations.models.contact import Contact
 from organizations.models.event import Event
+from organizations.models.objection import Block, Objection
 from organizations.models.organization import Organization
-from organizations.models.outreach import Outgoing
+from organizations.models.outreach import Outgoing, PartnerContact
+
+
+def _restricted() -> Q:
+    """Of an organization or a person that has had its data restricted."""
+    partners = PartnerContact.objects.filter(restricted_at__isnull=False)
+    in_advance = Block.objects.in_force().filter(objection__channel=Objection.Channel.RESTRICTION)
+    return (
+        Q(organization__in=Organization.objects.filter(restricted_at__isnull=False))
+        | Q(address_digest__in=Contact.objects.filter(restricted_at__isnull=False).values("digest"))
+        | Q(address_digest__in=in_advance.values("digest"))
+        | Q(address__in=partners.exclude(email="").values("email"))
+        | Q(phone__in=partners.exclude(phone="").values("phone"))
+    )
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
+    def restricted(self) -> "MessageQuerySet":
+        """They are kept beyond their time, and not used."""
+        return self.filter(_restricted())
+
+    def shown(self) -> "MessageQuerySet":
+        """What staff may read and answer."""
+        return self.exclude(_restricted())
+
     def holding(self) -> "MessageQuerySet":
         """Those that hold all outreach to their organization until a person has decided."""
         return self.filter(seems_stop=True, organization__isnull=False)
@@ -21,7 +47,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def waiting(self) -> "MessageQuerySet":
         """For a member of staff to answer or decide."""
-        unsettled = self.from_them().filter(Q(settled_at=None) | Q(seems_stop=True))
+        unsettled = self.shown().from_them().filter(Q(settled_at=None) | Q(seems_stop=True))
         return unsettled.exclude(organization__in=Organization.objects.closed())
 
 
@@ -47,7 +73,8 @@ class Message(models.Model):
     # The columns that hold what somebody wrote, with their values once that is gone.
     NO_CONTENT = {
         **dict.fromkeys(["name", "address", "subject", "text", "whole_text", "message_id", "references"], ""),
-        "attachments": "",
+        **dict.fromkeys(["attachments", "phone", "address_digest"], ""),
+        "awaits_content": False,
     }
 
     digest = models.CharField(max_length=32, unique=True)
@@ -65,12 +92,15 @@ class Message(models.Model):
     # The other side: who wrote it or, of our own message, who got it.
     name = models.CharField(_("name"), max_length=200, blank=True)
     address = models.CharField(_("e-mail address"), max_length=254, blank=True)  # in its normal form
+    address_digest = models.CharField(max_length=32, blank=True)
+    phone = models.CharField(_("phone number"), max_length=40, blank=True)  # if they gave one when saying yes
     subject = models.CharField(_("subject"), max_length=300, blank=True)
     text = models.TextField(_("text"), blank=True)  # without what it quotes; of a bounce, the server's words
     whole_text = models.TextField(_("whole text"), blank=True)
     attachments = models.TextField(_("attachments"), blank=True)  # their names, one to a line
     message_id = models.CharField(max_length=250, blank=True, db_index=True)
     references = models.TextField(blank=True)  # the Message-IDs of its thread, between spaces
+    awaits_content = models.BooleanField(default=False)  # a restore knew of it, and its mail is yet to be read again
 
     seems_stop = models.BooleanField(default=False)  # until a person has decided
     settled_at = models.DateTimeField(null=True)  # when staff answered it, or found that it needs no answer
@@ -85,3 +115,7 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return gettext("Message %(number)s") % {"number": self.pk}
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.address_digest = digest("email", self.address)
+        super().save(*args, **kwargs)

@@ -166,6 +166,7 @@ class Outgoing(models.Model):
     failed = models.BooleanField(default=False)  # known not to have arrived
     message_id = models.CharField(max_length=250, blank=True, db_index=True)  # of an e-mail
     reminder = models.PositiveSmallIntegerField(default=0)  # its number; 0 for the mailing's first message
+    language = models.CharField(max_length=2, blank=True)  # in which it was written
     address_digest = models.CharField(max_length=32, db_index=True)
     fingerprints = models.JSONField()
     organization = models.ForeignKey(Organization, models.SET_NULL, null=True, related_name="+")

@@ -55,6 +55,7 @@ def record(row: Recipient, approach: Approach) -> Outgoing:
     row.outgoing = Outgoing.objects.create(
         token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(length)),
         step=step,
+        language=row.text.language,
         message_id=smtp.new_message_id() if step == Step.MAIL else "",
         address_digest=approach.ways[step].digest,
         fingerprints=covering.fingerprints(approach.organization),
