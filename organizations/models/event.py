@@ -32,6 +32,7 @@ class Event(models.Model):
         REPLY = "reply", _("Reply")
         INTEREST = "interest", _("They are interested")
         AUTOMATIC = "automatic", _("Automatic reply")
+        SKIPPED = "skipped", _("Message that we could not read")
         BOUNCE = "bounce", _("E-mail not delivered")
 
     # Codes that qualify a message or a letter

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -13,6 +14,8 @@ from organizations.models.event import Event
 from organizations.models.objection import Block, Objection
 from organizations.models.organization import Organization
 from organizations.models.outreach import Outgoing, PartnerContact
+
+OFFICER = "organizations.change_objection"  # the permission that tells the privacy officer from outreach
 
 
 def _restricted() -> Q:
@@ -45,10 +48,42 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """What a person there wrote, or may have written. After any of these, an organization is not silent."""
         return self.filter(kind__in=Message.BY_A_PERSON, organization__isnull=False)
 
+    def of_active_records(self) -> "MessageQuerySet":
+        return self.filter(organization__isnull=False).exclude(organization__in=Organization.objects.closed())
+
+    def in_use(self) -> "MessageQuerySet":
+        """What outreach may read and answer."""
+        return self.shown().of_active_records()
+
+    def readable_by(self, user: User) -> "MessageQuerySet":
+        """The privacy officer also reads what is restricted or closed, and objections that name no organization."""
+        if user.has_perm(OFFICER):
+            return self.filter(Q(organization__isnull=False) | Q(needs_officer=True))
+        return self.in_use()
+
     def waiting(self) -> "MessageQuerySet":
-        """For a member of staff to answer or decide."""
-        unsettled = self.shown().from_them().filter(Q(settled_at=None) | Q(seems_stop=True))
-        return unsettled.exclude(organization__in=Organization.objects.closed())
+        """For a member of staff to answer or decide. So does the news that a one-to-one message did not arrive."""
+        needs_person = Q(kind__in=Message.BY_A_PERSON) | Q(kind__in=Message.UNDELIVERED, outgoing=None)
+        return self.filter(needs_person, Q(settled_at=None) | Q(seems_stop=True)).in_use()
+
+    def to_answer(self) -> "MessageQuerySet":
+        return self.waiting().filter(seems_stop=False, is_uncertain=False)
+
+    def to_answer_by(self, user: User) -> "MessageQuerySet":
+        """What has no owner who could answer it is for everyone who may."""
+        theirs = Q(organization__owner=user)
+        if user.has_perm("organizations.add_message"):
+            theirs |= Q(organization__owner=None) | Q(organization__owner__is_active=False)
+        return self.to_answer().filter(theirs)
+
+    def stops(self) -> "MessageQuerySet":
+        return self.holding().of_active_records()
+
+    def uncertain(self) -> "MessageQuerySet":
+        return self.filter(is_uncertain=True).of_active_records()
+
+    def for_officer(self) -> "MessageQuerySet":
+        return self.filter(needs_officer=True)
 
 
 class Message(models.Model):
@@ -92,7 +127,7 @@ class Message(models.Model):
     # The other side: who wrote it or, of our own message, who got it.
     name = models.CharField(_("name"), max_length=200, blank=True)
     address = models.CharField(_("e-mail address"), max_length=254, blank=True)  # in its normal form
-    address_digest = models.CharField(max_length=32, blank=True)
+    address_digest = models.CharField(max_length=32, blank=True, db_index=True)
     phone = models.CharField(_("phone number"), max_length=40, blank=True)  # if they gave one when saying yes
     subject = models.CharField(_("subject"), max_length=300, blank=True)
     text = models.TextField(_("text"), blank=True)  # without what it quotes; of a bounce, the server's words
@@ -103,7 +138,10 @@ class Message(models.Model):
     awaits_content = models.BooleanField(default=False)  # a restore knew of it, and its mail is yet to be read again
 
     seems_stop = models.BooleanField(default=False)  # until a person has decided
-    settled_at = models.DateTimeField(null=True)  # when staff answered it, or found that it needs no answer
+    # Until the privacy officer has seen it: an objection whose token we do not know, or mail of a closed record.
+    needs_officer = models.BooleanField(default=False)
+    # When staff answered it, or found that it needs no answer. Of our own, when the mail server was done with it.
+    settled_at = models.DateTimeField(null=True)
     settled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
 
     objects = MessageQuerySet.as_manager()
@@ -119,3 +157,7 @@ class Message(models.Model):
     def save(self, *args: Any, **kwargs: Any) -> None:
         self.address_digest = digest("email", self.address)
         super().save(*args, **kwargs)
+
+    @property
+    def has_content(self) -> bool:
+        return any([self.name, self.address, self.subject, self.text, self.whole_text, self.attachments])

@@ -1,4 +1,4 @@
-"""What staff record about their dealings with one organization."""
+"""Our dealings with one organization: what staff record, and what follows when it answers."""
 
 from collections.abc import Iterable, Mapping
 from datetime import timedelta
@@ -11,7 +11,8 @@ from django.utils import timezone
 
 from organizations import timeline
 from organizations.models import Block, Event, Organization
-from organizations.models.outreach import Consent, PartnerContact
+from organizations.models.message import Message
+from organizations.models.outreach import Consent, Outgoing, PartnerContact
 
 Stage = Organization.Stage
 FOLLOW_UP_AFTER = timedelta(days=14)
@@ -49,14 +50,40 @@ def _log(organization: Organization, kind: Event.Kind, user: User, text: str) ->
     if organization.events.filter(kind=kind, user=user, text=text, at__gt=timezone.now() - DOUBLE_CLICK).exists():
         return
     timeline.log(organization, kind, user, text=text)
-    if kind == Event.Kind.NOTE:
-        return
-    organization.stage = max(organization.stage, LOGGED[kind].value, key=Stage.values.index)
-    organization.owner = organization.owner or user
+    if kind != Event.Kind.NOTE:
+        move_on(organization, LOGGED[kind], user)
+
+
+def move_on(organization: Organization, stage: Stage, owner: User | None) -> None:
+    """At least to this stage, so a partner and one that declined stay as they are. The caller holds the row's lock."""
+    organization.stage = max(organization.stage, stage.value, key=Stage.values.index)
+    organization.owner = organization.owner or owner
     today = timezone.localdate()
     if (organization.follow_up_on or today) <= today:
-        decided = organization.stage in (Stage.PARTNER, Stage.DECLINED)
-        organization.follow_up_on = None if decided else today + FOLLOW_UP_AFTER
+        is_decided = organization.stage in (Stage.PARTNER, Stage.DECLINED)
+        organization.follow_up_on = None if is_decided or not organization.owner else today + FOLLOW_UP_AFTER
+    organization.save(update_fields=["stage", "owner", "follow_up_on"])
+
+
+@transaction.atomic
+def note_answer(message: Message, event_kind: Event.Kind, code: str = "", user: User | None = None) -> None:
+    """The organization has answered, by this saved message. `user` is the member of staff who brought it in.
+
+    One that seems to say stop moves nothing. Call this again when a person has found it to be an ordinary reply.
+    """
+    organization = Organization.objects.select_for_update().get(pk=message.organization_id or 0)
+    put_on_timeline(message, event_kind, code, user)
+    timeline.note_work(organization)
+    if not message.seems_stop:
+        author = User.objects.filter(pk__in=Outgoing.objects.filter(messages=message).values("mailing__author"))
+        move_on(organization, Stage.IN_TALKS, author.filter(is_active=True).first() or user)
+
+
+def put_on_timeline(message: Message, kind: Event.Kind, code: str = "", user: User | None = None) -> None:
+    """Once. The entry points to the message, and copies nothing of it."""
+    if message.organization and not message.event:
+        message.event = message.organization.events.create(kind=kind, at=message.at, code=code, user=user)
+        message.save(update_fields=["event"])
 
 
 @transaction.atomic
