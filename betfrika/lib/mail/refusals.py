@@ -31,17 +31,21 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 CONNECTION_CODES = {421, 432}
 LOGIN_CODES = {530, 534, 535, 538}
 STATUS = re.compile(r"\d{3} #?[45](\.\d{1,3}\.\d{1,3})\b(?!\.\d)")  # RFC 3463; without its class
+ANY_STATUS = re.compile(r"(?<![\w.])([45])(\.\d\.\d{1,3})(?!\.?\d)")
 NO_SUCH_ADDRESS_STATUS = {".1.1", ".1.2", ".1.3", ".1.6", ".1.10"}
 VAGUE_STATUS = {"", ".0.0", ".1.0", ".3.0", ".5.0"}
 THEIR_MAILBOX_STATUS = {".2.1", ".2.2"}
 
 NO_SUCH_ADDRESS = _any_of(
-    r"(unknown|no such|invalid) (user|recipient|mailbox|address|domain)",
-    r"(user|recipient|mailbox|address|account|domain) (is )?(unknown|not found|does not exist|doesn't exist)",
+    r"(unknown|no such|invalid|not a valid|non-?existent) (local |e-?mail )?(user|recipient|mailbox|address|domain)",
+    r"(user|recipient|mailbox|address|account|domain|host)( ?name)? (is |was )?"
+    r"(unknown|not (found|known|listed)|(could not|couldn't) be found|(does not|doesn't) exist)",
+    r"no mailbox here|user doesn't have a \S+ account",  # qmail, Yahoo
     r"mailbox unavailable",  # IONOS
     r"unroute?able address",  # Exim
 )
 MAY_EXIST = _any_of(r"\bfull\b|quota|storage|block|[bd](lack|eny)list|policy|spam|reputation|temporar")
+TEMPORARY = _any_of(r"(?<![\w.])(4[25]\d[ -]|4\.\d\.\d(?!\.))")
 ABOUT_THEM = _any_of(r"recipient|mailbox|\buser\b|\bgroup\b|quota")
 NOT_LOGGED_IN = _any_of(r"authentication (is )?required|not authenticated|must (be )?authenticate")
 SENDER_REFUSED = _any_of(
@@ -79,6 +83,16 @@ def meaning(step: Step, reply: str) -> Outcome:
         return Outcome.LATER
     is_about_them = _status(reply) in THEIR_MAILBOX_STATUS or ABOUT_THEM.search(reply)
     return Outcome.RECIPIENT_REFUSED if is_about_them and not blames_us else Outcome.UNCLEAR
+
+
+def reports_no_such_address(report: str) -> bool:
+    """The same question for a bounce, whose words, again without addresses, may hold several servers' codes."""
+    if MAY_EXIST.search(report) or OUR_SENDER.search(report):
+        return False
+    statuses = [(kind, status) for kind, status in ANY_STATUS.findall(report) if status not in VAGUE_STATUS]
+    if statuses:  # the first is that of the server nearest to the mailbox
+        return statuses[0][0] == "5" and statuses[0][1] in NO_SUCH_ADDRESS_STATUS
+    return bool(NO_SUCH_ADDRESS.search(report)) and not TEMPORARY.search(report)
 
 
 def _blames_us(step: Step, reply: str) -> bool:

@@ -1,0 +1,89 @@
+"""Who wrote an e-mail: a person, an out-of-office, a mail server, or some other program."""
+
+import re
+from email.message import Message
+
+from organizations.outreach.inbox import bounces, mime
+from organizations.outreach.inbox.incoming import Kind
+from organizations.values.text import fold
+from organizations.values.words import phrases
+
+TAGS = r"(?:[\[*]{1,5}[^\]*]{1,40}[\]*]\W{0,5}){0,3}\W{0,5}"  # mail filters add some, such as "[EXTERNAL]"
+OTHER_REPORTS = re.compile(r"disposition-notification|feedback-report")  # read receipts and complaints
+
+
+def kind_of(mail: Message, text: str) -> Kind:
+    """Bounces are tested first, since many of them also call themselves automatic."""
+    types = " ".join([mail.get("Content-Type", ""), *(part.get_content_type() for part in mime.own_parts(mail))])
+    if OTHER_REPORTS.search(types.lower()):
+        return Kind.OTHER
+    if _is_bounce(mail, text, is_report="delivery-status" in types.lower()):
+        recipients = bounces.recipients_in(mail, text)
+        return Kind.OTHER if recipients and all(map(bounces.is_success, recipients)) else Kind.BOUNCE
+    if _is_out_of_office(mail):
+        return Kind.AUTOMATIC
+    if _is_mass_mail(mail) or _subject_begins(mail, "subjects.receipt", then=" ?:"):
+        return Kind.OTHER
+    return Kind.AUTOMATIC if _is_by_a_program(mail) else Kind.REPLY
+
+
+def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
+    if is_report or "X-Failed-Recipients" in mail:
+        return True
+    if _subject_begins(mail, "subjects.away"):
+        return False
+    sender = fold(mime.header(mail, "From"))
+    if phrases("senders.mail_server").search(sender):
+        return True
+    # People write from postmaster@ too, and of deliveries that failed. So it takes two signs.
+    is_answer = _subject_begins(mail, "subjects.reply", "subjects.forward", then=" ?:")
+    signs = [
+        _has_no_return_path(mail) or phrases("senders.postmaster", "senders.nobody").search(sender),
+        not is_answer and phrases("subjects.bounce").search(_subject(mail)),
+        not is_answer and bounces.tells_of_failure(text),
+    ]
+    return sum(map(bool, signs)) >= 2
+
+
+def _is_out_of_office(mail: Message) -> bool:
+    return (
+        _subject_begins(mail, "subjects.away")
+        or _value(mail, "Auto-Submitted").startswith("auto-replied")
+        or _value(mail, "Precedence") == "auto_reply"
+        or _value(mail, "X-Apple-Action") == "vacation"
+        or "X-Autoreply" in mail
+        or "X-Autorespond" in mail
+    )
+
+
+def _is_mass_mail(mail: Message) -> bool:
+    return ("List-Id" in mail or "List-Unsubscribe" in mail) and "In-Reply-To" not in mail
+
+
+def _is_by_a_program(mail: Message) -> bool:
+    # Where an office's mailbox is a group, a person's answer comes by way of that list.
+    is_from_a_group = "List-Id" in mail and _value(mail, "Precedence") == "list"
+    return (
+        _value(mail, "Auto-Submitted").partition(" ")[0] not in ("", "no")
+        or (_value(mail, "Precedence") in ("bulk", "junk", "list") and not is_from_a_group)
+        or bool(re.search(r"\b(all|dr|autoreply)\b", _value(mail, "X-Auto-Response-Suppress")))
+        or _has_no_return_path(mail)
+        or bool(phrases("senders.nobody").search(fold(mime.header(mail, "From"))))
+    )
+
+
+def _has_no_return_path(mail: Message) -> bool:
+    """Servers send so, in order that nothing comes back to them."""
+    return _value(mail, "Return-Path") in ("<>", "<mailer-daemon>")
+
+
+def _subject_begins(mail: Message, *tables: str, then: str = "") -> bool:
+    return bool(re.match(f"{TAGS}{phrases(*tables).pattern}{then}", _subject(mail)))
+
+
+def _subject(mail: Message) -> str:
+    return fold(mime.header(mail, "Subject"))
+
+
+def _value(mail: Message, name: str) -> str:
+    return mail.get(name, "").strip().lower()
