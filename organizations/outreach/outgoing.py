@@ -110,15 +110,20 @@ def take_back(row: Recipient) -> None:
         organization = Organization.objects.select_for_update().get(pk=row.organization_id)
         since = organization.events.filter(kind__in=DEALINGS, at__gt=row.event.at).exclude(code=Event.TAKEN_BACK)
         if not since.exists():
-            ours = [name for name, value in (row.changes or {}).items() if str(getattr(organization, name)) == value]
-            if organization.follow_up_on and "follow_up_on" not in ours:  # without an owner, nobody would see it
-                ours = [name for name in ours if name != "owner_id"]
-            _change(organization, {name: UNTOUCHED[name] for name in ours})
+            undo_contacted(organization, row.changes or {})
     got = dict.fromkeys(["outgoing", "text", "sender", "event", "changes", "batch"])
     Recipient.objects.filter(pk=row.pk).update(state=State.LEFT_OUT, is_downloaded=False, **got)
     served = Recipient.objects.filter(mailing=row.mailing_id).filter(Q(outgoing__isnull=False) | ~Q(tried_digest=""))
     if not served.exists():
         Mailing.objects.filter(pk=row.mailing_id, state=Mailing.State.DONE).update(state=Mailing.State.DRAFT)
+
+
+def undo_contacted(organization: Organization, changes: Mapping[str, str]) -> None:
+    """Empty the fields that `note_contacted` filled, as far as nobody has changed them since."""
+    ours = [name for name, value in changes.items() if str(getattr(organization, name)) == value]
+    if organization.follow_up_on and "follow_up_on" not in ours:  # without an owner, nobody would see it
+        ours = [name for name in ours if name != "owner_id"]
+    _change(organization, {name: UNTOUCHED[name] for name in ours})
 
 
 def _change(organization: Organization, changes: Mapping[str, object]) -> None:
