@@ -88,6 +88,7 @@ def _named(mail: Message, notice: str) -> list[str]:
     from flufl.bounce import all_failures  # slow to import
 
     bounded = Message()
+    bounded["From"] = "mailer-daemon@localhost"  # flufl.bounce fails without a sender
     bounded.set_payload(notice.encode("ascii", errors="replace").decode())
     delayed, failed = all_failures(bounded)
     named = _addresses(b" ".join(sorted(failed | delayed)).decode(errors="replace")) or _addresses(notice)
