@@ -10,6 +10,7 @@ from organizations import contacts, records
 from organizations.imports import importing
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported
+from organizations.models.message import Message
 from organizations.models.organization import OrganizationQuerySet
 from organizations.values.keys import in_scope
 
@@ -43,6 +44,7 @@ def plan(upload: Import, among: list[int] | None = None) -> Plan:
     stays = (
         Q(worked_at__gte=upload.started_at)
         | Exists(written_to)
+        | Exists(Message.objects.filter(organization=OuterRef("pk"), stored_at__gte=upload.started_at))
         | Q(pk__in=Contact.objects.filter(restricted_at__isnull=False).values("organization"))
         | Q(pk__in=Organization.objects.closed())
     )

@@ -1,13 +1,16 @@
 """What becomes of one organization in a mailing, when the mail server refuses it or staff step in."""
 
+from collections.abc import Mapping
+
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from organizations import contacts
-from organizations.models import Contact
+from organizations.models import Contact, Event, Organization
+from organizations.models.message import Message
 from organizations.models.outreach import BY_HAND, Mailing, Outgoing, Reason, Recipient
-from organizations.outreach import mailings, outgoing
+from organizations.outreach import mailings, outgoing, relationship
 from organizations.outreach.approach import Approach, assess, assess_one
 from organizations.outreach.mailings import NO_TRIES, UNSERVED
 
@@ -27,17 +30,57 @@ def give_up(row: Recipient, reason: str) -> None:
 def mark_bounced(row: Recipient, user: User | None = None) -> None:
     """The mailbox does not exist: never use it again, and give the organization its next step."""
     outgoing.take_turn()
-    digest = row.outgoing.address_digest if row.outgoing else row.tried_digest
-    holders = Contact.objects.filter(digest=digest, bounced_at=None)
-    if mailbox := holders.filter(organization=row.organization_id).first() or holders.first():
-        contacts.mark_bounced(mailbox, True, user)
-    Outgoing.objects.filter(pk=row.outgoing_id or 0).update(failed=True)
-    row.outgoing = row.text = row.sender = None
+    retire_mailbox(row.outgoing.address_digest if row.outgoing else row.tried_digest, row.organization_id, user)
+    if row.outgoing:
+        _count_as_never_sent(row.outgoing, row.changes or {})
+    row.outgoing = row.text = row.sender = row.event = row.changes = None
     if row.reason != Reason.BY_STAFF and (approach := assess_one(row.organization_id, row.mailing)):
         has_other_cause = not approach.ways and approach.reason != Reason.NO_MAILBOX
         approach.forgo_mail(approach.reason if has_other_cause else Reason.BOUNCED)
         mailings.place(row, approach).save()
     mailings.update_state(row.mailing)
+
+
+@transaction.atomic
+def note_bounce(sent: Outgoing) -> None:
+    """This e-mail or reminder came back, since its mailbox does not exist. Its mailing may be gone by now."""
+    outgoing.take_turn()
+    same = _with_reminders(sent)
+    if Message.objects.from_them().filter(outgoing__in=same, is_uncertain=False).exists():
+        retire_mailbox(sent.address_digest, sent.organization_id)  # but it reached somebody before it was closed
+    elif row := Recipient.objects.filter(outgoing__in=same).first():
+        mark_bounced(row)
+    else:
+        retire_mailbox(sent.address_digest, sent.organization_id)
+        _count_as_never_sent(sent, {"stage": Organization.Stage.CONTACTED})
+
+
+def retire_mailbox(digest: str, organization_id: int | None, user: User | None = None) -> None:
+    """In every record that has it. This organization's timeline tells of it."""
+    holders = Contact.objects.filter(digest=digest, bounced_at=None)
+    if mailbox := holders.filter(organization=organization_id or 0).first() or holders.first():
+        contacts.mark_bounced(mailbox, True, user)
+
+
+def _with_reminders(sent: Outgoing) -> QuerySet[Outgoing]:
+    """All that its mailing sent to that mailbox."""
+    of_mailing = Q(mailing=sent.mailing_id or 0, address_digest=sent.address_digest)
+    return Outgoing.objects.filter(Q(pk=sent.pk) | of_mailing)
+
+
+def _count_as_never_sent(sent: Outgoing, changes: Mapping[str, str]) -> None:
+    """The 30 days do not hold for it. And unless something else has reached them, they are not "contacted"."""
+    _with_reminders(sent).update(failed=True)
+    if not (organization := Organization.objects.select_for_update().filter(pk=sent.organization_id or 0).first()):
+        return
+    by_staff = organization.events.filter(kind__in=[*relationship.LOGGED, Event.Kind.STAGE])
+    other_dealings = (
+        Outgoing.objects.filter(organization=organization, failed=False),
+        organization.messages.filter(kind__in=[*Message.BY_A_PERSON, Message.Kind.OURS], is_uncertain=False),
+        by_staff.exclude(code__in=[Event.TAKEN_BACK, Organization.Stage.NEW]),
+    )
+    if not any(rows.exists() for rows in other_dealings):
+        outgoing.undo_contacted(organization, changes)
 
 
 @transaction.atomic
