@@ -1,4 +1,4 @@
-"""The numbers that /bot promises. The page and the code both read them here."""
+"""The numbers that /bot and the privacy policy promise. The pages and the code both read them here."""
 
 from datetime import timedelta
 
@@ -30,6 +30,9 @@ MAX_SOURCE_PAGES = 20
 
 PURGE_INTERVAL = timedelta(hours=1)
 DORMANT_AFTER = timedelta(days=2 * 365)
+CORRESPONDENCE_KEPT = timedelta(days=365)  # what a person wrote to us, and our answers
+CONFIRM_CONSENT_WITHIN = timedelta(days=7)
+UNCONFIRMED_CONSENT_KEPT = timedelta(days=30)
 
 
 def pause() -> timedelta:
@@ -38,7 +41,7 @@ def pause() -> timedelta:
 
 
 def retention() -> timedelta:
-    """Of page text, snippets, personal values, the request log and the responses of services."""
+    """Of page text, snippets, personal values, the request log, the responses of services, and other mail."""
     return timedelta(days=settings.RETENTION_DAYS)
 
 

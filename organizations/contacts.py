@@ -21,6 +21,7 @@ from organizations.values.websites import readable
 BOUNCED, WORKS_AGAIN = "bounced", "works_again"  # codes of timeline entries
 REASONS = {
     "entered_by_staff": _("entered by staff"),
+    "confirmed_by_them": _("confirmed by the organization itself"),
     "from_list": _("from a list of organizations"),
     "role_mailbox": _("role mailbox"),
     "role_on_own_domain": _("role mailbox on the site's own domain"),
@@ -119,9 +120,10 @@ def unstorable(values: Iterable[Value], vouched: Collection[str] = ()) -> set[st
 
 
 @transaction.atomic
-def enter(organization: Organization, value: Value, user: User, source: str = Sighting.Source.STAFF) -> Contact:
-    """Store a value that a person vouches for as the organization's."""
-    new = new_contact(organization, value, Verdict(personal=False, reasons=("entered_by_staff",), rank=0))
+def enter(organization: Organization, value: Value, user: User | None, source: str = Sighting.Source.STAFF) -> Contact:
+    """Store a value that a person vouches for as the organization's. Without a `user`, it is somebody there."""
+    reason = "entered_by_staff" if user else "confirmed_by_them"
+    new = new_contact(organization, value, Verdict(personal=False, reasons=(reason,), rank=0))
     if unstorable([value], vouched=[new.digest]):
         raise Unstorable
     respelling.carry_over([value])
@@ -129,14 +131,14 @@ def enter(organization: Organization, value: Value, user: User, source: str = Si
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
     contact.text, contact.parts, contact.rank, contact.last_seen = value.text, new.parts, 0, timezone.now()
     contact.save()
-    contact.sightings.create(source=source, label=user.get_username() if source == Sighting.Source.STAFF else "")
+    contact.sightings.create(source=source, label=user.get_username() if user and source == Sighting.Source.STAFF else "")
     decide(contact, Contact.Decision.GENERIC, user)
     objections.spread(organization)
     return contact
 
 
 @transaction.atomic
-def decide(contact: Contact, decision: str, user: User) -> None:
+def decide(contact: Contact, decision: str, user: User | None) -> None:
     """Confirm, reclassify or reject a value. No visit or import undoes it."""
     if decision == Contact.Decision.REJECTED and contact.is_personal:
         contact.judged_personal = True  # rejecting a person's value must not stop it from expiring

@@ -7,4 +7,4 @@ class PrivacyConfig(AppConfig):
     verbose_name = _("Privacy")
 
     def ready(self) -> None:
-        from privacy import notices  # noqa: F401  (it listens for objections)
+        from privacy import notices  # noqa: F401  (it listens for objections, and for those who say yes)

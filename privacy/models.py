@@ -206,7 +206,8 @@ class Correction(models.Model):
 
 class NoticeQuerySet(models.QuerySet["Notice"]):
     def lately_failed_to_staff(self) -> "NoticeQuerySet":
-        return self.filter(state=Notice.State.FAILED, request=None, try_at__gt=timezone.now() - timedelta(days=7))
+        failed = self.filter(state=Notice.State.FAILED, try_at__gt=timezone.now() - timedelta(days=7))
+        return failed.filter(request=None).exclude(once__startswith=Notice.TO_A_VISITOR)
 
     def for_a_person(self) -> "NoticeQuerySet":
         """Mail to a requester that did not go out, so that staff must send it."""
@@ -223,6 +224,8 @@ class Notice(models.Model):
         NO_SERVER = "no_server", _("not sent: no mail server is set up")
         FAILED = "failed", _("not delivered, or not for certain")
         BY_HAND = "by_hand", _("sent by hand")
+
+    TO_A_VISITOR = "visitor/"  # begins the `once` of a mail to an address that anybody may have typed, or mistyped
 
     request = models.ForeignKey(RightsRequest, models.CASCADE, null=True, related_name="notices")
     is_answer = models.BooleanField(default=False)  # still owed after an erasure of its recipient

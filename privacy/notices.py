@@ -13,12 +13,16 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
+from betfrika import policy
 from betfrika.celery import app, wake
 from betfrika.lib import public_address, setting
 from betfrika.lib.mail import smtp
 from betfrika.lib.mail.smtp import Outcome
 from organizations import objections
-from organizations.models import Objection
+from organizations.models import Objection, Organization
+from organizations.models.consent_proof import ConsentProof
+from organizations.models.message import Message
+from organizations.outreach import interest
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
 
@@ -76,6 +80,45 @@ def _ask_whom_it_covers(objection: Objection, **signal: object) -> None:
     body = _("It closes organizations that may not be the objector. Please spare those that are not:\n\n%(link)s")
     once = f"objection/{objection.pk}/{timezone.localdate()}"
     tell_officer(_("Objection %(number)s needs your decision"), body, {"number": objection.pk, "link": link}, once)
+
+
+@receiver(interest.said_yes)
+def _tell_of_interest(message: Message, **signal: object) -> None:
+    """The owner, or else whoever wrote to them, or else the administrators. It quotes nothing that was typed."""
+    organization = Organization.objects.get(pk=message.organization_id or 0)
+    mailing = message.outgoing.mailing if message.outgoing else None
+    subject = _("An organization is interested")
+    if organization.stage == Organization.Stage.DECLINED:
+        body = _("%(name)s had declined, and now says yes. Please read its answer, and set its stage:\n\n%(link)s")
+    else:
+        body = _("%(name)s says yes to our offer, and waits for an answer:\n\n%(link)s")
+    link = absolute(reverse("admin:organizations_organization_change", args=[organization.pk]))
+    values = {"name": organization.name, "link": link}
+    staff = (organization.owner, mailing.author if mailing else None)
+    if colleague := next((user for user in staff if user and user.is_active and user.email), None):
+        queue(colleague.email, subject, body, values)
+    else:
+        tell_administrators(subject, body, values)
+
+
+@receiver(interest.consent_asked)
+def _ask_to_confirm_consent(proof: ConsentProof, **signal: object) -> None:
+    """It repeats nothing that was typed into the form: anyone may have typed it, to pester this mailbox."""
+    body = _(
+        "Someone, probably you, told us that we may send e-mails to %(name)s, and gave this address.\n\n"
+        "To confirm that, open this link within %(days)s days and press the button:\n%(link)s\n\n"
+        "If it was not you, do nothing. Without your confirmation, the consent does not count.\n\n"
+        "%(controller)s\n%(policy)s"
+    )
+    values = {
+        "name": proof.organization.name,
+        "days": policy.CONFIRM_CONSENT_WITHIN.days,
+        "link": public_address.for_links() + reverse("confirm_consent", args=[proof.token]),
+        "controller": setting.get("CONTROLLER_NAME"),
+        "policy": public_address.privacy_policy(),
+    }
+    subject, once = _("Please confirm that we may e-mail you"), f"{Notice.TO_A_VISITOR}{proof.token}"
+    queue(proof.address, subject, body, values, language=proof.language, once=once)
 
 
 def absolute(path: str) -> str:

@@ -11,7 +11,7 @@ from django.utils import timezone
 from betfrika.lib.hashing import digest
 from betfrika.models import Allowance
 
-HOUR = timedelta(hours=1)
+HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
 
 def allow(purpose: str, key: str, limit: int, per: timedelta = HOUR) -> bool:
@@ -24,6 +24,12 @@ def allow(purpose: str, key: str, limit: int, per: timedelta = HOUR) -> bool:
 
 def allow_client(request: HttpRequest, purpose: str, limit: int = 20, per: timedelta = HOUR) -> bool:
     return allow(purpose, client(request), limit, per)
+
+
+def allow_inbox(purpose: str, address: str, limit: int) -> bool:
+    """So many mails a day. Spellings that mail services deliver to one inbox count as one."""
+    local, _, domain = address.rpartition("@")
+    return allow(purpose, f"{local.partition('+')[0].replace('.', '')}@{domain}", limit, DAY)
 
 
 def client(request: HttpRequest) -> str:

@@ -12,6 +12,9 @@ from xml.sax.saxutils import escape
 
 import segno
 from babel.dates import format_date
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.lib.units import mm
@@ -38,6 +41,9 @@ LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
 WIDTH = A4[0] - LEFT - RIGHT
 WINDOW_LEFT_EDGES = {"left": 25 * mm, "right": 115 * mm}
 WINDOW_WIDTH = 75 * mm
+# On the other side from the window, so that nobody can scan the code through the envelope.
+YES_LEFT_EDGES = {"left": 115 * mm, "right": 25 * mm}
+YES_TOP, YES_WIDTH, YES_HEIGHT = 51 * mm, 75 * mm, 39 * mm
 TEXT_STARTS = 100 * mm  # from the top edge of the page, like the fold
 FOLD = 105 * mm
 QR_SIZE = 26 * mm
@@ -50,6 +56,8 @@ SUBJECT = ParagraphStyle("subject", TEXT, fontName="Inter-Bold", fontSize=11, sp
 LETTERHEAD = ParagraphStyle("letterhead", TEXT, fontName="Inter-Bold", fontSize=16, leading=22)
 SMALL = ParagraphStyle("small", TEXT, fontSize=8, leading=10.5)
 LINK = ParagraphStyle("link", TEXT, fontName="Inter-Bold", fontSize=9.5, spaceBefore=3)
+CAPTION = ParagraphStyle("caption", TEXT, fontName="Inter-Bold", fontSize=9.5, leading=12, spaceAfter=2)
+YES_LINK = ParagraphStyle("yes link", SMALL, fontName="Inter-Bold")
 RETURN_LINE = ParagraphStyle("return", TEXT, fontSize=6.5, leading=8)
 
 
@@ -120,7 +128,7 @@ def _parts(letter: Letter, ours: Letterhead, window: str, stamp: str) -> list[Fl
     text, signature = _split_off_signature(message)
     *paragraphs, closing = (_paragraph(block, BODY) for block in text.split("\n\n"))
     return [
-        _Head(letter, ours, WINDOW_LEFT_EDGES[window], stamp),
+        _Head(letter, ours, window, stamp),
         _paragraph(message.subject, SUBJECT),
         *paragraphs,
         KeepTogether([closing, Spacer(0, ROOM_TO_SIGN), _paragraph(signature, BODY)]),
@@ -138,6 +146,28 @@ def _split_off_signature(message: Composed) -> tuple[str, str]:
     return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start(1) :]
 
 
+def _caption(words: StrOrPromise, message: Composed) -> Paragraph:
+    """Says what the code beside it is for, in the words of the page that it opens."""
+    with translation.override(message.language):
+        return _paragraph(str(words), CAPTION)
+
+
+def _yes_box(message: Composed) -> Table:
+    """It stands at the head of the letter and the objection at its foot, so that no camera sees both codes."""
+    words = [_caption(_("Yes, we're interested"), message), _paragraph(message.invitation, SMALL)]
+    style = [
+        ("FONT", (0, 0), (-1, -1), TEXT.fontName),
+        ("BOX", (0, 0), (-1, -1), 1.4, "black"),
+        ("VALIGN", (0, 0), (-1, -1), "MIDDLE"),
+        ("SPAN", (0, 1), (1, 1)),
+        ("LEFTPADDING", (0, 0), (-1, 0), 3),
+        ("TOPPADDING", (0, 1), (-1, 1), 0),
+        ("BOTTOMPADDING", (0, 1), (-1, 1), 6),
+    ]
+    rows = [[_QRCode(message.yes_link), words], [_paragraph(message.yes_link, YES_LINK), ""]]
+    return Table(rows, colWidths=[QR_SIZE + 3, YES_WIDTH - QR_SIZE - 3], style=style)
+
+
 def _objection_box(message: Composed) -> Table:
     right = _paragraph(message.right_to_object, SMALL)
     style = [
@@ -147,16 +177,17 @@ def _objection_box(message: Composed) -> Table:
     ]
     if not message.link:
         return Table([[right]], colWidths=[WIDTH], style=style)
-    cells = [[right, _paragraph(message.link, LINK)], _QRCode(message.link)]
-    return Table([cells], colWidths=[WIDTH - QR_SIZE - 12, QR_SIZE + 12], style=style)
+    words = [_caption(_("No more messages from us"), message), right, _paragraph(message.link, LINK)]
+    return Table([[words, _QRCode(message.link)]], colWidths=[WIDTH - QR_SIZE - 12, QR_SIZE + 12], style=style)
 
 
 class _Head(Flowable):
-    """The letterhead, the address in the window, the date and the mark to fold at."""
+    """The letterhead, the address in the window, the way to say yes, the date and the mark to fold at."""
 
-    def __init__(self, letter: Letter, ours: Letterhead, window_edge: float, stamp: str) -> None:
+    def __init__(self, letter: Letter, ours: Letterhead, window: str, stamp: str) -> None:
         super().__init__()
-        self.letter, self.ours, self.window_edge, self.stamp = letter, ours, window_edge, stamp
+        self.letter, self.ours, self.stamp = letter, ours, stamp
+        self.window_edge, self.yes_edge = WINDOW_LEFT_EDGES[window], YES_LEFT_EDGES[window]
         self.width, self.height = WIDTH, TEXT_STARTS - TOP
 
     def draw(self) -> None:
@@ -169,6 +200,8 @@ class _Head(Flowable):
             self.canv.drawImage(ours.logo, *box, mask="auto", preserveAspectRatio=True, anchor="ne")
         self._put(f"{ours.name} · {ours.address}", RETURN_LINE, self.window_edge, 54 * mm, WINDOW_WIDTH, 6 * mm)
         self._put("\n".join(self.letter.address), TEXT, self.window_edge, 62 * mm, WINDOW_WIDTH, 25 * mm)
+        if message.yes_link:
+            self._place(_yes_box(message), self.yes_edge, YES_TOP, YES_WIDTH, YES_HEIGHT)
         self._put(self.stamp, LETTERHEAD, LEFT, 42 * mm, WIDTH, 9 * mm)
         day = format_date(self.letter.day, "long", "en_GB" if message.language == "en" else message.language)
         self._put(day, ParagraphStyle("date", TEXT, alignment=2), LEFT, 92 * mm, WIDTH, 6 * mm)
@@ -176,8 +209,11 @@ class _Head(Flowable):
         self.canv.line(5 * mm - LEFT, TEXT_STARTS - FOLD, 9 * mm - LEFT, TEXT_STARTS - FOLD)
 
     def _put(self, text: str, style: ParagraphStyle, left: float, top: float, width: float, height: float) -> None:
+        self._place(_paragraph(text, style), left, top, width, height)
+
+    def _place(self, part: Flowable, left: float, top: float, width: float, height: float) -> None:
         """Measured from the page's top left corner. What does not fit is set smaller."""
-        box = KeepInFrame(width, height, [_paragraph(text, style)], mode="shrink")
+        box = KeepInFrame(width, height, [part], mode="shrink")
         box.drawOn(self.canv, left - LEFT, TEXT_STARTS - top - box.wrapOn(self.canv, width, height)[1])
 
 

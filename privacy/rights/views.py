@@ -1,7 +1,5 @@
 """The requester's pages. A link changes nothing until its button is pressed: mail scanners open links."""
 
-from datetime import timedelta
-
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
@@ -25,7 +23,7 @@ def ask(request: HttpRequest) -> HttpResponse:
         return render(request, "privacy/rights/ask.html", {"form": form})
     if not throttle.allow_client(request, "rights"):
         return throttle.too_many(request)
-    if throttle.allow("rights link", _inbox(form.cleaned_data["email"]), LINKS_A_DAY, timedelta(days=1)):
+    if throttle.allow_inbox("rights link", form.cleaned_data["email"], LINKS_A_DAY):
         site = public_address.for_links(request)
         case = cases.receive(**form.cleaned_data, language=request.LANGUAGE_CODE, site=site)
         if throttle.allow("rights arrival", "officer", ARRIVALS_AN_HOUR):
@@ -77,9 +75,3 @@ def as_file(data: report.Section) -> JsonResponse:
 
 def _opens_data(case: RightsRequest) -> bool:
     return case.kind == Kind.ACCESS and bool(case.confirmed_at) and case.has_mailbox
-
-
-def _inbox(address: str) -> str:
-    """Spellings that mail services deliver to one inbox count as one."""
-    local, _, domain = address.rpartition("@")
-    return f"{local.partition('+')[0].replace('.', '')}@{domain}"
