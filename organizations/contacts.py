@@ -131,7 +131,9 @@ def enter(organization: Organization, value: Value, user: User | None, source: s
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
     contact.text, contact.parts, contact.rank, contact.last_seen = value.text, new.parts, 0, timezone.now()
     contact.save()
-    contact.sightings.create(source=source, label=user.get_username() if user and source == Sighting.Source.STAFF else "")
+    contact.sightings.create(
+        source=source, label=user.get_username() if user and source == Sighting.Source.STAFF else ""
+    )
     decide(contact, Contact.Decision.GENERIC, user)
     objections.spread(organization)
     return contact

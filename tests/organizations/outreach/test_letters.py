@@ -41,6 +41,24 @@ def test_a_letter_has_the_address_the_notice_and_a_link_that_objects(admin_clien
     assert not Organization.objects.active().exists()
 
 
+@pytest.mark.parametrize(("window", "in_window"), [("left", range(10, 111)), ("right", range(100, 211))])
+def test_the_link_to_say_yes_leads_beside_the_window_and_far_from_the_one_to_object(admin_client, window, in_window):
+    club_with_address(languages="en")
+    places = {}
+
+    def note(text, page_matrix, text_matrix, *_):
+        places[text.strip()] = [round((text_matrix[axis] + page_matrix[axis]) / mm) for axis in (4, 5)]
+
+    body = "\n\n".join(["We collect used books, and pass them on to schools and libraries that need them. " * 3] * 4)
+    (page,) = pages(admin_client, draft({"en": {"subject": "Books", "body": body}}), window=window)
+    page.extract_text(visitor_text=note)
+    token = Outgoing.objects.get().token
+    (left, yes), (_, no) = (places[f"https://crm.betfrika.example/{way}/{token}"] for way in "yu")
+    assert left not in in_window and left + 68 not in in_window
+    assert places["Yes, we're interested"][1] > yes > places["Books"][1] > places["No more messages from us"][1] > no
+    assert "Club lire" in admin_client.get(f"/Y/{token.upper()}.").text
+
+
 def test_a_letter_needs_no_server_and_has_our_logo_and_phone_number(admin_client, settings):
     settings.PUBLIC_URL, settings.PRIVACY_POLICY_URL = "", "https://betfrika.example/privacy"
     settings.CONTROLLER_PHONE, settings.PRIVACY_CONTACT_EMAIL = "+32 2 555 01 23", "privacy@betfrika.example"
@@ -51,7 +69,7 @@ def test_a_letter_needs_no_server_and_has_our_logo_and_phone_number(admin_client
     text = " ".join(page.extract_text().split())
     assert "+32 2 555 01 23 · odile@betfrika.example" in text and "https://betfrika.example/privacy" in text
     assert "Send an e-mail to privacy@betfrika.example, or write to us at Rue de l'Exemple 1, 1000 Bruxelles." in text
-    assert ([picture.image.size for picture in page.images], "/u/" in text) == ([(300, 90)], False)
+    assert ([picture.image.size for picture in page.images], "/u/" in text or "/y/" in text) == ([(300, 90)], False)
 
 
 @pytest.mark.parametrize(
