@@ -19,16 +19,18 @@ from crawling.models import Candidate, Visit
 from crawling.queue.workers import troubles
 from crawling.reasons import Reason
 from crawling.services import overview
+from organizations.admin import message_texts
 from organizations.admin.list_filters import WAITING
 from organizations.models import Contact, Objection, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
+from organizations.models.message import OFFICER, Message
 from organizations.models.objection import KeyMismatch
 from organizations.models.outreach import Mailing
 from organizations.outreach import decisions, relationship
 from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
 
-FOLLOW_UPS_SHOWN = 8
+FOLLOW_UPS_SHOWN = REPLIES_SHOWN = 8
 LATELY = timedelta(days=14)
 
 
@@ -57,7 +59,7 @@ def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
     context["setback"] = Setback.objects.first()
     context["tasks"] = [
         Figure(task.label, count, _list_url(task.model, task.query), task.tone)
-        for task in _tasks()
+        for task in _tasks(request.user)
         if request.user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
         and (count := task.rows().count())
     ]
@@ -66,6 +68,7 @@ def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
         context["crawl"] = list(_crawl(request))
     if request.user.has_perm("organizations.view_organization"):
         context["outreach"] = _outreach(request.user)
+    context["replies"] = _replies(request.user)
     return context | {"paused": overview.paused(), "warnings": _privacy_warnings()}
 
 
@@ -103,6 +106,13 @@ def _outreach(user: User) -> dict[str, Any]:
     }
 
 
+def _replies(user: User) -> dict[str, Any]:
+    """Those that have waited longest come first."""
+    waiting = Message.objects.readable_by(user).to_answer_by(user)
+    oldest = waiting.select_related("organization").order_by("at", "pk")[:REPLIES_SHOWN]
+    return {"shown": message_texts.shown(oldest), "count": waiting.count()}
+
+
 def _privacy_warnings() -> dict[str, Any]:
     return {
         "purge_overdue": retention.is_overdue(),
@@ -111,13 +121,25 @@ def _privacy_warnings() -> dict[str, Any]:
     }
 
 
-def _tasks() -> list[Task]:
+def _tasks(user: User) -> list[Task]:
     """The most pressing first."""
     failed = {"reason": Reason.OUR_ERROR, "finished_at__gte": (timezone.now() - LATELY).isoformat()}
     awaiting, unseen = RightsRequest.objects.awaiting_officer, Objection.objects.unseen
+    readable, model = Message.objects.readable_by(user), "organizations.message"
     return [
         Task(_("Rights requests to answer"), awaiting, "privacy.rightsrequest", "view", {"waiting": "yes"}, "warn"),
         Task(_("New objections"), unseen, "organizations.objection", "change", {"state": "new"}, "warn"),
+        Task(
+            _("Messages for the privacy officer"),
+            readable.for_officer,
+            model,
+            "view",
+            {"waiting": "officer"},
+            "warn",
+            OFFICER,
+        ),
+        Task(_("Messages that seem to say stop"), readable.stops, model, "change", {"waiting": "stop"}, "warn"),
+        Task(_("Messages whose sender is uncertain"), readable.uncertain, model, "change", {"waiting": "uncertain"}),
         Task(_("Doubtful values"), Contact.objects.to_review, "organizations.contact", "change"),
         Task(_("Websites to review"), Candidate.objects.to_review, "crawling.candidate", "change"),
         Task(_("Possible duplicates"), Duplicate.objects.suggested, "organizations.duplicate"),

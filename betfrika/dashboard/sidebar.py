@@ -25,6 +25,7 @@ GROUPS: dict[Any, list[MenuItem]] = {
         MenuItem(_("Home"), "home", "admin:index", ""),
         _list(_("Organizations"), "apartment", "organizations.organization"),
         _list(_("Mailings"), "send", "organizations.mailing"),
+        _list(_("Messages"), "inbox", "organizations.message"),
     ],
     _("To review"): [
         _list(_("Doubtful values"), "rule", "organizations.contact", "change"),

@@ -4,6 +4,7 @@ from organizations.admin import (  # noqa: F401
     exports,
     imports,
     mailings,
+    messages,
     organizations,
     recipients,
     relationship,

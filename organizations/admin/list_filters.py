@@ -17,12 +17,13 @@ from crawling.search.searching import none_found
 from organizations.countries import country_choices
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
 from organizations.models.contact import WAYS
+from organizations.models.message import Message
 from organizations.models.outreach import Step
 from organizations.outreach.reach import may_be_reached_by
 from organizations.values.text import fold
 
 Choices = Iterable[tuple[str, Any]]
-NONE, DIRECT = "none", "email-phone"
+NONE, DIRECT, HELD = "none", "email-phone", "held"
 MAIL_OR_CALL = f"{Step.MAIL}-{Step.CALL}"
 WEBSITE_TONES = {"read": "good", "refused": "bad", "unreachable": "warn"}
 WAITING = Q(website_reason=Reason.DAILY_LIMIT)  # for its turn at a host that has had its requests for the day
@@ -174,10 +175,13 @@ class ReachFilter(Choice):
             (DIRECT, _("e-mail or phone")),
             *((way, Contact.Kind(way).label) for way in WAYS),
             (NONE, _("nothing yet")),
+            (HELD, _("on hold")),
         ]
 
     def condition(self, value: str) -> Q:
-        return Q(~reached_by(*WAYS) if value == NONE else reached_by(*value.split("-")))
+        held = Q(pk__in=Message.objects.holding().values("organization"))
+        others = {HELD: held, NONE: ~reached_by(*WAYS) & ~held}
+        return others.get(value) or Q(reached_by(*value.split("-")))
 
 
 class StandingFilter(Choice):

@@ -31,6 +31,7 @@ from organizations.admin.relationship import RelationshipPages
 from organizations.countries import country_name
 from organizations.models import Contact, Organization, Tag
 from organizations.models.contact import WAYS
+from organizations.models.message import Message
 
 FEW = 2000
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
@@ -53,12 +54,14 @@ class OrganizationList(ChangeList):
         ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
         prefetch_related_objects(rows, ways, "tags", "owner")
         shown = Organization.objects.filter(pk__in=[row.pk for row in rows])
+        held = Message.objects.holding().filter(organization__in=shown).values_list("organization", flat=True)
         closures = {}
         if self.params.get("hidden"):
             closures = dict.fromkeys(shown.closed().values_list("pk", flat=True), _("restricted"))
             closures |= dict.fromkeys(shown.objected().values_list("pk", flat=True), _("objected"))
         for row in rows:
             row.closure = closures.get(row.pk, "")
+            row.is_held = row.pk in held
 
     @property
     def narrowed(self) -> bool:
@@ -156,6 +159,8 @@ class OrganizationAdmin(RelationshipPages):
     def reach(self, row: Any) -> str:
         if row.closure:
             return format_html('<span class="bf-badge bad">{}</span>', row.closure)
+        if row.is_held:
+            return format_html('<span class="bf-badge warn">{}</span>', _("on hold"))
         best = {contact.kind: contact for contact in reversed(row.ways)}
         first, second, *_rest = [*(readable(best[way]) for way in WAYS if way in best), "", ""]
         return format_html('<div class="bf-clip">{}<div class="bf-muted bf-small">{}</div></div>', first or "–", second)

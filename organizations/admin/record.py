@@ -6,7 +6,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
@@ -50,7 +50,7 @@ class RecordPages(PagesAdmin):
             *super().get_urls(),
         ]
 
-    def change_view(self, request: HttpRequest, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
+    def change_view(self, request: Any, object_id: str, *args: Any, **kwargs: Any) -> HttpResponse:
         try:
             return self.record_page(request, self.readable_or_404(request, object_id))
         except Http404:
@@ -59,7 +59,7 @@ class RecordPages(PagesAdmin):
             raise
 
     def record_page(
-        self, request: HttpRequest, organization: Organization, form: RelationshipForm | None = None
+        self, request: StaffRequest, organization: Organization, form: RelationshipForm | None = None
     ) -> HttpResponse:
         active, stopped = is_active(organization.pk), [] if KeyFingerprint.fits() else troubles()
         # First, so that work which ends while the page is drawn has it drawn again.
@@ -68,7 +68,8 @@ class RecordPages(PagesAdmin):
         mask = Mask(organization, closed=not active)
         details = details_of(organization, mask) if active else []
         most = FULL_TIMELINE_LENGTH if "timeline" in request.GET else TIMELINE_LENGTH
-        timeline = record_timeline.entries(organization, details, mask, most + 1)
+        readable = organization.messages.readable_by(request.user)
+        timeline = record_timeline.entries(organization, details, readable, mask, most + 1)
         context = {
             "original": organization,
             "organization": organization,
@@ -90,6 +91,7 @@ class RecordPages(PagesAdmin):
         }
         if active:
             context |= progress | record_panels.website(organization)
+            context["mail"] = record_panels.mail(organization, readable)
             context["search"] = record_panels.website_search(organization)
             context["model"] = record_panels.model_description(organization)
             context["panel"] = None if stopped else record_panels.outreach(organization, form)

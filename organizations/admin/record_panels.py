@@ -15,9 +15,11 @@ from crawling.search import searching
 from crawling.search.results import account_url
 from crawling.services import calls
 from organizations.admin.list_filters import WEBSITE_TONES
+from organizations.admin.message_forms import MailFileForm
 from organizations.countries import country_name
 from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
+from organizations.models.message import MessageQuerySet
 from organizations.models.outreach import Reason, Step
 from organizations.outreach import decisions, relationship
 from organizations.outreach.approach import Approach, assess_one
@@ -25,7 +27,7 @@ from organizations.outreach.forms import RelationshipForm
 
 Panel = dict[str, Any]
 State = Candidate.State
-MOST_PAGES, MOST_DUPLICATES = 30, 5
+MOST_PAGES, MOST_DUPLICATES, MOST_WAITING = 30, 5, 3
 
 
 def progress(organization: Organization) -> Panel:
@@ -74,6 +76,15 @@ def outreach(organization: Organization, form: RelationshipForm | None) -> Panel
         "kinds": list(relationship.LOGGED),
         "people": relationship.partner_contacts(organization),
         "consents": organization.consents.order_by("given_on"),
+    }
+
+
+def mail(organization: Organization, readable: MessageQuerySet) -> Panel:
+    return {
+        "is_held": organization.messages.holding().exists(),
+        "stop": readable.holding().order_by("at").first(),
+        "waiting": readable.waiting().filter(seems_stop=False).order_by("-at")[:MOST_WAITING],
+        "file_form": MailFileForm(),
     }
 
 

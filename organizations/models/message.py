@@ -57,14 +57,19 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def readable_by(self, user: User) -> "MessageQuerySet":
         """The privacy officer also reads what is restricted or closed, and objections that name no organization."""
+        if not user.has_perm("organizations.view_message"):
+            return self.none()
         if user.has_perm(OFFICER):
             return self.filter(Q(organization__isnull=False) | Q(needs_officer=True))
         return self.in_use()
 
+    def needing_a_person(self) -> "MessageQuerySet":
+        """What they wrote, and the news that a one-to-one message did not arrive. A mailing sees to its own bounces."""
+        return self.filter(Q(kind__in=Message.BY_A_PERSON) | Q(kind__in=Message.UNDELIVERED, outgoing=None))
+
     def waiting(self) -> "MessageQuerySet":
-        """For a member of staff to answer or decide. So does the news that a one-to-one message did not arrive."""
-        needs_person = Q(kind__in=Message.BY_A_PERSON) | Q(kind__in=Message.UNDELIVERED, outgoing=None)
-        return self.filter(needs_person, Q(settled_at=None) | Q(seems_stop=True)).in_use()
+        """For a member of staff to answer or decide."""
+        return self.needing_a_person().filter(Q(settled_at=None) | Q(seems_stop=True)).in_use()
 
     def to_answer(self) -> "MessageQuerySet":
         return self.waiting().filter(seems_stop=False, is_uncertain=False)
@@ -104,6 +109,7 @@ class Message(models.Model):
         OURS = "ours", _("our message")
 
     BY_A_PERSON = (Kind.REPLY, Kind.INTEREST, Kind.SKIPPED)
+    BY_THEM = (*BY_A_PERSON, Kind.AUTOMATIC, Kind.OBJECTION)  # of the others, the address is the one that we wrote to
     UNDELIVERED = (Kind.DEAD, Kind.FAILED)
     # The columns that hold what somebody wrote, with their values once that is gone.
     NO_CONTENT = {

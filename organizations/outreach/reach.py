@@ -5,6 +5,7 @@ from django.db.models import Count, Max, Q
 from django.db.models.expressions import RawSQL
 
 from organizations.models import KeyFingerprint, Organization
+from organizations.models.message import Message
 from organizations.models.outreach import Consent, Step
 from organizations.outreach.permission import Rules, permissions_of_many
 
@@ -20,8 +21,9 @@ def may_be_reached_by(*steps: str) -> Q:
 
 
 def _permitted() -> dict[str, str]:
-    """For each step, the organizations' ids between commas. A decision or a consent shows at once, in every process."""
-    grounds = Rules().by_channel, Consent.objects.aggregate(Count("pk"), Max("pk"), Count("withdrawn_at"))
+    """For each step, the organizations' ids between commas. A decision, consent or hold shows at once, everywhere."""
+    consents = Consent.objects.aggregate(Count("pk"), Max("pk"), Count("withdrawn_at"))
+    grounds = Rules().by_channel, consents, set(Message.objects.holding().values_list("organization", flat=True))
     kept_grounds, permitted = cache.get("reach", (None, {}))
     if kept_grounds == grounds:
         return permitted

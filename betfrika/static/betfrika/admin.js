@@ -8,11 +8,24 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   }
 });
 
-// What is typed into the relationship's form is not lost unasked when another button or a link leaves the page.
-const typedForm = () => document.querySelector("#relationship_form[data-typed]");
-document.addEventListener("input", ({ target }) => target.closest("#relationship_form")?.setAttribute("data-typed", ""));
+// A typed note or message is not lost unasked when another button or a link leaves the page.
+const typedForm = () => document.querySelector("form[data-typed]");
+document.addEventListener("input", ({ target }) => target.closest("[data-keeps-typing]")?.setAttribute("data-typed", ""));
 document.addEventListener("submit", ({ target }) => target.removeAttribute("data-typed"));
 window.addEventListener("beforeunload", (event) => typedForm() && event.preventDefault());
+
+// An e-mail file that is too large is refused before it is sent. Dragging one over the record unfolds its field.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-most-bytes]")) return;
+  target.setCustomValidity(target.files[0]?.size > target.dataset.mostBytes ? target.dataset.tooLarge : "");
+  target.reportValidity();
+});
+document.addEventListener("dragenter", ({ dataTransfer }) => {
+  const fold = document.querySelector("#mail_file_fold");
+  if (!fold || fold.open || !dataTransfer.types.includes("Files")) return;
+  fold.open = true;
+  fold.scrollIntoView({ block: "center" });
+});
 
 // When an organization's page is drawn anew, open folds stay open, and the form stays only if it was typed into.
 let openFolds = [];

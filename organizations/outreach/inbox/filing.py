@@ -96,7 +96,7 @@ def take_effect(message: Message, user: User | None = None) -> None:
     if message.kind == Kind.REPLY:
         relationship.note_answer(message, Event.Kind.REPLY, user=user)
     elif message.kind in EVENTS:
-        relationship.put_on_timeline(message, EVENTS[message.kind], user=user)
+        relationship.put_on_timeline(message, EVENTS[message.kind], message.kind, user)
 
 
 def _may_be_replaced(known: Message) -> bool:

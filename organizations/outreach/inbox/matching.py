@@ -45,7 +45,7 @@ def match(incoming: Incoming, at: datetime) -> Match | None:
 
 def by_what_it_answers(incoming: Incoming) -> Match | None:
     """By its thread, or else by a link of ours that it quotes."""
-    for earlier in (_nearest(incoming.references[::-1]), _quoted(incoming)):
+    for earlier in (_latest(incoming.references), _quoted(incoming)):
         if earlier and earlier.organization:
             return Match(earlier.organization, earlier if isinstance(earlier, Outgoing) else earlier.outgoing)
     return None
@@ -54,12 +54,15 @@ def by_what_it_answers(incoming: Incoming) -> Match | None:
 def bounced(incoming: Incoming, at: datetime) -> Sent | None:
     """The message of ours that came back. None if it is somebody else's, such as spam under our name."""
     failure = incoming.failure or Failure()
-    if earlier := _nearest([*incoming.references[-1:], *failure.message_ids, *incoming.references[::-1]]):
-        # A thread that has their reply last goes on with what a colleague wrote in a mail program.
-        return earlier if isinstance(earlier, Outgoing) or earlier.kind == Message.Kind.OURS else None
-    if (quoted := _quoted(incoming)) and quoted.step == Step.MAIL:
-        return quoted
-    return None if failure.message_ids else _lately_sent_to(failure.addresses, at)
+    named = _latest([*incoming.references, *failure.message_ids]) or _quoted(incoming)
+    lately = _lately_sent_to(failure.addresses, at)
+    if isinstance(named, Message):
+        # After their own message, a thread goes on with what a colleague wrote in a mail program.
+        return named if named.kind == Message.Kind.OURS else None
+    if named and named.step == Step.MAIL:
+        # A bounce may name only the first message of a thread, though it was our answer that came back.
+        return lately if isinstance(lately, Message) and lately.outgoing == named else named
+    return None if failure.message_ids else lately
 
 
 def is_among(sent: Sent, addresses: list[str]) -> bool:
@@ -101,13 +104,12 @@ def address_digests(*addresses: str) -> list[str]:
     return [one for address in addresses if address for one in digests_of(Value("email", address, address))]
 
 
-def _nearest(message_ids: list[str]) -> Sent | None:
-    """The first of these that we know."""
+def _latest(message_ids: list[str]) -> Sent | None:
+    """Of those that we know."""
     ids = list(filter(None, message_ids))
     messages = Message.objects.filter(message_id__in=ids, organization__isnull=False, is_uncertain=False)
-    known: dict[str, Sent] = {one.message_id: one for one in messages.order_by("-pk")}
-    known |= {one.message_id: one for one in Outgoing.objects.filter(message_id__in=ids)}
-    return next((known[one] for one in ids if one in known), None)
+    known: list[Sent] = [*messages, *Outgoing.objects.filter(message_id__in=ids)]
+    return max(known, key=lambda one: one.at, default=None)
 
 
 def _quoted(incoming: Incoming) -> Outgoing | None:
