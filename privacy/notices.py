@@ -23,6 +23,7 @@ from organizations.models import Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.outreach import interest
+from organizations.outreach.inbox import filing
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
 
@@ -119,6 +120,17 @@ def _ask_to_confirm_consent(proof: ConsentProof, **signal: object) -> None:
     }
     subject, once = _("Please confirm that we may e-mail you"), f"{Notice.TO_A_VISITOR}{proof.token}"
     queue(proof.address, subject, body, values, language=proof.language, once=once)
+
+
+@receiver(filing.needs_officer)
+def _ask_to_read(**signal: object) -> None:
+    """Once a day, since anybody can send such mail."""
+    link = absolute(reverse("admin:organizations_message_changelist", query={"waiting": "officer"}))
+    body = _(
+        "It asks to unsubscribe with a code that we do not know, or its sender has objected or had their data "
+        "restricted. Please read it, and any others that wait for you:\n\n%(link)s"
+    )
+    tell_officer(_("A message waits for the privacy officer"), body, {"link": link}, f"message/{timezone.localdate()}")
 
 
 def absolute(path: str) -> str:
