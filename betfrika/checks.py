@@ -42,6 +42,8 @@ def _malformed() -> Iterator[str]:
             yield f"{name} must be one e-mail address, without a name."
     if not _is_understood("EMAIL_URL", account.from_url):
         yield "EMAIL_URL must be like smtp+tls://name:password@host:587."
+    if not _is_understood("IMAP_URL", account.imap_from_url):
+        yield "IMAP_URL must be like imap+ssl://name:password@host:993."
     if not _is_understood("DNS_RESOLVER", domains.resolver_address):
         yield "DNS_RESOLVER must be like 192.0.2.1 or 192.0.2.1:5353."
     if settings.EMAIL_FROM and not MAILBOX.fullmatch(parseaddr(settings.EMAIL_FROM)[1].lower()):
@@ -70,6 +72,8 @@ def _is_understood(name: str, parse: Callable[[str], object]) -> bool:
 def _half_set() -> Iterator[str]:
     if not settings.EMBEDDED and "sqlite" in settings.DATABASES["default"]["ENGINE"]:
         yield "CELERY_BROKER_URL is set, but separate workers also need PostgreSQL. Set DATABASE_URL too, or neither."
+    if settings.IMAP_URL and not (settings.EMAIL_URL and settings.EMAIL_FROM):
+        yield "IMAP_URL is set, so EMAIL_URL and EMAIL_FROM must be set too."
     if settings.BEHIND_TLS_PROXY and not from_environment("PUBLIC_URL").startswith("https://"):
         yield "BEHIND_TLS_PROXY is set, so PUBLIC_URL must be the proxy's https:// address."
 
@@ -79,7 +83,7 @@ def _missing_in_the_admin() -> Iterator[str]:
         yield "Say who we are (Settings, or CONTROLLER_ADDRESS): the privacy policy and every mailing need it."
     if not setting.get("PUBLIC_URL").startswith("https://"):
         yield "Give the public https:// address (Settings, or PUBLIC_URL): links in mail and letters lead there."
-    if not _is_understood("EMAIL_URL", account.from_url):
+    if not (_is_understood("EMAIL_URL", account.from_url) and _is_understood("IMAP_URL", account.imap_from_url)):
         return  # `consistent` says so
     if account.is_fixed() and not smtp.is_set_up():
         yield "Give the sender (EMAIL_FROM, or the privacy contact under Settings): without one, no mail is sent."

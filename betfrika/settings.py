@@ -56,6 +56,7 @@ OVERPASS_URL = env.text("OVERPASS_URL", "https://overpass-api.de/api/interpreter
 # Mail
 
 EMAIL_URL = env.text("EMAIL_URL")
+IMAP_URL = env.text("IMAP_URL")
 EMAIL_FROM = env.text("EMAIL_FROM")
 MAIL_CA_BUNDLE = env.text("MAIL_CA_BUNDLE")
 DNS_RESOLVER = env.text("DNS_RESOLVER")
@@ -113,6 +114,7 @@ CELERY_BEAT_SCHEDULE = {
         "organizations.lists.tasks.run_imports": 30,
         "organizations.lists.tasks.find_duplicates": 300,
         "organizations.outreach.tasks.send_due": 10,
+        "organizations.tasks.read_mailbox": 60,
         "privacy.tasks.send_mail": 30,
         "privacy.tasks.erase_due": 10,
         "privacy.tasks.remind": 3600,

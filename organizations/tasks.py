@@ -1,5 +1,6 @@
 """Beat stores each task's name in the database, so a name stays when its code moves."""
 
+import contextlib
 import logging
 import time
 from datetime import timedelta
@@ -9,11 +10,13 @@ from django.db import InterfaceError, OperationalError
 
 from betfrika.celery import app, wake
 from betfrika.lib import disk, jobs
+from betfrika.lib.mail.trouble import Trouble
 from organizations.duplicates import suggesting
 from organizations.imports import importing, screening, undoing
 from organizations.models.lists import Import
 from organizations.models.outreach import Recipient
 from organizations.outreach import mailings, sending
+from organizations.outreach.inbox import reading
 
 State = Import.State
 WORK = {State.CHECKING: importing.check, State.RUNNING: importing.run, State.UNDOING: undoing.run}
@@ -64,3 +67,10 @@ def send_mailings() -> None:
             time.sleep(0.05)  # on SQLite, other writers get their turn only in a gap
     if unchecked.exists():
         wake(send_mailings)
+
+
+@app.task(name="organizations.tasks.read_mailbox")
+def read_mailbox() -> None:
+    with contextlib.suppress(Trouble):  # the home page says why
+        if not reading.is_resting():
+            reading.read_mailbox()

@@ -139,6 +139,7 @@ TABLE: dict[str, Rule] = {
     "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),
     "organizations.Outgoing": Rule(FOR_GOOD),
     "organizations.Message": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
+    "organizations.Inbox": Rule(TECHNICAL.kept, skip=("positions", "last_skipped")),  # numbers and times
     "organizations.CountryRule": Rule(UNTIL_DELETED, REDACT),
     # Crawling
     "crawling.Page": Rule(

@@ -1,14 +1,17 @@
 import io
 import logging
 import shutil
+from types import SimpleNamespace
 
 import hypothesis
 import pytest
 import trustme
 from django.utils import translation
 
+from betfrika.lib.mail import account as accounts
 from betfrika.logs import Formatter
 from demo.dns import NameServer
+from demo.imap_server import ImapServer
 from demo.mail_server import MailServer
 from demo.sign_in import SignIn
 from demo.web import Web
@@ -65,6 +68,18 @@ def authority(tmp_path, settings):
     settings.MAIL_CA_BUNDLE = str(tmp_path / "mail-ca.pem")
     authority.cert_pem.write_to_path(settings.MAIL_CA_BUNDLE)
     return authority
+
+
+@pytest.fixture
+def mailbox(db, authority):
+    """A mailbox that was just connected in the browser. It sends to `.smtp.messages`; `.imap.deliver(raw)` fills it."""
+    address, password = "partners@betfrika.example", "an invented password"
+    with MailServer("tls", authority) as sending, ImapServer(authority, address, password) as receiving:
+        sending.passwords[address] = password
+        servers = (accounts.Server("127.0.0.1", server.port, "tls") for server in (sending, receiving))
+        account = accounts.Account(*servers, address=address, user=address, password=password)
+        accounts.save(account)
+        yield SimpleNamespace(smtp=sending, imap=receiving, address=address, account=account)
 
 
 @pytest.fixture

@@ -26,6 +26,7 @@ from betfrika.lib.hashing import digest
 from betfrika.models import Job
 from crawling.queue import workers
 from organizations.models import Forgotten, KeyFingerprint, Objection, Organization
+from organizations.models.inbox import Inbox
 from organizations.models.outreach import Mailing
 from privacy.erasure import files, retention
 from privacy.models import RightsRequest
@@ -113,6 +114,7 @@ def restore(path: Path, replace: bool) -> None:
                 tables.replace_all(content)
             ledger.replay(since)
             Job.objects.update(holder=None, held_until=None)
+            Inbox.objects.update(read_at=None)  # no reminder goes out until what came since is read again
             Mailing.objects.filter(state=Mailing.State.SENDING).update(state=Mailing.State.PAUSED)
     except DatabaseError as error:
         cause = str(error).partition("\n")[0]

@@ -33,6 +33,7 @@ DEFAULTS: dict[str, str | Callable[[], str]] = {
     "PUBLISHED_PAGES": "",
     "SERVER_IS_OUR_OWN": "",
     "MAILBOX_FAILURE": "",
+    "MAILBOX_SINCE": "",
     "LOCAL_URL": "http://127.0.0.1:8000",
     "PUBLIC_URL_SEEN": "",
     "PUBLIC_URL_FAILURE": "",
@@ -40,7 +41,7 @@ DEFAULTS: dict[str, str | Callable[[], str]] = {
 }
 SECRETS = {"SERPER_API_KEY", "PLACES_API_KEY", "ANTHROPIC_API_KEY", "MAILBOX"}
 # Not true of a copy elsewhere.
-ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE", "MAILBOX_FAILURE"]
+ABOUT_THIS_MACHINE = ["LOCAL_URL", "PUBLIC_URL_SEEN", "PUBLIC_URL_FAILURE", "MAILBOX_FAILURE", "MAILBOX_SINCE"]
 # A restore takes back neither the links that we sent nor the pages on our website.
 ABOUT_THE_OUTSIDE = ["PUBLIC_URLS_EVER_SEEN", "DOWNLOADED_PAGES", "PUBLISHED_PAGES"]
 NO_HOST = "none"  # as HOSTING_PROVIDER: Betfrika runs on a computer of our own

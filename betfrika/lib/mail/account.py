@@ -1,25 +1,30 @@
-"""The mailbox that we send from: the one that EMAIL_URL names, or else the one connected in the browser."""
+"""Our mailbox: the one that EMAIL_URL and IMAP_URL name, or else the one connected in the browser."""
 
 import contextlib
 import functools
 import json
 import ssl
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
+from datetime import datetime
+from email.utils import parseaddr
 from typing import Any
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import certifi
 from django.conf import settings
 from django.db import transaction
+from django.utils import timezone
 
 from betfrika.lib import setting
+from betfrika.lib.hashing import digest
 from betfrika.lib.mail.trouble import PASSING, Cause
 from betfrika.models import Secret
 
 TIMEOUT_SECONDS = 20
 TLS, STARTTLS, UNENCRYPTED = "tls", "starttls", "none"
 SCHEMES = {"smtp": UNENCRYPTED, "smtp+tls": STARTTLS, "smtps": STARTTLS, "smtp+ssl": TLS}
+IMAP_SCHEMES = {"imap+ssl": (TLS, 993), "imaps": (TLS, 993), "imap+tls": (STARTTLS, 143)}
 
 
 @dataclass(frozen=True)
@@ -53,16 +58,41 @@ class Account:
     password: str = field(default="", repr=False)
     grant: Grant | None = None  # in place of a password
     provider: str = ""  # its key in providers.toml
+    # Only from IMAP_URL: a server often sends through a relay, which has a login of its own.
+    imap_user: str = ""
+    imap_password: str = field(default="", repr=False)
 
 
 def current() -> Account | None:
-    return from_url(settings.EMAIL_URL) if is_fixed() else saved()
+    if not is_fixed():
+        return saved()
+    account = from_url(settings.EMAIL_URL)
+    return replace(account, **imap_from_url(settings.IMAP_URL)) if settings.IMAP_URL else account
 
 
 def inbox_address() -> str:
     """The address of the mailbox that we read. Empty if we read none."""
     account = current()
-    return account.address if account and account.imap else ""
+    if not (account and account.imap):
+        return ""
+    if is_fixed():
+        return account.imap_user if "@" in account.imap_user else parseaddr(settings.EMAIL_FROM)[1]
+    return account.address
+
+
+def inbox_digest() -> str:
+    """By which that mailbox is known again, whatever its server and its way of logging in. Empty if we read none."""
+    return digest("inbox", inbox_address().lower())
+
+
+def reading_since() -> datetime:
+    """When the mailbox that we read was connected. If nothing says so yet, as after an upgrade, that is now."""
+    mailbox = inbox_digest()
+    noted_for, _space, moment = setting.get("MAILBOX_SINCE").partition(" ")
+    if noted_for != mailbox:
+        moment = timezone.now().replace(microsecond=0).isoformat()  # a server's times are in whole seconds
+        setting.save("MAILBOX_SINCE", f"{mailbox} {moment}")
+    return datetime.fromisoformat(moment)
 
 
 def is_fixed() -> bool:
@@ -89,6 +119,17 @@ def from_url(url: str) -> Account:
     return Account(server, address=user if "@" in user else "", user=user, password=unquote(parts.password or ""))
 
 
+def imap_from_url(url: str) -> dict[str, Any]:
+    """The fields of an Account that IMAP_URL gives. Raises ValueError, likewise."""
+    with contextlib.suppress(KeyError, ValueError):
+        parts = urlsplit(url)
+        encryption, usual_port = IMAP_SCHEMES[parts.scheme]
+        if parts.hostname and parts.hostname.encode("idna") and parts.username and parts.password:
+            server = Server(parts.hostname, parts.port or usual_port, encryption)
+            return {"imap": server, "imap_user": unquote(parts.username), "imap_password": unquote(parts.password)}
+    raise ValueError("IMAP_URL must be like imap+ssl://name:password@host:993.")
+
+
 def saved() -> Account | None:
     fields = stored().get("account")
     return from_fields(fields) if fields else None
@@ -99,6 +140,8 @@ def save(account: Account) -> None:
         secret["account"] = asdict(account)
         secret.pop("sign_in", None)
     note_login(None)
+    if inbox_address():
+        reading_since()
 
 
 def disconnect() -> None:

@@ -38,7 +38,7 @@ THEIR_MAILBOX_STATUS = {".2.1", ".2.2"}
 
 NO_SUCH_ADDRESS = _any_of(
     r"(unknown|no such|invalid|not a valid|non-?existent) (local |e-?mail )?(user|recipient|mailbox|address|domain)",
-    r"(user|recipient|mailbox|address|account|domain|host)( ?name)? (is |was )?"
+    r"(user|recipient|mailbox|address|account|domain)( ?name)? (is |was )?"
     r"(unknown|not (found|known|listed)|(could not|couldn't) be found|(does not|doesn't) exist)",
     r"no mailbox here|user doesn't have a \S+ account",  # qmail, Yahoo
     r"mailbox unavailable",  # IONOS
@@ -85,14 +85,14 @@ def meaning(step: Step, reply: str) -> Outcome:
     return Outcome.RECIPIENT_REFUSED if is_about_them and not blames_us else Outcome.UNCLEAR
 
 
-def reports_no_such_address(report: str) -> bool:
-    """The same question for a bounce, whose words, again without addresses, may hold several servers' codes."""
+def reports_no_such_address(step: Step, report: str) -> bool:
+    """Whether a bounce says so. Its words, again without addresses, may hold the codes of several servers."""
     if MAY_EXIST.search(report) or OUR_SENDER.search(report):
         return False
     statuses = [(kind, status) for kind, status in ANY_STATUS.findall(report) if status not in VAGUE_STATUS]
     if statuses:  # the first is that of the server nearest to the mailbox
         return statuses[0][0] == "5" and statuses[0][1] in NO_SUCH_ADDRESS_STATUS
-    return bool(NO_SUCH_ADDRESS.search(report)) and not TEMPORARY.search(report)
+    return step == Step.RECIPIENT and bool(NO_SUCH_ADDRESS.search(report)) and not TEMPORARY.search(report)
 
 
 def _blames_us(step: Step, reply: str) -> bool:

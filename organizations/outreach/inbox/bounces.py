@@ -4,32 +4,38 @@ import re
 from email.message import Message
 
 from betfrika.lib.mail import refusals
+from betfrika.lib.mail.refusals import Step
 from organizations.outreach.inbox import mime
 from organizations.outreach.inbox.incoming import Failure
 from organizations.values.text import fold
 from organizations.values.words import phrases
 
-MAX_NOTICE, MAX_LINE, MAX_WORDS = 10_000, 500, 1000  # characters
+MAX_NOTICE, MAX_WORDS = 10_000, 1000  # characters
 MAX_ADDRESSES = MAX_MESSAGE_IDS = 50
 REPORT_TYPES = ("message/delivery-status", "message/global-delivery-status")
 # A header that only the returned message has. The server's own words stand above it.
 RETURNED = re.compile(r"^[> ]{0,4}(?:received|return-path|dkim-signature|message-id|mime-version): ", re.I | re.M)
 THREAD_HEADER = re.compile(r"\b(?:message-id|references)[\": ]{1,20}(?:value[\": ]{1,5})?\s{0,20}(<[^<>\s]+>)", re.I)
 ADDRESS = re.compile(r"(?<![\w.%+'&=-])[\w.%+'&=-]{1,64}@[\w.-]{1,250}")
-SERVERS_ANSWER = re.compile(r"(?<![\w.])(?:[45]\.\d\.\d{1,3}(?!\.?\d)|[45][0257]\d[ :-]+[a-zA-Z#<(45])")
+# Not a bare "550" or "5.1.1", which in a person's words are a number of books and a date.
+TRANSCRIPT = re.compile(r"\b[45]\d\d[ -]#?[45]\.\d\.\d|#[45]\.\d\.\d|\brcpt to: ?<?\S+@|\bsmtp; ?[45]\d\d", re.I)
+AFTER_THE_TEXT = re.compile(r"after end of data|end of DATA command")  # Exim, Postfix
 REPORT_FIELD = re.compile(r"^(final-recipient|action|status|diagnostic-code): *(.*(?:\n[ \t].*)*)", re.I | re.M)
 
 
 def notice_in(text: str) -> str:
     """The server's words, without the message that it returns."""
     returned = RETURNED.search(text, 1)
-    notice = text[: returned.start() if returned else None][:MAX_NOTICE]
-    return "\n".join(line[:MAX_LINE] for line in notice.splitlines())
+    return text[: returned.start() if returned else None][:MAX_NOTICE].strip()
 
 
 def tells_of_failure(text: str) -> bool:
-    notice = notice_in(text)
-    return bool(SERVERS_ANSWER.search(notice) or phrases("bounces.failed", "bounces.delayed").search(_one_line(notice)))
+    return bool(phrases("bounces.failed", "bounces.delayed").search(_one_line(notice_in(text))))
+
+
+def has_transcript(text: str) -> bool:
+    """Of what two servers said to each other."""
+    return bool(TRANSCRIPT.search(text[:MAX_NOTICE]))
 
 
 def recipients_in(mail: Message, text: str) -> list[dict[str, str]]:
@@ -70,30 +76,26 @@ def _from_report(recipients: list[dict[str, str]], notice: str) -> Failure:
 
 
 def _is_dead(recipient: dict[str, str], notice: str) -> bool:
-    answer = recipient.get("diagnostic-code", "")
-    return _says_dead(f"{answer if len(answer.split()) > 3 else notice} {answer} {recipient.get('status', '')}")
+    answer = recipient.get("diagnostic-code") or notice
+    return _says_dead(f"{answer} {recipient.get('status', '')}", notice)
 
 
 def _from_notice(mail: Message, notice: str) -> Failure:
     is_delay = bool(phrases("bounces.delayed").search(_one_line(f"{mime.header(mail, 'Subject')} {notice}")))
-    return Failure(is_dead=not is_delay and _says_dead(notice), is_delay=is_delay, words=notice)
+    return Failure(is_dead=not is_delay and _says_dead(notice, notice), is_delay=is_delay, words=notice)
 
 
-def _says_dead(words: str) -> bool:
-    return refusals.reports_no_such_address(" ".join(ADDRESS.sub(" ", words).replace("< >", " ").split()))
+def _says_dead(answer: str, notice: str) -> bool:
+    # Filters also say "user unknown", but only once they have seen the text.
+    at_recipient = "RCPT" in notice and not AFTER_THE_TEXT.search(notice)
+    words = " ".join(ADDRESS.sub("", answer).replace("<>", "").split())
+    return refusals.reports_no_such_address(Step.RECIPIENT if at_recipient else Step.TEXT, words)
 
 
 def _named(mail: Message, notice: str) -> list[str]:
-    """The addresses that a notice in a server's own style gives as failed."""
-    from flufl.bounce import all_failures  # slow to import
-
-    bounded = Message()
-    bounded["From"] = "mailer-daemon@localhost"  # flufl.bounce fails without a sender
-    bounded.set_payload(notice.encode("ascii", errors="replace").decode())
-    delayed, failed = all_failures(bounded)
-    named = _addresses(b" ".join(sorted(failed | delayed)).decode(errors="replace")) or _addresses(notice)
+    """A notice in a server's own style names those that failed, and perhaps ourselves and its postmaster."""
     own = _addresses(f"{mail.get('From', '')} {mail.get('To', '')}")
-    return [address for address in named if address not in own]
+    return [address for address in _addresses(notice) if address not in own]
 
 
 def _addresses(text: str) -> list[str]:
@@ -112,7 +114,7 @@ def _as_text(part: Message) -> str:
     """With its headers, since those are all that the blocks of a report have."""
     head = "\n".join(f"{name}: {value}" for name, value in part.items())
     is_readable = part.get_content_maintype() in ("text", "message") and not part.is_multipart()
-    body = mime.content_of(part)[:MAX_NOTICE] if is_readable else ""
+    body = mime.content_of(part)[: mime.MAX_TEXT] if is_readable else ""
     inner = map(_as_text, mime.parts(part)) if part.get_content_type() in REPORT_TYPES else []
     return "\n\n".join([head, body, *inner])
 

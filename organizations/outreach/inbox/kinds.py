@@ -9,6 +9,7 @@ from organizations.values.text import fold
 from organizations.values.words import phrases
 
 TAGS = r"(?:[\[*]{1,5}[^\]*]{1,40}[\]*]\W{0,5}){0,3}\W{0,5}"  # mail filters add some, such as "[EXTERNAL]"
+LIST_HEADERS = ("List-Id", "List-Unsubscribe", "List-Subscribe", "List-Help", "List-Post")  # RFC 2369 and 2919
 OTHER_REPORTS = re.compile(r"disposition-notification|feedback-report")  # read receipts and complaints
 
 
@@ -35,14 +36,14 @@ def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
     sender = fold(mime.header(mail, "From"))
     if phrases("senders.mail_server").search(sender):
         return True
-    # People write from postmaster@ too, and of deliveries that failed. So it takes two signs.
-    is_answer = _subject_begins(mail, "subjects.reply", "subjects.forward", then=" ?:")
-    signs = [
-        _has_no_return_path(mail) or phrases("senders.postmaster", "senders.nobody").search(sender),
-        not is_answer and phrases("subjects.bounce").search(_subject(mail)),
-        not is_answer and bounces.tells_of_failure(text),
+    # People write from postmaster@ too, and of deliveries that failed. So it takes two signs, and one of a machine.
+    of_a_machine = [
+        _has_no_return_path(mail) or bool(phrases("senders.postmaster", "senders.nobody").search(sender)),
+        bounces.has_transcript(text) and not _subject_begins(mail, "subjects.forward", then=" ?:"),
     ]
-    return sum(map(bool, signs)) >= 2
+    is_answer = _subject_begins(mail, "subjects.reply", "subjects.forward", then=" ?:")
+    in_words = [bool(phrases("subjects.bounce").search(_subject(mail))), bounces.tells_of_failure(text)]
+    return all(of_a_machine) or (any(of_a_machine) and any(in_words) and not is_answer)
 
 
 def _is_out_of_office(mail: Message) -> bool:
@@ -57,7 +58,7 @@ def _is_out_of_office(mail: Message) -> bool:
 
 
 def _is_mass_mail(mail: Message) -> bool:
-    return ("List-Id" in mail or "List-Unsubscribe" in mail) and "In-Reply-To" not in mail
+    return any(name in mail for name in LIST_HEADERS) and "In-Reply-To" not in mail
 
 
 def _is_by_a_program(mail: Message) -> bool:

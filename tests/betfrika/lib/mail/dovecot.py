@@ -6,9 +6,12 @@ import os
 import pwd
 import shutil
 import socket
+import ssl
 import subprocess
 import tempfile
 from pathlib import Path
+
+from imapclient import IMAPClient
 
 from betfrika.lib.mail.account import Server
 from tests.cluster.servers import free_port, wait_for
@@ -30,6 +33,13 @@ ssl_cert = <{folder}/certificate.pem
 ssl_key = <{folder}/certificate.pem
 auth_mechanisms = plain xoauth2
 auth_failure_delay = 0
+namespace inbox {{
+  inbox = yes
+  mailbox Unerwuenscht {{
+    auto = create
+    special_use = \\Junk
+  }}
+}}
 service anvil {{
   chroot =
 }}
@@ -75,6 +85,8 @@ class Dovecot:
         (self.folder / "oauth.conf").write_text(OAUTH.format(url=introspection_url))
         (self.folder / "passwords").write_text(f"{user}:{{PLAIN}}{password}\n", encoding="utf-8")
         authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(self.folder / "certificate.pem")
+        self._login, self._trusting = (user, password), ssl.create_default_context()
+        authority.configure_trust(self._trusting)
         os.chown(self.folder, USER.pw_uid, USER.pw_gid)
 
     def __enter__(self):
@@ -87,6 +99,17 @@ class Dovecot:
         self.process.terminate()
         self.process.wait()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def deliver(self, raw, folder="INBOX", at=None):
+        """As a mail server would, so that it is unread."""
+        with self.mail_program() as client:
+            client.append(folder, raw, msg_time=at)
+
+    def mail_program(self):
+        """An IMAPClient that is logged in, as a member of staff's would be."""
+        client = IMAPClient(self.tls.host, self.tls.port, ssl_context=self._trusting, timeout=30)
+        client.plain_login(*self._login)
+        return client
 
     def _answers(self):
         assert self.process.poll() is None, "Dovecot did not start"

@@ -1,0 +1,44 @@
+from datetime import timedelta
+
+from django.db import models
+from django.utils.translation import gettext
+
+from betfrika.lib import jobs
+from betfrika.lib.mail.trouble import PASSING, Cause
+
+UP_TO_DATE_FOR = timedelta(minutes=10)
+FAILURES_WORTH_TELLING = 3
+
+
+class Inbox(models.Model):
+    """How far a mailbox was read. It is in backups, so that what came since one was made is read again."""
+
+    digest = models.CharField(max_length=32, unique=True)  # of its address
+    since = models.DateTimeField()  # what arrived before this is never read
+    # By the digest of a folder: its UIDVALIDITY, and the last UID that was dealt with.
+    positions = models.JSONField(default=dict)
+    read_at = models.DateTimeField(null=True)  # when it was last read to its end
+
+    tried_at = models.DateTimeField(null=True)
+    cause = models.CharField(max_length=20, blank=True)  # why that try failed
+    failures = models.PositiveIntegerField(default=0)  # in a row
+    failed_fetches = models.PositiveIntegerField(default=0)  # of the message that is next
+
+    skipped_count = models.PositiveIntegerField(default=0)
+    last_skipped = models.JSONField(default=list)  # for each, when it arrived and its size, which no move changes
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return gettext("Mailbox %(number)s") % {"number": self.pk}
+
+    @property
+    def is_up_to_date(self) -> bool:
+        return not self.failures and jobs.is_recent(self.read_at, UP_TO_DATE_FOR)
+
+    @property
+    def trouble(self) -> Cause | None:
+        """Why it cannot be read, unless that may still be a hiccup."""
+        may_pass = self.cause in PASSING and self.failures < FAILURES_WORTH_TELLING
+        return Cause(self.cause) if self.cause and not may_pass else None
