@@ -71,6 +71,7 @@ def send_mailings() -> None:
 
 @app.task(name="organizations.tasks.read_mailbox")
 def read_mailbox() -> None:
+    if (inbox := reading.state()) and inbox.is_resting:
+        return
     with contextlib.suppress(Trouble):  # the home page says why
-        if not reading.is_resting():
-            reading.read_mailbox()
+        reading.read_mailbox()

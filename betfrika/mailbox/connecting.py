@@ -15,6 +15,7 @@ from betfrika.lib.mail.account import Account
 from betfrika.lib.mail.smtp import NotConnected, Outcome
 from betfrika.lib.mail.trouble import Cause, Trouble, quoted
 from betfrika.mailbox import providers
+from organizations.outreach.inbox import reading
 
 SIGN_IN_SECONDS = 3600
 
@@ -50,6 +51,7 @@ def connect(account: Account, provider_name: str) -> Trial:
     trial = try_out(account)
     if trial.sends:
         accounts.save(account if trial.reads else replace(account, imap=None))
+        reading.forget_trouble()
         if provider_name:
             setting.save("MAIL_PROVIDER", provider_name)
     return trial
@@ -59,6 +61,8 @@ def try_again(account: Account) -> Trial:
     """For the mailbox in use, of which we keep whether it still lets us in."""
     trial = try_out(account)
     accounts.note_login(trial.sending[-1].cause)
+    if trial.reads:
+        reading.forget_trouble()
     return trial
 
 

@@ -21,6 +21,7 @@ from betfrika.lib.mail import smtp
 from betfrika.mailbox import connecting, domain_check, providers
 from betfrika.mailbox.forms import PasswordForm, SelectorForm, SignInForm
 from betfrika.setup import checklist
+from organizations.outreach.inbox import reading
 
 LOOPBACK_NUMBERS = ("127.0.0.1", "::1")
 
@@ -46,6 +47,7 @@ def mailbox(request: StaffRequest) -> HttpResponse:
         # Not the account itself, so that no template can show a secret.
         "smtp": account.smtp,
         "imap": account.imap,
+        "inbox": reading.state(),
         "user": account.user if account.password or account.grant else "",
         "signs_in": bool(account.grant),
         "provider": provider,

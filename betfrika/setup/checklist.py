@@ -14,6 +14,7 @@ from betfrika.lib import public_address, setting
 from betfrika.lib.admin import StaffRequest
 from betfrika.lib.mail import account, smtp
 from crawling.models.services import Provider, Service
+from organizations.outreach.inbox import reading
 from privacy import public_pages
 
 OUTAGE_WORTH_TELLING = timedelta(days=1)
@@ -36,15 +37,20 @@ class Step:
 
 class ForHome(NamedTuple):
     steps: list[Step]  # none once all are done, or for those who cannot do them
-    address_trouble: str  # for those who do not get the steps
+    troubles: list[str]  # for those who do not get the steps
 
 
 def for_home(request: StaffRequest) -> ForHome:
     public_address.note_staff_request(request)
     if not request.user.has_perm(CHANGE_SETTINGS):
-        return ForHome([], address_trouble())
+        return ForHome([], troubles_for_everyone())
     all_steps = steps()
-    return ForHome(all_steps if any(step.is_open for step in all_steps) else [], "")
+    return ForHome(all_steps if any(step.is_open for step in all_steps) else [], [])
+
+
+@setting.read_at_once()
+def troubles_for_everyone() -> list[str]:
+    return list(filter(None, [address_trouble(), mailbox_trouble() if account.inbox_address() else ""]))
 
 
 @setting.read_at_once()
@@ -123,6 +129,9 @@ def mailbox_trouble() -> str:
         )
     if smtp.is_set_up() and (cause := account.failure()):
         return _("The mailbox has stopped working. %(cause)s") % {"cause": cause.label}
+    if (inbox := reading.state()) and (cause := inbox.trouble):
+        text = _("The mailbox cannot be read, so new replies do not show here and no reminders go out. %(cause)s")
+        return text % {"cause": cause.label}
     return ""
 
 
@@ -145,7 +154,7 @@ def _mailbox(lost: set[str]) -> Step:
     return Step(
         "mailbox",
         _("The mailbox"),
-        _("The account from which our e-mail is sent. Letters need none."),
+        _("The account from which our e-mail is sent, and in which replies are read. Letters need none."),
         smtp.sender()[1] if is_set_up else "",
         _("We send no e-mail"),
         trouble,

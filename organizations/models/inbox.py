@@ -1,4 +1,4 @@
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.db import models
 from django.utils.translation import gettext
@@ -7,7 +7,8 @@ from betfrika.lib import jobs
 from betfrika.lib.mail.trouble import PASSING, Cause
 
 UP_TO_DATE_FOR = timedelta(minutes=10)
-FAILURES_WORTH_TELLING = 3
+REST_AFTER_REFUSALS = timedelta(minutes=15)
+MORE_THAN_A_HICCUP = 3  # failures in a row
 
 
 class Inbox(models.Model):
@@ -38,7 +39,18 @@ class Inbox(models.Model):
         return not self.failures and jobs.is_recent(self.read_at, UP_TO_DATE_FOR)
 
     @property
+    def is_resting(self) -> bool:
+        """Providers lock a mailbox whose wrong password is tried every minute."""
+        is_refused = bool(self.cause) and self.cause not in PASSING and self.failures >= MORE_THAN_A_HICCUP
+        return is_refused and jobs.is_recent(self.tried_at, REST_AFTER_REFUSALS)
+
+    @property
+    def skipped_times(self) -> list[datetime]:
+        """When the last ones arrived, the latest first. By that, staff find them in their mail program."""
+        return sorted((datetime.fromtimestamp(seconds, UTC) for seconds, _size in self.last_skipped), reverse=True)
+
+    @property
     def trouble(self) -> Cause | None:
         """Why it cannot be read, unless that may still be a hiccup."""
-        may_pass = self.cause in PASSING and self.failures < FAILURES_WORTH_TELLING
+        may_pass = self.cause in PASSING and self.failures < MORE_THAN_A_HICCUP
         return Cause(self.cause) if self.cause and not may_pass else None

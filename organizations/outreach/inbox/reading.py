@@ -6,7 +6,7 @@ restore, a move to another folder or a server that numbers its messages anew, fi
 
 import logging
 import time
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import InterfaceError, OperationalError
@@ -17,7 +17,7 @@ from betfrika.lib.hashing import digest
 from betfrika.lib.mail import account as accounts
 from betfrika.lib.mail import imap
 from betfrika.lib.mail.account import Account
-from betfrika.lib.mail.trouble import PASSING, Trouble
+from betfrika.lib.mail.trouble import Trouble
 from organizations.models import KeyFingerprint
 from organizations.models.inbox import Inbox
 from organizations.outreach.inbox import filing, parsing
@@ -26,7 +26,6 @@ logger = logging.getLogger(__name__)
 
 JOB = __name__
 ROUND_SECONDS = 40
-REST_AFTER_REFUSAL = timedelta(minutes=15)  # providers lock a mailbox whose wrong password is tried every minute
 MAX_FAILED_FETCHES = 15  # a message that the server never hands over must not hold up those behind it
 SKIPPED_KEPT = 100
 
@@ -43,14 +42,8 @@ def is_up_to_date() -> bool:
     return bool(inbox and inbox.is_up_to_date)
 
 
-def is_resting() -> bool:
-    inbox = state()
-    is_refused = inbox and inbox.cause and inbox.cause not in PASSING
-    return bool(inbox and is_refused and jobs.is_recent(inbox.tried_at, REST_AFTER_REFUSAL))
-
-
-def note_opened() -> None:
-    """Somebody has tried the mailbox, and its inbox opened. So the trouble is over, and so is the rest."""
+def forget_trouble() -> None:
+    """Somebody has just connected the mailbox, or seen it open. The next round need not wait."""
     Inbox.objects.update(cause="")
 
 
@@ -127,11 +120,6 @@ def _note_skipped(inbox: Inbox, arrival: imap.Arrival) -> None:
     note = [int(arrival.at.timestamp()), arrival.size]
     if note not in inbox.last_skipped:
         _update(inbox, skipped_count=inbox.skipped_count + 1, last_skipped=[*inbox.last_skipped, note][-SKIPPED_KEPT:])
-
-
-def skipped_times(inbox: Inbox) -> list[datetime]:
-    """When the last ones arrived, the latest first. By that, staff find them in their mail program."""
-    return sorted((datetime.fromtimestamp(seconds, UTC) for seconds, _size in inbox.last_skipped), reverse=True)
 
 
 def _update(inbox: Inbox, **values: object) -> None:
