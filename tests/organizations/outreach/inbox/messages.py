@@ -2,10 +2,14 @@
 
 from uuid import uuid4
 
+from django.contrib.auth.models import Group, User
+from django.test import Client
+
+from betfrika.accounts.groups import OUTREACH
 from organizations.models.outreach import Outgoing
 from organizations.outreach.inbox import filing
 from organizations.outreach.inbox.incoming import Failure, Incoming, Kind
-from tests.organizations.outreach.helpers import club, send
+from tests.organizations.outreach.helpers import club, page_of, send
 
 
 def written_to(word="lire", **fields):
@@ -47,3 +51,15 @@ def standing(organization):
 
 def entries(organization):
     return list(organization.events.order_by("pk").values_list("kind", flat=True))
+
+
+def colleague(name, group=OUTREACH):
+    user = User.objects.create(username=name, first_name=name.title(), email=f"{name}@betfrika.example", is_staff=True)
+    user.groups.set(Group.objects.filter(name=group))
+    client = Client()
+    client.force_login(user)
+    return user, client
+
+
+def decide(client, message, decision):
+    return client.post(page_of(message, "decide"), {"decision": decision}, follow=True)
