@@ -13,9 +13,10 @@ from django.db.models import BinaryField, CharField, JSONField, Model, Q, TextCh
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from betfrika.policy import html_retention, retention
+from betfrika.policy import CORRESPONDENCE_KEPT, UNCONFIRMED_CONSENT_KEPT, html_retention, retention
 from organizations.imports.importing import ROWS_KEPT
 from organizations.models.contact import NAMED_AFTER_PEOPLE, PERSONAL
+from organizations.models.message import Message
 from privacy.models import LINK_LIFETIME
 
 DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
@@ -24,6 +25,7 @@ DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
 class Erasure(TextChoices):
     NOTHING = "nothing", _("holds no such value")
     REDACT = "redact", _("the value is redacted")
+    EMPTY = "empty", _("the person's own messages are emptied; in others, the value is redacted")
     DELETE = "delete", _("the entry is deleted")
     BY_HAND = "by_hand", _("left to the privacy officer")
 
@@ -40,7 +42,7 @@ class Expiry:
 
 @dataclass(frozen=True)
 class Rule:
-    kept: StrOrPromise  # may name %(days)s and %(html_days)s
+    kept: StrOrPromise  # may name the periods in `how_long`
     erasure: Erasure = Erasure.NOTHING
     expiries: tuple[Expiry, ...] = ()
     owner: str = ""  # the path to the organization
@@ -77,6 +79,14 @@ UNTIL_DELETED = _("until staff delete it")
 FOR_GOOD = _("for good, as keyed hashes")
 WITH_REQUEST = _("until the request is closed")
 TECHNICAL = Rule(_("as long as the program needs it"))
+
+# A message's row stays when its content goes: it may hold outreach, and keeps its mail from being taken again.
+CAN_EXPIRE = ~Q(**Message.NO_CONTENT) & ~Q(pk__in=Message.objects.restricted())
+CORRESPONDENCE = Q(
+    kind__in=[Message.Kind.REPLY, Message.Kind.INTEREST, Message.Kind.OURS],
+    is_uncertain=False,
+    organization__isnull=False,
+)
 
 TABLE: dict[str, Rule] = {
     # Organizations and their details
@@ -133,12 +143,30 @@ TABLE: dict[str, Rule] = {
     # Outreach
     "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
     "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
-    "organizations.ConsentProof": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
+    "organizations.ConsentProof": Rule(
+        _("as long as the consent; if it is never confirmed: %(unconfirmed_days)s days"),
+        REDACT,
+        (Expiry("asked_at", lambda: UNCONFIRMED_CONSENT_KEPT, Q(confirmed_at=None)),),
+        owner=ORGANIZATION,
+        own_basis=True,
+    ),
     "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),
     "organizations.SentText": Rule(_("as long as the mailing"), REDACT),
     "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),
     "organizations.Outgoing": Rule(FOR_GOOD),
-    "organizations.Message": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
+    "organizations.Message": Rule(
+        _(
+            "replies, interests and our answers: %(correspondence_days)s days; other messages: %(days)s days; "
+            "longer while they are restricted; then only the kind and the date stay"
+        ),
+        Erasure.EMPTY,
+        (
+            Expiry("stored_at", lambda: CORRESPONDENCE_KEPT, CAN_EXPIRE, Message.NO_CONTENT),
+            Expiry("stored_at", retention, CAN_EXPIRE & ~CORRESPONDENCE, Message.NO_CONTENT),
+        ),
+        owner=ORGANIZATION,
+        own_basis=True,
+    ),
     "organizations.Inbox": Rule(TECHNICAL.kept, skip=("positions", "last_skipped")),  # numbers and times
     "organizations.CountryRule": Rule(UNTIL_DELETED, REDACT),
     # Crawling
@@ -250,7 +278,12 @@ def rules() -> Iterator[tuple[type[Model], Rule]]:
 
 
 def how_long(rule: Rule) -> str:
-    return str(rule.kept) % {"days": retention().days, "html_days": html_retention().days}
+    return str(rule.kept) % {
+        "days": retention().days,
+        "html_days": html_retention().days,
+        "correspondence_days": CORRESPONDENCE_KEPT.days,
+        "unconfirmed_days": UNCONFIRMED_CONSENT_KEPT.days,
+    }
 
 
 def name_of(label: str) -> StrOrPromise:

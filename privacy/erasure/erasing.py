@@ -18,6 +18,7 @@ from crawling.models import Page
 from organizations import covering, objections
 from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
 from organizations.models.contact import ONE_READER
+from organizations.models.message import Message
 from organizations.redacting import key_digest
 from organizations.respelling import digests_to_ban
 from organizations.values import readings, spellings
@@ -26,6 +27,9 @@ from organizations.values.types import Value
 from privacy.erasure import scanning
 from privacy.erasure.scanning import MARKUP, URL, Hit
 from privacy.inventory import Erasure
+from privacy.models import RightsRequest
+
+OTHER_SIDE = {"name", "address", "phone"}  # the columns of a message that say who wrote it, or got it from us
 
 
 def keep_out_value(value: Value, user: User | None) -> None:
@@ -74,12 +78,18 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
         names.append(organization.scope)
     history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
     history.filter(object_id=str(organization.pk)).delete()
-    notes = set(map(str, organization.events.values_list("pk", flat=True)))
-    for case in organization.rights_requests.exclude(edited_notes={}):
-        case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk not in notes}
-        case.save(update_fields=["edited_notes"])
+    _drop_released_copies(organization.events.values_list("pk", flat=True))
     Organization.objects.filter(pk=organization.pk).delete()
     return [contact.value for contact in contacts if contact.kind in ONE_READER], names
+
+
+def _drop_released_copies(event_ids: Iterable[int | None]) -> None:
+    """An access request keeps the text of each note or message that the officer released."""
+    gone = set(map(str, event_ids))
+    for case in RightsRequest.objects.exclude(edited_notes={}):
+        if gone & case.edited_notes.keys():
+            case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk not in gone}
+            case.save(update_fields=["edited_notes"])
 
 
 def _used_by_others(organization: Organization) -> set[str]:
@@ -120,6 +130,9 @@ def erase_hit(finder: Finder, hit: Hit) -> bool:
         forget(list(hit.row))
     elif hit.rule.erasure == Erasure.DELETE:
         hit.row.delete()
+    elif hit.rule.erasure == Erasure.EMPTY and OTHER_SIDE & hit.excerpts.keys():
+        _drop_released_copies(hit.row.values_list("event", flat=True))
+        hit.row.update(**Message.NO_CONTENT)
     else:
         _redact_row(finder, hit)
     return True

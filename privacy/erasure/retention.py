@@ -10,6 +10,7 @@ from django.utils import timezone
 from betfrika import policy
 from betfrika.lib import jobs
 from organizations.models import Contact, Organization
+from organizations.models.message import Message
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
 from privacy import inventory
@@ -72,6 +73,7 @@ def dormant(among: OrganizationQuerySet | None = None) -> OrganizationQuerySet:
     old = among.filter(created_at__lte=since, restricted_at=None, suspended_at=None)
     old = old.exclude(pk__in=Contact.objects.filter(restricted_at__isnull=False).values("organization"))
     old = old.exclude(pk__in=PartnerContact.objects.filter(restricted_at__isnull=False).values("organization"))
+    old = old.exclude(pk__in=Message.objects.restricted().filter(organization__isnull=False).values("organization"))
     return old.exclude(worked_at__gt=since).exclude(confirmed_at__gt=since)
 
 

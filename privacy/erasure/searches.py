@@ -39,10 +39,11 @@ DISCARDED_AT_ONCE = 20  # in one transaction, so that other writers get their tu
 RETRY_AFTER = timedelta(minutes=10)
 # Passing copies, from which an erased organization's name and website go too.
 COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "privacy.Search", "sessions.Session"]
+# Erasing a name takes more than the name from these. They stand in the inventory's order.
+LOST_WHOLE = ["organizations.PartnerContact", "organizations.Message"]
 # Where a namesake's erasure would cost us most, and where only the officer can act. These are shown first.
-FIRST = ["organizations.PartnerContact", "organizations.Consent", "organizations.Event", "organizations.Organization"]
+FIRST = [*LOST_WHOLE, "organizations.Consent", "organizations.Event", "organizations.Organization"]
 FIRST += ["organizations.Contact", "auth.User", "organizations.Export"]
-PARTNERS = "organizations.PartnerContact"
 ORGANIZATIONS, CONTACTS, MAIL_FILES = "organizations.Organization", "organizations.Contact", "mail_files"
 
 
@@ -98,9 +99,9 @@ def exports_holding(value: Value) -> list[int]:
 
 @transaction.atomic
 def repeat_if_outdated(search: Search) -> bool:
-    """Erasing a name deletes partner contacts, and the officer must have seen each, as it may be a namesake."""
-    partners = scanning.everywhere(finder_of(search), [PARTNERS]) if search.words else ()
-    if all(hit.key in search.hits for hit in islice(partners, MOST_SHOWN)):
+    """Erasing a name deletes partner contacts and empties messages. The officer must see each: it may be a namesake's."""
+    hits = scanning.everywhere(finder_of(search), LOST_WHOLE) if search.words else ()
+    if all(hit.key in search.hits for hit in islice(hits, MOST_SHOWN)):
         return False
     search.state, search.percent = State.SEARCHING, None
     _hand_to_worker(search)

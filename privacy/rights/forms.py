@@ -58,7 +58,7 @@ class ExtentForm(forms.Form):
     """What a proven mailbox asks to see, erase or restrict."""
 
     LABELS = {
-        Kind.ACCESS: _("Also ask for our staff's notes about"),
+        Kind.ACCESS: _("Also ask for the messages and our staff's notes about"),
         Kind.ERASURE: _("Erase the whole organization"),
         Kind.RESTRICTION: _("Restrict the whole organization"),
     }

@@ -1,6 +1,7 @@
 """What we hold about one mailbox or number, and about the organizations that it speaks for (Article 15).
 
-It quotes no page and no snippet, since those name other people.
+It quotes no page and no snippet, since those name other people. For the same reason, it gives only the messages that
+this mailbox wrote or got, and those of an organization's general mailboxes once the officer has released them.
 """
 
 import re
@@ -8,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Model, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -19,7 +20,9 @@ from crawling.models.services import Call, Lookup, Provider
 from organizations.digests import digests_of
 from organizations.exports.exporting import exports_of
 from organizations.models import Block, Contact, Event, Organization, Sighting
-from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
+from organizations.models.consent_proof import ConsentProof
+from organizations.models.message import Message
+from organizations.models.outreach import Consent, Offer, Outgoing, PartnerContact, Step
 from organizations.redacting import Mask
 from organizations.values import spellings
 from organizations.values.earlier import keys_of
@@ -33,6 +36,12 @@ from privacy.rights import corrections, restriction, standing
 
 Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
+MAY_MENTION = (
+    (Event, ["text"]),
+    (Consent, ["given_by", "how"]),
+    (Message, ["subject", "text", "whole_text"]),
+    (Page, ["text"]),
+)
 
 
 def for_request(case: RightsRequest) -> Section:
@@ -51,8 +60,10 @@ def about(
     digests, organizations = digests_of(value), list(organizations)
     contacts = list(Contact.objects.unexpired().holding(value).select_related("organization"))
     partners = list(restriction.partners_with(value).select_related("organization"))
-    related = {*organizations, *(row.organization for row in contacts), *(row.organization for row in partners)}
-    mentions = _mentions(value, related)
+    proofs = list(ConsentProof.objects.filter(address__in=keys_of(value)).order_by("asked_at"))
+    related = {*organizations, *(row.organization for rows in (contacts, partners, proofs) for row in rows)}
+    messages = list(_messages_of(value).select_related("organization", "event").order_by("at"))
+    mentions = _mentions(value, related, given_whole=[*messages, *proofs])
     sent = Outgoing.objects.filter(address_digest__in=digests, failed=False).order_by("at")
     return {
         "about": value.text,
@@ -68,7 +79,10 @@ def about(
         "purpose": _("To offer organizations a partnership: books, collections, donations."),
         "legal_basis": _("Our legitimate interest, Article 6(1)(f) GDPR. No decision about you is automated."),
         "recipients": _recipients(
-            value, organizations, is_held=bool(related or mentions), was_mailed=sent.filter(step=Step.MAIL).exists()
+            value,
+            organizations,
+            is_held=bool(related or mentions or messages),
+            was_mailed=bool(messages or proofs) or sent.filter(step=Step.MAIL).exists(),
         ),
         "rights": _(
             "You may object, have your data corrected, erased or restricted, and complain to a data protection "
@@ -76,6 +90,8 @@ def about(
         ),
         "values": [_value(contact) for contact in contacts],
         "given_by_you": [_partner(partner) for partner in partners],
+        "messages": [_message(message) for message in messages],
+        "consents": [_consent(proof) for proof in proofs],
         "mentions": mentions,
         "messages_sent": [_day(moment) for moment in sent.values_list("at", flat=True)],
         "objected": Block.objects.in_force().filter(digest__in=digests).exists(),
@@ -86,7 +102,8 @@ def about(
 def notes(organization: Organization, until: datetime, edited: Mapping[str, str] | None = None) -> dict[str, Section]:
     """Staff's notes by their ids, without other people's mailboxes and numbers and, as far as we can tell them, names.
 
-    What the officer has `edited` takes a note's place, and an empty text withholds it.
+    The messages of its general mailboxes stand among them, whole. What the officer has `edited` takes a text's place,
+    and an empty one withholds it.
     """
     names = " ".join(organization.partner_contacts.values_list("name", flat=True))
     known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
@@ -96,11 +113,14 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
         text = mask(text)
         return known.redact(redact(text, name_spans(text, organization.name)))
 
-    events = organization.events.exclude(text="").filter(at__lte=until).order_by("at")
+    mailboxes = organization.contacts.generic().ever_theirs().shown().values("digest")
+    messages = organization.messages.filter(address_digest__in=mailboxes, stored_at__lte=until, event__isnull=False)
+    texts = {one.event_id: f"{one.subject}\n\n{one.whole_text or one.text}".strip() for one in messages}
+    events = organization.events.filter(~Q(text="") | Q(pk__in=texts), at__lte=until).order_by("at")
     return {
         str(event.pk): {"date": _day(event.at), "kind": event.get_kind_display(), "text": text}
         for event in events
-        if (text := (edited or {}).get(str(event.pk), hide(event.text)))
+        if (text := (edited or {}).get(str(event.pk), texts.get(event.pk) or hide(event.text)))
     }
 
 
@@ -156,15 +176,49 @@ def _partner(partner: PartnerContact) -> Section:
     }
 
 
-def _mentions(value: Value, organizations: set[Organization]) -> list[Section]:
+def _messages_of(value: Value) -> QuerySet[Message]:
+    return Message.objects.filter(Q(address_digest__in=digests_of(value)) | Q(phone__in=keys_of(value)))
+
+
+def _message(message: Message) -> Section:
+    offers = message.event.code.split(",") if message.event and message.kind == Message.Kind.INTEREST else []
+    return {
+        "kind": message.get_kind_display(),
+        "date": _day(message.at),
+        "organization": message.organization.name if message.organization else "",
+        "name": message.name,
+        "subject": message.subject,
+        "offers": [str(offer.label) for offer in Offer if offer in offers],
+        "text": message.whole_text or message.text,
+        "attachments": message.attachments.splitlines(),
+        "kept": inventory.how_long(inventory.TABLE["organizations.Message"]),
+    }
+
+
+def _consent(proof: ConsentProof) -> Section:
+    withdrawn_at = proof.consent.withdrawn_at if proof.consent else None
+    return {
+        "organization": proof.organization.name,
+        "name": proof.name,
+        "words": proof.words,
+        "asked": _day(proof.asked_at),
+        "confirmed": _day(proof.confirmed_at) if proof.confirmed_at else "",
+        "withdrawn": _day(withdrawn_at) if withdrawn_at else "",
+        "kept": inventory.how_long(inventory.TABLE["organizations.ConsentProof"]),
+    }
+
+
+def _mentions(value: Value, organizations: set[Organization], given_whole: Iterable[Model]) -> list[Section]:
     mentions, holders = [], {one.pk for one in organizations}
+    given = {(type(row), row.pk) for row in given_whole}
     # Elsewhere only the plain spelling is looked for, which the database does without handing over every page.
-    for model, columns in ((Event, ["text"]), (Consent, ["given_by", "how"]), (Page, ["text"])):
+    for model, columns in MAY_MENTION:
         holding = Q(*((f"{column}__icontains", key) for column in columns for key in keys_of(value)), _connector=Q.OR)
         holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
     for hit in scanning.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
-        if page or hit.model not in (Page, Contact, Sighting, PartnerContact):
+        is_told_elsewhere = hit.model in (Page, Contact, Sighting, PartnerContact) or (hit.model, hit.pk) in given
+        if page or not is_told_elsewhere:
             mentions.append(
                 {
                     "place": str(inventory.name_of(hit.label)),
