@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from betfrika.backups import identity, rights_requests
+from betfrika.backups import identity, messages, rights_requests
 from crawling.models import Refusal
 from organizations import objections
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
+from organizations.models.consent_proof import ConsentProof
 from organizations.models.country_rule import CountryRule
-from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient
+from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient, Step
 from organizations.outreach import outgoing
 from organizations.respelling import digests_to_ban
 from privacy.erasure.replay import replay as erase_again
@@ -30,7 +31,7 @@ DECLINED = Organization.Stage.DECLINED
 
 
 def read(*, in_full: bool = False) -> Ledger:
-    """`in_full`, with the addresses and messages of requests. These never go into a file of objections."""
+    """`in_full`, with the addresses and texts of requests and messages. These never go into a file of objections."""
     recorded = Objection.objects.order_by("pk").prefetch_related("blocks", "organizations", "spared")
     restricted = Organization.objects.exclude(restricted_at=None)
     withdrawn = Consent.objects.exclude(withdrawn_at=None).select_related("organization")
@@ -50,6 +51,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "switched_off": list(User.objects.filter(is_active=False).values_list("pk", "date_joined")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
         "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at", batch=Subquery(batch))),
+        "messages": messages.read(in_full),
     }
 
 
@@ -66,8 +68,7 @@ def replay(ledger: Ledger) -> None:
         rights_requests.replay(**case)
     _restrict_again(ledger)
     for known_by, pk, step, moment in ledger.get("consents", []):
-        consent = Consent.objects.filter(pk=pk, step=step, organization__in=identity.organizations(*known_by))
-        consent.filter(withdrawn_at=None).update(withdrawn_at=moment)
+        _withdraw_again(identity.organizations(*known_by), pk, step, moment)
     for known_by, stage, moment in ledger.get("stages", []):
         _set_stage_again(identity.organizations(*known_by), stage, moment)
     for decision in ledger.get("country_rules", []):
@@ -78,6 +79,8 @@ def replay(ledger: Ledger) -> None:
         if not Refusal.objects.filter(**refusal).exists():
             Refusal.objects.create(**refusal)
     _remember_sent(ledger["outgoing"])
+    for message in ledger.get("messages", []):
+        messages.replay(**message)
     # They may have been downloaded and posted after the backup was made.
     Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)
@@ -149,6 +152,15 @@ def _restrict_again(ledger: Ledger) -> None:
             same.update(restricted_at=since)
 
 
+def _withdraw_again(organizations: QuerySet[Organization], pk: int, step: str, moment: Any) -> None:
+    """In the backup the consent may still wait for its link to be used, which must not give it a second time."""
+    Consent.objects.filter(pk=pk, step=step, organization__in=organizations, withdrawn_at=None).update(
+        withdrawn_at=moment
+    )
+    if step == Step.MAIL:
+        ConsentProof.objects.filter(organization__in=organizations, confirmed_at=None, asked_at__lte=moment).delete()
+
+
 def _ever_declined() -> Iterator[tuple[Any, ...]]:
     """With their stage today, and since when: a "no" that was taken back must not return either."""
     once = Event.objects.filter(kind=Event.Kind.STAGE, code=DECLINED).values("organization")
@@ -184,7 +196,7 @@ def _decide_again(country: str, channel: str, answer: str, moment: Any, user_joi
 
 
 def _remember_sent(rows: list[dict[str, Any]]) -> None:
-    """So that their unsubscribe links work, and no mailing serves anyone twice."""
+    """So that their links work, and no mailing serves anyone twice."""
     mailings = {created_at: pk for pk, created_at in Mailing.objects.values_list(*IDENTITY)}
     known = set(Outgoing.objects.values_list("token", flat=True))
     for row in (row for row in rows if row["token"] not in known):

@@ -40,26 +40,29 @@ def read(in_full: bool) -> list[dict[str, Any]]:
 
 def replay(fields: dict[str, Any], is_emptied: bool, known_by: Any, token: str, event: Any) -> None:
     """It sends no mail: the owner and the officer have had ours."""
-    fields = fields | {name: identity.moment(fields[name]) for name in ("at", "stored_at")}
-    organization = identity.organizations(*known_by).order_by("pk").first() if known_by else None
-    written = Message(**fields, organization=organization, outgoing=Outgoing.objects.filter(token=token).first())
-    if not (is_emptied or written.has_content):
+    written = Message(**fields | {name: identity.moment(fields[name]) for name in ("at", "stored_at")})
+    written.outgoing = Outgoing.objects.filter(token=token).first()
+    written.organization = _record(known_by, written.outgoing) if known_by else None
+    if not (is_emptied or written.has_content):  # a file of objections holds no content
         written.awaits_content = written.kind not in NOT_FROM_THE_MAILBOX
-
-    if message := Message.objects.filter(digest=written.digest).first():
-        was_undecided = message.is_uncertain or message.seems_stop or not message.organization_id
-        if known_by and not organization:
-            return
-        _decide_again(message, written, is_emptied)
-        if not was_undecided:
-            return
-    elif known_by and not organization:
-        _keep_without_record(written, known_by, is_emptied)
-        return
+    known = Message.objects.filter(digest=written.digest).first()
+    if known_by and not written.organization:
+        if not known:
+            _keep_without_record(written, known_by, is_emptied)
+    elif known:
+        had_no_effect = known.is_uncertain or known.seems_stop or not known.organization_id
+        _decide_again(known, written, is_emptied)
+        if had_no_effect:
+            _take_effect_again(known, event)
     else:
-        (message := written).save()
-    if event and message.organization and not message.is_uncertain:
-        _take_effect_again(message, *event)
+        written.save()
+        _take_effect_again(written, event)
+
+
+def _record(known_by: Any, answered: Outgoing | None) -> Organization | None:
+    """Of two that were merged after the backup, it is the one that we had written to."""
+    same = identity.organizations(*known_by).order_by("pk")
+    return (answered and same.filter(pk=answered.organization_id or 0).first()) or same.first()
 
 
 def _decide_again(message: Message, written: Message, is_emptied: bool) -> None:
@@ -92,9 +95,13 @@ def _keep_without_record(message: Message, known_by: Any, is_emptied: bool) -> N
         Message.objects.create(digest=message.digest, kind=message.kind, at=message.at, settled_at=message.stored_at)
 
 
-def _take_effect_again(message: Message, event_kind: str, code: str) -> None:
-    relationship.put_on_timeline(message, Event.Kind(event_kind), code)
-    if message.kind == Kind.INTEREST and Organization.objects.active().filter(pk=message.organization_id or 0).exists():
+def _take_effect_again(message: Message, event: Any) -> None:
+    """`event` is the kind and the code of its entry on the timeline, if it had one."""
+    if not (event and message.organization) or message.is_uncertain:
+        return
+    kind, code = event
+    relationship.put_on_timeline(message, Event.Kind(kind), code)
+    if message.kind == Kind.INTEREST:
         interest.note(message, code)
     else:
         filing.take_effect(message)
