@@ -19,6 +19,7 @@ from crawling.models import Page
 from crawling.queue import workers
 from organizations.models import Organization
 from organizations.models.lists import Export
+from organizations.models.message import Message
 from privacy import inventory
 from privacy.erasure import searches
 from privacy.models import Search
@@ -37,6 +38,7 @@ class Row(NamedTuple):
     organization: Organization | None
     excerpt: str
     is_left_to_officer: bool
+    message_id: int | None  # of a message, which has a page of its own
 
 
 @admin.register(Search)
@@ -128,6 +130,7 @@ def _rows(search: Search) -> list[Row]:
             owners.get(hit.organization_id),
             str(hit.row.first()) if is_erased else next(iter(hit.excerpts.values()), ""),
             is_erased or hit.is_left_to_officer(),
+            hit.pk if hit.model is Message else None,
         )
         for hit in hits
         if is_erased or hit.excerpts or (hit.row.model is Page and hit.row.exclude(packed_html=None).exists())

@@ -64,7 +64,10 @@ def plant_everywhere(text):
     left_to_officer = {"organizations.Organization.name", "organizations.Organization.city"}
     left_to_officer |= {"organizations.Organization.website"}
     for model, rule in inventory.rules():
-        if rule.erasure not in (Erasure.REDACT, Erasure.EMPTY, Erasure.DELETE) or model._meta.label == "sessions.Session":
+        if (
+            rule.erasure not in (Erasure.REDACT, Erasure.EMPTY, Erasure.DELETE)
+            or model._meta.label == "sessions.Session"
+        ):
             continue
         for column in rule.columns(model):
             field = model._meta.get_field(column)

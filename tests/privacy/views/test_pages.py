@@ -3,12 +3,16 @@ from datetime import timedelta
 from urllib.parse import urlsplit
 
 import pytest
+from django.template.loader import get_template
+from django.test import override_settings
 from django.utils import translation
 from lxml import html
 
 from betfrika import policy
 from betfrika.lib import public_address
+from betfrika.setup import checklist
 from crawling.gate.robots import Rules
+from privacy import public_pages
 from privacy.templatetags.policy_figures import span
 
 pytestmark = pytest.mark.django_db
@@ -36,7 +40,25 @@ def test_bot_shows_every_figure_of_the_policy(client, monkeypatch, name):
         return
     odd = {int: 73 * 10**6 if name == "MAX_BYTES" else 73, timedelta: timedelta(days=73), list: [timedelta(days=73)]}
     monkeypatch.setattr(policy, name, odd.get(type(getattr(policy, name)), "Bot 73"))
-    assert re.search(r"\b73\b", text(client, "/bot"))
+    assert re.search(r"\b73\b", text(client, "/privacy/" if "CONSENT" in name else "/bot"))
+
+
+def test_both_pages_say_that_we_read_our_mailbox_and_for_how_long_we_keep_it(client):
+    for path in ("/bot", "/privacy/"):
+        page = text(client, path)
+        assert "reads the mailbox" in page and "our answers are kept for 1 year" in page
+    assert "the words that you agreed to" in text(client, "/privacy/")
+
+
+def test_published_pages_that_say_nothing_of_mail_are_outdated(settings, tmp_path):
+    (earlier := tmp_path / "privacy" / "public" / "kept.html").parent.mkdir(parents=True)
+    today = get_template("privacy/public/kept.html").template.source
+    earlier.write_text(re.sub(r'<dt>{% translate "E-mail that.*?</dd>', "", today, flags=re.DOTALL))
+    (engine,) = settings.TEMPLATES
+    with override_settings(TEMPLATES=[engine | {"DIRS": [tmp_path, *engine["DIRS"]]}]):
+        public_pages.download()
+        assert not checklist.pages_trouble()
+    assert "no longer true" in checklist.pages_trouble()
 
 
 @pytest.mark.parametrize(
