@@ -215,7 +215,7 @@ def _ask_to_confirm(sent: Outgoing, person: PartnerContact, words: str) -> None:
         outgoing=sent,
         name=person.name,
         address=person.email,
-        language=translation.get_language()[:2],
+        language=(translation.get_language() or sent.language)[:2],
         words=words,
     )
     consent_asked.send(ConsentProof, proof=proof)

@@ -99,7 +99,7 @@ def exports_holding(value: Value) -> list[int]:
 
 @transaction.atomic
 def repeat_if_outdated(search: Search) -> bool:
-    """Erasing a name deletes partner contacts and empties messages. The officer must see each: it may be a namesake's."""
+    """Erasing a name takes whole rows, and the officer must have seen each, as it may be a namesake's."""
     hits = scanning.everywhere(finder_of(search), LOST_WHOLE) if search.words else ()
     if all(hit.key in search.hits for hit in islice(hits, MOST_SHOWN)):
         return False

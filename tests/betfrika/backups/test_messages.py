@@ -161,7 +161,8 @@ def test_an_unsubscribe_whose_objection_was_lifted_does_not_object_again(sent, s
 def test_a_reply_comes_back_once_and_one_that_was_settled_does_not_wait_again(sent, staff, backups):
     backups.make()
     replies = [mail(PERSON, words, sent) for words in ("First.", "Second.")]
-    deciding.settle([filing.file(reply) for reply in replies][0], staff)
+    first, _second = map(filing.file, replies)
+    deciding.settle(first, staff)
     backups.restore()
     for reply in replies * 2:
         filing.file(reply)
