@@ -23,6 +23,8 @@ def test_only_codes_hashes_and_host_names_go_unsearched():
         "organizations.Duplicate.reasons",
         "organizations.Forgotten.namesakes",
         "organizations.Imported.changes",
+        "organizations.Inbox.last_skipped",
+        "organizations.Inbox.positions",
         "organizations.Outgoing.fingerprints",
         "organizations.Outgoing.message_id",
     }
