@@ -66,6 +66,8 @@ LIMITS = [
     Limit("crawling.Lookup", "not_before", lookups.RETRY_WAITS[0], only=Q(failures__lte=1)),
     Limit("crawling.Lookup", "not_before", lookups.RETRY_WAITS[-1]),
     Limit("organizations.Recipient", "tried_at", only=Q(state__in=["waiting", "claimed"])),
+    Limit("organizations.Reminder", "tried_at", only=Q(state__in=["waiting", "claimed"])),
+    Limit("organizations.Reminder", "released_at", only=Q(state="waiting")),
     Limit("privacy.Search", "failed_at"),
     Limit("privacy.Notice", "try_at", only=~Q(state=Notice.State.WAITING)),
     *(

@@ -70,7 +70,7 @@ class PublicAddress(bootsteps.StartStopStep):
 
     def start(self, worker: WorkController) -> None:
         with contextlib.suppress(Error):
-            if Mailing.objects.filter(state=Mailing.State.SENDING).exists():
+            if Mailing.objects.filter(state__in=Mailing.RUNNING).exists():
                 public_address.await_first_try(FIRST_TRY_SECONDS)
         connection.close()
 

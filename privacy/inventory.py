@@ -152,7 +152,9 @@ TABLE: dict[str, Rule] = {
     ),
     "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),
     "organizations.SentText": Rule(_("as long as the mailing"), REDACT),
-    "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes",)),
+    "organizations.Recipient": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("changes", "read_inbox")),
+    "organizations.Reminder": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("read_inbox",)),
+    "organizations.Attachment": Rule(_("as long as the mailing"), REDACT, skip=("content",)),  # our own leaflet
     "organizations.Outgoing": Rule(FOR_GOOD),
     "organizations.Message": Rule(
         _(

@@ -115,7 +115,7 @@ def restore(path: Path, replace: bool) -> None:
             ledger.replay(since)
             Job.objects.update(holder=None, held_until=None)
             Inbox.objects.update(read_at=None)  # no reminder goes out until what came since is read again
-            Mailing.objects.filter(state=Mailing.State.SENDING).update(state=Mailing.State.PAUSED)
+            Mailing.objects.filter(state__in=Mailing.RUNNING).update(state=Mailing.State.PAUSED)
     except DatabaseError as error:
         cause = str(error).partition("\n")[0]
         raise Unusable(_("The database did not take the backup: %(cause)s") % {"cause": cause}) from None

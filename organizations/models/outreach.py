@@ -1,3 +1,5 @@
+from datetime import datetime, timedelta
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -56,6 +58,16 @@ class Reason(models.TextChoices):
     NO_CONSENT = "no_consent", _("E-mail to their country needs consent, and none is recorded")
 
 
+class ReminderReason(models.TextChoices):
+    """Why an organization gets no reminder, besides any `Reason`."""
+
+    ANSWERED = "answered", _("They have answered, or we have spoken with them")
+    UNDELIVERED = "undelivered", _("Our e-mail did not reach them")
+    OTHER_MAILING = "other_mailing", _("Another mailing has written to them since")
+    HAD_IT = "had_it", _("They have had this reminder already")
+    MAILBOX_GONE = "mailbox_gone", _("We no longer use the address that we wrote to")
+
+
 class Consent(models.Model):
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="consents")
     step = models.CharField(
@@ -109,6 +121,7 @@ class Mailing(models.Model):
     class State(models.TextChoices):
         DRAFT = "draft", _("draft")
         SENDING = "sending", _("sending")
+        REMINDING = "reminding", _("reminders to come")  # and no first e-mail
         PAUSED = "paused", _("paused")
         DONE = "done", _("finished")
 
@@ -119,11 +132,17 @@ class Mailing(models.Model):
         CUT_OFF = "cut_off", _("The mail server broke off while it had a message.")
         SETUP = "setup", _("A setting that mailings need is missing.")
 
+    RUNNING = (State.SENDING, State.REMINDING)
+
     name = models.CharField(_("name"), max_length=200)
     texts = models.JSONField(default=dict)  # {"fr": {"subject": …, "body": …}}
     language = models.CharField(_("language for all others"), max_length=2, blank=True)
     follow_up_days = models.PositiveSmallIntegerField(_("follow up after (days)"), default=14)
     includes_partners = models.BooleanField(_("also write to partners and those in talks"), default=False)
+    # Each so many days after the e-mail before it: [{"days": 7, "texts": {"fr": …}}]
+    planned_reminders = models.JSONField(default=list)
+    reminders_paused = models.BooleanField(default=False)
+    keeps_hours = models.BooleanField(default=False)  # whether first e-mails wait for working hours; chosen with Send
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.DRAFT)
     trouble = models.CharField(max_length=20, choices=Trouble, blank=True)
     server_reply = models.CharField(max_length=300, blank=True)  # without any address
@@ -141,12 +160,28 @@ class Mailing(models.Model):
         return self.name
 
 
+class Attachment(models.Model):
+    """The PDF that goes with a mailing's first e-mail. It stands apart, so that no list of mailings loads it."""
+
+    mailing = models.OneToOneField(Mailing, models.CASCADE, related_name="+")
+    name = models.CharField(_("name"), max_length=100)
+    content = models.BinaryField()
+
+    class Meta:
+        verbose_name = _("attachment of a mailing")
+        verbose_name_plural = _("attachments of mailings")
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class SentText(models.Model):
     """A mailing's text in one language, as it stood when somebody got it. Its placeholders are not filled in."""
 
     mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="sent_texts")
+    reminder = models.PositiveSmallIntegerField(default=0)  # its number; 0 for the mailing's first message
     language = models.CharField(max_length=2)
-    subject = models.CharField(_("subject"), max_length=200)
+    subject = models.CharField(_("subject"), max_length=200)  # a reminder has none of its own
     body = models.TextField(_("text"))
 
     class Meta:
@@ -177,8 +212,8 @@ class Outgoing(models.Model):
         return self.get_step_display()
 
 
-class Recipient(models.Model):
-    """One organization in one mailing. A merge may leave it two rows; `Outgoing` sees to it that one is served."""
+class Delivery(models.Model):
+    """One message of a mailing on its way to one organization. `sending` works on these."""
 
     class State(models.TextChoices):
         UNCHECKED = "unchecked", _("being checked")
@@ -190,26 +225,45 @@ class Recipient(models.Model):
         PRINTED = "printed", _("letter printed")
         BY_HAND = "by_hand", _("written by hand")
 
-    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="recipients", verbose_name=_("mailing"))
+    UNSENT = (State.WAITING, State.CLAIMED)
+
+    mailing = models.ForeignKey(Mailing, models.CASCADE, related_name="%(class)ss", verbose_name=_("mailing"))
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="+", verbose_name=_("organization"))
     state = models.CharField(_("state"), max_length=20, choices=State, default=State.UNCHECKED)
-    reason = models.CharField(_("why no e-mail"), max_length=20, choices=Reason, blank=True)
-    step = models.CharField(_("next step"), max_length=20, choices=Step, blank=True)
     contact = models.ForeignKey(Contact, models.SET_NULL, null=True, related_name="+")
-    languages = models.CharField(max_length=30, blank=True)  # that it is likely to read, such as "fr nl"
-    chosen_language = models.CharField(max_length=2, blank=True)  # by staff
 
     # Tries to e-mail it
     tried_at = models.DateTimeField(null=True)
     tried_digest = models.CharField(max_length=32, blank=True)  # of the mailbox
     times_put_off = models.PositiveSmallIntegerField(default=0)
     server_reply = models.CharField(max_length=300, blank=True)  # without any address
-    given_up = models.CharField(max_length=20, choices=Reason, blank=True)  # why that mailbox is tried no more
 
     # What it got
     outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
-    text = models.ForeignKey(SentText, models.SET_NULL, null=True, related_name="recipients")
+    text = models.ForeignKey(SentText, models.SET_NULL, null=True, related_name="%(class)ss")
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    read_inbox = models.CharField(max_length=254, blank=True)  # where replies were directed, if we read them there
+
+    class Meta:
+        abstract = True
+
+    def __str__(self) -> str:
+        return self.get_state_display()
+
+
+class Recipient(Delivery):
+    """One organization in one mailing. A merge may leave it two rows; `Outgoing` sees to it that one is served."""
+
+    reason = models.CharField(_("why no e-mail"), max_length=20, choices=Reason, blank=True)
+    step = models.CharField(_("next step"), max_length=20, choices=Step, blank=True)
+    languages = models.CharField(max_length=30, blank=True)  # that it is likely to read, such as "fr nl"
+    chosen_language = models.CharField(max_length=2, blank=True)  # by staff
+    gets_reminders = models.BooleanField(default=True)  # unless staff left it out of them
+    given_up = models.CharField(max_length=20, choices=Reason, blank=True)  # why the mailbox tried is tried no more
+
+    # When it was written to
+    subject = models.TextField(_("subject"), blank=True)  # as it read, with the name and the town of that day
+    stage_before = models.CharField(max_length=20, blank=True)
     event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
     changes = models.JSONField(null=True)  # the fields of the organization that this filled, with their new values
     batch = models.PositiveIntegerField(null=True)  # the PDF that holds its letter
@@ -223,5 +277,26 @@ class Recipient(models.Model):
             models.Index(fields=["state"], name="recipients_by_state"),
         ]
 
-    def __str__(self) -> str:
-        return self.get_state_display()
+
+class Reminder(Delivery):
+    """One of a mailing's planned reminders, to one recipient. Its row is made once the e-mail before it is sent."""
+
+    recipient = models.ForeignKey(Recipient, models.CASCADE, related_name="reminders")
+    first = models.ForeignKey(Outgoing, models.CASCADE, related_name="+")  # the e-mail that it reminds of
+    number = models.PositiveSmallIntegerField()  # 1 or 2
+    since = models.DateTimeField()  # when the e-mail before it left
+    released_at = models.DateTimeField(null=True)  # by staff
+    reason = models.CharField(max_length=20, choices=[*Reason.choices, *ReminderReason.choices], blank=True)
+
+    class Meta:
+        verbose_name = _("reminder")
+        verbose_name_plural = _("reminders")
+        constraints = [models.UniqueConstraint(fields=["first", "number"], name="one_reminder")]
+        indexes = [
+            models.Index(fields=["mailing", "state", "number", "since"], name="reminders_by_date"),
+            models.Index(fields=["state"], name="reminders_by_state"),
+        ]
+
+    @property
+    def due_at(self) -> datetime:
+        return self.since + timedelta(self.mailing.planned_reminders[self.number - 1]["days"])
