@@ -79,7 +79,8 @@ def fill() -> None:
 def mailings_and_follow_ups() -> None:
     """One mailing that has gone out, one to try, and some follow-ups."""
     user = User.objects.get(is_superuser=True)
-    mailings.start(_mailing("Reuse centers, first offer", Organization.objects.filter(kind="reuse_center"), user))
+    reuse_centers = Organization.objects.filter(kind="reuse_center")
+    mailings.start(_mailing("Reuse centers, first offer", reuse_centers, user), at_once=True)
     sending.send_due()
     _mailing("Books for everyone (try this one)", Organization.objects.all(), user)
 

@@ -1,4 +1,4 @@
-"""Mailings: writing, sending, and the letters and call list that go with one."""
+"""Mailings: sending, and the letters and call list that go with one."""
 
 from typing import Any
 
@@ -9,22 +9,21 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from django.utils.decorators import method_decorator
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.celery import wake
-from betfrika.lib.admin import PagesAdmin, StaffRequest
+from betfrika.lib.admin import StaffRequest, id_in
 from betfrika.lib.mail import smtp
 from betfrika.lib.mail.smtp import Outcome
 from organizations import tasks
+from organizations.admin.mailing_reminders import ReminderButtons
+from organizations.admin.mailing_writing import CHANGE, WritingPages, download
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step
-from organizations.outreach import letters, mailings, outgoing, overview, pdf, sending, wording
-from organizations.outreach.forms import MailingForm
+from organizations.outreach import letters, mailings, outgoing, overview, pdf, previews, sending
 
-VIEW, CHANGE = "organizations.view_mailing", "organizations.change_mailing"
 EXPORT = "organizations.export_organization"
 
 
@@ -38,7 +37,7 @@ def start_mailing(
 
 
 @admin.register(Mailing)
-class MailingAdmin(PagesAdmin):
+class MailingAdmin(WritingPages, ReminderButtons):
     list_display = ["name", "state", "sent", "printed", "author", "created_at"]
     list_before_template = "organizations/outreach/mailings.html"
     list_select_related = ["author"]
@@ -47,7 +46,6 @@ class MailingAdmin(PagesAdmin):
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
         return [
-            path("<int:pk>/write/", view(self.write), name="organizations_mailing_write"),
             path("<int:pk>/check/", view(self.check_again), name="organizations_mailing_check_again"),
             path("<int:pk>/test/", view(self.send_test), name="organizations_mailing_send_test"),
             path("<int:pk>/send/", view(self.send), name="organizations_mailing_send"),
@@ -105,28 +103,6 @@ class MailingAdmin(PagesAdmin):
             request, "organizations/outreach/mailing.html", mailing.name, original=mailing, mailing=mailing, page=page
         )
 
-    @method_decorator(permission_required(CHANGE, raise_exception=True))
-    def write(self, request: StaffRequest, pk: int) -> HttpResponse:
-        mailing = get_object_or_404(Mailing, pk=pk)
-        selected_by = wording.names_town(mailing), mailing.includes_partners
-        form = MailingForm(request.POST or None, instance=mailing)
-        if not form.is_valid():
-            languages = overview.likely_languages(mailing)
-            return self.render(
-                request,
-                "organizations/outreach/write.html",
-                _("Write the text"),
-                original=mailing,
-                form=form,
-                languages=languages,
-            )
-        mailings.pause(mailing)  # so that the new text is seen in the preview before anyone gets it
-        mailing.save(update_fields=["name", "language", "follow_up_days", "includes_partners", "texts"])
-        if selected_by != (wording.names_town(mailing), mailing.includes_partners):
-            mailings.check_again(mailing)
-            wake(tasks.send_mailings)
-        return _back(pk)
-
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def check_again(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailings.check_again(get_object_or_404(Mailing, pk=pk))
@@ -139,8 +115,8 @@ class MailingAdmin(PagesAdmin):
         if not smtp.wire_address(request.user.email):
             messages.error(request, _("Your account has no e-mail address yet."))
         elif is_ready(request, mailing, outgoing.missing_for_mail()):
-            sample = _sample(mailing, Step.MAIL, request.POST.get("language", ""))
-            outcome, reply = sending.send_test(sample, request.user)
+            preview = _preview(mailing, request.POST.get("language", ""), id_in(request.POST.get("reminder", "")))
+            outcome, reply = sending.send_test(preview.message, request.user)
             if outcome == Outcome.SENT:
                 messages.success(request, _("The test is on its way to you."))
             else:
@@ -151,7 +127,7 @@ class MailingAdmin(PagesAdmin):
     def send(self, request: StaffRequest, pk: int) -> HttpResponse:
         mailing = get_object_or_404(Mailing, pk=pk)
         if is_ready(request, mailing, outgoing.missing_for_mail()):
-            mailings.start(mailing)
+            mailings.start(mailing, at_once="at_once" in request.POST)
             self.log_change(request, mailing, _("Started sending."))
             wake(tasks.send_mailings)
         return _back(pk)
@@ -188,14 +164,14 @@ class MailingAdmin(PagesAdmin):
             return _back(pk)
         window = "right" if request.POST.get("window") == "right" else "left"
         if content := letters.export_batch(mailing, number, window, request.user):
-            return _download(content, f"letters-{pk}-{number}.pdf", "application/pdf")
+            return download(content, f"letters-{pk}-{number}.pdf", "application/pdf")
         messages.warning(request, _("Nobody in this batch may be written to any more."))
         return _back(pk)
 
     @method_decorator([permission_required(EXPORT, raise_exception=True), require_POST])
     def download_calls(self, request: StaffRequest, pk: int) -> HttpResponse:
         content = letters.export_calls(get_object_or_404(Mailing, pk=pk), request.user)
-        return _download(
+        return download(
             content, f"calls-{pk}.xlsx", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
         )
 
@@ -225,8 +201,11 @@ def _sample(mailing: Mailing, step: Step, language: str) -> mailings.Sample:
     raise Http404
 
 
-def _download(content: bytes, name: str, content_type: str) -> HttpResponse:
-    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+def _preview(mailing: Mailing, language: str, reminder: int) -> previews.Preview:
+    for preview in previews.of(mailing, Step.MAIL):
+        if (preview.message.language, preview.reminder) == (language, reminder):
+            return preview
+    raise Http404
 
 
 def _back(pk: int) -> HttpResponse:

@@ -1,13 +1,14 @@
 """What became of each organization in a mailing, and the messages that staff send by hand."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.contrib import admin, messages
 from django.contrib.auth.decorators import permission_required
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
@@ -21,9 +22,11 @@ from django.utils.translation import gettext_lazy
 from betfrika.celery import wake
 from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest
 from organizations import tasks
-from organizations.admin.mailings import CHANGE, is_ready
-from organizations.models.outreach import BY_HAND, Reason, Recipient, Step
-from organizations.outreach import door, languages, mailings, outgoing, recipients, sending, wording
+from organizations.admin.mailing_writing import CHANGE
+from organizations.admin.mailings import is_ready
+from organizations.admin.recipient_filters import ReminderFilter, ResultFilter
+from organizations.models.outreach import BY_HAND, Delivery, Reason, Recipient, Reminder, Step
+from organizations.outreach import door, languages, mailings, outgoing, recipients, reminders, sending, wording
 from organizations.outreach.approach import assess
 
 State = Recipient.State
@@ -31,20 +34,27 @@ State = Recipient.State
 
 @admin.register(Recipient)
 class RecipientAdmin(ReadOnlyAdmin):
-    list_display = ["organization_link", "state", "step", "address", "language", "why"]
+    list_display = ["organization_link", "state", "step", "address", "language", "why", "reminded"]
     list_display_links = None
-    list_filter = ["mailing", "state", "step", "reason"]
-    list_select_related = ["organization", "mailing", "text"]
+    list_filter = ["mailing", ResultFilter, ReminderFilter, "state", "step", "reason"]
+    list_select_related = ["organization", "mailing", "text", "outgoing"]
     list_before_template = "organizations/outreach/recipients.html"
     search_fields = ["organization__name", "=outgoing__token"]  # the token stands in the subject of an "Unsubscribe"
     ordering = ["pk"]
     fields = ["organization", "state", "step", "reason"]
-    actions = ["leave_out", "put_back", "mark_bounced"]
+    actions = ["leave_out", "put_back", "leave_out_of_reminders", "put_back_into_reminders", "mark_bounced"]
     show_full_result_count = False
 
     def get_urls(self) -> list[URLPattern]:
         by_hand = self.admin_site.admin_view(self.by_hand)
         return [path("<int:pk>/by-hand/", by_hand, name="organizations_recipient_by_hand"), *super().get_urls()]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Recipient]:
+        theirs = Reminder.objects.select_related("mailing", "outgoing").order_by("pk")
+        return super().get_queryset(request).prefetch_related(Prefetch("reminders", theirs))
+
+    def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        return lookup == "organization__country__in" or super().lookup_allowed(lookup, value, request)
 
     def has_decide_permission(self, request: HttpRequest) -> bool:
         return request.user.has_perm(CHANGE)
@@ -97,13 +107,12 @@ class RecipientAdmin(ReadOnlyAdmin):
         has_no_way = row.state == State.LEFT_OUT and row.approach and not row.approach.ways
         if has_no_way and set(row.approach.ruled_out) - {Step.MAIL}:
             lines.append(_("Their country's rule closes the other ways that we have."))
-        if row.server_reply:
-            lines.append(_("The mail server said: %(words)s") % {"words": row.server_reply})
-        if moment := sending.next_try(row):
-            when = date_format(timezone.localtime(moment), "DATETIME_FORMAT")
-            lines.append(_("Next try: from %(time)s") % {"time": when})
-        paragraphs = format_html_join("", "<p>{}</p>", ([line] for line in lines if line))
-        return format_html("<div>{}</div>", paragraphs) if paragraphs else None
+        return _paragraphs([*lines, *_tries(row)])
+
+    @admin.display(description=gettext_lazy("reminders"))
+    def reminded(self, row: Recipient) -> str | None:
+        lines = [line for reminder in row.reminders.all() for line in (_news_of(reminder), *_tries(reminder))]
+        return _paragraphs(lines or ([] if row.gets_reminders else [_("A member of staff left them out")]))
 
     @admin.action(description=gettext_lazy("Leave out of this mailing"), permissions=["decide"])
     def leave_out(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
@@ -116,6 +125,14 @@ class RecipientAdmin(ReadOnlyAdmin):
             wake(tasks.send_mailings)
         else:
             messages.warning(request, _("You can put back only those whom staff left out, or whose address failed."))
+
+    @admin.action(description=gettext_lazy("Leave out of the reminders"), permissions=["decide"])
+    def leave_out_of_reminders(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
+        messages.success(request, _("Left out: %(count)s.") % {"count": reminders.leave_out(queryset)})
+
+    @admin.action(description=gettext_lazy("Put back into the reminders"), permissions=["decide"])
+    def put_back_into_reminders(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
+        messages.success(request, _("Put back: %(count)s.") % {"count": reminders.put_back(queryset)})
 
     @admin.action(description=gettext_lazy("The e-mail came back: the address does not exist"), permissions=["decide"])
     def mark_bounced(self, request: StaffRequest, queryset: QuerySet[Recipient]) -> None:
@@ -149,6 +166,33 @@ class RecipientAdmin(ReadOnlyAdmin):
             contact = approach.ways[row.step]
             page |= {"contact": contact, "message": wording.compose(row, approach.organization, contact)}
         return self.render(request, "organizations/outreach/by_hand.html", row.organization.name, **page)
+
+
+def _news_of(reminder: Reminder) -> str:
+    if reminder.state == State.WAITING and reminder.number <= len(reminder.mailing.planned_reminders):
+        status = _("due on %(date)s") % {"date": date_format(reminder.due_on)}
+    elif reminder.state == State.SENT and reminder.outgoing:
+        status = _("sent on %(date)s") % {"date": date_format(timezone.localdate(reminder.outgoing.at))}
+    elif reminder.reason:
+        return _("No reminder %(number)s: %(reason)s") % {
+            "number": reminder.number,
+            "reason": reminder.get_reason_display(),
+        }
+    else:
+        status = reminder.get_state_display()
+    return _("Reminder %(number)s: %(status)s") % {"number": reminder.number, "status": status}
+
+
+def _tries(row: Delivery) -> Iterator[str]:
+    if row.server_reply:
+        yield _("The mail server said: %(words)s") % {"words": row.server_reply}
+    if moment := sending.next_try(row):
+        yield _("Next try: from %(time)s") % {"time": date_format(timezone.localtime(moment), "DATETIME_FORMAT")}
+
+
+def _paragraphs(lines: list[str]) -> str | None:
+    paragraphs = format_html_join("", "<p>{}</p>", ([line] for line in lines if line))
+    return format_html("<div>{}</div>", paragraphs) if paragraphs else None
 
 
 def _link(url: str, text: str) -> str:

@@ -44,6 +44,7 @@ TITLES = {
     (Kind.MAIL, Event.PERHAPS_SENT): _("E-mail, perhaps sent"),
     (Kind.BOUNCE, Message.Kind.DEAD): _("E-mail not delivered: the address does not exist"),
     (Kind.BOUNCE, Message.Kind.DELAYED): _("E-mail delayed: their mail server is still trying"),
+    (Kind.MAIL, Event.REMINDER): _("Reminder by e-mail"),
     (Kind.LETTER, Event.TAKEN_BACK): _("Letter, taken back before it was posted"),
     (Kind.FORM, Event.TAKEN_BACK): _("Message, not sent after all"),
     (Kind.SOCIAL, Event.TAKEN_BACK): _("Message, not sent after all"),

@@ -36,7 +36,7 @@ class Event(models.Model):
         BOUNCE = "bounce", _("E-mail not delivered")
 
     # Codes that qualify a message or a letter
-    PERHAPS_SENT, TAKEN_BACK = "perhaps_sent", "taken_back"
+    PERHAPS_SENT, TAKEN_BACK, REMINDER = "perhaps_sent", "taken_back", "reminder"
 
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="events")
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)

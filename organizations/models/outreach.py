@@ -1,4 +1,4 @@
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 
 from django.conf import settings
 from django.db import models
@@ -297,6 +297,18 @@ class Reminder(Delivery):
             models.Index(fields=["state"], name="reminders_by_state"),
         ]
 
+    @classmethod
+    def to(cls, recipient: Recipient, number: int, since: datetime) -> "Reminder":
+        return cls(
+            mailing_id=recipient.mailing_id,
+            organization_id=recipient.organization_id,
+            recipient=recipient,
+            first_id=recipient.outgoing_id,
+            number=number,
+            since=since,
+            state=cls.State.WAITING,
+        )
+
     @property
-    def due_at(self) -> datetime:
-        return self.since + timedelta(self.mailing.planned_reminders[self.number - 1]["days"])
+    def due_on(self) -> date:
+        return timezone.localdate(self.since) + timedelta(self.mailing.planned_reminders[self.number - 1]["days"])

@@ -13,7 +13,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
-from organizations.models.outreach import Consent, Mailing, Outgoing, Reason, Step
+from organizations.models.outreach import Consent, Mailing, Outgoing, Reason, Reminder, ReminderReason, Step
 from organizations.outreach import pdf, wording
 from organizations.outreach.permission import UNKNOWN, Permission, permissions
 
@@ -78,6 +78,22 @@ def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Ap
         if approach.step and needs_town and not organization.city:
             approach.hold(Reason.NO_TOWN)
     return approaches
+
+
+def assess_reminder(row: Reminder) -> Approach | None:
+    """By e-mail to the mailbox that we wrote to, or not at all. The 30 days do not hold within a mailing."""
+    if not (organization := Organization.objects.select_related("owner").filter(pk=row.organization_id).first()):
+        return None
+    if not (permission := permissions([organization.pk], row.first.address_digest).get(organization.pk)):
+        return Approach(organization, Reason.CLOSED)
+    if not (mailbox := Contact.objects.filter(pk=permission.ways.get(Step.MAIL, 0)).first()):
+        is_gone = permission.reason in ("", Reason.NO_MAILBOX)
+        return Approach(organization, ReminderReason.MAILBOX_GONE if is_gone else permission.reason)
+    if organization.works_with_us and not row.mailing.includes_partners:
+        return Approach(organization, Reason.PARTNER)
+    if not organization.city and "town" in wording.placeholders_in(wording.current_reminder_text(row).body):
+        return Approach(organization, Reason.NO_TOWN)
+    return Approach(organization, ways={Step.MAIL: mailbox})
 
 
 def _approach(organization: Organization, permission: Permission, contacts: dict[int, Contact]) -> Approach:

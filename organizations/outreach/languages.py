@@ -17,7 +17,10 @@ MOST = 10  # languages of one organization
 
 
 def of(row: Recipient) -> str:
-    return row.text.language if row.text else choose(row.mailing, row.chosen_language, row.languages)
+    """The one that it got, or would get. After a restore, only the record of what left may know the former."""
+    if row.text:
+        return row.text.language
+    return (row.outgoing and row.outgoing.language) or choose(row.mailing, row.chosen_language, row.languages)
 
 
 def choose(mailing: Mailing, chosen: str, wanted: str) -> str:

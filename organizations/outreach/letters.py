@@ -70,6 +70,7 @@ def take_back(mailing: Mailing, number: int) -> None:
     outgoing.take_turn()
     for row in mailing.recipients.filter(batch=number).select_related("event"):
         outgoing.take_back(row)
+    mailings.update_state(mailing)
 
 
 @transaction.atomic

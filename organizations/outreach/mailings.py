@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.contrib.auth.models import User
 from django.db import connection, transaction
-from django.db.models import Count, Max, Min, QuerySet
+from django.db.models import Count, Max, Min, Q, QuerySet
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
@@ -20,6 +20,7 @@ State = Recipient.State
 UNSERVED = [State.UNCHECKED, State.WAITING, State.LEFT_OUT]
 SPARE_SAMPLES = 20
 NO_TRIES = {"tried_at": None, "tried_digest": "", "times_put_off": 0, "server_reply": "", "given_up": ""}
+NO_TROUBLE = {"trouble": "", "server_reply": "", "unclear_refusals": 0}
 
 
 @transaction.atomic
@@ -91,7 +92,7 @@ def place(row: Recipient, approach: Approach) -> Recipient:
 def check_again(mailing: Mailing) -> None:
     """Take up new consents, rules and addresses. Whoever that adds is shown to staff before anything is sent."""
     outgoing.take_turn()
-    pause(mailing)
+    pause_first_mails(mailing)
     mailing.recipients.filter(state__in=UNSERVED).exclude(reason=Reason.BY_STAFF).update(state=State.UNCHECKED)
     check_some(mailing)
 
@@ -100,24 +101,52 @@ def is_checked(mailing: Mailing) -> bool:
     return not mailing.recipients.filter(state=State.UNCHECKED).exists()
 
 
-def start(mailing: Mailing) -> None:
+@transaction.atomic
+def start(mailing: Mailing, *, at_once: bool = False) -> None:
+    """`at_once`, its first e-mails do not wait for working hours."""
     this = Mailing.objects.filter(pk=mailing.pk)
-    this.update(state=Mailing.State.SENDING, trouble="", server_reply="", unclear_refusals=0)
+    if this.filter(state=Mailing.State.PAUSED).exists():
+        forget_releases(mailing)
+    this.update(state=Mailing.State.SENDING, keeps_hours=not at_once, **NO_TROUBLE)
+
+
+def forget_releases(mailing: Mailing) -> None:
+    """Replies may have come during a pause, so staff are asked anew for the reminders that they had released."""
+    mailing.reminders.filter(state__in=Recipient.UNSENT, released_at__isnull=False).update(released_at=None)
+
+
+def running(mailing: Mailing) -> QuerySet[Mailing]:
+    """The mailing as it stands now, if anything of it may be sent."""
+    return Mailing.objects.filter(pk=mailing.pk, state__in=Mailing.RUNNING)
 
 
 def pause(mailing: Mailing, trouble: str = "", server_reply: str = "") -> None:
-    sending = Mailing.objects.filter(pk=mailing.pk, state=Mailing.State.SENDING)
-    sending.update(state=Mailing.State.PAUSED, trouble=trouble, server_reply=server_reply)
+    """Its reminders wait too."""
+    running(mailing).update(state=Mailing.State.PAUSED, trouble=trouble, server_reply=server_reply)
+
+
+def pause_first_mails(mailing: Mailing) -> None:
+    """Before a change that staff must see first. A mailing that has only reminders left goes on."""
+    if running(mailing).filter(state=Mailing.State.SENDING).exists():
+        pause(mailing)
+
+
+def has_first_mails(mailing: Mailing) -> bool:
+    return mailing.recipients.filter(state__in=Recipient.UNSENT).exists()
 
 
 def update_state(mailing: Mailing) -> None:
-    """A mailing with no e-mail left to send is finished, and its troubles are over. With a new one it is paused."""
-    this, rows = Mailing.objects.filter(pk=mailing.pk), mailing.recipients
-    if rows.filter(state__in=[State.WAITING, State.CLAIMED]).exists():
-        this.filter(state=Mailing.State.DONE).update(state=Mailing.State.PAUSED)
-    elif is_checked(mailing):
-        begun = this if rows.exclude(state__in=UNSERVED).exists() else this.exclude(state=Mailing.State.DRAFT)
-        begun.update(state=Mailing.State.DONE, trouble="", server_reply="")
+    """Make the state say what is left to send. A first e-mail that is new waits until staff press Send."""
+    this = Mailing.objects.filter(pk=mailing.pk)
+    if has_first_mails(mailing):
+        this.filter(state__in=[Mailing.State.DONE, Mailing.State.REMINDING]).update(state=Mailing.State.PAUSED)
+    elif not is_checked(mailing):
+        return
+    elif mailing.reminders.filter(state__in=Recipient.UNSENT).exists():
+        this.exclude(state=Mailing.State.PAUSED).update(state=Mailing.State.REMINDING)
+    else:
+        has_begun = mailing.recipients.filter(~Q(state__in=UNSERVED) | ~Q(tried_digest="")).exists()
+        this.update(state=Mailing.State.DONE if has_begun else Mailing.State.DRAFT, **NO_TROUBLE)
 
 
 class Sample(NamedTuple):

@@ -2,20 +2,19 @@
 
 import secrets
 from collections.abc import Mapping
-from datetime import timedelta
+from datetime import date, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from betfrika.lib import public_address, setting
-from betfrika.lib.mail import smtp
+from betfrika.lib.mail import account, smtp
 from betfrika.models import Job
 from organizations import covering, objections, timeline
 from organizations.models import Event, Objection, Organization
-from organizations.models.outreach import Mailing, Outgoing, Recipient, Step
+from organizations.models.outreach import Delivery, Mailing, Outgoing, Recipient, Reminder, SentText, Step
 from organizations.outreach import relationship, wording
 from organizations.outreach.approach import Approach
 
@@ -48,14 +47,28 @@ def take_turn() -> None:
 
 def record(row: Recipient, approach: Approach) -> Outgoing:
     """Count the approach's step as taken, and keep the text as it stands. The caller saves the row."""
+    organization, text = approach.organization, wording.current_text(row)
+    row.sender, row.stage_before = wording.sender_for(row.mailing, organization), organization.stage
+    row.subject = smtp.one_line(wording.fill_in(text.subject, organization, row.sender))
+    return _record(row, approach, text)
+
+
+def record_reminder(row: Reminder, approach: Approach) -> Outgoing:
+    """Likewise. Whoever signed the first e-mail signs it too, if they are still with us."""
+    signer = row.recipient.sender
+    row.sender = signer if signer and signer.is_active else wording.sender_for(row.mailing, approach.organization)
+    return _record(row, approach, wording.current_reminder_text(row))
+
+
+def _record(row: Delivery, approach: Approach, text: SentText) -> Outgoing:
     step = Step(approach.step)
     length = TOKEN_LENGTH if step == Step.MAIL else TYPED_LENGTH
-    row.state, row.text = SERVED[step], wording.keep_text(row)
-    row.sender = wording.sender_for(row.mailing, approach.organization)
+    row.state, row.text, row.read_inbox = SERVED[step], wording.keep(text), account.inbox_address()
     row.outgoing = Outgoing.objects.create(
         token="".join(secrets.choice(TOKEN_LETTERS) for _letter in range(length)),
         step=step,
-        language=row.text.language,
+        reminder=text.reminder,
+        language=text.language,
         message_id=smtp.new_message_id() if step == Step.MAIL else "",
         address_digest=approach.ways[step].digest,
         fingerprints=covering.fingerprints(approach.organization),
@@ -66,11 +79,14 @@ def record(row: Recipient, approach: Approach) -> Outgoing:
 
 
 def record_again(outgoing: Outgoing, batch: int | None) -> None:
-    """One that left after the backup was made, and is known by its hashes alone."""
+    """One that left after the backup was made, and is known by its hashes alone. A reminder comes after its e-mail."""
     known_by = outgoing.fingerprints
     same = Organization.objects.filter(name_digest__in=known_by, scope_digest__in=[*known_by, ""]).order_by("pk")
-    rows = Recipient.objects.filter(mailing=outgoing.mailing_id or 0, organization__in=same, outgoing=None)
-    row = rows.order_by("pk").first()
+    rows = Recipient.objects.filter(mailing=outgoing.mailing_id or 0).order_by("pk")
+    if outgoing.reminder:
+        row = rows.filter(outgoing__address_digest=outgoing.address_digest).first()
+    else:
+        row = rows.filter(organization__in=same, outgoing=None).first()
     outgoing.organization = row.organization if row else same.first()
     outgoing.save()
     if outgoing.failed:
@@ -79,9 +95,32 @@ def record_again(outgoing: Outgoing, batch: int | None) -> None:
         stage=Organization.Stage.CONTACTED
     )
     if row:
+        _serve_again(row, outgoing, batch)
+
+
+def _serve_again(row: Recipient, outgoing: Outgoing, batch: int | None) -> None:
+    if outgoing.reminder:
+        sent = {"state": State.SENT, "reason": "", "outgoing": outgoing}
+        new = {"mailing": row.mailing, "organization": row.organization, "since": outgoing.at}
+        row.reminders.update_or_create(sent, sent | new, first=row.outgoing, number=outgoing.reminder)
+    else:
         row.state, row.step, row.outgoing = SERVED[Step(outgoing.step)], outgoing.step, outgoing
         row.batch = (batch or 1) if outgoing.step == Step.LETTER else None
+        row.tried_digest = outgoing.address_digest if outgoing.step == Step.MAIL else row.tried_digest
         row.save()
+    plan_reminder(row, outgoing)
+
+
+def plan_reminder(row: Recipient, sent: Outgoing) -> None:
+    """The next one, if the mailing has one, now that this e-mail or reminder is sent."""
+    if sent.step == Step.MAIL and row.outgoing_id and sent.reminder < len(row.mailing.planned_reminders):
+        Reminder.objects.bulk_create([Reminder.to(row, sent.reminder + 1, sent.at)], ignore_conflicts=True)
+
+
+def follow_up_date(mailing: Mailing, sent: Outgoing | None) -> date:
+    """Staff follow up once the last reminder has gone unanswered too."""
+    to_come = mailing.planned_reminders[sent.reminder :] if sent and sent.step == Step.MAIL else []
+    return timezone.localdate() + timedelta(sum(plan["days"] for plan in to_come) + mailing.follow_up_days)
 
 
 def note_contacted(row: Recipient, user: User | None = None, code: str = "") -> None:
@@ -93,13 +132,26 @@ def note_contacted(row: Recipient, user: User | None = None, code: str = "") -> 
         return
     defaults = {
         "stage": Organization.Stage.CONTACTED,
-        "follow_up_on": timezone.localdate() + timedelta(mailing.follow_up_days),
+        "follow_up_on": follow_up_date(mailing, row.outgoing if row.state == State.SENT else None),
         "owner_id": mailing.author_id,
     }
     changes = {name: value for name, value in defaults.items() if getattr(organization, name) == UNTOUCHED[name]}
     _change(organization, changes)
     event = timeline.log(organization, Event.Kind(row.step), user or mailing.author, text=mailing.name, code=code)
     rows.update(event=event, changes={name: str(value) for name, value in changes.items()})
+
+
+def note_reminded(row: Reminder, code: str = "") -> None:
+    """Put it on the timeline. A follow-up that this mailing set now counts from today; one that staff set stays."""
+    mailing, recipient = row.mailing, row.recipient
+    if not (organization := Organization.objects.select_for_update().filter(pk=row.organization_id).first()):
+        return
+    timeline.log(organization, Event.Kind.MAIL, mailing.author, text=mailing.name, code=code or Event.REMINDER)
+    changes = recipient.changes or {}
+    if changes.get("follow_up_on") == str(organization.follow_up_on):
+        day = follow_up_date(mailing, row.outgoing if row.state == State.SENT else None)
+        _change(organization, {"follow_up_on": day})
+        Recipient.objects.filter(pk=recipient.pk).update(changes=changes | {"follow_up_on": str(day)})
 
 
 def take_back(row: Recipient) -> None:
@@ -113,9 +165,6 @@ def take_back(row: Recipient) -> None:
             undo_contacted(organization, row.changes or {})
     got = dict.fromkeys(["outgoing", "text", "sender", "event", "changes", "batch"])
     Recipient.objects.filter(pk=row.pk).update(state=State.LEFT_OUT, is_downloaded=False, **got)
-    served = Recipient.objects.filter(mailing=row.mailing_id).filter(Q(outgoing__isnull=False) | ~Q(tried_digest=""))
-    if not served.exists():
-        Mailing.objects.filter(pk=row.mailing_id, state=Mailing.State.DONE).update(state=Mailing.State.DRAFT)
 
 
 def undo_contacted(organization: Organization, changes: Mapping[str, str]) -> None:

@@ -2,14 +2,17 @@
 
 import math
 from collections import Counter
+from datetime import date
+from functools import cached_property
 from typing import Any
 
 from django.conf import settings
-from django.db.models import Count, QuerySet
+from django.db.models import Count, Min
+from django.utils import timezone
 
-from betfrika.lib.mail import smtp
-from organizations.models.outreach import BY_HAND, Mailing, Reason, Recipient, SentText, Step
-from organizations.outreach import letters, mailings, outgoing, recipients, wording
+from betfrika.lib.mail import account, smtp
+from organizations.models.outreach import BY_HAND, Mailing, Reason, Recipient, Reminder, Step
+from organizations.outreach import letters, mailings, outgoing, previews, recipients, reminders, results, working_hours
 
 State = Recipient.State
 
@@ -65,21 +68,32 @@ class Overview:
     def put_off(self) -> int:
         return self.mailing.recipients.filter(state=State.WAITING, times_put_off__gt=0).count()
 
-    def previews(self) -> list[dict[str, Any]]:
-        """Of the e-mails, or of the letters if there are only those."""
-        step = Step.MAIL if self.states[State.WAITING] else Step.LETTER
-        return [
-            {
-                "count": number,
-                "is_mail": step == Step.MAIL,
-                "to": approach.ways[step],
-                "message": wording.compose(row, approach.organization, approach.ways[step]),
-            }
-            for number, row, approach in mailings.samples(self.mailing, step).values()
-        ]
+    def waits(self) -> list[working_hours.Wait]:
+        """The first e-mails that wait for working hours, or would if they were sent now."""
+        if self.mailing.state == Mailing.State.SENDING and not self.mailing.keeps_hours:
+            return []
+        return working_hours.waits(self.mailing.recipients.filter(state=State.WAITING))
 
-    def sent_texts(self) -> QuerySet[SentText]:
-        return self.mailing.sent_texts.annotate(count=Count("recipients")).filter(count__gt=0).order_by("pk")
+    def results(self) -> list[tuple[results.Result, int]]:
+        """Empty until something has left."""
+        counts = [(result, results.rows(self.mailing, result).count()) for result in results.Result]
+        return counts if any(count for _result, count in counts) else []
+
+    @cached_property
+    def reminders(self) -> "RemindersOverview":
+        return RemindersOverview(self.mailing)
+
+    @cached_property
+    def previews(self) -> list[previews.Preview]:
+        """Of the e-mails, or of the letters if there are only those, and of the reminders."""
+        return previews.of(self.mailing, Step.MAIL if self.states[State.WAITING] else Step.LETTER)
+
+    def sent_texts(self) -> list[dict[str, Any]]:
+        counts: Counter[int] = Counter()
+        for rows in (self.mailing.recipients, self.mailing.reminders):
+            counts.update(dict(rows.values_list("text").annotate(Count("pk"))))
+        texts = self.mailing.sent_texts.order_by("reminder", "pk")
+        return [{"text": text, "count": counts[text.pk]} for text in texts if counts[text.pk]]
 
     def letter_languages(self) -> list[str]:
         return sorted(mailings.samples(self.mailing, Step.LETTER))
@@ -92,6 +106,40 @@ class Overview:
 
     def next_by_hand(self) -> Recipient | None:
         return recipients.next_by_hand(self.mailing)
+
+
+class RemindersOverview:
+    def __init__(self, mailing: Mailing) -> None:
+        self.mailing = mailing
+        self.inbox, self.inbox_is_unread = account.inbox_address(), reminders.inbox_is_unread()
+        self.are_running = reminders.are_running(mailing)
+        self.today, self.fresh_days = timezone.localdate(), reminders.FRESH.days
+        self.to_come = reminders.to_come(mailing).count()
+        self.due, self.to_release = reminders.due(mailing).count(), reminders.to_release(mailing).count()
+
+    def each(self) -> list[dict[str, Any]]:
+        """For each planned reminder, how many recipients are in each of the lists that its figures open."""
+        return [
+            {
+                "number": number,
+                "days": plan["days"],
+                "figures": [
+                    (status, count)
+                    for status in reminders.Status
+                    if (count := reminders.recipients_with(self.mailing, status, number).count())
+                ],
+            }
+            for number, plan in enumerate(self.mailing.planned_reminders, 1)
+        ]
+
+    def next_day(self) -> date | None:
+        """On which the next ones fall due."""
+        earliest = reminders.not_due(self.mailing).values_list("number").annotate(Min("since"))
+        days = (Reminder(mailing=self.mailing, number=number, since=since).due_on for number, since in earliest)
+        return min(days, default=None)
+
+    def waits(self) -> list[working_hours.Wait]:
+        return working_hours.waits(reminders.cleared(self.mailing))
 
 
 def likely_languages(mailing: Mailing) -> list[tuple[str, int]]:

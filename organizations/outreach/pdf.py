@@ -35,7 +35,8 @@ from reportlab.platypus import (
 )
 
 from betfrika.lib import setting
-from organizations.outreach.wording import Composed, our_address
+from organizations.outreach.legal_notice import our_address
+from organizations.outreach.wording import Composed
 
 LEFT, RIGHT, TOP, BOTTOM = 25 * mm, 20 * mm, 20 * mm, 15 * mm
 WIDTH = A4[0] - LEFT - RIGHT

@@ -100,15 +100,18 @@ class Permission:
         self.ways.pop(Step.MAIL, None)
 
 
-def permissions(ids: Ids) -> dict[int, Permission]:
-    """In a fixed number of queries. One that has objected, is restricted or no longer exists is missing."""
+def permissions(ids: Ids, only_mailbox: str = "") -> dict[int, Permission]:
+    """In a fixed number of queries. One that has objected, is restricted or no longer exists is missing.
+
+    With the digest of an `only_mailbox`, e-mail is open to that one or not at all.
+    """
     found = {
         pk: Permission(bar, countries={country, _domain_country(domain)})
         for pk, bar, country, domain in door.open_organizations()
         .filter(pk__in=ids)
         .values_list("pk", BAR, "country", "domain")
     }
-    _add_contacts(found, ids)
+    _add_contacts(found, ids, only_mailbox)
     for pk, step in Consent.objects.filter(organization__in=ids, withdrawn_at=None).values_list("organization", "step"):
         if pk in found:
             found[pk].consents |= {step}
@@ -129,7 +132,7 @@ def permissions_of_many(organizations: QuerySet[Organization]) -> Iterator[tuple
         yield from permissions(organizations.filter(pk__range=(portion[0], portion[-1])).values("pk")).items()
 
 
-def _add_contacts(found: dict[int, Permission], ids: Ids) -> None:
+def _add_contacts(found: dict[int, Permission], ids: Ids, only_mailbox: str) -> None:
     """The best contact of each kind, and every country that the addresses, phones and mail domains point to."""
     mail_countries = defaultdict(set)
     contacts = door.contacts_with_obstacle().filter(organization__in=ids, kind__in=WAYS).best_first()
@@ -137,15 +140,16 @@ def _add_contacts(found: dict[int, Permission], ids: Ids) -> None:
     for pk, organization, kind, key, text, digest, obstacle, country in contacts.values_list(*columns):
         if not (permission := found.get(organization)):
             continue
+        is_wanted_mailbox = kind == "email" and not permission.mailbox and only_mailbox in ("", digest)
         if obstacle:
-            if kind == "email" and obstacle in MAILBOX_REASONS and not permission.mailbox:
+            if is_wanted_mailbox and obstacle in MAILBOX_REASONS:
                 permission.reason = MAILBOX_REASONS[obstacle]
         elif kind == "address":
             permission.addresses += (pk,)
             permission.countries.add(country or UNKNOWN)
         elif kind == "email":
             mail_countries[organization].add(_domain_country(key))
-            if not permission.mailbox and smtp.wire_address(text):
+            if is_wanted_mailbox and smtp.wire_address(text):
                 permission.ways[Step.MAIL], permission.mailbox, permission.reason = pk, digest, ""
         else:
             permission.ways.setdefault(STEPS[kind], pk)

@@ -86,7 +86,7 @@ def _count_as_never_sent(sent: Outgoing, changes: Mapping[str, str]) -> None:
 @transaction.atomic
 def leave_out(rows: QuerySet[Recipient]) -> int:
     outgoing.take_turn()
-    concerned = _mailings_of(rows)
+    concerned = mailings_of(rows)
     count = rows.filter(state__in=UNSERVED).update(state=State.LEFT_OUT, reason=Reason.BY_STAFF, step="", contact=None)
     for mailing in concerned:
         mailings.update_state(mailing)
@@ -97,7 +97,7 @@ def leave_out(rows: QuerySet[Recipient]) -> int:
 def put_back(rows: QuerySet[Recipient]) -> int:
     """Those whom staff left out, or whom we gave up on. They are checked like any other."""
     outgoing.take_turn()
-    concerned = _mailings_of(rows)
+    concerned = mailings_of(rows)
     rows = rows.filter(Q(reason=Reason.BY_STAFF) | ~Q(given_up=""), state=State.LEFT_OUT)
     count = rows.update(state=State.UNCHECKED, reason="", **NO_TRIES)
     for mailing in concerned:
@@ -107,11 +107,11 @@ def put_back(rows: QuerySet[Recipient]) -> int:
 
 def choose_language(rows: QuerySet[Recipient], language: str) -> int:
     """Only where the mailing has a text in it."""
-    with_text = [mailing for mailing in _mailings_of(rows) if language in mailing.texts]
+    with_text = [mailing for mailing in mailings_of(rows) if language in mailing.texts]
     return rows.filter(mailing__in=with_text, state__in=UNSERVED).update(chosen_language=language)
 
 
-def _mailings_of(rows: QuerySet[Recipient]) -> list[Mailing]:
+def mailings_of(rows: QuerySet[Recipient]) -> list[Mailing]:
     return list(Mailing.objects.filter(pk__in=rows.values("mailing")))
 
 
@@ -156,3 +156,4 @@ def undo_written_by_hand(row: Recipient) -> None:
     outgoing.take_turn()
     for current in Recipient.objects.filter(pk=row.pk, state=State.BY_HAND):
         outgoing.take_back(current)
+    mailings.update_state(row.mailing)

@@ -1,7 +1,7 @@
 """What one organization reads: the staff's text in its language, and the notice that the law adds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.utils import formataddr
 from urllib.parse import quote
@@ -15,11 +15,10 @@ from betfrika.lib import public_address, setting
 from betfrika.lib.mail import account, smtp
 from betfrika.lib.mail.smtp import one_line, wire_address
 from organizations.countries import country_name
-from organizations.models import Contact, Organization, Sighting
-from organizations.models.outreach import BY_HAND, Mailing, Recipient, SentText, Step
-from organizations.outreach import languages
+from organizations.models import Contact, Organization
+from organizations.models.outreach import BY_HAND, Attachment, Delivery, Mailing, Recipient, Reminder, SentText, Step
+from organizations.outreach import attachments, languages, legal_notice, ready_texts
 from organizations.values.countries import TOWN_FIRST
-from organizations.values.websites import host_of
 
 PLACEHOLDER = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
 PLACEHOLDERS = ("name", "town", "sender")
@@ -40,6 +39,8 @@ class Composed:
     message_id: str = ""  # of one that is on record
     yes_link: str = ""  # to the page on which they say yes; none without a public address, or in a message by hand
     invitation: str = ""  # the sentence that leads to it
+    thread: list[str] = field(default_factory=list)  # the Message-IDs of the e-mails before it, the latest last
+    attachment: Attachment | None = None
 
     @property
     def way_to_say_yes(self) -> str:
@@ -65,33 +66,53 @@ class Composed:
 
 def compose(row: Recipient, organization: Organization, contact: Contact) -> Composed:
     """With the text and the sender that it got, or else with those that it would get now."""
-    text, token = row.text or _current_text(row), row.outgoing.token if row.outgoing else SAMPLE_TOKEN
+    message = _compose(row, row.text or current_text(row), row.step, organization, contact)
+    if row.step == Step.MAIL:
+        message.attachment = attachments.of(row.mailing)
+    return message
+
+
+def compose_reminder(row: Reminder, organization: Organization, contact: Contact) -> Composed:
+    """As a reply to our own e-mail. A sample is in no thread, so that an answer to a test is nobody's."""
+    message = _compose(row, row.text or current_reminder_text(row), Step.MAIL, organization, contact)
+    recipient = row.recipient
+    subject = (recipient.outgoing and recipient.subject) or compose(recipient, organization, contact).subject
+    message.subject = subject if subject.lower().startswith("re:") else f"Re: {subject}"
+    if row.outgoing:
+        earlier = Reminder.objects.filter(first=row.first, number__lt=row.number).order_by("number")
+        ids = [row.first.message_id, *earlier.values_list("outgoing__message_id", flat=True)]
+        message.thread = list(filter(None, ids))  # an earlier version kept none
+    return message
+
+
+def _compose(row: Delivery, text: SentText, step: str, organization: Organization, contact: Contact) -> Composed:
+    token = row.outgoing.token if row.outgoing else SAMPLE_TOKEN
     sender = row.sender or sender_for(row.mailing, organization)
-    signature = one_line((sender.get_full_name() if sender else "") or setting.get("CONTROLLER_NAME"))
-    values = {"name": organization.name, "town": organization.city, "sender": signature}
-    subject, body = (
-        PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), part) for part in (text.subject, text.body)
-    )
-    link, is_partner = _link(row.step, token), organization.works_with_us
-    yes_link = _yes_link(row.step, token)
+    link, yes_link, is_partner = _link(step, token), _yes_link(step, token), organization.works_with_us
     with translation.override(text.language):
-        invitation = _invitation(is_partner) if yes_link else ""
-        about_us = f"{_who_we_are()} {_source(contact)} {_purpose(is_partner)}"
-        right_to_object = f"{_right_to_object(is_partner)} {_ways_to_object(row.step, link)}"
-    return Composed(
-        language=text.language,
-        subject=one_line(subject),
-        body=body,
-        about_us=about_us,
-        right_to_object=right_to_object,
-        link=link,
-        token=token,
-        sender=sender,
-        signature=signature,
-        message_id=row.outgoing.message_id if row.outgoing else "",
-        yes_link=yes_link,
-        invitation=invitation,
-    )
+        return Composed(
+            language=text.language,
+            subject=one_line(fill_in(text.subject, organization, sender)),
+            body=fill_in(text.body, organization, sender),
+            about_us=legal_notice.about_us(contact, is_partner),
+            right_to_object=legal_notice.right_to_object(step, link, is_partner),
+            link=link,
+            token=token,
+            sender=sender,
+            signature=_signature(sender),
+            message_id=row.outgoing.message_id if row.outgoing else "",
+            yes_link=yes_link,
+            invitation=_invitation(is_partner) if yes_link else "",
+        )
+
+
+def fill_in(text: str, organization: Organization, sender: User | None) -> str:
+    values = {"name": organization.name, "town": organization.city, "sender": _signature(sender)}
+    return PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), text)
+
+
+def _signature(sender: User | None) -> str:
+    return one_line((sender.get_full_name() if sender else "") or setting.get("CONTROLLER_NAME"))
 
 
 def sender_for(mailing: Mailing, organization: Organization) -> User | None:
@@ -100,18 +121,26 @@ def sender_for(mailing: Mailing, organization: Organization) -> User | None:
     return next((user for user in staff if user and user.is_active and user.email), None)
 
 
-def keep_text(row: Recipient) -> SentText:
-    """The stored copy of the text that this recipient gets now."""
-    text = _current_text(row)
-    same = row.mailing.sent_texts.filter(language=text.language, subject=text.subject, body=text.body).first()
+def keep(text: SentText) -> SentText:
+    """Its stored copy, which all who get these very words share."""
+    words = {name: getattr(text, name) for name in ("reminder", "language", "subject", "body")}
+    same = text.mailing.sent_texts.filter(**words).first()
     if not same:
         text.save()
     return same or text
 
 
-def _current_text(row: Recipient) -> SentText:
-    language = languages.of(row)
+def current_text(row: Recipient) -> SentText:
+    language = languages.choose(row.mailing, languages.of(row), row.languages)
     return SentText(mailing=row.mailing, language=language, **row.mailing.texts[language])
+
+
+def current_reminder_text(row: Reminder) -> SentText:
+    """In the language of the e-mail that it reminds of."""
+    language = languages.of(row.recipient)
+    body = row.mailing.planned_reminders[row.number - 1]["texts"].get(language)
+    body = body or ready_texts.reminder(row.number, language)
+    return SentText(mailing=row.mailing, reminder=row.number, language=language, body=body)
 
 
 def placeholders_in(text: str) -> set[str]:
@@ -150,78 +179,16 @@ def _invitation(is_partner: bool) -> str:
     return _("Are you interested? Let us know on this page, without any commitment:")
 
 
-def _who_we_are() -> str:
-    ways = [setting.get("PRIVACY_CONTACT_EMAIL"), setting.get("CONTROLLER_PHONE")]
-    return _("This message is from %(name)s, %(address)s (%(email)s).") % {
-        "name": setting.get("CONTROLLER_NAME"),
-        "address": our_address() or "…",
-        "email": ", ".join(filter(None, ways)),
-    }
-
-
-def our_address() -> str:
-    """On one line."""
-    lines = (one_line(line).strip(",") for line in setting.get("CONTROLLER_ADDRESS").splitlines())
-    return ", ".join(filter(None, lines))
-
-
-def _purpose(is_partner: bool) -> str:
-    if is_partner:
-        sentences = _(
-            "We keep your organization's contact details to stay in touch about working together, which is our "
-            "legitimate interest (Article 6(1)(f) GDPR). Our privacy policy says how long we keep them and what your "
-            "rights are: %(url)s"
-        )
-    else:
-        sentences = _(
-            "We keep your organization's contact details to offer a partnership, which is our legitimate interest "
-            "(Article 6(1)(f) GDPR). Our privacy policy says how long we keep them and what your rights are: %(url)s"
-        )
-    return sentences % {"url": public_address.privacy_policy() or "…"}
-
-
-def _right_to_object(is_partner: bool) -> str:
-    if is_partner:
-        return _(
-            "Your right to object: you may object at any time, free of charge and without giving a reason, to our "
-            "using your details. We will then not contact you again, not even about our work together."
-        )
-    return _(
-        "Your right to object: you may object at any time, free of charge and without giving a reason, to our "
-        "using your details for such offers. We will then not contact you again."
-    )
-
-
-def _ways_to_object(step: str, link: str) -> str:
-    if link:
-        return _("Tell us, or use this link:")
-    ours = {"email": setting.get("PRIVACY_CONTACT_EMAIL"), "address": our_address() or "…"}
-    if step == Step.MAIL:
-        in_writing = _("Simply reply to this message, or write to us at %(address)s.") % ours
-    else:
-        in_writing = _("Send an e-mail to %(email)s, or write to us at %(address)s.") % ours
-    if phone := setting.get("CONTROLLER_PHONE"):
-        return in_writing + " " + _("You can also call us on %(phone)s.") % {"phone": phone}
-    return in_writing
-
-
-def _source(contact: Contact) -> str:
-    sightings = {sighting.source: sighting for sighting in contact.sightings.order_by("-gone", "seen_at")}
-    if Sighting.Source.ORGANIZATION in sightings:
-        return _("You gave us this address yourselves.")
-    if page := sightings.get(Sighting.Source.PAGE):
-        return _("We found this address on your public website, %(site)s.") % {"site": host_of(page.url)}
-    if directory := sightings.get(Sighting.Source.DIRECTORY):
-        name = one_line(directory.label) or host_of(directory.url)
-        return _("We found this address in a public directory, %(directory)s.") % {"directory": name}
-    return _("This address comes from our own records, which are not public.")
-
-
 def as_mail(message: Composed, mailbox: str) -> EmailMessage:
     mail = smtp.new_mail(mailbox, message.subject, message.whole_text)
+    if pdf := message.attachment:
+        mail.add_attachment(bytes(pdf.content), "application", "pdf", filename=pdf.name)
     if message.message_id:
         mail.replace_header("Message-ID", message.message_id)
-        mail.set_raw("References", message.message_id)  # replies keep it even where a provider rewrites the other
+        # With its own, which replies then keep even where a provider rewrites the Message-ID.
+        mail.set_raw("References", " ".join([*message.thread, message.message_id]))
+    if message.thread:
+        mail.set_raw("In-Reply-To", message.thread[-1])
     name, address = message.reply_to
     mail.set_raw("Reply-To", formataddr((name, wire_address(address))))
     mail.set_raw("List-Unsubscribe", ", ".join(f"<{way}>" for way in _ways_to_unsubscribe(message)))

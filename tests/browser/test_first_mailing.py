@@ -152,6 +152,7 @@ def test_from_an_empty_folder_to_mail_in_belgium_and_mali_and_a_letter_to_german
             press(page, "Window on the left")
         (letter,) = PdfReader(download.value.path()).pages
         letter = " ".join(letter.extract_text().split())
+        page.get_by_label("Send right away").check()
         press(page, "Send 2 e-mails")
         expect(page.get_by_text("2 of 2 sent")).to_be_visible(timeout=A_WHILE)
 

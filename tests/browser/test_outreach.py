@@ -38,6 +38,7 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
     start_mailing(page, "kind=association")
     expect(page.get_by_text("Would Liège like some books?")).to_be_visible()
     expect(page.get_by_role("row", name="needs consent")).to_contain_text("1")
+    page.get_by_label("Send right away").check()
     page.get_by_role("button", name="Send 2 e-mails").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     tasks.send_mailings()
@@ -54,6 +55,7 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
     Outgoing.objects.update(at=timezone.now() - timedelta(days=31))  # so that only the objection stands in the way
     start_mailing(page, "kind=association&hidden=too")
     expect(page.get_by_role("row", name="They objected")).to_contain_text("1")
+    page.get_by_label("Send right away").check()
     page.get_by_role("button", name="Send 1 e-mail").click()
     expect(page.get_by_role("button", name="Pause")).to_be_visible()
     tasks.send_mailings()

@@ -127,7 +127,7 @@ def test_no_mail_goes_twice_whatever_fails(cluster, smtp, postgres, redis_server
         "mailing = mailings.create(Organization.objects.all(), User.objects.create(email='ada@betfrika.example'))",
         "mailing.language, mailing.texts = 'en', {'en': {'subject': 'Books', 'body': 'Hello'}}",
         "mailing.save()",
-        "mailings.start(mailing)",
+        "mailings.start(mailing, at_once=True)",
     )
     wait_for(lambda: len(smtp.messages) > 5)
     for worker in cluster.workers:

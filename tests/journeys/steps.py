@@ -271,7 +271,7 @@ class Journey(RuleBasedStateMachine):
         mailing = self.start_mailing("allowed")
         self.smtp.messages.clear()
         self.smtp.refuse = {f"info@{world.KISTE}": answer} if answer else {}
-        mailings.start(mailing)
+        mailings.start(mailing, at_once=True)
         with override_settings(MAILING_HOURLY_RATE=60_000):
             sending.send_due()
         assert not Mailing.objects.exclude(trouble="").exists(), "one address troubled a mailing"

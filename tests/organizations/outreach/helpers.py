@@ -54,7 +54,7 @@ def draft(texts=TEXTS):
 
 def send(mailing=None):
     mailing = mailing or draft()
-    mailings.start(mailing)
+    mailings.start(mailing, at_once=True)
     sending.send_due()
     mailing.refresh_from_db()
     return mailing

@@ -89,7 +89,7 @@ def test_an_author_who_decides_sees_the_new_figures_at_once(admin_client, staff)
 
 def test_a_decision_neither_pauses_nor_adds_to_a_running_mailing(admin_client, staff):
     senegalese()
-    mailings.start(mailing := draft())
+    mailings.start(mailing := draft(), at_once=True)
     click(admin_client, panel(mailing, staff), "SN-mail", "allowed")
     assert "The sending pauses for that." in panel(mailing, staff)
     assert (mailing.state, outcomes(mailing)) == ("sending", [("left_out", "no_rule", "letter")])

@@ -63,7 +63,7 @@ def test_a_text_that_names_the_town_leaves_out_those_without_one(admin_client):
 
 
 def test_changing_the_text_pauses_the_sending(admin_client):
-    mailings.start(mailing := draft())
+    mailings.start(mailing := draft(), at_once=True)
     admin_client.post(page_of(mailing, "write"), TEXT)
     assert Mailing.objects.get().state == "paused"
 
@@ -169,7 +169,7 @@ def test_whoever_objected_hides_neither_the_preview_nor_the_next_message_by_hand
 
 def test_the_home_page_names_a_mailing_that_is_paused(admin_client):
     club()
-    mailings.start(mailing := draft())
+    mailings.start(mailing := draft(), at_once=True)
     mailings.pause(mailing)
     assert "It is paused, and e-mails are waiting." in admin_client.get(reverse("admin:index")).text
 

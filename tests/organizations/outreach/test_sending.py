@@ -99,7 +99,7 @@ def test_it_keeps_to_the_hourly_rate_over_all_mailings(smtp, settings):
     settings.MAILING_HOURLY_RATE = 2
     for word in "abc":
         club(word)
-        mailings.start(draft())
+        mailings.start(draft(), at_once=True)
     totals = []
     for minutes in (0, 0, 2, 30, 59, 61):
         with later(minutes=minutes):
@@ -110,7 +110,7 @@ def test_it_keeps_to_the_hourly_rate_over_all_mailings(smtp, settings):
 
 def test_a_paused_mailing_sends_nothing(smtp):
     club()
-    mailings.start(mailing := draft())
+    mailings.start(mailing := draft(), at_once=True)
     mailings.pause(mailing)
     sending.send_due()
     assert (sending.claim(mailing, mailing.recipients.get()), smtp.messages) == (None, [])
@@ -121,7 +121,7 @@ def test_workers_that_run_at_once_send_each_mail_once_and_keep_the_rate(smtp, se
     settings.MAILING_HOURLY_RATE = 6 * 60
     for word in "abcdefgh":
         club(word)
-    mailings.start(draft())
+    mailings.start(draft(), at_once=True)
 
     def work():
         sending.send_due()
@@ -137,7 +137,7 @@ def test_workers_that_run_at_once_send_each_mail_once_and_keep_the_rate(smtp, se
 
 def test_after_a_crash_the_mail_is_perhaps_sent_and_never_repeated(smtp):
     club()
-    mailings.start(mailing := draft())
+    mailings.start(mailing := draft(), at_once=True)
     sending.claim(mailing, mailing.recipients.get())
     with later(minutes=20):
         assert outcomes(send(mailing)) == [("unknown", "", "mail")]

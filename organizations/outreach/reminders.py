@@ -1,0 +1,243 @@
+"""A mailing's reminders: when each is due, and who lets it go.
+
+One goes by itself only if we would have seen a reply, and only while it is fresh. Any other waits for staff.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date, datetime, time, timedelta
+from typing import Any
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextChoices
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from betfrika.lib.mail import account
+from organizations.models.outreach import Mailing, Reason, Recipient, Reminder, Step
+from organizations.outreach import mailings, outgoing, recipients, silence, working_hours
+from organizations.outreach.approach import CHUNK, Approach, assess_reminder
+from organizations.outreach.inbox import reading
+
+State = Reminder.State
+MOST = 2  # in one mailing
+FRESH = timedelta(days=7)  # after it fell due, or was released
+
+
+class Status(TextChoices):
+    """The lists that a mailing's page opens."""
+
+    SENT = "sent", _("sent")
+    UNKNOWN = "unknown", _("perhaps sent")
+    CLEARED = "cleared", _("about to be sent")
+    TO_RELEASE = "to_release", _("to be released")
+    NOT_DUE = "not_due", _("not due yet")
+    LEFT_OUT = "left_out", _("will not be sent")
+
+
+# Which of them may go
+
+
+def to_come(mailing: Mailing) -> QuerySet[Reminder]:
+    return mailing.reminders.filter(state=State.WAITING, number__lte=len(mailing.planned_reminders))
+
+
+def due(mailing: Mailing) -> QuerySet[Reminder]:
+    return to_come(mailing).filter(_due_by(mailing, timezone.localdate()))
+
+
+def not_due(mailing: Mailing) -> QuerySet[Reminder]:
+    return to_come(mailing).exclude(_due_by(mailing, timezone.localdate()))
+
+
+def cleared(mailing: Mailing) -> QuerySet[Reminder]:
+    """Due, and in no need of a release."""
+    return due(mailing).filter(_needs_no_release(mailing))
+
+
+def to_release(mailing: Mailing) -> QuerySet[Reminder]:
+    return due(mailing).exclude(_needs_no_release(mailing))
+
+
+def ready(mailing: Mailing) -> QuerySet[Reminder]:
+    if not are_running(mailing) or inbox_is_unread():
+        return mailing.reminders.none()
+    return working_hours.at_work(cleared(mailing))
+
+
+def recipients_with(mailing: Mailing, status: Status, number: int = 0) -> QuerySet[Recipient]:
+    """Those with such a reminder, of this number if one is given."""
+    waiting = {Status.CLEARED: cleared, Status.TO_RELEASE: to_release, Status.NOT_DUE: not_due}
+    rows = waiting[status](mailing) if status in waiting else mailing.reminders.filter(state=status)
+    return Recipient.objects.filter(pk__in=(rows.filter(number=number) if number else rows).values("recipient"))
+
+
+def are_running(mailing: Mailing) -> bool:
+    return mailing.state in Mailing.RUNNING and not mailing.reminders_paused
+
+
+def inbox_is_unread() -> bool:
+    return bool(account.inbox_address()) and not reading.is_up_to_date()
+
+
+def _due_by(mailing: Mailing, day: date) -> Q:
+    """In whole days, so that a reminder is due from the morning of the date that we show."""
+    found = Q(pk__in=[])
+    for number, plan in enumerate(mailing.planned_reminders, 1):
+        too_late = datetime.combine(day - timedelta(plan["days"] - 1), time.min)
+        found |= Q(number=number, since__lt=timezone.make_aware(too_late))
+    return found
+
+
+def _needs_no_release(mailing: Mailing) -> Q:
+    is_released = Q(released_at__gt=timezone.now() - FRESH)
+    if not (inbox := account.inbox_address()):
+        return is_released
+    # Replies to what left before this inbox was connected go to somebody's own mailbox.
+    left_without = Reminder.objects.filter(first=OuterRef("first"), outgoing__isnull=False).exclude(read_inbox=inbox)
+    replies_are_read = Q(recipient__read_inbox=inbox) & ~Q(Exists(left_without))
+    return is_released | (replies_are_read & ~_due_by(mailing, timezone.localdate() - FRESH))
+
+
+def waiting_for(user: User) -> dict[Mailing, int]:
+    """The reminders that are due and go only if somebody acts: of their own mailings, and of those without author."""
+    theirs = Q(author=user) | Q(author=None) | Q(author__is_active=False)
+    unfinished = Mailing.objects.filter(theirs, state__in=[*Mailing.RUNNING, Mailing.State.PAUSED]).order_by("pk")
+    counts = {mailing: (to_release if are_running(mailing) else due)(mailing).count() for mailing in unfinished}
+    return {mailing: count for mailing, count in counts.items() if count}
+
+
+# What staff do
+
+
+@transaction.atomic
+def plan_again(mailing: Mailing) -> None:
+    """The planned reminders have changed. If that concerns anyone who has our e-mail, they wait for staff."""
+    outgoing.take_turn()
+    sent = mailing.recipients.filter(state=State.SENT, outgoing__step=Step.MAIL)
+    for number in range(1, len(mailing.planned_reminders) + 1):
+        planned = Reminder.objects.filter(first=OuterRef("outgoing"), number=number)
+        rows = _with_time_of(sent.exclude(Exists(planned)), number - 1)
+        Reminder.objects.bulk_create((Reminder.to(row, number, row.since) for row in rows), CHUNK)
+    is_unseen = bool(mailing.planned_reminders) and mailing.recipients.filter(outgoing__step=Step.MAIL).exists()
+    Mailing.objects.filter(pk=mailing.pk).update(reminders_paused=is_unseen)
+    drop_needless(mailing)
+    mailings.update_state(mailing)
+
+
+def _with_time_of(rows: QuerySet[Recipient], number: int) -> QuerySet[Any]:
+    """Those that got this reminder, or with 0 the first e-mail, and `since` when."""
+    rows = rows.only("mailing", "organization", "outgoing")
+    if not number:
+        return rows.annotate(since=F("outgoing__at"))
+    got_it = Q(reminders__first=F("outgoing"), reminders__number=number, reminders__state=State.SENT)
+    return rows.filter(got_it).annotate(since=F("reminders__outgoing__at"))
+
+
+def pause(mailing: Mailing) -> None:
+    Mailing.objects.filter(pk=mailing.pk).update(reminders_paused=True)
+
+
+@transaction.atomic
+def resume(mailing: Mailing) -> None:
+    """A mailing that is paused with first e-mails left stays so: those wait for Send."""
+    outgoing.take_turn()
+    mailing.refresh_from_db()
+    if are_running(mailing):
+        return
+    mailings.forget_releases(mailing)
+    this = Mailing.objects.filter(pk=mailing.pk)
+    this.update(reminders_paused=False)
+    if not mailings.has_first_mails(mailing):
+        this.filter(state=Mailing.State.PAUSED).update(state=Mailing.State.REMINDING, **mailings.NO_TROUBLE)
+    mailings.update_state(mailing)
+
+
+@transaction.atomic
+def release(mailing: Mailing, shown_on: date) -> int:
+    """Staff have recorded the replies. It covers those that were due on the day on which they were asked."""
+    outgoing.take_turn()
+    drop_needless(mailing)
+    mailings.update_state(mailing)
+    return to_release(mailing).filter(_due_by(mailing, shown_on)).update(released_at=timezone.now())
+
+
+@transaction.atomic
+def leave_out(rows: QuerySet[Recipient]) -> int:
+    outgoing.take_turn()
+    concerned = recipients.mailings_of(rows)
+    count = rows.filter(gets_reminders=True).update(gets_reminders=False)
+    for mailing in concerned:
+        drop_needless(mailing)
+        mailings.update_state(mailing)
+    return count
+
+
+@transaction.atomic
+def put_back(rows: QuerySet[Recipient]) -> int:
+    """Those whom staff left out of the reminders. They are checked like any other."""
+    outgoing.take_turn()
+    concerned, ids = recipients.mailings_of(rows), list(rows.filter(gets_reminders=False).values_list("pk", flat=True))
+    for some in _chunks(ids):
+        Recipient.objects.filter(pk__in=some).update(gets_reminders=True)
+        left_out = Reminder.objects.filter(recipient__in=some, reason=Reason.BY_STAFF)
+        left_out.update(state=State.WAITING, reason="", released_at=None)
+    for mailing in concerned:
+        drop_needless(mailing)
+        mailings.update_state(mailing)
+    return len(ids)
+
+
+# What `sending` asks and tells
+
+
+def drop_needless(mailing: Mailing) -> None:
+    """Before they are due, so that the page counts only those to come, and a mailing can finish.
+
+    A message that may not be theirs is left to the moment of sending: staff may have decided by then.
+    """
+    waiting = mailing.reminders.filter(state=State.WAITING)
+    planned = len(Mailing.objects.filter(pk=mailing.pk).values_list("planned_reminders", flat=True).first() or [])
+    if (unplanned := waiting.filter(number__gt=planned)).exists():
+        unplanned.delete()
+    by_reason = defaultdict(list)
+    for pk, reason in silence.reasons(waiting, uncertain_too=False).items():
+        by_reason[reason].append(pk)
+    for reason, ids in by_reason.items():
+        for some in _chunks(ids):
+            waiting.filter(pk__in=some).update(state=State.LEFT_OUT, reason=reason)
+
+
+def check(row: Reminder) -> Approach | None:
+    """If it may still go. Otherwise it never will."""
+    reason = silence.reasons(Reminder.objects.filter(pk=row.pk), uncertain_too=True).get(row.pk)
+    if row.number > len(row.mailing.planned_reminders) or not (approach := assess_reminder(row)):
+        row.delete()
+    elif reason or not approach.contact:
+        give_up(row, reason or approach.reason)
+    else:
+        row.contact = approach.contact
+        row.save()
+        return approach
+    return None
+
+
+def note_sent(row: Reminder, code: str) -> None:
+    outgoing.note_reminded(row, code)
+    if row.state == State.SENT and row.outgoing:
+        outgoing.plan_reminder(row.recipient, row.outgoing)
+
+
+def give_up(row: Reminder, reason: str) -> None:
+    row.state, row.reason = State.LEFT_OUT, reason
+    row.save()
+
+
+def mark_bounced(row: Reminder) -> None:
+    give_up(row, Reason.BOUNCED)
+    recipients.note_bounce(row.first)
+
+
+def _chunks(ids: list[int]) -> Iterator[list[int]]:
+    return (ids[start : start + CHUNK] for start in range(0, len(ids), CHUNK))

@@ -1,0 +1,107 @@
+"""What came of a mailing. Each figure is one set of recipients, which its page counts and its list shows.
+
+An answer belongs to the mailing whose message it answers, or else to the last one that wrote to them before it.
+"""
+
+from collections.abc import Callable
+
+from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery, TextChoices
+from django.utils.translation import gettext_lazy as _
+
+from organizations.models import Contact, Event, Objection, Organization
+from organizations.models.message import Message
+from organizations.models.outreach import Mailing, Outgoing, Reason, Recipient
+
+State, Stage = Recipient.State, Organization.Stage
+REFUSALS = [Reason.BOUNCED, Reason.NO_MAIL_DOMAIN, Reason.REFUSED, Reason.GAVE_UP]
+
+
+class Result(TextChoices):
+    SENT = "sent", _("sent")
+    BOUNCED = "bounced", _("bounced")
+    REPLIED = "replied", _("replied")
+    INTERESTED = "interested", _("interested")
+    PARTNER = "partner", _("became a partner")
+    OBJECTED = "objected", _("objected")
+
+
+def rows(mailing: Mailing, result: Result) -> QuerySet[Recipient]:
+    """One for each organization, even where a merge has left it two."""
+    tried = mailing.recipients.exclude(outgoing=None, tried_digest="")
+    firsts = tried.filter(CONDITIONS[result](mailing)).values("organization").annotate(first=Min("pk"))
+    return Recipient.objects.filter(pk__in=firsts.values("first"))
+
+
+def _sent(mailing: Mailing) -> Q:
+    """With those that bounced, so that this figure does not shrink."""
+    return Q(state__in=[State.SENT, State.PRINTED, State.BY_HAND]) | _bounced(mailing)
+
+
+def _bounced(mailing: Mailing) -> Q:
+    """An address that was known to be dead before was never tried."""
+    dead = Contact.objects.filter(digest=OuterRef("tried_digest"), bounced_at__isnull=False)
+    came_back = Message.objects.filter(kind__in=Message.UNDELIVERED, outgoing__mailing=mailing)
+    return (
+        ~Q(given_up="")
+        | (~Q(state__in=[State.SENT, State.UNKNOWN, *Recipient.UNSENT]) & Q(Exists(dead)))
+        | Q(organization__in=came_back.values("organization"))
+        | Q(pk__in=mailing.reminders.filter(reason__in=REFUSALS).exclude(tried_digest="").values("recipient"))
+    )
+
+
+def _replied(mailing: Mailing) -> Q:
+    return _answered(mailing, [Message.Kind.REPLY, Message.Kind.SKIPPED], Event.Kind.REPLY)
+
+
+def _interested(mailing: Mailing) -> Q:
+    """They said so on our page, or they replied and staff ticked an offer."""
+    was_new_to_us = ~Q(stage_before__in=[Stage.IN_TALKS, Stage.PARTNER])
+    has_offer = ~Q(organization__offers=[]) & ~Q(organization__stage=Stage.DECLINED)
+    said_so = _answered(mailing, [Message.Kind.INTEREST], Event.Kind.INTEREST)
+    return said_so | (_replied(mailing) & was_new_to_us & has_offer)
+
+
+def _answered(mailing: Mailing, kinds: list[Message.Kind], logged_as: Event.Kind) -> Q:
+    messages = Message.objects.filter(kind__in=kinds, is_uncertain=False, organization__isnull=False)
+    without_message = Event.objects.filter(kind=logged_as, message=None)
+    return (
+        Q(organization__in=messages.filter(outgoing__mailing=mailing).values("organization"))
+        | _after(mailing, messages.filter(outgoing=None), "at")
+        | _after(mailing, without_message, "at")
+    )
+
+
+def _partner(mailing: Mailing) -> Q:
+    """For the first time, and they still are one."""
+    became = Event.objects.filter(kind=Event.Kind.STAGE, code=Stage.PARTNER)
+    first_time = became.exclude(Exists(became.filter(organization=OuterRef("organization"), at__lt=OuterRef("at"))))
+    return Q(organization__stage=Stage.PARTNER) & ~Q(stage_before=Stage.PARTNER) & _after(mailing, first_time, "at")
+
+
+def _objected(mailing: Mailing) -> Q:
+    """By this mailing's link, or in any other way after it. An objection that was lifted does not count."""
+    in_force = Objection.objects.in_force().exclude(channel=Objection.Channel.RESTRICTION)
+    by_link = Outgoing.objects.filter(objection__in=in_force)
+    otherwise = Objection.organizations.through.objects.filter(
+        objection__in=in_force.exclude(pk__in=by_link.values("objection"))
+    )
+    by_its_link = Q(organization__in=by_link.filter(mailing=mailing).values("organization"))
+    return by_its_link | _after(mailing, otherwise, "objection__created_at")
+
+
+def _after(mailing: Mailing, happenings: QuerySet, when: str) -> Q:
+    """The recipients with one of these, before which this mailing was the last to write to them."""
+    before = Outgoing.objects.filter(organization=OuterRef("organization"), failed=False, at__lte=OuterRef(when))
+    theirs = happenings.filter(organization__in=mailing.recipients.values("organization"))
+    last = theirs.alias(last=Subquery(before.order_by("-at").values("mailing")[:1]))
+    return Q(organization__in=last.filter(last=mailing.pk).values("organization"))
+
+
+CONDITIONS: dict[Result, Callable[[Mailing], Q]] = {
+    Result.SENT: _sent,
+    Result.BOUNCED: _bounced,
+    Result.REPLIED: _replied,
+    Result.INTERESTED: _interested,
+    Result.PARTNER: _partner,
+    Result.OBJECTED: _objected,
+}
