@@ -199,7 +199,8 @@ def _remember_sent(rows: list[dict[str, Any]]) -> None:
     """So that their links work, and no mailing serves anyone twice."""
     mailings = {created_at: pk for pk, created_at in Mailing.objects.values_list(*IDENTITY)}
     known = set(Outgoing.objects.values_list("token", flat=True))
-    for row in (row for row in rows if row["token"] not in known):
+    unknown = (row for row in rows if row["token"] not in known)
+    for row in sorted(unknown, key=lambda row: row.get("reminder", 0)):  # each after the e-mail that it reminds of
         mailing = mailings.get(identity.moment(row["mailing__created_at"])) if row["mailing__created_at"] else None
         fields = {key: row[key] for key in OUTGOING_FIELDS if key in row} | {"at": identity.moment(row["at"])}
         outgoing.record_again(Outgoing(mailing_id=mailing, **fields), row.get("batch"))

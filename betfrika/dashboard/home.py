@@ -26,7 +26,7 @@ from organizations.models.lists import Duplicate
 from organizations.models.message import OFFICER, Message
 from organizations.models.objection import KeyMismatch
 from organizations.models.outreach import Mailing
-from organizations.outreach import decisions, relationship
+from organizations.outreach import decisions, relationship, reminders
 from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
 
@@ -64,6 +64,7 @@ def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
         and (count := task.rows().count())
     ]
     context["tasks"] += _country_tasks(request.user)
+    context["tasks"] += _reminder_tasks(request.user)
     if request.user.has_perm("organizations.view_organization") and not context["empty"]:
         context["crawl"] = list(_crawl(request))
     if request.user.has_perm("organizations.view_organization"):
@@ -90,6 +91,13 @@ def _country_tasks(user: User) -> Iterator[Figure]:
             label = _("Recipients to take up in “%(mailing)s”") % {"mailing": mailing.name}
             url = reverse("admin:organizations_mailing_change", args=[mailing.pk])
             yield Figure(label, waiting.opened[mailing.pk], url)
+
+
+def _reminder_tasks(user: User) -> Iterator[Figure]:
+    if user.has_perm("organizations.change_mailing"):
+        for mailing, count in reminders.waiting_for(user).items():
+            label = _("Reminders that wait for you in “%(mailing)s”") % {"mailing": mailing.name}
+            yield Figure(label, count, reverse("admin:organizations_mailing_change", args=[mailing.pk]))
 
 
 def _outreach(user: User) -> dict[str, Any]:
