@@ -20,6 +20,7 @@ MAX_LINES = 200_000  # ten megabytes of attachments have 130,000
 MAX_PARTS, MAX_DEPTH = 300, 12
 MAX_HEAD_BYTES = 200_000
 MAX_HEADERS, MAX_HEADER_LENGTH = 500, 3000
+MAX_BARE_MAILBOX = 254  # characters; Python follows comments within comments by recursion
 MAX_MARKUP = 500_000  # characters, in all the parts that are read
 MAX_TEXT = 100_000  # characters
 
@@ -57,7 +58,9 @@ class Part(Message):
 
 
 def head_of(raw: bytes) -> Message:
-    return BytesHeaderParser(Part).parsebytes(raw[:MAX_HEAD_BYTES])
+    head = BytesHeaderParser(Part).parsebytes(raw[:MAX_HEAD_BYTES])
+    head.set_payload("")
+    return head
 
 
 def whole(raw: bytes) -> Message:
@@ -73,11 +76,11 @@ def header(part: Message, name: str) -> str:
 def mailbox(part: Message, name: str) -> tuple[str, str]:
     """The name and the address in this header, the address in its normal form."""
     value = part.get(name, "")
-    with contextlib.suppress(RecursionError):  # comments within comments
-        # A comma that is not quoted, as in "Okafor, Ada <ada@…>", would end the first mailbox.
-        person, address = parseaddr(value.replace(",", " ") if value.count("@") == 1 and '"' not in value else value)
-        return _decoded(person), normal_address(address)
-    return "", ""
+    # Python's parser gives up at a comma that is not quoted, as in "Okafor, Ada <ada@…>".
+    person, bracket, address = value.rpartition("<")
+    if not bracket:
+        person, address = parseaddr(value[:MAX_BARE_MAILBOX])
+    return _decoded(person).strip('" '), normal_address(address.partition(">")[0])
 
 
 def normal_address(address: str) -> str:
@@ -116,8 +119,9 @@ def text_of(mail: Message) -> str:
 
 def content_of(part: Message) -> str:
     content = part.get_payload(decode=True)
-    charset = resolve_encoding(part.get_content_charset("utf-8")) or "utf-8"
-    return content.decode(charset, errors="replace") if isinstance(content, bytes) else ""
+    if not (content and isinstance(content, bytes)):
+        return ""
+    return content.decode(resolve_encoding(part.get_content_charset("utf-8")) or "utf-8", errors="replace")
 
 
 def attachment_names(mail: Message) -> list[str]:

@@ -7,75 +7,86 @@ from organizations.values.words import phrases, table
 
 LONGEST_INTRODUCTION = 300  # characters
 FIELD = re.compile(r"[* ]*([a-z -]{1,20}?)[* ]*:")  # "From:", in some programs "*From:*"
+DATE = re.compile(r"\d[:h.]\d\d\b|\b20\d\d\b")  # or a time
+ADDRESS = re.compile(r"<[^<>]*>")
 RULE = re.compile(r"[-_=* ]{8,}")
 OUR_LINK = re.compile(r"/u/[a-z0-9]{12}|/privacy/object")
 
 
 def own_words(text: str) -> str:
     lines = text.splitlines()
-    folded = [fold(line).strip() for line in lines]
-    quoted = _marked(folded) | _unmarked(folded)
+    quoted = _quoted([fold(line).strip() for line in lines])
     kept = "\n".join("" if number in quoted else line for number, line in enumerate(lines))
     return re.sub(r"\n{3,}", "\n\n", kept).strip()
 
 
-def _marked(lines: list[str]) -> set[int]:
-    """The numbers of the lines that begin with ">", and of those that introduce them."""
-    marked = {number for number, line in enumerate(lines) if line.startswith(">")}
-    for number in range(len(lines)):
-        if number not in marked and (end := _end_of_introduction(lines, number)):
-            marked.update(range(number, end))
-    return marked
-
-
-def _unmarked(lines: list[str]) -> set[int]:
-    """A quote without marks runs to the end of the notice that closes our message, or else to the end of the text."""
+def _quoted(lines: list[str]) -> set[int]:
+    """The numbers of the lines that are not the sender's own."""
     notice = _our_notice(lines)
-    start = next((number for number in range(len(lines)) if _opens_unmarked_quote(lines, number)), None)
-    if start is None:
-        return set(notice)
-    end = notice.stop if notice.stop > start else len(lines)
-    return {*range(_with_rule_above(lines, start), end), *notice}
+    quoted = {number for number, line in enumerate(lines) if line.startswith(">")} | set(notice)
+    for number, line in enumerate(lines):
+        if number in quoted or not line:
+            continue
+        if end := _end_of_header_lines(lines, number):
+            has_marks = _is_marked_from(lines, end)
+        elif end := _end_of_introduction(lines, number):
+            # Whoever answers below may begin right under it, and quote further down.
+            has_marks = any(later.startswith(">") for later in lines[end : end + 30])
+        else:
+            continue
+        if not has_marks:  # then it runs to the end of the notice that closes our message, or of the text
+            end = notice.stop if notice.stop > number else len(lines)
+        quoted.update(range(_with_rule_above(lines, number), end))
+    return quoted
 
 
-def _opens_unmarked_quote(lines: list[str], number: int) -> bool:
-    line = lines[number]
-    if line.startswith("--") and " ".join(words(line)) in table("quotes.separators"):
-        return not _is_marked_from(lines, number + 1)
-    if _field(line) in table("quotes.from"):
-        following = [_field(line) for line in lines[number + 1 : number + 9]]
-        return sum(name in table("quotes.fields") for name in following) >= 2
-    end = _end_of_introduction(lines, number)
-    # Whoever answers below may begin right under the introduction, and quote further down.
-    return bool(end) and not any(line.startswith(">") for line in lines[end : end + 30])
-
-
-def _end_of_introduction(lines: list[str], number: int) -> int:
-    """The line after "On 3 May, Ada <ada@…> wrote:", if that begins here, or else 0. It may be wrapped."""
-    first = lines[number]
-    if not first or first.startswith(">"):
+def _end_of_header_lines(lines: list[str], number: int) -> int:
+    """The line after "---Original Message---" or "From: … Sent: … To: …", if that begins here, or else 0."""
+    has_separator = lines[number].startswith("--") and " ".join(words(lines[number])) in table("quotes.separators")
+    if not (has_separator or _field(lines[number])):
         return 0
-    may_be_wrapped = first.partition(" ")[0] in table("quotes.on") and not first.endswith((".", "!", "?"))
-    for end in range(number + 1, number + (4 if may_be_wrapped else 2)):
-        taken = lines[number:end]
-        text = " ".join(taken)
-        if len(text) > LONGEST_INTRODUCTION or not taken[-1] or taken[-1].startswith(">"):
-            return 0
-        if text.endswith(":"):
-            has_sender_or_time = "@" in text or re.search(r"\d[:h.]\d\d\b|\b20\d\d\b", text)
-            # In a language that we have no words for, the address and the marks below it tell.
-            says_wrote = phrases("quotes.wrote").search(text) or (text.endswith(">:") and _is_marked_from(lines, end))
-            return end if has_sender_or_time and says_wrote and not phrases("quotes.you").search(text) else 0
-    return 0
-
-
-def _is_marked_from(lines: list[str], number: int) -> bool:
-    return next(filter(None, lines[number : number + 3]), "").startswith(">")
+    fields = {other: name for other in range(number, min(number + 9, len(lines))) if (name := _field(lines[other]))}
+    has_sender = not table("quotes.from").isdisjoint(fields.values())
+    return max(fields, default=number) + 1 if has_separator or (has_sender and len(fields) >= 3) else 0
 
 
 def _field(line: str) -> str:
     found = FIELD.match(line[:40])
-    return found[1] if found else ""
+    return found[1] if found and found[1] in table("quotes.from") | table("quotes.fields") else ""
+
+
+def _end_of_introduction(lines: list[str], number: int) -> int:
+    """The line after "On 3 May 2027, Ada <ada@…> wrote:", if that begins here, or else 0."""
+    end = _end_of_wrapped(lines, number)
+    text = " ".join(lines[number:end])
+    if (
+        len(text) > LONGEST_INTRODUCTION
+        or not text.endswith(":")
+        or phrases("quotes.you").search(ADDRESS.sub("", text))
+    ):
+        return 0
+    # In a language that we have no words for, the address and the marks below it tell.
+    says_wrote = phrases("quotes.wrote").search(text) or (text.endswith(">:") and _is_marked_from(lines, end))
+    return end if says_wrote and ("@" in text or DATE.search(text)) else 0
+
+
+def _end_of_wrapped(lines: list[str], number: int) -> int:
+    """Mail programs break an introduction into up to three lines, of which the first has the date."""
+    first, end = lines[number], number + 1
+    if DATE.search(first) and (_begins_with_on(first) or phrases("quotes.wrote").search(first)):
+        for line in lines[end : end + 2]:
+            if not line or line.startswith(">") or _begins_with_on(line) or lines[end - 1].endswith(":"):
+                break
+            end += 1
+    return end
+
+
+def _begins_with_on(line: str) -> bool:
+    return line.partition(" ")[0] in table("quotes.on")
+
+
+def _is_marked_from(lines: list[str], number: int) -> bool:
+    return next(filter(None, lines[number : number + 3]), "").startswith(">")
 
 
 def _our_notice(lines: list[str]) -> range:

@@ -8,11 +8,18 @@ from organizations.values.words import phrases, table
 LINK_OR_ADDRESS = re.compile(r"(?<!\S)\S*?(?:https?://|www\.|@)\S*")
 # A line break ends a sentence only before a capital, or a paragraph: mail programs wrap long ones.
 END_OF_SENTENCE = re.compile(r"[.!?;](?=\s|$)|\n\n|(?<!,)\n(?=[A-Z][a-z]* [a-z])")
-END_OF_CLAUSE = re.compile(r"[.!?;:,\n()\[\]]| [-–—/] ")
+MENU = re.compile(r"^[^|\n]*\|.*$", re.MULTILINE)  # such as "Privacy | Unsubscribe" under a signature
+END_OF_CLAUSE = re.compile(r"[.!?;](?=\s|$)|[:,\n()\[\]]| [-–—/] ")
+# A sentence also asks us to stop if it has a word from each side.
+PAIRS = [
+    (["stop.erase", "stop.take_off"], ["stop.our_list"]),
+    (["stop.erase"], ["stop.their_details"]),
+    (["stop.no_more"], ["stop.writing", "stop.their_details"]),
+]
 
 
 def in_text(own_words: str) -> bool:
-    text = LINK_OR_ADDRESS.sub("link", own_words)
+    text = MENU.sub("", LINK_OR_ADDRESS.sub("link", own_words))
     return any(map(_asks_to_stop, END_OF_SENTENCE.split(text))) or _has_bare_word(text)
 
 
@@ -30,10 +37,7 @@ def _asks_to_stop(sentence: str) -> bool:
     folded = phrases("stop.harmless").sub(" ", folded)
     if phrases("stop.phrases").search(folded):
         return True
-    return any(
-        phrases(f"stop.{verbs}").search(folded) and phrases(f"stop.{objects}").search(folded)
-        for verbs, objects in (("remove", "what_to_remove"), ("no_more", "writing"))
-    )
+    return any(phrases(*first).search(folded) and phrases(*second).search(folded) for first, second in PAIRS)
 
 
 def _has_bare_word(text: str) -> bool:
