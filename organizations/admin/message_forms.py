@@ -18,7 +18,6 @@ class WriteForm(forms.Form):
 
     def __init__(self, data: Any = None, subject: str = "", signature: str = "") -> None:
         super().__init__(data, initial={"subject": subject, "text": f"\n\n{signature}"})
-        self.fields["key"].show_hidden_initial = False
         self.signature = signature
 
     def clean_text(self) -> str:

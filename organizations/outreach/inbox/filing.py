@@ -175,12 +175,13 @@ def _save(message: Message, incoming: Incoming) -> None:
     """With its words, if we may keep them. Those of a closed record we do not need."""
     may_keep = is_active(message.organization_id) if message.organization_id else message.needs_officer
     if may_keep:
-        for column, text in _content(incoming).items():
+        town = message.organization.city if message.organization else ""
+        for column, text in _content(incoming, town).items():
             setattr(message, column, text[: Message._meta.get_field(column).max_length])  # type: ignore[union-attr]
     message.save()
 
 
-def _content(incoming: Incoming) -> dict[str, str]:
+def _content(incoming: Incoming, town: str) -> dict[str, str]:
     """Without what was erased on request. Nothing at all from a person who does not want us to have their address."""
     if failure := incoming.failure:  # the rest of a bounce is our own message
         address, texts = next(iter(failure.addresses), ""), {"text": failure.words}
@@ -198,6 +199,6 @@ def _content(incoming: Incoming) -> dict[str, str]:
     unwanted = Block.objects.of_own_details().exclude(objection__channel=Objection.Channel.RESTRICTION)
     if unwanted.filter(digest__in=matching.address_digests(address)).exists():
         return {}
-    erased = HashFinder(erased_on_request())
+    erased = HashFinder(erased_on_request(), town=town)
     content = {column: erased.redact(text) for column, text in texts.items()}
     return content | {"address": "" if erased.excerpt(address) else address}
