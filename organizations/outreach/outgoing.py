@@ -102,7 +102,9 @@ def _serve_again(row: Recipient, outgoing: Outgoing, batch: int | None) -> None:
     if outgoing.reminder:
         sent = {"state": State.SENT, "reason": "", "outgoing": outgoing}
         new = {"mailing": row.mailing, "organization": row.organization, "since": outgoing.at}
-        row.reminders.update_or_create(sent, sent | new, first=row.outgoing, number=outgoing.reminder)
+        row.reminders.update_or_create(
+            first=row.outgoing, number=outgoing.reminder, defaults=sent, create_defaults=sent | new
+        )
     else:
         row.state, row.step, row.outgoing = SERVED[Step(outgoing.step)], outgoing.step, outgoing
         row.batch = (batch or 1) if outgoing.step == Step.LETTER else None

@@ -1,4 +1,7 @@
+from datetime import datetime
+
 import pytest
+import time_machine
 
 from tests.organizations.outreach.helpers import set_up_outreach
 
@@ -7,3 +10,21 @@ from tests.organizations.outreach.helpers import set_up_outreach
 def staff(db, settings, admin_user):
     """Everything is set up for mailings but the mail server, and this is who writes them."""
     return set_up_outreach(settings, admin_user)
+
+
+@pytest.fixture
+def clock():
+    """It begins on a Monday at ten in Brussels, three weeks before Easter. `.shift()` moves it on."""
+    with time_machine.travel(datetime.fromisoformat("2027-03-01T10:00+01:00").timestamp()) as traveller:
+        yield traveller
+
+
+@pytest.fixture
+def browse(client, staff):
+    """Opens a page or, with data, presses its button. It signs in each time, since the clock may have moved."""
+
+    def open_page(url, data=None):
+        client.force_login(staff)
+        return client.get(url, follow=True) if data is None else client.post(url, data, follow=True)
+
+    return open_page

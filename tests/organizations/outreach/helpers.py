@@ -1,3 +1,4 @@
+import uuid
 from datetime import timedelta
 
 import time_machine
@@ -8,6 +9,7 @@ from django.utils import timezone
 from betfrika.lib import public_address
 from organizations.models import Organization
 from organizations.models.country_rule import CountryRule
+from organizations.models.message import Message
 from organizations.outreach import mailings, sending
 from tests.helpers import make_contact, make_organization
 
@@ -52,6 +54,26 @@ def draft(texts=TEXTS):
     return mailing
 
 
+def draft_with_reminders(*days):
+    mailing = draft()
+    mailing.planned_reminders = [
+        {"days": after, "texts": {"en": f"Reminder {number} for {{name}}", "fr": f"Rappel {number} pour {{name}}"}}
+        for number, after in enumerate(days, 1)
+    ]
+    mailing.save()
+    return mailing
+
+
+def written(**fields):
+    """What the page for writing a mailing posts."""
+    plain = {"name": "Spring", "language": "en", "follow_up_days": 14}
+    return plain | {f"{part}_{code}": TEXTS[code][part] for code in TEXTS for part in TEXTS[code]} | fields
+
+
+def message_from(organization, kind="reply", **fields):
+    return Message.objects.create(digest=uuid.uuid4().hex, organization=organization, kind=kind, **fields)
+
+
 def send(mailing=None):
     mailing = mailing or draft()
     mailings.start(mailing, at_once=True)
@@ -79,7 +101,7 @@ def recipients(inbox):
 
 
 def unsubscribe_path(message):
-    return message["List-Unsubscribe"].strip("<>").removeprefix("https://crm.betfrika.example")
+    return message["List-Unsubscribe"].partition(",")[0].strip("<>").removeprefix("https://crm.betfrika.example")
 
 
 def page_of(row, name, *more):

@@ -1,0 +1,133 @@
+from datetime import timedelta
+
+import pytest
+from django.utils import timezone
+
+from organizations import objections
+from organizations.duplicates import merging
+from organizations.models import Contact, Event
+from organizations.models.outreach import Outgoing
+from organizations.outreach import letters, mailings, outgoing, recipients, relationship, results
+from tests.helpers import erase, make_contact
+from tests.organizations.outreach.helpers import club, club_with_address, draft, message_from, page_of, send
+
+pytestmark = pytest.mark.usefixtures("clock", "staff", "smtp")
+MONTH = timedelta(days=31)
+
+
+def names(rows):
+    return sorted(row.organization.name.removeprefix("Club ") for row in rows)
+
+
+def who(mailing, result):
+    return names(results.rows(mailing, results.Result(result)))
+
+
+def sent_to(organization, mailing):
+    return Outgoing.objects.filter(organization=organization, mailing=mailing).get()
+
+
+def to_partners_too():
+    mailing = draft()
+    mailing.includes_partners = True
+    mailing.save()
+    mailings.check_again(mailing)
+    return send(mailing)
+
+
+def test_each_figure_opens_the_list_that_it_counts(browse, staff):
+    replied, partner, objector, unsure, away = map(club, ["replied", "partner", "objector", "unsure", "away"])
+    by_letter, by_hand = club_with_address("letter"), club("form", mailbox=False)
+    make_contact(by_hand, "form", "https://form.example/contact")
+    club("nothing", mailbox=False)
+    mailing = draft()
+    assert 'id="results"' not in browse(page_of(mailing, "change")).text
+    send(mailing)
+    letters.make_batch(mailing, 1, staff)
+    recipients.mark_written_by_hand(mailing.recipients.get(organization=by_hand), staff)
+    for _twice in range(2):
+        message_from(replied, outgoing=sent_to(replied, mailing))
+    message_from(unsure, outgoing=sent_to(unsure, mailing), is_uncertain=True)
+    message_from(away, "automatic", outgoing=sent_to(away, mailing))
+    message_from(by_letter, "interest", outgoing=sent_to(by_letter, mailing))
+    relationship.update(by_hand.pk, staff, {"offers": ["books"]}, "reply")
+    relationship.update(partner.pk, staff, {"stage": "partner"})
+    outgoing.unsubscribe(sent_to(objector, mailing).token)
+
+    expected = {
+        "sent": ["away", "form", "letter", "objector", "partner", "replied", "unsure"],
+        "bounced": [],
+        "replied": ["form", "replied"],
+        "interested": ["form", "letter"],
+        "partner": ["partner"],
+        "objected": ["objector"],
+    }
+    page = browse(page_of(mailing, "change")).text
+    for result, organizations in expected.items():
+        assert f'&amp;result={result}"><strong>{len(organizations)}</strong>' in page
+        listed = browse(f"/admin/organizations/recipient/?mailing__id__exact={mailing.pk}&result={result}")
+        assert names(listed.context["cl"].result_list) == organizations
+
+
+def test_bounced_covers_refusals_and_late_bounces_but_no_address_known_to_be_dead(smtp):
+    _dead, _full, late, failed, delayed, known = map(club, ["dead", "full", "late", "failed", "delayed", "known"])
+    Contact.objects.filter(organization=known).update(bounced_at=timezone.now())
+    smtp.refuse = {"info@dead.example": "550 5.1.1 No such user", "info@full.example": "552 5.2.2 Mailbox full"}
+    mailing = send()
+    recipients.mark_bounced(mailing.recipients.get(organization=late))
+    message_from(failed, "failed", outgoing=sent_to(failed, mailing))
+    message_from(delayed, "delayed", outgoing=sent_to(delayed, mailing))
+    mailings.check_again(mailing)
+    assert who(mailing, "bounced") == ["dead", "failed", "full", "late"]
+    assert who(mailing, "sent") == ["dead", "delayed", "failed", "full", "late"]
+
+
+def test_a_bounce_counts_for_the_mailing_that_met_it(smtp, clock):
+    club()
+    first = send()
+    clock.shift(MONTH)
+    smtp.refuse = {"info@lire.example": "550 5.1.1 No such user"}
+    second = send()
+    assert (who(first, "bounced"), who(second, "bounced")) == ([], ["lire"])
+
+
+def test_an_answer_counts_for_one_mailing_only(clock, staff):
+    early, late, to_first, before = map(club, ["early", "late", "to-first", "before"])
+    before.events.create(kind=Event.Kind.REPLY)
+    first = send()
+    early.events.create(kind=Event.Kind.REPLY)
+    clock.shift(MONTH)
+    second = send()
+    message_from(late)
+    relationship.note_answer(message_from(to_first, outgoing=sent_to(to_first, first)), Event.Kind.REPLY)
+    assert (who(first, "replied"), who(second, "replied")) == (["early", "to-first"], ["late"])
+
+
+def test_an_objection_counts_for_one_mailing_until_it_is_lifted(clock, staff):
+    old_link, by_form, false = map(club, ["old-link", "by-form", "false"])
+    first = send()
+    clock.shift(MONTH)
+    second = send()
+    outgoing.unsubscribe(sent_to(old_link, first).token)
+    objections.record("form", website=by_form.website)
+    objections.lift(objections.record("phone", organizations=[false]), staff, "Not theirs")
+    assert (who(first, "objected"), who(second, "objected")) == (["old-link"], ["by-form"])
+
+
+def test_who_was_a_partner_before_or_is_none_now_did_not_become_one(staff):
+    old, mistake, new = club("old", stage="partner"), club("mistake"), club("new", stage="in_talks")
+    mailing = to_partners_too()
+    for organization, stages in {old: ["in_talks", "partner"], mistake: ["partner", "new"], new: ["partner"]}.items():
+        for stage in stages:
+            relationship.update(organization.pk, staff, {"stage": stage})
+    assert who(mailing, "partner") == ["new"]
+
+
+def test_merged_records_count_once_and_an_erased_one_no_longer(staff):
+    one, double, erased = everyone = [club(word) for word in ("one", "double", "erased")]
+    mailing = send()
+    for organization in everyone:
+        message_from(organization, outgoing=sent_to(organization, mailing))
+    merging.merge(one, double, staff)
+    erase(erased, staff)
+    assert who(mailing, "sent") == who(mailing, "replied") == ["one"]
