@@ -38,7 +38,7 @@ from organizations.values.types import Value
 
 LONGEST_MESSAGE = 3000
 SENT_TWICE = timedelta(hours=1)  # the same words within this time are a double click, or a reloaded page
-CONFIRMATIONS_A_DAY = 2  # to one inbox
+CONFIRMATIONS_A_DAY = 3  # to one inbox
 
 # Both are for the app that sends notices. Sent with `message`, for the colleague who is to answer it.
 said_yes = Signal()
@@ -86,7 +86,7 @@ class YesForm(PartnerContactForm):
         super().__init__(data, instance=PartnerContact(organization=organization))
         self.consent_words = gettext(
             "%(controller)s may send our organization e-mails about books, collections and donations, to this address "
-            "and to our general one. I may agree to this for the organization, and we can withdraw it at any time."
+            "and to our general one. I am entitled to agree for the organization. We can withdraw this at any time."
         ) % {"controller": setting.get("CONTROLLER_NAME")}
         self.fields["wants_mail"].label = self.consent_words
         if not smtp.is_set_up():  # no link could come to confirm it
@@ -136,11 +136,11 @@ def record(sent: Outgoing, form: YesForm) -> bool:
     _note_interest(organization, sent, data["offers"], _content(person, data["message"]) if is_storable else {})
     if is_storable and not any(_is_same(person, known) for known in organization.partner_contacts.all()):
         relationship.save_partner_contact(person)
-    if not data.get("wants_mail") or _awaiting(organization, person.email).exists():
+    if not data.get("wants_mail"):
         return True
     if not throttle.allow_inbox("consent link", person.email, CONFIRMATIONS_A_DAY):
         return False
-    if is_storable:
+    if is_storable and not _awaiting(organization, person.email).exists():
         _ask_to_confirm(sent, person, form.consent_words)
     return True
 

@@ -231,7 +231,7 @@ def test_a_consent_counts_once_its_mailbox_has_confirmed_and_opens_e_mail(client
     assert (mailbox.text, mailbox.sightings.get().source) == (OFFICE, "organization")
 
 
-def test_the_mail_and_the_words_agreed_to_are_in_the_language_of_the_page(client, link, smtp):
+def test_the_consent_is_confirmed_in_the_language_in_which_it_was_given(client, link, smtp):
     client.post(link + "?language=nl", TICKED)
     assert ConsentProof.objects.get().language == "nl"
     assert '<html lang="nl">' in Client().get(link_to_confirm(smtp)).text
@@ -298,13 +298,17 @@ def test_a_no_in_between_ends_the_link_to_confirm(client, link, smtp, say_no):
 
 
 def test_the_form_cannot_be_used_to_pester_an_inbox(client, link, smtp):
-    pages = [client.post(link, TICKED | {"email": f"tove+{number}@post.example"}).text for number in range(3)]
+    pages = [client.post(link, TICKED | {"email": f"tove+{number}@post.example"}).text for number in range(4)]
     notices.send_due()
-    assert [one for one in recipients(smtp) if one.endswith("@post.example")] == [
-        "tove+0@post.example",
-        "tove+1@post.example",
-    ]
-    assert ["One more step" in page for page in pages] == [True, True, False]
+    assert sum(one.endswith("@post.example") for one in recipients(smtp)) == 3
+    assert ["One more step" in page for page in pages] == [True, True, True, False]
+
+
+@pytest.mark.parametrize("is_erased", [False, True])
+def test_the_page_does_not_betray_that_an_address_was_erased(client, link, smtp, is_erased):
+    if is_erased:
+        erase(normalize("email", PERSON))
+    assert ["One more step" in client.post(link, TICKED).text for _try in range(4)] == [True, True, True, False]
 
 
 def test_a_visitors_mistyped_address_is_no_fault_of_our_mail_to_staff(client, link, smtp):
