@@ -65,7 +65,7 @@ def test_opening_the_page_shows_only_the_name_and_writes_nothing(client, link, s
     client.post(link, ANSWER)
     with CaptureQueriesContext(connection) as queries:
         page, head = Client().get(link), Client().head(link)
-    assert {query["sql"].split()[0] for query in queries} == {"SELECT"}
+    assert {query["sql"].lstrip("(").split()[0] for query in queries} == {"SELECT"}
     assert (head.status_code, "Bücherkiste Fulda" in page.text, dict(page.cookies)) == (200, True, {})
     assert not re.search("Marklund|forty|Lindenstra|odile|checked|<script", page.text)
     assert (page["Referrer-Policy"], page["X-Robots-Tag"]) == ("no-referrer", "noindex")
