@@ -106,8 +106,7 @@ def test_a_bounce_may_overtake_the_senders_own_bookkeeping(monkeypatch):
         return result
 
     monkeypatch.setattr(sending.smtp, "hand_over", bounce_at_once)
-    mailings.start(mailing)
-    sending.send_due()
+    send(mailing)
     assert (outcomes(mailing), standing(lire)[0]) == ([("left_out", "bounced", "")], "new")
 
 
