@@ -33,6 +33,11 @@ def tells_of_failure(text: str) -> bool:
     return bool(phrases("bounces.failed", "bounces.delayed").search(_one_line(notice_in(text))))
 
 
+def returns_a_message(mail: Message, text: str) -> bool:
+    enclosed = (part.get_content_type() in ("message/rfc822", "text/rfc822-headers") for part in mime.own_parts(mail))
+    return any(enclosed) or bool(RETURNED.search(text))
+
+
 def has_transcript(text: str) -> bool:
     """Of what two servers said to each other."""
     return bool(TRANSCRIPT.search(text[:MAX_NOTICE]))

@@ -42,8 +42,12 @@ def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
         bounces.has_transcript(text) and not _subject_begins(mail, "subjects.forward", then=" ?:"),
     ]
     is_answer = _subject_begins(mail, "subjects.reply", "subjects.forward", then=" ?:")
-    in_words = [bool(phrases("subjects.bounce").search(_subject(mail))), bounces.tells_of_failure(text)]
-    return all(of_a_machine) or (any(of_a_machine) and any(in_words) and not is_answer)
+    of_a_failure = (
+        phrases("subjects.bounce").search(_subject(mail))
+        or bounces.tells_of_failure(text)
+        or bounces.returns_a_message(mail, text)
+    )
+    return all(of_a_machine) or (any(of_a_machine) and bool(of_a_failure) and not is_answer)
 
 
 def _is_out_of_office(mail: Message) -> bool:

@@ -102,3 +102,8 @@ def test_a_notice_in_a_servers_own_style_is_judged_without_the_message_that_it_r
 )
 def test_a_person_who_writes_of_a_failed_delivery_is_no_bounce(subject, text):
     assert parsed(text, Subject=subject).kind == Kind.REPLY
+
+
+def test_a_postmaster_who_returns_our_message_needs_no_words_that_we_know():
+    incoming = parsed(f"Nie dostarczono.\n\n{RETURNED}", From="postmaster@mx.example", Subject="Zwrot")
+    assert (incoming.kind, incoming.failure.is_dead) == (Kind.BOUNCE, False)

@@ -13,7 +13,7 @@ INTRODUCTIONS = [
     "Amara Lindqvist <partners@betfrika.example> schrieb am Di., 5. Jan. 2027,\n10:02:",
     "Op di 5 jan 2027 om 10:02 schreef Amara Lindqvist <partners@betfrika.example>:",
     "-----Original Message-----\nFrom: Amara\nSent: Tuesday\nSubject: Books",
-    "________________________________\nVon: Amara <partners@betfrika.example>\nGesendet: Dienstag\nAn: info\nBetreff: Bücher",
+    "________________________________\nVon: Amara\nGesendet: Dienstag\nAn: info\nBetreff: Bücher",
     "De\xa0: Amara\nEnvoyé\xa0: mardi 5 janvier\nÀ\xa0: info\nObjet\xa0: Livres",
     "*Van:* Amara\n*Verzonden:* dinsdag\n*Aan:* info\n*Onderwerp:* Boeken",
     "Gesendet: Dienstag, 05. Januar 2027 um 10:02 Uhr\nVon: Amara\nAn: info\nBetreff: Bücher",

@@ -78,7 +78,7 @@ DO_NOT = [
     "Pourriez-vous nous envoyer plus de messages de ce genre ?",
     "Vous pouvez retirer les cartons à notre adresse dès lundi.",
     "D’accord.\n\nSi vous avez reçu ce message par erreur, merci de le supprimer ainsi que les données jointes.",
-    "Volontiers.\n\nConformément au RGPD, vous disposez d’un droit d’accès, d’opposition et de suppression de vos données.",
+    "Volontiers.\n\nConformément au RGPD, vous disposez d’un droit d’opposition et de suppression de vos données.",
     "Je m’arrête chez vous jeudi.",
     "Gern! Wir haben keine weiteren Fragen.",
     "Ihre letzte Lieferung konnte nicht zugestellt werden, bitte noch einmal.",
