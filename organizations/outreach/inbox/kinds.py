@@ -39,9 +39,9 @@ def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
     # People write from postmaster@ too, and of deliveries that failed. So it takes two signs, and one of a machine.
     of_a_machine = [
         _has_no_return_path(mail) or bool(phrases("senders.postmaster", "senders.nobody").search(sender)),
-        bounces.has_transcript(text) and not _subject_begins(mail, "subjects.forward", then=" ?:"),
+        bounces.has_transcript(text),
     ]
-    is_answer = _subject_begins(mail, "subjects.reply", "subjects.forward", then=" ?:")
+    is_answer = _subject_begins(mail, "subjects.reply", then=" ?:")
     of_a_failure = (
         phrases("subjects.bounce").search(_subject(mail))
         or bounces.tells_of_failure(text)

@@ -97,7 +97,7 @@ def test_a_notice_in_a_servers_own_style_is_judged_without_the_message_that_it_r
     ("subject", "text"),
     [
         ("Delivery failed", "Your parcel could not be delivered. Please send it again."),
-        ("Fwd: Returned mail", "Our pastor got this:\n\n550 5.1.1 User unknown"),
+        ("Re: Books", "Mail to our pastor is undeliverable. Write to me. It says:\n\n550 5.1.1 User unknown"),
     ],
 )
 def test_a_person_who_writes_of_a_failed_delivery_is_no_bounce(subject, text):
@@ -107,3 +107,7 @@ def test_a_person_who_writes_of_a_failed_delivery_is_no_bounce(subject, text):
 def test_a_postmaster_who_returns_our_message_needs_no_words_that_we_know():
     incoming = parsed(f"Nie dostarczono.\n\n{RETURNED}", From="postmaster@mx.example", Subject="Zwrot")
     assert (incoming.kind, incoming.failure.is_dead) == (Kind.BOUNCE, False)
+
+
+def test_a_bounce_that_somebody_forwards_is_still_one():
+    assert parsed("> <info@lire.example>: 550 5.1.1 User unknown", Subject="Fwd: Returned mail").failure.is_dead

@@ -143,8 +143,9 @@ def test_after_a_restore_it_is_not_up_to_date_until_it_has_read_what_came_since(
     server.deliver(reply("Second"))
     read()
     archive.restore(tmp_path / "backup", replace=True)
-    assert not reading.is_up_to_date() and "Second" not in stored()
+    assert not reading.is_up_to_date()
     assert read() == ["First", "Second"] and reading.is_up_to_date()
+    assert [command.split()[2] for command in fetched(server)] == ["1", "2", "2"]
 
 
 @pytest.mark.django_db(transaction=True)
