@@ -1,6 +1,7 @@
 """What has happened since a mailing's first e-mail that makes a reminder needless or unwelcome."""
 
-from django.db.models import Case, CharField, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Case, CharField, Exists, IntegerField, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 
 from organizations.models import Contact, Event, Organization
 from organizations.models.message import Message
@@ -16,25 +17,19 @@ def reasons(rows: QuerySet[Reminder], *, uncertain_too: bool) -> dict[int, str]:
 
     `uncertain_too` counts a message of which staff have yet to say whether it is this organization's.
     """
-    undelivered = Message.objects.filter(kind__in=Message.UNDELIVERED, outgoing__isnull=False)
+    by_this_mailing = Q(by_mailing=OuterRef("mailing"))
+    came_back = _were_sent(by_this_mailing & Q(messages__kind__in=Message.UNDELIVERED))
+    # Under the other record of a merge, or before a restore.
+    had_it = _were_sent(by_this_mailing & Q(reminder__gte=OuterRef("number")))
+    had_another = _were_sent(~by_this_mailing & Q(at__gt=OuterRef("first__at")))
     reason = Case(
         When(organization__in=Organization.objects.closed(), then=Value(Reason.CLOSED)),
         When(organization__stage=Stage.DECLINED, then=Value(Reason.DECLINED)),
         When(_have_answered(uncertain_too), then=Value(ReminderReason.ANSWERED)),
         When(recipient__gets_reminders=False, then=Value(Reason.BY_STAFF)),
-        When(first__failed=True, then=Value(ReminderReason.UNDELIVERED)),
-        When(
-            _were_sent(Q(mailing=OuterRef("mailing"), pk__in=undelivered.values("outgoing"))),
-            then=Value(ReminderReason.UNDELIVERED),
-        ),
-        When(
-            _were_sent(Q(mailing=OuterRef("mailing"), reminder__gte=OuterRef("number"))),
-            then=Value(ReminderReason.HAD_IT),  # under the other record of a merge, or before a restore
-        ),
-        When(
-            _were_sent(Q(at__gt=OuterRef("first__at")) & (Q(mailing=None) | ~Q(mailing=OuterRef("mailing")))),
-            then=Value(ReminderReason.OTHER_MAILING),
-        ),
+        When(Q(first__failed=True) | came_back, then=Value(ReminderReason.UNDELIVERED)),
+        When(had_it, then=Value(ReminderReason.HAD_IT)),
+        When(had_another, then=Value(ReminderReason.OTHER_MAILING)),
         output_field=CharField(),
     )
     return {pk: found for pk, found in rows.values_list("pk", reason) if found}
@@ -60,4 +55,6 @@ def _have_answered(uncertain_too: bool) -> Q:
 def _were_sent(which: Q) -> Q:
     """Such a message, to the organization or to its mailbox."""
     theirs = Q(organization=OuterRef("organization")) | Q(address_digest=OuterRef("first__address_digest"))
-    return Q(Exists(Outgoing.objects.filter(theirs, which, failed=False)))
+    # 0 for a deleted mailing. Given the bare column, SQLite would also read the whole mailing for each reminder.
+    sent = Outgoing.objects.alias(by_mailing=Coalesce("mailing", 0, output_field=IntegerField()))
+    return Q(Exists(sent.filter(theirs, which, failed=False)))
