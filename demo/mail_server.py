@@ -6,7 +6,7 @@ import email.policy
 import logging
 import socket
 import ssl
-from collections.abc import Container
+from collections.abc import Callable, Container
 from email.message import EmailMessage
 from typing import Any
 
@@ -27,6 +27,7 @@ class MailServer:
 
     def __init__(self, encryption: str = "none", authority: trustme.CA | None = None, name: str = HOST) -> None:
         self.messages: list[EmailMessage] = []
+        self.on_message: Callable[[EmailMessage], None] = lambda message: None
         self.greetings: list[str] = []
         self.logins: list[tuple[str, str]] = []  # each try: the user, and the password or token
         self.passwords: dict[str, str] = {}  # by user
@@ -97,6 +98,7 @@ class MailServer:
         if self.refuse_text:
             return self.refuse_text
         self.messages.append(email.message_from_bytes(envelope.content, policy=email.policy.default))
+        self.on_message(self.messages[-1])
         return "250 OK"
 
     def _check_password(self, server: Any, session: Any, envelope: Any, mechanism: str, given: Any) -> AuthResult:

@@ -1,16 +1,36 @@
-"""The demo's mail server and name server, and a page that shows what mail was sent."""
+"""The demo's mail servers and name server, and a page that shows what mail was sent."""
 
 import contextlib
 import re
+from collections.abc import Callable
 from email.message import EmailMessage
+from functools import partial
 from html import escape
 from http.client import HTTPConnection
 
+from demo import answers
 from demo.dns import NameServer
+from demo.imap_server import ImapServer
 from demo.mail_server import MailServer
 from demo.web import DIRECT, Hit, Reply, Web, plain
 
 PUBLIC_URL = "https://crm.betfrika.example"
+MAILBOX = "partners@betfrika.example"
+# What these mailboxes answer to the first e-mail of a mailing. The others stay silent.
+ANSWERS: dict[str, Callable[[EmailMessage], bytes]] = {
+    "secretariat@sainte-aubierge.example": partial(
+        answers.reply,
+        words="Bonjour,\n\nAvec plaisir ! Notre école de devoirs manque de romans pour les 10 à 14 ans. "
+        "Pouvez-vous passer un mercredi ?\n\nHonorine Delcourt",
+        name="Honorine Delcourt",
+    ),
+    "onthaal@tweederonde.example": partial(
+        answers.reply, words="Bedankt, maar stuur ons alstublieft geen e-mails meer.", name="De Tweede Ronde"
+    ),
+    "hello@harboursidebooks.example": partial(answers.out_of_office, words="The book bank is closed until Monday."),
+    "info@amis-lecture.example": answers.no_such_address,
+    "info@conteurs-citadelle.example": partial(answers.reply, words="Oui, organisons une collecte au printemps."),
+}
 RECORDS = {
     "betfrika.example": ["MX 10 mail.betfrika.example.", 'TXT "v=spf1 mx -all"'],
     "default._domainkey.betfrika.example": ['TXT "v=DKIM1; p=invented"'],
@@ -30,15 +50,24 @@ outbox = MailServer()
 def prepare(web: Web) -> dict[str, str]:
     names = NameServer().start()
     names.records = RECORDS  # about any other domain it gives no verdict, so all invented addresses get their mail
+    inbox = ImapServer(web.authority, MAILBOX, "invented").start()
+    outbox.on_message = partial(_answer, inbox)
     return {
+        "IMAP_URL": inbox.url,
+        "MAIL_CA_BUNDLE": str(web.ca_bundle),
         "EMAIL_URL": f"smtp://{DIRECT}:{outbox.start().port}",
-        "EMAIL_FROM": "partners@betfrika.example",
+        "EMAIL_FROM": MAILBOX,
         "MAIL_PROVIDER": "The demo's outbox",
         "DNS_RESOLVER": names.address,
         "CONTROLLER_ADDRESS": "Rue de l'Exemple 1, 1000 Bruxelles, Belgique",
         "PUBLIC_URL": PUBLIC_URL,
         "MAILING_HOURLY_RATE": "1200",
     }
+
+
+def _answer(inbox: ImapServer, ours: EmailMessage) -> None:
+    if "List-Unsubscribe" in ours and "In-Reply-To" not in ours and (answer := ANSWERS.get(ours["To"])):
+        inbox.deliver(answer(ours))
 
 
 def serve_outbox(web: Web, product_url: str) -> str:

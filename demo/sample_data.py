@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django.contrib.auth.models import User
-from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models import Q, QuerySet
+from django.utils import timezone, translation
 
 from betfrika import policy
 from crawling.directories import searches
@@ -12,45 +12,21 @@ from crawling.models.checks import DirectorySearch
 from crawling.visits import check, sources
 from demo import inspection
 from demo.services import WITHOUT_WEBSITE
-from organizations import objections, records
+from organizations import contacts, objections, records
 from organizations.duplicates import suggesting
 from organizations.exports import exporting
 from organizations.imports import importing, reading
 from organizations.models import Event, Objection, Organization, Tag
-from organizations.models.outreach import Mailing, PartnerContact
-from organizations.outreach import mailings, relationship, sending
+from organizations.models.outreach import Mailing, Outgoing, PartnerContact
+from organizations.outreach import interest, letters, mailings, ready_texts, relationship, sending
 from organizations.outreach.door import usable_contacts
+from organizations.outreach.inbox.reading import read_mailbox
+from organizations.values.normalize import normalize
 from privacy import notices
 from privacy.erasure.searches import begin as begin_search
 from privacy.models import Correction, RightsRequest
 from privacy.rights import cases
 
-TEXTS = {
-    "en": {
-        "subject": "Books for {name}",
-        "body": "Dear friends in {town},\n\nBetfrika collects good books and passes them on, in Europe and in Africa. "
-        "Could {name} use some, or would you like to hold a collection with us?\n\n"
-        "Just reply, and we will find a time to talk.\n\nKind regards,\n{sender}",
-    },
-    "fr": {
-        "subject": "Des livres pour {name}",
-        "body": "Bonjour,\n\nBetfrika récolte de bons livres et leur trouve de nouveaux lecteurs, en Europe et en "
-        "Afrique. Souhaitez-vous en recevoir, ou organiser une collecte avec nous à {town} ?\n\n"
-        "Il suffit de nous répondre.\n\nBien cordialement,\n{sender}",
-    },
-    "de": {
-        "subject": "Bücher für {name}",
-        "body": "Guten Tag,\n\nBetfrika sammelt gute Bücher und gibt sie in Europa und Afrika weiter. Können Sie "
-        "welche gebrauchen, oder möchten Sie mit uns in {town} eine Sammlung veranstalten?\n\n"
-        "Wir freuen uns auf Ihre Antwort.\n\nMit freundlichen Grüßen\n{sender}",
-    },
-    "nl": {
-        "subject": "Boeken voor {name}",
-        "body": "Beste,\n\nBetfrika zamelt goede boeken in en geeft ze door, in Europa en in Afrika. Kunt u er "
-        "gebruiken, of wilt u samen met ons een inzameling houden in {town}?\n\n"
-        "We horen graag van u.\n\nMet vriendelijke groeten,\n{sender}",
-    },
-}
 BOOK_FAIR = """Name;Art;Ort;Land;Telefon
 Lesebrüke Marburg;Verein;Marburg;Deutschland;
 """
@@ -63,11 +39,25 @@ Les Mots Voyageurs;association;2 rue du Lavoir;1500;Ambérieu-en-Bugey;France;;o
 Librairie du Pont;entreprise;;;Tours;Frnace;;;
 ;;;;Mons;Belgique;;;
 """
+LEFT_TO_TRY = "Conteurs de la Citadelle"
+LISTED_BY_HAND = {
+    "Amis de la Lecture": ("info@amis-lecture.example", "Rue des Marronniers 12, 5000 Namur"),
+    "Cercle des Pages": ("info@cercle-pages.example", "Avenue des Saules 40, 5000 Namur"),
+    LEFT_TO_TRY: ("info@conteurs-citadelle.example", "Rue du Donjon 5, 5000 Namur"),
+}
+YES = {
+    "offers": ["books", "collections"],
+    "name": "Ruth Ellerbrock",
+    "role": "Vorsitzende",
+    "email": "info@lesebruecke.example",
+    "message": "Wir planen im Mai einen Bücherbasar. Rufen Sie gern an.",
+    "wants_mail": True,
+}
 Kind = RightsRequest.Kind
 
 
 def fill() -> None:
-    mailings_and_follow_ups()
+    mailings_and_answers()
     organizations_to_search_for()
     checks_and_directories()
     tags()
@@ -76,27 +66,50 @@ def fill() -> None:
     rights_requests()
 
 
-def mailings_and_follow_ups() -> None:
-    """One mailing that has gone out, one to try, and some follow-ups."""
+def mailings_and_answers() -> None:
+    """One mailing that has gone out, with what came back; one to try; and a follow-up."""
     user = User.objects.get(is_superuser=True)
-    reuse_centers = Organization.objects.filter(kind="reuse_center")
-    mailings.start(_mailing("Reuse centers, first offer", reuse_centers, user), at_once=True)
+    for name, (mailbox, address) in LISTED_BY_HAND.items():
+        club = Organization.objects.create(name=name, kind="association", city="Namur", country="BE")
+        for value in (normalize("email", mailbox, "BE"), normalize("address", address, "BE")):
+            assert value
+            contacts.enter(club, value, user)
+
+    read_mailbox()  # from here on, what arrives is read
+    first = Organization.objects.filter(Q(country__in=["BE", "GB"]) | Q(scope="lesebruecke.example"))
+    sent = _mailing("Books, first offer", "books", first.exclude(name=LEFT_TO_TRY), user)
+    letters.make_batch(sent, 1, user)
+    mailings.start(sent, at_once=True)
     sending.send_due()
-    _mailing("Books for everyone (try this one)", Organization.objects.all(), user)
+    read_mailbox()
+    _say_yes(Outgoing.objects.get(organization__scope="lesebruecke.example"))
+    _mailing("Collections (try this one)", "collections", Organization.objects.all(), user)
 
     answered = Organization.objects.get(scope="malle-bleue.example")
-    relationship.update(answered.pk, user, {}, Event.Kind.REPLY, "They have forty boxes of children's books to spare.")
+    relationship.update(answered.pk, user, {}, Event.Kind.CALL, "They have forty boxes of children's books to spare.")
     PartnerContact.objects.create(
         organization=answered, name="Maëlle Tessandier", email="maelle@malle-bleue.example", recorded_by=user
     )
-    relationship.update(answered.pk, user, {"offers": ["collections"], "follow_up_on": timezone.localdate()})
+    changes = {"stage": Organization.Stage.IN_TALKS, "offers": ["collections"], "follow_up_on": timezone.localdate()}
+    relationship.update(answered.pk, user, changes)
 
 
-def _mailing(name: str, organizations: QuerySet[Organization], user: User) -> Mailing:
+def _mailing(name: str, offer: str, organizations: QuerySet[Organization], user: User) -> Mailing:
     mailing = mailings.create(organizations, user)
-    mailing.name, mailing.texts, mailing.language = name, TEXTS, "en"
+    mailing.name, mailing.texts, mailing.language = name, ready_texts.offer(offer), "en"
+    reminder = {language: ready_texts.reminder(1, language) for language in mailing.texts}
+    mailing.planned_reminders = [{"days": 7, "texts": reminder}]
     mailing.save()
     return mailing
+
+
+def _say_yes(letter: Outgoing) -> None:
+    """The link that confirms their consent to e-mail is in the demo's outbox."""
+    assert letter.organization
+    with translation.override("de"):
+        form = interest.YesForm(letter.organization, YES)
+        assert form.is_valid()
+        interest.record(letter, form)
 
 
 def organizations_to_search_for() -> None:

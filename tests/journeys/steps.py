@@ -1,53 +1,46 @@
 """Random sequences of all that staff, the crawler and the clock do, with the same promises checked after each step.
 
 A new feature adds a rule to `Journey`. The rule notes in `self.given` what a person or a list gave or took back.
+The rules about mail are in mail_steps.py, and what is checked is in promises.py.
 """
 
 import copy
-import json
-import re
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import timedelta
 
-import lxml.html
 import time_machine
 from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import transaction
-from django.test import Client, override_settings
+from django.test import Client
 from django.utils import timezone
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
     initialize,
-    invariant,
     precondition,
     rule,
 )
 
 from betfrika import policy
 from betfrika.backups import tables
-from betfrika.lib import setting
 from crawling.queue import dispatch
 from organizations import covering, objections, records
 from organizations.duplicates import merging
 from organizations.imports import importing, reading, undoing
 from organizations.imports.rows import understand
 from organizations.models import Contact, Objection, Organization, Tag
-from organizations.models.country_rule import CountryRule
 from organizations.models.lists import Import
-from organizations.models.organization import is_active
-from organizations.models.outreach import Mailing
-from organizations.outreach import letters, mailings, sending
 from privacy.erasure import retention
 from privacy.forms import ObjectionForm
 from privacy.rights import restriction
 from tests import helpers
 from tests.journeys import world
-from tests.privacy.leftovers import tables_holding
+from tests.journeys.mail_steps import MailSteps
+from tests.journeys.promises import OBJECTIONS, Promises
+from tests.journeys.world import CHOICE
 
-PERSON, OBJECTIONS = "person", "/admin/organizations/objection/"
-CHOICE = st.integers(0, 11)  # taken modulo the number of things that there are to choose from
+PERSON = "person"
 
 
 @dataclass
@@ -62,18 +55,18 @@ class Given:
     personal_since: dict = field(default_factory=dict)  # digest: when we first saw it marked
 
 
-class Journey(RuleBasedStateMachine):
-    def __init__(self, web, smtp, backup_file, empty):
+class Journey(MailSteps, Promises, RuleBasedStateMachine):
+    def __init__(self, web, smtp, imap, backup_file, empty):
         super().__init__()
         with transaction.atomic():
             tables.replace_all(iter(empty))
         backup_file.unlink(missing_ok=True)  # that of the last journey
-        self.web, self.smtp, self.backup_file = web, smtp, backup_file
-        self.mailed_on = {}  # by mailbox
+        self.web, self.backup_file = web, backup_file
         self.travel = time_machine.travel(timezone.now())
         self.clock = self.travel.start()
         self.user, self.client = User.objects.create_superuser("nora"), Client()
         self.client.force_login(self.user)
+        self.connect_mailbox(smtp, imap)
         self.given, self.backed_up = Given(), None
         self.erased, self.ever_personal, self.objected = set(), set(), {}  # these outlive a restore
         self.has_erased_record = self.has_erased_name = False
@@ -140,7 +133,8 @@ class Journey(RuleBasedStateMachine):
         listed = Organization.objects.filter(imported__upload=upload)
         staying = {one.pk for one in undoing.plan(upload).staying}
         closed = {one.pk for one in listed.closed()}
-        assert staying == closed | {one.pk for one in listed.filter(pk__in=self.given.worked_on[upload.pk])}
+        with_mail = {one.pk for one in listed.filter(messages__stored_at__gte=upload.started_at)}
+        assert staying == closed | with_mail | {one.pk for one in listed.filter(pk__in=self.given.worked_on[upload.pk])}
         left = Organization.objects.count() - undoing.plan(upload).removed.count()
         assert undoing.start(upload)
         undoing.run(upload)
@@ -249,49 +243,6 @@ class Journey(RuleBasedStateMachine):
                 (merged.pk, merged.created_at) if pk in (kept.pk, absorbed.pk) else (pk, created_at)
             )
 
-    # Mailings
-
-    def start_mailing(self, rule_for_germany):
-        setting.save("CONTROLLER_ADDRESS", "Rue de l'Exemple 1, 1000 Bruxelles")
-        setting.save("PRIVACY_CONTACT_EMAIL", "privacy@betfrika.example")
-        setting.save("PRIVACY_POLICY_URL", "https://betfrika.example/privacy")
-        CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule_for_germany})
-        mailing = mailings.create(Organization.objects.all(), self.user)
-        mailing.texts, mailing.language = {"de": {"subject": "Bücher", "body": "Guten Tag, {name}"}}, "de"
-        mailing.save()
-        return mailing
-
-    def note_mailing(self, mailing):
-        for row in mailing.recipients.exclude(event=None):
-            self.note_work(row.organization)
-
-    @rule(answer=st.sampled_from(["", "", "550 5.1.1 No such user", "552 5.2.2 Mailbox full", "450 4.2.0 Later"]))
-    def mail_everyone(self, answer):
-        usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}
-        mailing = self.start_mailing("allowed")
-        self.smtp.messages.clear()
-        self.smtp.refuse = {f"info@{world.KISTE}": answer} if answer else {}
-        mailings.start(mailing, at_once=True)
-        with override_settings(MAILING_HOURLY_RATE=60_000):
-            sending.send_due()
-        assert not Mailing.objects.exclude(trouble="").exists(), "one address troubled a mailing"
-        mailings.pause(mailing)
-        for mailbox in (message["To"] for message in self.smtp.messages):
-            assert mailbox in usable, "leaked"
-            assert (timezone.localdate() - self.mailed_on.get(mailbox, date.min)).days >= 30, "mailed twice"
-            self.mailed_on[mailbox] = timezone.localdate()
-        self.note_mailing(mailing)
-
-    @rule(printing_fails=st.booleans())
-    def print_letters(self, printing_fails):
-        state = Organization.objects.order_by("pk").values_list("stage", "owner", "follow_up_on")
-        before, mailing = list(state.all()), self.start_mailing("consent")
-        letters.make_batch(mailing, 1, self.user)
-        self.note_mailing(mailing)
-        if printing_fails:
-            letters.take_back(mailing, 1)
-            assert list(state.all()) == before, "letters that were taken back left a mark"
-
     # Objections and erasures
 
     @rule(choice=CHOICE)
@@ -369,57 +320,3 @@ class Journey(RuleBasedStateMachine):
         there = set(Organization.objects.values_list("pk", flat=True))
         assert there == names.keys() or self.has_erased_record, "a record is missing"
         self.take_back(lambda pk, key: pk not in there or key in self.erased | self.ever_personal)
-
-    # The promises
-
-    @invariant()
-    def promises_hold(self):
-        self.client.force_login(self.user)
-        export = helpers.exported()
-        self.nothing_that_was_given_is_lost()
-        self.nothing_personal_objected_or_erased_is_exported(export)
-        self.the_list_the_record_and_the_export_agree(export)
-        self.each_dark_record_is_on_the_page_of_its_objection()
-        if self.has_erased_name:
-            assert not tables_holding("ada berg", "ada.berg"), "an erased name came back"
-
-    def each_dark_record_is_on_the_page_of_its_objection(self):
-        pages = (self.client.get(f"{OBJECTIONS}{one.pk}/change/") for one in Objection.objects.in_force())
-        listed = {row.organization for page in pages for row in page.context["rows"] if row.reason}
-        assert listed == set(Organization.objects.objected()), "the officer's page says otherwise"
-        assert {one for one in Organization.objects.all() if is_active(one.pk)} == set(Organization.objects.active())
-
-    def nothing_that_was_given_is_lost(self):
-        for contact in Contact.objects.personal():
-            self.given.personal_since.setdefault(contact.digest, timezone.now())
-            self.ever_personal.add(contact.key)
-        published = set(Contact.objects.published().values_list("organization", "key"))
-        assert self.given.values.keys() <= published, "a value was lost"
-        for (pk, name), (text, _sources) in self.given.fields.items():
-            assert getattr(Organization.objects.get(pk=pk), name) == text, "a field was lost"
-
-    def nothing_personal_objected_or_erased_is_exported(self, export):
-        text = json.dumps(export, ensure_ascii=False)
-        assert not [
-            one for one in [*world.PERSONAL, *self.erased] if re.search(rf"\b{re.escape(one)}|\d{one}", text)
-        ], "leaked"
-        names = [record["name"] for record in export]
-        for pk, created_at in self.objected.values():
-            assert not Organization.objects.filter(pk=pk, created_at=created_at, name__in=names).exists(), "leaked"
-        for pk, key in self.given.withdrawn:
-            for one in Organization.objects.filter(pk=pk):
-                same = [record for record in export if (record["name"], record["website"]) == (one.name, one.website)]
-                assert len(same) > 1 or key not in json.dumps(same), "leaked"
-        assert not any(
-            one["emails"] + one["phones"] + one["addresses"] for one in export if one["stage"] == "declined"
-        ), "declined"
-
-    def the_list_the_record_and_the_export_agree(self, export):
-        listed = lxml.html.fromstring(self.client.get("/admin/organizations/organization/").text)
-        links = listed.xpath("//table//a[@class='bf-name']")
-        assert [link.text for link in links] == [record["name"] for record in export], "they disagree"
-        for link, record in zip(links, export, strict=True):
-            in_row = re.findall(r"[\w.]+@[a-z.]+\.example", link.xpath("ancestor::tr")[0].text_content())
-            assert in_row == record["emails"][:1], "they disagree"
-            on_record = re.findall(r'href="(?:mailto|tel):([^"]+)"', self.client.get(link.get("href")).text)
-            assert set(on_record) == {*record["emails"], *record["phones"]}, "they disagree"

@@ -10,6 +10,7 @@ from hypothesis.stateful import (
 )
 
 from betfrika.backups import tables
+from demo.imap_server import ImapServer
 from organizations import records
 from organizations.models import Organization
 from organizations.models import contact as contact_model
@@ -19,7 +20,14 @@ pytestmark = pytest.mark.django_db(transaction=True)
 
 
 @pytest.fixture
-def travel(web, smtp, tmp_path):
+def imap(authority, settings):
+    with ImapServer(authority, "office@betfrika.example", "invented") as server:
+        settings.IMAP_URL = server.url
+        yield server
+
+
+@pytest.fixture
+def travel(web, smtp, imap, tmp_path):
     empty = json.loads(json.dumps(list(tables.batches(with_html=True)), default=tables.as_text))
 
     def run(journeys, steps=25):
@@ -30,7 +38,7 @@ def travel(web, smtp, tmp_path):
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         )
-        run_state_machine_as_test(lambda: Journey(web, smtp, tmp_path / "backup.gz", empty), settings=chosen)
+        run_state_machine_as_test(lambda: Journey(web, smtp, imap, tmp_path / "backup.gz", empty), settings=chosen)
 
     return run
 

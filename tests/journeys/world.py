@@ -3,8 +3,11 @@
 import re
 from typing import NamedTuple
 
+from hypothesis import strategies as st
+
 from tests.pages import html
 
+CHOICE = st.integers(0, 11)  # taken modulo the number of things that there are to choose from
 KISTE, FREUNDE, LESEHAUS, STRANGER = HOSTS = [
     "buecherkiste.example",
     "lesefreunde.example",

@@ -1,0 +1,141 @@
+"""The steps of a journey in which mail and letters go out, and answers come back."""
+
+from datetime import date, timedelta
+
+from django.test import Client, override_settings
+from django.utils import timezone
+from hypothesis import strategies as st
+from hypothesis.stateful import rule
+
+from betfrika.lib import setting
+from demo import answers
+from organizations.models import Organization
+from organizations.models.country_rule import CountryRule
+from organizations.models.message import Message
+from organizations.models.organization import is_active
+from organizations.models.outreach import Mailing, Outgoing
+from organizations.outreach import letters, mailings, reminders, sending, working_hours
+from organizations.outreach.inbox import reading
+from tests import helpers
+from tests.journeys import world
+from tests.journeys.world import CHOICE
+
+REPLIES = {"reply": "Gern. Ada Berg ruft Sie an.", "stop": "Bitte keine weiteren E-Mails."}
+
+
+class MailSteps:
+    def connect_mailbox(self, smtp, imap):
+        self.smtp, self.imap = smtp, imap
+        imap.folders["INBOX"].messages = {}  # those of the last journey
+        self.sent = []  # the e-mails of all mailings
+        self.mailed_on = {}  # by mailbox
+        self.answered, self.reminded = set(), set()  # the Message-IDs of first e-mails
+        self.stops = set()  # the digests of those that nobody has decided
+        reading.read_mailbox()
+
+    def start_mailing(self, rule_for_germany):
+        setting.save("CONTROLLER_ADDRESS", "Rue de l'Exemple 1, 1000 Bruxelles")
+        setting.save("PRIVACY_CONTACT_EMAIL", "privacy@betfrika.example")
+        setting.save("PRIVACY_POLICY_URL", "https://betfrika.example/privacy")
+        CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule_for_germany})
+        mailing = mailings.create(Organization.objects.all(), self.user)
+        mailing.texts, mailing.language = {"de": {"subject": "Bücher", "body": "Guten Tag, {name}"}}, "de"
+        mailing.planned_reminders = [{"days": 1, "texts": {"de": "Dürfen wir erinnern?"}}]
+        mailing.save()
+        return mailing
+
+    def note_mailing(self, mailing):
+        for row in mailing.recipients.exclude(event=None):
+            self.note_work(row.organization)
+
+    @rule(answer=st.sampled_from(["", "", "550 5.1.1 No such user", "552 5.2.2 Mailbox full", "450 4.2.0 Later"]))
+    def mail_everyone(self, answer):
+        usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}
+        mailing = self.start_mailing("allowed")
+        self.smtp.messages.clear()
+        self.smtp.refuse = {f"info@{world.KISTE}": answer} if answer else {}
+        mailings.start(mailing, at_once=True)
+        with override_settings(MAILING_HOURLY_RATE=60_000):
+            sending.send_due()
+        assert not Mailing.objects.exclude(trouble="").exists(), "one address troubled a mailing"
+        mailings.pause(mailing)
+        self.sent += self.smtp.messages
+        for mailbox in (message["To"] for message in self.smtp.messages if "In-Reply-To" not in message):
+            assert mailbox in usable, "leaked"
+            assert (timezone.localdate() - self.mailed_on.get(mailbox, date.min)).days >= 30, "mailed twice"
+            self.mailed_on[mailbox] = timezone.localdate()
+        self.note_mailing(mailing)
+
+    @rule(printing_fails=st.booleans())
+    def print_letters(self, printing_fails):
+        state = Organization.objects.order_by("pk").values_list("stage", "owner", "follow_up_on")
+        before, mailing = list(state.all()), self.start_mailing("consent")
+        letters.make_batch(mailing, 1, self.user)
+        self.note_mailing(mailing)
+        if printing_fails:
+            letters.take_back(mailing, 1)
+            assert list(state.all()) == before, "letters that were taken back left a mark"
+
+    @rule(choice=CHOICE, kind=st.sampled_from(["reply", "stop", "away", "bounce"]), is_read=st.booleans())
+    def get_answer(self, choice, kind, is_read):
+        if not self.sent:
+            self.mail_everyone("")
+        if not self.sent:
+            return
+        ours = self.sent[choice % len(self.sent)]
+        if kind == "away":
+            self.imap.deliver(answers.out_of_office(ours, "Wir sind im Urlaub."))
+        elif kind == "bounce":
+            self.imap.deliver(answers.no_such_address(ours))
+        else:
+            self.imap.deliver(answers.reply(ours, f"{REPLIES[kind]} ({self.imap.folders['INBOX'].next_uid})"))
+        if kind != "away":
+            self.answered.add(ours["Message-ID"])
+        if is_read:
+            self.read_mailbox(is_renumbered=False)
+
+    @rule(is_renumbered=st.booleans())
+    def read_mailbox(self, is_renumbered):
+        if is_renumbered:
+            self.imap.change_uid_validity()
+        assert reading.read_mailbox()
+        assert not reading.state().skipped_count, "filing failed"
+        self.stops.update(Message.objects.holding().values_list("digest", flat=True))
+
+    @rule(choice=CHOICE, decision=st.sampled_from(["objection", "decline", "reply"]))
+    def decide_stop(self, choice, decision):
+        stops = Message.objects.holding().filter(organization__in=Organization.objects.active())
+        if message := self.pick(stops, choice):
+            self.client.post(f"/admin/organizations/message/{message.pk}/decide/", {"decision": decision})
+            assert not Message.objects.holding().filter(pk=message.pk).exists(), "still on hold"
+            assert is_active(message.organization_id) == (decision != "objection")
+            self.stops.discard(message.digest)
+
+    @rule()
+    def send_reminders(self):
+        self.clock.move_to(working_hours.next_opening("DE", timezone.now() + timedelta(days=2)).timestamp() + 3600)
+        self.read_mailbox(is_renumbered=False)
+        usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}
+        self.smtp.messages.clear()
+        for mailing in Mailing.objects.all():
+            reminders.resume(mailing)
+            reminders.release(mailing, timezone.localdate())
+        with override_settings(MAILING_HOURLY_RATE=60_000):
+            sending.send_due()
+        for mail in self.smtp.messages:
+            assert mail["To"] in usable, "leaked"
+            assert mail["In-Reply-To"] not in self.answered, "reminded after an answer"
+            assert mail["In-Reply-To"] not in self.reminded, "reminded twice"
+            self.reminded.add(mail["In-Reply-To"])
+            self.mailed_on[mail["To"]] = timezone.localdate()
+        for mailing in Mailing.objects.all():
+            mailings.pause(mailing)
+
+    @rule(choice=CHOICE)
+    def say_yes(self, choice):
+        if not (sent := self.pick(Outgoing.objects.all(), choice)):
+            return
+        is_open, before = sent.organization and is_active(sent.organization_id), Message.objects.count()
+        typed = {"offers": "books", "name": "Jo Winkler", "phone": "0661 555010", "message": "Ada Berg hilft mit."}
+        assert Client().post(f"/y/{sent.token}", typed, follow=True).status_code < 500
+        assert is_open or Message.objects.count() == before, "stored after an objection or an erasure"
