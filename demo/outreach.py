@@ -27,7 +27,7 @@ ANSWERS: dict[str, Callable[[EmailMessage], bytes]] = {
     "onthaal@tweederonde.example": partial(
         answers.reply, words="Bedankt, maar stuur ons alstublieft geen e-mails meer.", name="De Tweede Ronde"
     ),
-    "hello@harboursidebooks.example": partial(answers.out_of_office, words="The book bank is closed until Monday."),
+    "info@cercle-pages.example": partial(answers.out_of_office, words="Le cercle est fermé cette semaine."),
     "info@amis-lecture.example": answers.no_such_address,
     "info@conteurs-citadelle.example": partial(answers.reply, words="Oui, organisons une collecte au printemps."),
 }

@@ -76,7 +76,7 @@ def mailings_and_answers() -> None:
             contacts.enter(club, value, user)
 
     read_mailbox()  # from here on, what arrives is read
-    first = Organization.objects.filter(Q(country__in=["BE", "GB"]) | Q(scope="lesebruecke.example"))
+    first = Organization.objects.filter(Q(country="BE") | Q(scope="lesebruecke.example"))
     sent = _mailing("Books, first offer", "books", first.exclude(name=LEFT_TO_TRY), user)
     letters.make_batch(sent, 1, user)
     mailings.start(sent, at_once=True)
