@@ -39,7 +39,8 @@ class RecipientAdmin(ReadOnlyAdmin):
     list_filter = ["mailing", ResultFilter, ReminderFilter, "state", "step", "reason"]
     list_select_related = ["organization", "mailing", "text", "outgoing"]
     list_before_template = "organizations/outreach/recipients.html"
-    search_fields = ["organization__name", "=outgoing__token"]  # the token stands in the subject of an "Unsubscribe"
+    # A token stands in the subject of an "Unsubscribe".
+    search_fields = ["organization__name", "=outgoing__token", "=reminders__outgoing__token"]
     ordering = ["pk"]
     fields = ["organization", "state", "step", "reason"]
     actions = ["leave_out", "put_back", "leave_out_of_reminders", "put_back_into_reminders", "mark_bounced"]

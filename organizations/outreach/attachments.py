@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from organizations.models.outreach import Attachment, Mailing
 
 MAX_MEGABYTES = 3  # every recipient downloads it, some over a slow line
+MAX_BYTES = MAX_MEGABYTES * 1024 * 1024
 MAX_NAME_LENGTH = 60
 END_WITHIN = 1024  # bytes from the end, in which readers look for a PDF's last line
 
@@ -22,12 +23,16 @@ def of(mailing: Mailing) -> Attachment | None:
 
 def from_upload(upload: UploadedFile) -> Attachment:
     """Not saved yet. Raises ValidationError."""
-    if (upload.size or 0) > MAX_MEGABYTES * 1024 * 1024:
-        raise ValidationError(_("This file is larger than %(limit)s MB.") % {"limit": MAX_MEGABYTES})
+    if (upload.size or 0) > MAX_BYTES:
+        raise ValidationError(too_large())
     content = upload.read()
     if not content.startswith(b"%PDF-") or b"%%EOF" not in content[-END_WITHIN:]:
         raise ValidationError(_("This file is no PDF, or it is damaged."))
     return Attachment(name=_safe_name(upload.name or ""), content=content)
+
+
+def too_large() -> str:
+    return _("This file is larger than %(limit)s MB.") % {"limit": MAX_MEGABYTES}
 
 
 def _safe_name(name: str) -> str:

@@ -47,9 +47,9 @@ class MailingForm(forms.ModelForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.attachment = attachments.of(self.instance)
-        self.fields["pdf"].help_text = _("Up to %(limit)s MB. It goes with the first e-mail only.") % {
-            "limit": attachments.MAX_MEGABYTES
-        }
+        pdf, limit = self.fields["pdf"], {"limit": attachments.MAX_MEGABYTES}
+        pdf.help_text = _("Up to %(limit)s MB. It goes with the first e-mail only.") % limit
+        pdf.widget.attrs |= {"data-most-bytes": str(attachments.MAX_BYTES), "data-too-large": attachments.too_large()}
         self.initial["language"] = self.initial["language"] or (get_language() or "en")[:2]
         plans = dict(enumerate(self.instance.planned_reminders, 1))
         for number, plan in plans.items():

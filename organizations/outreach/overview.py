@@ -36,6 +36,7 @@ class Overview:
         self.checked = self.total - self.states[State.UNCHECKED]
         self.has_mailbox, self.sender = smtp.is_set_up(), smtp.sender()
         self.next_letters = min(self.steps[Step.LETTER], letters.BATCH)
+        self.opens, self.closes = working_hours.OPENS, working_hours.CLOSES
         self.rate = settings.MAILING_HOURLY_RATE
         earlier = Mailing.objects.filter(state=Mailing.State.SENDING, pk__lt=mailing.pk)
         self.ahead = Recipient.objects.filter(mailing__in=earlier, state=State.WAITING, times_put_off=0).count()
@@ -67,6 +68,12 @@ class Overview:
 
     def put_off(self) -> int:
         return self.mailing.recipients.filter(state=State.WAITING, times_put_off__gt=0).count()
+
+    def is_changing(self) -> bool:
+        """Whether the worker is at it, so that the page should renew itself."""
+        if self.states[State.UNCHECKED] or self.mailing.state == Mailing.State.SENDING:
+            return True
+        return reminders.ready(self.mailing).exists() or self.mailing.reminders.filter(state=State.CLAIMED).exists()
 
     def waits(self) -> list[working_hours.Wait]:
         """The first e-mails that wait for working hours, or would if they were sent now."""

@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from organizations import tasks
 from organizations.models.outreach import Outgoing
 from tests.helpers import visit
-from tests.organizations.outreach.helpers import club, recipients, set_up_outreach, unsubscribe_path
+from tests.organizations.outreach.helpers import club, draft, page_of, recipients, set_up_outreach, unsubscribe_path
 from tests.pages import small_site
 
 pytestmark = pytest.mark.browser
@@ -76,3 +76,18 @@ def test_a_call_is_logged_from_the_record_and_shows_on_its_timeline(staff_page):
     staff_page.get_by_role("button", name="Call", exact=True).click()
     expect(staff_page.get_by_text("They will ask their board.")).to_be_visible()
     expect(staff_page.locator("#relationship [name=stage]")).to_have_value("contacted")
+
+
+def test_a_ready_text_a_reminder_and_a_pdf_are_saved_by_the_enter_key(staff_page, admin_user, settings):
+    page = staff_page
+    set_up_outreach(settings, admin_user)
+    club()
+    page.goto(page_of(mailing := draft({}), "write"))
+    page.get_by_role("button", name="Fill in").click()
+    expect(page.locator("[name=subject_de]")).to_have_value("Bücher für {name}?")
+    page.set_input_files("[name=pdf]", {"name": "leaflet.pdf", "mimeType": "application/pdf", "buffer": b"%PDF- %%EOF"})
+    page.fill("[name=days_1]", "7")
+    page.press("[name=days_1]", "Enter")
+    expect(page.get_by_text("First reminder, 7 days after the e-mail")).to_be_visible()
+    expect(page.get_by_role("link", name="leaflet.pdf")).to_be_visible()
+    expect(page.get_by_role("heading", name=mailing.name, level=2)).to_be_visible()

@@ -310,6 +310,16 @@ def test_staff_leave_one_recipient_out_and_put_it_back(smtp, clock, browse):
     assert (release_and_work(mailing), reminded(smtp)) == ("done", ["info@other.example", "info@spared.example"])
 
 
+def test_staff_find_a_recipient_by_the_code_of_its_reminder(smtp, clock, browse):
+    club("one"), club("two")
+    mailing = send(draft_with_reminders(7))
+    clock.shift(WEEK)
+    release_and_work(mailing)
+    sent = Outgoing.objects.latest("pk")
+    found = browse(f"/admin/organizations/recipient/?q={sent.token}").context["cl"].result_list
+    assert (sent.reminder, [row.organization for row in found]) == (1, [sent.organization])
+
+
 def test_a_reminder_counts_towards_the_next_mailings_wait(smtp, clock):
     club()
     mailing = send(draft_with_reminders(7))

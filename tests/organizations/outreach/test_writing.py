@@ -143,7 +143,7 @@ def test_the_pdf_stays_until_it_is_replaced_or_removed_and_either_pauses(browse,
     [
         (b"<html>%PDF-1.4 %%EOF", "This file is no PDF"),
         (PDF[:-200], "This file is no PDF"),
-        (PDF + bytes(attachments.MAX_MEGABYTES * 2**20), "This file is larger than 3 MB."),
+        (PDF + bytes(attachments.MAX_BYTES), "This file is larger than 3 MB."),
     ],
     ids=["other", "cut", "large"],
 )
