@@ -5,6 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from organizations.models.country_rule import CountryRule
+from organizations.models.outreach import Mailing
 from organizations.outreach import mailings, sending, working_hours
 from tests.organizations.outreach.helpers import club, draft, page_of, recipients
 
@@ -65,5 +66,12 @@ def test_staff_can_send_right_away_also_once_the_mailing_waits(smtp, evening_in_
     mailing = draft()
     assert "Do not wait for working hours" in browse(page_of(mailing, "send"), {}).text
     browse(page_of(mailing, "send"), {"at_once": ""})
+    sending.send_due()
+    assert recipients(smtp) == ["info@soma.example"]
+
+
+def test_a_mailing_that_was_sending_before_there_were_hours_goes_on(smtp, evening_in_kenya):
+    club("soma", country="KE")
+    Mailing.objects.filter(pk=draft().pk).update(state="sending")
     sending.send_due()
     assert recipients(smtp) == ["info@soma.example"]
