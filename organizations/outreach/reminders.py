@@ -15,7 +15,8 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.mail import account
-from organizations.models.outreach import Mailing, Reason, Recipient, Reminder, Step
+from organizations.models import Contact
+from organizations.models.outreach import Mailing, Reason, Recipient, Reminder, ReminderReason, Step
 from organizations.outreach import mailings, outgoing, recipients, silence, working_hours
 from organizations.outreach.approach import CHUNK, Approach, assess_reminder
 from organizations.outreach.inbox import reading
@@ -187,6 +188,23 @@ def put_back(rows: QuerySet[Recipient]) -> int:
         drop_needless(mailing)
         mailings.update_state(mailing)
     return len(ids)
+
+
+@transaction.atomic
+def reconsider(organization_id: int) -> None:
+    """What we took for its answer was none. Call this once the message and the stage say so."""
+    outgoing.take_turn()
+    mailboxes = Contact.objects.filter(organization=organization_id).values("digest")
+    theirs = Q(organization=organization_id) | Q(first__address_digest__in=mailboxes)
+    _reopen(Reminder.objects.filter(theirs, reason=ReminderReason.ANSWERED))
+
+
+def _reopen(dropped: QuerySet[Reminder]) -> None:
+    concerned = list(Mailing.objects.filter(pk__in=dropped.values("mailing")))
+    dropped.update(state=State.WAITING, reason="", released_at=None, times_put_off=0, server_reply="")
+    for mailing in concerned:
+        drop_needless(mailing)
+        mailings.update_state(mailing)
 
 
 # What `sending` asks and tells

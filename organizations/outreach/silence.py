@@ -40,7 +40,7 @@ def _have_answered(uncertain_too: bool) -> Q:
     messages = Message.objects.from_them()
     if not uncertain_too:
         messages = messages.filter(is_uncertain=False)
-    events = Event.objects.filter(IN_TOUCH | MOVED_ON)
+    events = Event.objects.filter(IN_TOUCH | MOVED_ON, message=None)
 
     def heard_from(organization: OuterRef, since: OuterRef) -> Q:
         wrote = Exists(messages.filter(organization=organization, stored_at__gte=since))

@@ -459,3 +459,17 @@ def test_the_buttons_need_a_post_and_the_right_to_change_mailings(client, browse
     assert browse(url).status_code == 405
     client.force_login(User.objects.create_user("visitor", is_staff=True))
     assert client.post(url).status_code == 403
+
+
+def test_a_reply_that_turns_out_to_be_automatic_brings_the_reminder_back(mailbox, clock):
+    organization = club()
+    mailing = send(draft_with_reminders(7))
+    message = message_from(organization)
+    assert work(mailing) == "done"
+    reminders.reconsider(organization.pk)
+    assert fates() == [("left_out", "answered")]
+    message.kind = "automatic"
+    message.save()
+    reminders.reconsider(organization.pk)
+    clock.shift(WEEK)
+    assert (read_and_work(mailing), reminded(mailbox.smtp)) == ("done", ["info@lire.example"])
