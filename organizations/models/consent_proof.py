@@ -5,16 +5,15 @@ from django.utils.translation import gettext_lazy as _
 
 from organizations.models.organization import Organization
 from organizations.models.outreach import Consent, Outgoing
+from organizations.models.person import OfAPerson
 
 
-class ConsentProof(models.Model):
+class ConsentProof(OfAPerson):
     """Somebody ticked the box for e-mail when saying yes. It leads to a consent once their mailbox has confirmed it."""
 
     token = models.CharField(max_length=32, unique=True)  # of the link that confirms it
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="consent_proofs")
     outgoing = models.ForeignKey(Outgoing, models.PROTECT, related_name="+")  # the letter or e-mail that led them here
-    name = models.CharField(_("name"), max_length=200)
-    address = models.CharField(_("e-mail address"), max_length=254)  # in its normal form
     language = models.CharField(max_length=2)
     words = models.TextField()  # that stood beside the box
     asked_at = models.DateTimeField(default=timezone.now)

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
@@ -8,37 +6,22 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from betfrika.lib.hashing import digest
-from organizations.models.contact import Contact
 from organizations.models.event import Event
-from organizations.models.objection import Block, Objection
 from organizations.models.organization import Organization
-from organizations.models.outreach import Outgoing, PartnerContact
+from organizations.models.outreach import Outgoing
+from organizations.models.person import OfAPerson, is_restricted
 
 OFFICER = "organizations.change_objection"  # the permission that tells the privacy officer from outreach
-
-
-def _restricted() -> Q:
-    """Of an organization or a person that has had its data restricted."""
-    partners = PartnerContact.objects.filter(restricted_at__isnull=False)
-    in_advance = Block.objects.in_force().filter(objection__channel=Objection.Channel.RESTRICTION)
-    return (
-        Q(organization__in=Organization.objects.filter(restricted_at__isnull=False))
-        | Q(address_digest__in=Contact.objects.filter(restricted_at__isnull=False).values("digest"))
-        | Q(address_digest__in=in_advance.values("digest"))
-        | Q(address__in=partners.exclude(email="").values("email"))
-        | Q(phone__in=partners.exclude(phone="").values("phone"))
-    )
 
 
 class MessageQuerySet(models.QuerySet["Message"]):
     def restricted(self) -> "MessageQuerySet":
         """They are kept beyond their time, and not used."""
-        return self.filter(_restricted())
+        return self.filter(is_restricted())
 
     def shown(self) -> "MessageQuerySet":
         """What staff may read and answer."""
-        return self.exclude(_restricted())
+        return self.exclude(is_restricted())
 
     def holding(self) -> "MessageQuerySet":
         """Those that hold all outreach to their organization until a person has decided."""
@@ -90,10 +73,17 @@ class MessageQuerySet(models.QuerySet["Message"]):
     def for_officer(self) -> "MessageQuerySet":
         return self.filter(needs_officer=True)
 
+    def make_nobodys(self, user: User | None = None) -> None:
+        """Only the digest, the kind and the dates stay, so that its mail is not taken again."""
+        ties = dict.fromkeys(["organization", "outgoing", "event"])
+        questions = dict.fromkeys(["is_uncertain", "seems_stop", "needs_officer"], False)
+        self.update(**Message.NO_CONTENT, **ties, **questions, settled_at=timezone.now(), settled_by=user)
 
-class Message(models.Model):
+
+class Message(OfAPerson):
     """What came from an organization on our list, or what staff wrote to it one to one.
 
+    Its person is the other side: who wrote it or, of our own message, who got it.
     When its content expires or is erased, the row stays: its digest keeps it from being taken again.
     """
 
@@ -114,7 +104,7 @@ class Message(models.Model):
     # The columns that hold what somebody wrote, with their values once that is gone.
     NO_CONTENT = {
         **dict.fromkeys(["name", "address", "subject", "text", "whole_text", "message_id", "references"], ""),
-        **dict.fromkeys(["attachments", "phone", "address_digest"], ""),
+        **dict.fromkeys(["attachments", "phone", "address_digest", "phone_digest"], ""),
         "awaits_content": False,
     }
 
@@ -122,7 +112,7 @@ class Message(models.Model):
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)
     at = models.DateTimeField(_("when"), default=timezone.now)
     stored_at = models.DateTimeField(default=timezone.now, db_index=True)
-    # None for an objection whose token we do not know, and where staff said that it is nobody's on our list.
+    # None for an objection whose token we do not know, where staff said that it is nobody's, and after an erasure.
     organization = models.ForeignKey(
         Organization, models.CASCADE, null=True, related_name="messages", verbose_name=_("organization")
     )
@@ -130,11 +120,6 @@ class Message(models.Model):
     outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="messages")  # that it answers
     event = models.OneToOneField(Event, models.SET_NULL, null=True, related_name="message")
 
-    # The other side: who wrote it or, of our own message, who got it.
-    name = models.CharField(_("name"), max_length=200, blank=True)
-    address = models.CharField(_("e-mail address"), max_length=254, blank=True)  # in its normal form
-    address_digest = models.CharField(max_length=32, blank=True, db_index=True)
-    phone = models.CharField(_("phone number"), max_length=40, blank=True)  # if they gave one when saying yes
     subject = models.CharField(_("subject"), max_length=300, blank=True)
     text = models.TextField(_("text"), blank=True)  # without what it quotes; of a bounce, the server's words
     whole_text = models.TextField(_("whole text"), blank=True)
@@ -159,10 +144,6 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return gettext("Message %(number)s") % {"number": self.pk}
-
-    def save(self, *args: Any, **kwargs: Any) -> None:
-        self.address_digest = digest("email", self.address)
-        super().save(*args, **kwargs)
 
     @property
     def has_content(self) -> bool:

@@ -36,8 +36,7 @@ def assign(message: Message, organization: Organization, user: User) -> None:
 
 def discard(message: Message, user: User) -> None:
     """An uncertain one is from nobody on our list. Only its digest stays, so that it is not taken again."""
-    nobodys = {"organization": None, "outgoing": None, "is_uncertain": False, "seems_stop": False}
-    _this(message).filter(is_uncertain=True).update(**nobodys, **_done_with(user))
+    _this(message).filter(is_uncertain=True).make_nobodys(user)
 
 
 @transaction.atomic
@@ -81,7 +80,7 @@ def object_for_sender(message: Message, user: User) -> Objection | None:
 
 def dismiss(message: Message, user: User) -> None:
     """The privacy officer has seen it. What belongs to no organization is not kept."""
-    _this(message).filter(organization=None).update(**_done_with(user))
+    _this(message).filter(organization=None).make_nobodys(user)
     _this(message).update(needs_officer=False)
 
 
@@ -106,10 +105,6 @@ def sender_as_partner(message: Message, user: User) -> PartnerContact | None:
 def _end_hold(message: Message, user: User) -> None:
     _this(message).update(seems_stop=False, needs_officer=False)
     settle(message, user)
-
-
-def _done_with(user: User) -> dict[str, object]:
-    return {**Message.NO_CONTENT, "needs_officer": False, "settled_at": timezone.now(), "settled_by": user}
 
 
 def _refreshed(message: Message) -> Message:
