@@ -167,6 +167,7 @@ TABLE: dict[str, Rule] = {
             Expiry("stored_at", retention, CAN_EXPIRE & ~CORRESPONDENCE, Message.NO_CONTENT),
         ),
         owner=ORGANIZATION,
+        skip=("changes",),
         own_basis=True,
     ),
     "organizations.Inbox": Rule(TECHNICAL.kept, skip=("positions", "last_skipped")),  # numbers and times

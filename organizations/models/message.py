@@ -1,11 +1,16 @@
+from typing import Any
+
 from django.conf import settings
+from django.contrib.auth.backends import ModelBackend
 from django.contrib.auth.models import User
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib.hashing import digest
 from organizations.models.event import Event
 from organizations.models.organization import Organization
 from organizations.models.outreach import Outgoing
@@ -17,11 +22,11 @@ OFFICER = "organizations.change_objection"  # the permission that tells the priv
 class MessageQuerySet(models.QuerySet["Message"]):
     def restricted(self) -> "MessageQuerySet":
         """They are kept beyond their time, and not used."""
-        return self.filter(is_restricted())
+        return self.filter(is_restricted("reply_to"))
 
     def shown(self) -> "MessageQuerySet":
         """What staff may read and answer."""
-        return self.exclude(is_restricted())
+        return self.exclude(is_restricted("reply_to"))
 
     def holding(self) -> "MessageQuerySet":
         """Those that hold all outreach to their organization until a person has decided."""
@@ -36,7 +41,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
 
     def in_use(self) -> "MessageQuerySet":
         """What outreach may read and answer."""
-        return self.shown().of_active_records()
+        return self.shown().of_active_records().exclude(kind=Message.Kind.WITHHELD)
 
     def readable_by(self, user: User) -> "MessageQuerySet":
         """The privacy officer also reads what is restricted or closed, and objections that name no organization."""
@@ -61,7 +66,8 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """What has no owner who could answer it is for everyone who may."""
         theirs = Q(organization__owner=user)
         if user.has_perm("organizations.add_message"):
-            theirs |= Q(organization__owner=None) | Q(organization__owner__is_active=False)
+            able = ModelBackend().with_perm("organizations.add_message").filter(is_staff=True)
+            theirs |= Q(organization__owner=None) | ~Q(organization__owner__in=able)
         return self.to_answer().filter(theirs)
 
     def stops(self) -> "MessageQuerySet":
@@ -91,6 +97,7 @@ class Message(OfAPerson):
         REPLY = "reply", _("reply")
         INTEREST = "interest", _("interest")  # from the page on which they say yes
         SKIPPED = "skipped", _("message that we could not read")
+        WITHHELD = "withheld", _("message after an objection or erasure")  # for the privacy officer alone
         AUTOMATIC = "automatic", _("automatic reply")
         DEAD = "dead", _("address does not exist")
         FAILED = "failed", _("not delivered")
@@ -98,13 +105,14 @@ class Message(OfAPerson):
         OBJECTION = "objection", _("objection")  # with the token of our unsubscribe header
         OURS = "ours", _("our message")
 
-    BY_A_PERSON = (Kind.REPLY, Kind.INTEREST, Kind.SKIPPED)
+    DETAILS = {*OfAPerson.DETAILS, "reply_to"}
+    BY_A_PERSON = (Kind.REPLY, Kind.INTEREST, Kind.SKIPPED, Kind.WITHHELD)
     BY_THEM = (*BY_A_PERSON, Kind.AUTOMATIC, Kind.OBJECTION)  # of the others, the address is the one that we wrote to
     UNDELIVERED = (Kind.DEAD, Kind.FAILED)
     # The columns that hold what somebody wrote, with their values once that is gone.
     NO_CONTENT = {
         **dict.fromkeys(["name", "address", "subject", "text", "whole_text", "message_id", "references"], ""),
-        **dict.fromkeys(["attachments", "phone", "address_digest", "phone_digest"], ""),
+        **dict.fromkeys(["attachments", "phone", "address_digest", "phone_digest", "reply_to", "reply_to_digest"], ""),
         "awaits_content": False,
     }
 
@@ -119,7 +127,12 @@ class Message(OfAPerson):
     is_uncertain = models.BooleanField(default=False)  # whether it is this organization's; staff decide
     outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="messages")  # that it answers
     event = models.OneToOneField(Event, models.SET_NULL, null=True, related_name="message")
+    # What it changed in its record, each field with its value before and after, so that this can be taken back.
+    changes = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
+    # Where they want our answer, if not at `address`. Of our answer, which went there, the one that they wrote from.
+    reply_to = models.CharField(_("address for answers"), max_length=254, blank=True)
+    reply_to_digest = models.CharField(max_length=32, blank=True)
     subject = models.CharField(_("subject"), max_length=300, blank=True)
     text = models.TextField(_("text"), blank=True)  # without what it quotes; of a bounce, the server's words
     whole_text = models.TextField(_("whole text"), blank=True)
@@ -145,6 +158,17 @@ class Message(OfAPerson):
     def __str__(self) -> str:
         return gettext("Message %(number)s") % {"number": self.pk}
 
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        self.reply_to_digest = digest("email", self.reply_to)
+        super().save(*args, **kwargs)
+
+    def is_in_use(self) -> bool:
+        return Message.objects.filter(pk=self.pk).in_use().exists()
+
+    @property
+    def addresses(self) -> list[str]:
+        return list(filter(None, [self.address, self.reply_to]))
+
     @property
     def has_content(self) -> bool:
-        return any([self.name, self.address, self.subject, self.text, self.whole_text, self.attachments])
+        return any([self.name, *self.addresses, self.subject, self.text, self.whole_text, self.attachments])

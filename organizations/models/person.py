@@ -32,17 +32,15 @@ class OfAPerson(models.Model):
         super().save(*args, **kwargs)
 
 
-def is_restricted() -> Q:
+def is_restricted(*other_addresses: str) -> Q:
     """For the rows of a model that is `OfAPerson`: that person, or their organization, has had its data restricted."""
     contacts, in_advance, partners = _restrictions()
     found = Q(organization__in=Organization.objects.filter(restricted_at__isnull=False))
-    for rows in (contacts, in_advance):
-        found |= Q(address_digest__in=rows.values("digest")) | Q(phone_digest__in=rows.values("digest"))
-    return (
-        found
-        | Q(address__in=partners.exclude(email="").values("email"))
-        | Q(phone__in=partners.exclude(phone="").values("phone"))
-    )
+    for column, of_partner in {"phone": "phone", **dict.fromkeys(["address", *other_addresses], "email")}.items():
+        for rows in (contacts, in_advance):
+            found |= Q(**{f"{column}_digest__in": rows.values("digest")})
+        found |= Q(**{f"{column}__in": partners.exclude(**{of_partner: ""}).values(of_partner)})
+    return found
 
 
 def restricted_digests() -> set[str]:

@@ -29,7 +29,7 @@ from privacy.erasure.scanning import MARKUP, URL, Hit
 from privacy.inventory import Erasure
 from privacy.models import RightsRequest
 
-OTHER_SIDE = {"name", "address", "phone"}  # the columns of a message that say who wrote it, or got it from us
+OTHER_SIDE = {"name", "address", "reply_to", "phone"}  # of a message: who wrote it, or got it from us
 
 
 def keep_out_value(value: Value, user: User | None) -> None:
