@@ -120,16 +120,18 @@ def unstorable(values: Iterable[Value], vouched: Collection[str] = ()) -> set[st
 
 
 @transaction.atomic
-def enter(organization: Organization, value: Value, user: User | None, source: str = Sighting.Source.STAFF) -> Contact:
+def enter(
+    organization: Organization, value: Value, user: User | None, source: str = Sighting.Source.STAFF, rank: int = 0
+) -> Contact:
     """Store a value that a person vouches for as the organization's. Without a `user`, it is somebody there."""
     reason = "entered_by_staff" if user else "confirmed_by_them"
-    new = new_contact(organization, value, Verdict(personal=False, reasons=(reason,), rank=0))
+    new = new_contact(organization, value, Verdict(personal=False, reasons=(reason,), rank=rank))
     if unstorable([value], vouched=[new.digest]):
         raise Unstorable
     respelling.carry_over([value])
     respelling.share_restrictions([new])
     contact = organization.contacts.filter(kind=value.kind, key=value.key).first() or new
-    contact.text, contact.parts, contact.rank, contact.last_seen = value.text, new.parts, 0, timezone.now()
+    contact.text, contact.parts, contact.rank, contact.last_seen = value.text, new.parts, rank, timezone.now()
     contact.save()
     contact.sightings.create(
         source=source, label=user.get_username() if user and source == Sighting.Source.STAFF else ""

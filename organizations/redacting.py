@@ -1,16 +1,19 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from django.conf import settings
 
 from betfrika.lib.hashing import digest
+from organizations.digests import digests_of
 from organizations.models import Contact, Forgotten, Organization, Sighting
+from organizations.models.person import restricted_digests
 from organizations.values.finding import detail_spans
 from organizations.values.readings import Key, Span, readings
 from organizations.values.redacting import redact, redact_details, redact_traceable
 from organizations.values.spellings import Finder, SearchTerm, for_exact, for_value
+from organizations.values.types import Value
 
 # What the hash of each kind of key begins with. These letters sort after every hexadecimal digest.
 PREFIXES = {"words": "w", "street": "z", "digits": "x", "email": "y"}
@@ -106,11 +109,19 @@ class Mask:
         return self._hide(redact_details(text, self.country, lambda value: value.key in self.shown, mark=HIDDEN))
 
     def note(self, text: str) -> str:
-        """What staff wrote loses only the values that are known to be hidden."""
+        """A note or a message loses only the values that are known to be hidden, or are restricted anywhere."""
+        if not (text and (self.hidden or self.restricted)):
+            return text
         keys = {contact.key for contact in self.hidden}
-        return self._hide(
-            redact_details(text, self.country, lambda value: value.key not in keys, in_doubt=False, mark=HIDDEN)
-        )
+
+        def may_stay(value: Value) -> bool:
+            return value.key not in keys and self.restricted.isdisjoint(digests_of(value))
+
+        return self._hide(redact_details(text, self.country, may_stay, in_doubt=False, mark=HIDDEN))
+
+    @cached_property
+    def restricted(self) -> set[str]:
+        return restricted_digests()
 
     def _hide(self, text: str) -> str:
         return redact(text, self.finder.spans(text), HIDDEN)

@@ -17,6 +17,7 @@ from betfrika.policy import CORRESPONDENCE_KEPT, UNCONFIRMED_CONSENT_KEPT, html_
 from organizations.imports.importing import ROWS_KEPT
 from organizations.models.contact import NAMED_AFTER_PEOPLE, PERSONAL
 from organizations.models.message import Message
+from organizations.models.person import is_restricted
 from privacy.models import LINK_LIFETIME
 
 DIGEST_LENGTH = 32  # no longer than this, a column holds a code or a hash
@@ -145,9 +146,10 @@ TABLE: dict[str, Rule] = {
     "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
     "organizations.ConsentProof": Rule(
         _("as long as the consent; if it is never confirmed: %(unconfirmed_days)s days"),
-        REDACT,
-        (Expiry("asked_at", lambda: UNCONFIRMED_CONSENT_KEPT, Q(confirmed_at=None)),),
+        DELETE,
+        (Expiry("asked_at", lambda: UNCONFIRMED_CONSENT_KEPT, Q(confirmed_at=None) & ~is_restricted()),),
         owner=ORGANIZATION,
+        skip=("words",),  # our own
         own_basis=True,
     ),
     "organizations.Mailing": Rule(UNTIL_DELETED, REDACT),

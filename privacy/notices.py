@@ -22,7 +22,7 @@ from organizations import objections
 from organizations.models import Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
-from organizations.outreach import interest
+from organizations.outreach import interest, legal_notice
 from organizations.outreach.inbox import filing
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
@@ -115,7 +115,7 @@ def _ask_to_confirm_consent(proof: ConsentProof, **signal: object) -> None:
         "name": proof.organization.name,
         "days": policy.CONFIRM_CONSENT_WITHIN.days,
         "link": public_address.for_links() + reverse("confirm_consent", args=[proof.token]),
-        "controller": setting.get("CONTROLLER_NAME"),
+        "controller": f"{setting.get('CONTROLLER_NAME')}\n{legal_notice.our_address()}",
         "policy": public_address.privacy_policy(),
     }
     subject, once = _("Please confirm that we may e-mail you"), f"{Notice.TO_A_VISITOR}{proof.token}"

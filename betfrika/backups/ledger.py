@@ -14,6 +14,7 @@ from organizations import objections
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.country_rule import CountryRule
+from organizations.models.inbox import Inbox
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient, Step
 from organizations.outreach import outgoing
 from organizations.respelling import digests_to_ban
@@ -52,6 +53,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
         "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at", batch=Subquery(batch))),
         "messages": messages.read(in_full),
+        "inboxes": list(Inbox.objects.values_list("digest", "since")),
     }
 
 
@@ -81,6 +83,8 @@ def replay(ledger: Ledger) -> None:
     _remember_sent(ledger["outgoing"])
     for message in ledger.get("messages", []):
         messages.replay(**message)
+    for mailbox, since in ledger.get("inboxes", []):
+        messages.read_again_since(mailbox, since)
     # They may have been downloaded and posted after the backup was made.
     Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)

@@ -8,6 +8,7 @@ from typing import Any
 
 from betfrika.backups import identity
 from organizations.models import Block, Event, Organization
+from organizations.models.inbox import Inbox
 from organizations.models.message import Message
 from organizations.models.outreach import Outgoing
 from organizations.outreach import interest, relationship
@@ -59,6 +60,12 @@ def replay(fields: dict[str, Any], is_emptied: bool, known_by: Any, token: str, 
         _take_effect_again(written, event)
 
 
+def read_again_since(mailbox: str, since: Any) -> None:
+    """The backup may be older than the mailbox's first reading, which would then begin when it is connected again."""
+    Inbox.objects.get_or_create(digest=mailbox, defaults={"since": since})
+    Inbox.objects.filter(digest=mailbox, since__gt=since).update(since=since, positions={}, read_at=None)
+
+
 def _record(known_by: Any, answered: Outgoing | None) -> Organization | None:
     """Of two that were merged after the backup, it is the one that we had written to."""
     same = identity.organizations(*known_by).order_by("pk")
@@ -86,12 +93,11 @@ def _decide_again(message: Message, written: Message, is_emptied: bool) -> None:
 def _keep_without_record(message: Message, known_by: Any, is_emptied: bool) -> None:
     """Its organization was listed after the backup. Nothing can be held, so the officer gets a "stop" to act on."""
     _pk, _created_at, names, scopes = known_by
-    if erasing.erasure_blocks(Block.Reach.DERIVED).filter(digest__in=[*names, *scopes]).exists():
-        return
-    if message.seems_stop:
+    is_erased = erasing.erasure_blocks(Block.Reach.DERIVED).filter(digest__in=[*names, *scopes]).exists()
+    if message.seems_stop and not is_erased:
         message.needs_officer, message.is_uncertain = True, False
         message.save()
-    elif is_emptied or message.kind == Kind.OBJECTION:
+    elif is_erased or is_emptied or message.kind == Kind.OBJECTION:
         Message.objects.create(digest=message.digest, kind=message.kind, at=message.at, settled_at=message.stored_at)
 
 

@@ -19,7 +19,7 @@ class Shown:
     """The texts of a message, without the values that somebody has had restricted."""
 
     message: Message
-    mask: Mask
+    mask: Mask | None
 
     @property
     def who(self) -> str:
@@ -55,14 +55,19 @@ class Shown:
         return [str(offer.label) for offer in Offer if offer in codes]
 
     def _masked(self, text: str) -> str:
-        return self.mask.note(text) if self.mask.hidden else text
+        return self.mask.note(text) if self.mask else text
 
 
 def shown(messages: Iterable[Message]) -> list[Shown]:
-    """Of messages that the reader may see. A personal value stays, since its owner wrote it to us."""
+    """Of messages that the reader may see. A personal value stays, since its owner wrote it to us.
+
+    A restricted message is whole: only the privacy officer may see it, and must know whose it is.
+    """
+    messages = list(messages)
+    restricted = set(Message.objects.filter(pk__in=[one.pk for one in messages]).restricted().only("pk"))
 
     @cache
     def mask(organization: Organization | None) -> Mask:
         return Mask(organization, reviewing=list(organization.contacts.all()) if organization else ())
 
-    return [Shown(message, mask(message.organization)) for message in messages]
+    return [Shown(message, None if message in restricted else mask(message.organization)) for message in messages]

@@ -94,7 +94,7 @@ class RecordPages(PagesAdmin):
             context["mail"] = record_panels.mail(organization, readable)
             context["search"] = record_panels.website_search(organization)
             context["model"] = record_panels.model_description(organization)
-            context["panel"] = None if stopped else record_panels.outreach(organization, form)
+            context["panel"] = None if stopped else record_panels.outreach(organization, form, mask)
         return self.render(request, "organizations/record.html", organization.name, **context)
 
     def add_view(self, request: Any, *args: Any, **kwargs: Any) -> HttpResponse:

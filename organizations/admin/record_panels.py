@@ -21,9 +21,11 @@ from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
 from organizations.models.message import MessageQuerySet
 from organizations.models.outreach import Reason, Step
+from organizations.models.person import is_restricted
 from organizations.outreach import decisions, relationship
 from organizations.outreach.approach import Approach, assess_one
 from organizations.outreach.forms import RelationshipForm
+from organizations.redacting import Mask
 
 Panel = dict[str, Any]
 State = Candidate.State
@@ -63,7 +65,7 @@ def duplicates(organization: Organization) -> list[tuple[Duplicate, Organization
     return [(pair, pair.second if pair.first_id == organization.pk else pair.first) for pair in pairs]
 
 
-def outreach(organization: Organization, form: RelationshipForm | None) -> Panel:
+def outreach(organization: Organization, form: RelationshipForm | None, mask: Mask) -> Panel:
     approach = assess_one(organization.pk) or Approach(organization, Reason.CLOSED)
     return {
         "approach": approach,
@@ -75,8 +77,21 @@ def outreach(organization: Organization, form: RelationshipForm | None) -> Panel
         "form": form or RelationshipForm(instance=organization),
         "kinds": list(relationship.LOGGED),
         "people": relationship.partner_contacts(organization),
-        "consents": organization.consents.order_by("given_on"),
+        "consents": _consents(organization, mask),
     }
+
+
+def _consents(organization: Organization, mask: Mask) -> list[Panel]:
+    restricted = organization.consent_proofs.filter(is_restricted()).values_list("consent", flat=True)
+    return [
+        {
+            "consent": consent,
+            "given_by": mask.note(consent.given_by),
+            "how": mask.note(consent.how),
+            "is_restricted": consent.pk in restricted,
+        }
+        for consent in organization.consents.order_by("given_on")
+    ]
 
 
 def mail(organization: Organization, readable: MessageQuerySet) -> Panel:

@@ -83,7 +83,7 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """Only the digest, the kind and the dates stay, so that its mail is not taken again."""
         ties = dict.fromkeys(["organization", "outgoing", "event"])
         questions = dict.fromkeys(["is_uncertain", "seems_stop", "needs_officer"], False)
-        self.update(**Message.NO_CONTENT, **ties, **questions, settled_at=timezone.now(), settled_by=user)
+        self.update(**Message.NO_CONTENT, **ties, **questions, changes={}, settled_at=timezone.now(), settled_by=user)
 
 
 class Message(OfAPerson):

@@ -10,7 +10,7 @@ from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Max, Q, QuerySet
 from django.dispatch import Signal
 from django.utils import timezone, translation
 from django.utils.text import capfirst
@@ -25,13 +25,14 @@ from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, KeyFingerprint, Organization, Sighting
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
-from organizations.models.organization import is_active
+from organizations.models.organization import is_active, is_shared_domain
 from organizations.models.outreach import Consent, Offer, Outgoing, PartnerContact, Step
+from organizations.models.person import restricted_digests
 from organizations.outreach import relationship
 from organizations.outreach.forms import PartnerContactForm
 from organizations.outreach.outgoing import has_objected
 from organizations.redacting import HashFinder, erased_on_request
-from organizations.values.emails import email
+from organizations.values.emails import email, is_free_mail, mail_domain
 from organizations.values.normalize import classify
 from organizations.values.text import fold
 from organizations.values.types import Value
@@ -147,11 +148,9 @@ def record(sent: Outgoing, form: YesForm) -> bool:
 
 def _may_store(person: PartnerContact) -> bool:
     """Not one who objected, or had a detail erased or restricted."""
-    restricted = PartnerContact.objects.filter(restricted_at__isnull=False)
     return not (
         Block.objects.in_force().filter(digest__in=person.digests).exists()
-        or Contact.objects.filter(digest__in=person.digests, restricted_at__isnull=False).exists()
-        or any(person.digests & one.digests for one in restricted)
+        or person.digests & restricted_digests()
         or HashFinder(erased_on_request()).excerpt(_signature(person))
     )
 
@@ -215,6 +214,7 @@ def _ask_to_confirm(sent: Outgoing, person: PartnerContact, words: str) -> None:
         outgoing=sent,
         name=person.name,
         address=person.email,
+        phone=person.phone,
         language=(translation.get_language() or sent.language)[:2],
         words=words,
     )
@@ -226,7 +226,9 @@ def opened_by(token: str) -> ConsentProof | None:
     fresh = ConsentProof.objects.filter(token=token, asked_at__gt=timezone.now() - policy.CONFIRM_CONSENT_WITHIN)
     if not (proof := fresh.first()) or not invited(proof.outgoing):
         return None
-    if not email(proof.address) or not _may_store(PartnerContact(name=proof.name, email=proof.address)):
+    if not email(proof.address) or not _may_store(
+        PartnerContact(name=proof.name, email=proof.address, phone=proof.phone)
+    ):
         return None
     return fresh.exclude(_outdated_by_withdrawal(proof.organization)).first()
 
@@ -253,18 +255,40 @@ def confirm(token: str) -> ConsentProof | None:
     proof.confirmed_at = timezone.now()
     proof.save(update_fields=["consent", "confirmed_at"])
     timeline.log(proof.organization, Event.Kind.CONSENT, code=Step.MAIL)
-    _list_if_general(proof.organization, Value("email", proof.address, proof.address))
+    _list_if_theirs(proof.organization, Value("email", proof.address, proof.address))
     return proof
 
 
-def _list_if_general(organization: Organization, mailbox: Value) -> None:
+def _list_if_theirs(organization: Organization, mailbox: Value) -> None:
+    """A listed mailbox gets mailings and speaks for the organization, so the link alone must not be enough for that."""
+    is_known = organization.contacts.published().holding(mailbox).exists()
+    if not (is_known or _is_at_own_domain(organization, mailbox)) or not _is_general(organization, mailbox):
+        return
+    if not contacts.unstorable([mailbox], vouched=digests_of(mailbox)):
+        rank = _rank_for(organization, mailbox)
+        contact = contacts.enter(organization, mailbox, None, Sighting.Source.ORGANIZATION, rank)
+        if contact.bounced_at:  # our link has just reached it
+            contacts.mark_bounced(contact, False, None)
+
+
+def _is_at_own_domain(organization: Organization, mailbox: Value) -> bool:
+    """That of its website, and nobody else's. Anyone can register one that only looks like its name."""
+    domain = mail_domain(mailbox.key)
+    owner = Organization.objects.filter(pk=organization.pk, scope=domain).exclude(is_shared_domain("scope_digest"))
+    return bool(domain) and not is_free_mail(domain) and owner.exists()
+
+
+def _is_general(organization: Organization, mailbox: Value) -> bool:
     """A person's mailbox never enters mailings, and what staff or the crawler have decided about one stands."""
     known = organization.contacts.holding(mailbox).first()
     if known and not known.is_mere_doubt:
-        is_general = not known.is_personal and known.decision != Contact.Decision.REJECTED
-    else:
-        is_general = not classify(mailbox, contacts.subject_of(organization)).personal
-    if is_general and not contacts.unstorable([mailbox], vouched=digests_of(mailbox)):
-        contact = contacts.enter(organization, mailbox, None, Sighting.Source.ORGANIZATION)
-        if contact.bounced_at:  # our link has just reached it
-            contacts.mark_bounced(contact, False, None)
+        return not known.is_personal and known.decision != Contact.Decision.REJECTED
+    return not classify(mailbox, contacts.subject_of(organization)).personal
+
+
+def _rank_for(organization: Organization, mailbox: Value) -> int:
+    """One that is in use keeps its place. Any other comes after those that we have."""
+    mailboxes = organization.contacts.filter(kind=Contact.Kind.EMAIL)
+    if in_use := mailboxes.usable().holding(mailbox).first():
+        return in_use.rank
+    return (mailboxes.aggregate(last=Max("rank"))["last"] or 0) + 1

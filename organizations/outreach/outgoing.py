@@ -199,3 +199,5 @@ def unsubscribe(token: str) -> None:
         if outgoing.step == Step.MAIL:
             objections.close_mailbox(outgoing.objection, outgoing.address_digest)
         outgoing.save(update_fields=["objection"])
+    if outgoing.organization:
+        relationship.withdraw_consent_to_mail(outgoing.organization)

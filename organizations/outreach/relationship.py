@@ -12,7 +12,7 @@ from django.utils import timezone
 from organizations import timeline
 from organizations.models import Block, Event, Organization
 from organizations.models.message import Message
-from organizations.models.outreach import Consent, Outgoing, PartnerContact
+from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 
 Stage = Organization.Stage
 FOLLOW_UP_AFTER = timedelta(days=14)
@@ -114,6 +114,12 @@ def withdraw(consent: Consent, user: User | None = None) -> None:
     same = consent.organization.consents.filter(step=consent.step, withdrawn_at=None)
     if same.update(withdrawn_at=timezone.now()):
         timeline.log(consent.organization, Event.Kind.WITHDRAWN, user, code=consent.step)
+
+
+def withdraw_consent_to_mail(organization: Organization, user: User | None = None) -> None:
+    """They have told us to stop. Should their objection be lifted one day, the consent does not come back."""
+    if consent := organization.consents.filter(step=Step.MAIL, withdrawn_at=None).first():
+        withdraw(consent, user)
 
 
 def partner_contacts(organization: Organization) -> list[PartnerContact]:

@@ -15,21 +15,32 @@ from django.utils import timezone
 
 from betfrika.lib.hashing import digest
 from crawling.models import Page
-from organizations import covering, objections
-from organizations.models import Alias, Block, Contact, Forgotten, KeyFingerprint, Objection, Organization, Sighting
+from organizations import covering, objections, timeline
+from organizations.models import (
+    Alias,
+    Block,
+    Contact,
+    Event,
+    Forgotten,
+    KeyFingerprint,
+    Objection,
+    Organization,
+    Sighting,
+)
+from organizations.models.consent_proof import ConsentProof
 from organizations.models.contact import ONE_READER
 from organizations.models.message import Message
+from organizations.models.outreach import Consent
 from organizations.redacting import key_digest
 from organizations.respelling import digests_to_ban
 from organizations.values import readings, spellings
+from organizations.values.redacting import REDACTED
 from organizations.values.spellings import Finder
 from organizations.values.types import Value
 from privacy.erasure import scanning
 from privacy.erasure.scanning import MARKUP, URL, Hit
 from privacy.inventory import Erasure
 from privacy.models import RightsRequest
-
-OTHER_SIDE = {"name", "address", "reply_to", "phone"}  # of a message: who wrote it, or got it from us
 
 
 def keep_out_value(value: Value, user: User | None) -> None:
@@ -79,6 +90,7 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
     history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
     history.filter(object_id=str(organization.pk)).delete()
     _drop_released_copies(organization.events.values_list("pk", flat=True))
+    organization.messages.all().make_nobodys()  # or the mailbox would bring them back, under another record
     Organization.objects.filter(pk=organization.pk).delete()
     return [contact.value for contact in contacts if contact.kind in ONE_READER], names
 
@@ -128,14 +140,27 @@ def erase_hit(finder: Finder, hit: Hit) -> bool:
         return False
     if hit.model is Contact:
         forget(list(hit.row))
+    elif hit.model is ConsentProof:
+        _erase_proof(hit.row)
     elif hit.rule.erasure == Erasure.DELETE:
         hit.row.delete()
-    elif hit.rule.erasure == Erasure.EMPTY and OTHER_SIDE & hit.excerpts.keys():
+    elif hit.rule.erasure == Erasure.EMPTY and Message.DETAILS & hit.excerpts.keys():
         _drop_released_copies(hit.row.values_list("event", flat=True))
         hit.row.update(**Message.NO_CONTENT)
     else:
         _redact_row(finder, hit)
     return True
+
+
+@transaction.atomic
+def _erase_proof(proof: QuerySet[ConsentProof]) -> None:
+    """Its consent ends, since we could no longer prove it. One that somebody else there gave stands."""
+    if consent := Consent.objects.filter(proof__in=proof).first():
+        if not consent.withdrawn_at:
+            timeline.log(consent.organization, Event.Kind.WITHDRAWN, code=consent.step)
+        consent.given_by, consent.withdrawn_at = REDACTED, consent.withdrawn_at or timezone.now()
+        consent.save(update_fields=["given_by", "withdrawn_at"])
+    proof.delete()
 
 
 @transaction.atomic

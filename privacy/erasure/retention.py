@@ -10,9 +10,11 @@ from django.utils import timezone
 from betfrika import policy
 from betfrika.lib import jobs
 from organizations.models import Contact, Organization
+from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
+from organizations.models.person import is_restricted
 from privacy import inventory
 from privacy.erasure import erasing, files
 from privacy.inventory import Expiry
@@ -74,6 +76,7 @@ def dormant(among: OrganizationQuerySet | None = None) -> OrganizationQuerySet:
     old = old.exclude(pk__in=Contact.objects.filter(restricted_at__isnull=False).values("organization"))
     old = old.exclude(pk__in=PartnerContact.objects.filter(restricted_at__isnull=False).values("organization"))
     old = old.exclude(pk__in=Message.objects.restricted().filter(organization__isnull=False).values("organization"))
+    old = old.exclude(pk__in=ConsentProof.objects.filter(is_restricted()).values("organization"))
     return old.exclude(worked_at__gt=since).exclude(confirmed_at__gt=since)
 
 

@@ -40,7 +40,7 @@ RETRY_AFTER = timedelta(minutes=10)
 # Passing copies, from which an erased organization's name and website go too.
 COPIES = ["admin.LogEntry", "organizations.Objection", "privacy.Notice", "privacy.Search", "sessions.Session"]
 # Erasing a name takes more than the name from these. They stand in the inventory's order.
-LOST_WHOLE = ["organizations.PartnerContact", "organizations.Message"]
+LOST_WHOLE = ["organizations.PartnerContact", "organizations.ConsentProof", "organizations.Message"]
 # Where a namesake's erasure would cost us most, and where only the officer can act. These are shown first.
 FIRST = [*LOST_WHOLE, "organizations.Consent", "organizations.Event", "organizations.Organization"]
 FIRST += ["organizations.Contact", "auth.User", "organizations.Export"]

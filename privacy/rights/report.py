@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Model, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -60,9 +60,9 @@ def about(
     digests, organizations = digests_of(value), list(organizations)
     contacts = list(Contact.objects.unexpired().holding(value).select_related("organization"))
     partners = list(restriction.partners_with(value).select_related("organization"))
-    proofs = list(ConsentProof.objects.filter(address__in=keys_of(value)).order_by("asked_at"))
+    proofs = list(ConsentProof.objects.filter(_is_of(value)).order_by("asked_at"))
     related = {*organizations, *(row.organization for rows in (contacts, partners, proofs) for row in rows)}
-    messages = list(_messages_of(value).select_related("organization", "event").order_by("at"))
+    messages = list(Message.objects.filter(_is_of(value)).select_related("organization", "event").order_by("at"))
     mentions = _mentions(value, related, given_whole=[*messages, *proofs])
     sent = Outgoing.objects.filter(address_digest__in=digests, failed=False).order_by("at")
     return {
@@ -176,8 +176,9 @@ def _partner(partner: PartnerContact) -> Section:
     }
 
 
-def _messages_of(value: Value) -> QuerySet[Message]:
-    return Message.objects.filter(Q(address_digest__in=digests_of(value)) | Q(phone__in=keys_of(value)))
+def _is_of(value: Value) -> Q:
+    """For messages and proofs."""
+    return Q(address_digest__in=digests_of(value)) | Q(phone_digest__in=digests_of(value))
 
 
 def _message(message: Message) -> Section:
@@ -200,6 +201,7 @@ def _consent(proof: ConsentProof) -> Section:
     return {
         "organization": proof.organization.name,
         "name": proof.name,
+        "details": [text for text in (proof.address, proof.phone) if text],
         "words": proof.words,
         "asked": _day(proof.asked_at),
         "confirmed": _day(proof.confirmed_at) if proof.confirmed_at else "",
@@ -219,15 +221,22 @@ def _mentions(value: Value, organizations: set[Organization], given_whole: Itera
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
         is_told_elsewhere = hit.model in (Page, Contact, Sighting, PartnerContact) or (hit.model, hit.pk) in given
         if page or not is_told_elsewhere:
-            mentions.append(
-                {
-                    "place": str(inventory.name_of(hit.label)),
-                    "where": page.url if page else "",
-                    "date": _day(page.fetched_at) if page else "",
-                    "kept": inventory.how_long(hit.rule),
-                }
-            )
+            mentions.append(_mention(hit, page))
     return mentions
+
+
+def _mention(hit: scanning.Hit, page: Page | None) -> Section:
+    organization = Organization.objects.filter(pk=hit.organization_id or 0).first()
+    moment = page.fetched_at if page else None
+    if hit.model in (Message, Event):
+        moment = hit.row.values_list("at", flat=True).first()
+    return {
+        "place": str(inventory.name_of(hit.label)),
+        "organization": organization.name if organization else "",
+        "where": page.url if page else "",
+        "date": _day(moment) if moment else "",
+        "kept": inventory.how_long(hit.rule),
+    }
 
 
 def _recipients(value: Value, organizations: list[Organization], is_held: bool, was_mailed: bool) -> list[str]:

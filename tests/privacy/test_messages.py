@@ -3,28 +3,30 @@
 import re
 
 import pytest
-from django.contrib.auth.models import Group, User
 from django.urls import reverse
+from django.utils import timezone
 
 from organizations.models import Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
+from organizations.models.outreach import Consent
 from organizations.outreach import interest
 from organizations.outreach.approach import assess_one
 from organizations.outreach.inbox import filing
 from organizations.outreach.inbox.incoming import Kind
 from organizations.values.normalize import normalize
+from privacy import notices
 from privacy.erasure import retention, searches
 from privacy.models import RightsRequest
 from privacy.rights import cases, report, restriction
 from tests.helpers import erase, make_contact, record_url
-from tests.organizations.outreach.helpers import later, set_up_outreach
-from tests.organizations.outreach.inbox.messages import arrives, bounce, mail, written_to
+from tests.organizations.outreach.helpers import later, page_of, set_up_outreach
+from tests.organizations.outreach.inbox.messages import arrives, bounce, colleague, mail, written_to
 from tests.privacy.leftovers import places_holding, tables_holding
 from tests.privacy.rights.asking import ADMIN, FORM, decide, link_in, mail_to
 
 OFFICE, PERSON, OTHER = "info@lire.example", "tove.marklund@gmail.com", "ruben.achterberg@gmail.com"
-TOVE = normalize("email", PERSON)
+TOVE, HER_NUMBER = normalize("email", PERSON), normalize("phone", "+32470123456")
 
 
 @pytest.fixture
@@ -108,7 +110,7 @@ def test_erasing_the_number_of_one_who_said_yes_takes_their_message(client, sent
 def test_an_erased_organization_takes_its_messages_and_proofs_along(client, sent):
     from_tove(sent), says_yes(client, sent, wants_mail="on")
     erase(sent.organization)
-    assert (Message.objects.count(), places_holding("marklund", "atlases", "ten maps")) == (0, set())
+    assert (with_content(), places_holding("marklund", "atlases", "ten maps")) == (set(), set())
 
 
 def test_the_search_links_to_a_message_and_the_officer_can_spare_a_namesakes(admin_client, admin_user, sent):
@@ -129,7 +131,7 @@ def test_the_search_links_to_a_message_and_the_officer_can_spare_a_namesakes(adm
 
 def test_a_person_gets_their_own_messages_whole_and_nobody_elses(client, sent, smtp):
     from_tove(sent, "We have <b>forty</b> atlases."), to_tove(sent), says_yes(client, sent, wants_mail="on")
-    arrives(OTHER, f"Ask {PERSON} about novels.", sent)
+    anothers = arrives(OTHER, f"Ask {PERSON} about novels.", sent)
     arrives(OFFICE, "The office wants poetry.", sent)
     client.post(FORM, {"kind": "access", "email": PERSON})
     link = link_in(mail_to(smtp, PERSON)[-1])
@@ -142,7 +144,8 @@ def test_a_person_gets_their_own_messages_whole_and_nobody_elses(client, sent, s
         ("interest", ["books"]),
     ]
     assert [one["words"] for one in data["consents"]] == [ConsentProof.objects.get().words]
-    assert [one["place"] for one in data["mentions"]] == ["message"]
+    mentions = [(one["place"], one["organization"], one["date"]) for one in data["mentions"]]
+    assert mentions == [("message", sent.organization.name, timezone.localdate(anothers.at).isoformat())]
 
 
 def test_a_bounce_alone_is_reported_too(sent):
@@ -168,7 +171,7 @@ def test_an_organization_gets_its_general_mailboxs_messages_once_the_officer_rel
 
 
 @pytest.mark.parametrize("known_as", ["a sender", "a partner contact", "a person's value", "a number"])
-def test_a_restricted_persons_messages_are_not_shown_or_answered_and_do_not_expire(client, sent, known_as):
+def test_a_restricted_persons_messages_are_not_shown_or_answered_and_do_not_expire(sent, known_as):
     hers, anothers, value = from_tove(sent), arrives(OTHER, "Novels.", sent, name="Ruben Achterberg"), TOVE
     if known_as == "a person's value":
         make_contact(sent.organization, "email", PERSON, personal=True)
@@ -177,10 +180,8 @@ def test_a_restricted_persons_messages_are_not_shown_or_answered_and_do_not_expi
         value = normalize("phone", "+32470123456") if known_as == "a number" else TOVE
     restriction.restrict_value(value)
     assert list(Message.objects.shown()) == list(Message.objects.waiting()) == [anothers]
-    colleague = User.objects.create_user("jo", "jo@betfrika.example", is_staff=True)
-    colleague.groups.add(Group.objects.get(name="Outreach"))
-    Organization.objects.update(owner=colleague)
-    client.force_login(colleague)
+    owner, client = colleague("jo")
+    Organization.objects.update(owner=owner)
     for path in (record_url(sent.organization), "/admin/", reverse("admin:organizations_message_changelist")):
         page = client.get(path).text
         assert re.search("Novels|Achterberg", page) and not re.search("atlases|Marklund", page)
@@ -203,3 +204,61 @@ def test_the_messages_of_a_restricted_organization_do_not_expire(sent):
     with later(days=400):
         retention.purge()
     assert (with_content(), Message.objects.shown().count()) == ({reply}, 0)
+
+
+def consents(client, sent, is_confirmed=True):
+    says_yes(client, sent, wants_mail="on", phone="0470 12 34 56")
+    notices.send_due()
+    if is_confirmed:
+        interest.confirm(ConsentProof.objects.get().token)
+
+
+@pytest.mark.parametrize("is_partner_contact", [False, True])
+@pytest.mark.parametrize("value", [TOVE, HER_NUMBER])
+def test_only_the_officer_sees_a_restricted_persons_yes_and_consent(client, sent, value, is_partner_contact):
+    consents(client, sent)
+    if not is_partner_contact:
+        sent.organization.partner_contacts.all().delete()
+    restriction.restrict_value(value)
+    outreach, officer = colleague("jo")[1], colleague("dpo", "Privacy officer")[1]
+    url = record_url(sent.organization)
+    assert not re.search("(?i)marklund|470123456|ten maps", outreach.get(url).text)
+    assert f">{PERSON}</dd>" in officer.get(url).text
+    assert PERSON in officer.get(page_of(Message.objects.get(), "change")).text
+    restriction.release_value(value)
+    assert f">{PERSON}</dd>" in outreach.get(url).text
+
+
+@pytest.mark.parametrize("is_partner_contact", [False, True])
+def test_a_restricted_address_and_number_are_hidden_in_what_others_write(sent, is_partner_contact):
+    if is_partner_contact:
+        sent.organization.partner_contacts.create(name="Tove", email=PERSON, phone=HER_NUMBER.key)
+    message = arrives(OTHER, f"Ask {PERSON} or 0470 12 34 56 about novels, or me on 0470 65 43 21.", sent)
+    sent.organization.consents.create(step="call", given_by=PERSON, how="She rang from 0470 12 34 56")
+    restriction.restrict_value(TOVE), restriction.restrict_value(HER_NUMBER)
+    outreach = colleague("jo")[1]
+    for path in (record_url(sent.organization), page_of(message, "change")):
+        page = outreach.get(path).text
+        assert "0470 65 43 21" in page and not re.search("marklund|12 34 56", page)
+
+
+@pytest.mark.parametrize("value", [TOVE, HER_NUMBER])
+def test_a_box_that_nobody_confirmed_is_kept_while_it_is_restricted(client, sent, value):
+    consents(client, sent, is_confirmed=False)
+    restriction.restrict_value(value)
+    with later(days=31):
+        retention.purge()
+        assert ConsentProof.objects.count() == 1
+        restriction.release_value(value)
+        retention.purge()
+        assert ConsentProof.objects.count() == 0
+
+
+@pytest.mark.parametrize("is_confirmed", [False, True])
+@pytest.mark.parametrize("what", [TOVE, HER_NUMBER, "Tove Marklund"])
+def test_erasing_any_detail_takes_the_whole_proof_and_ends_that_consent_alone(client, sent, what, is_confirmed):
+    consents(client, sent, is_confirmed)
+    anothers = sent.organization.consents.create(step="mail", given_by="The chair", how="By phone")
+    erase(what)
+    assert (ConsentProof.objects.count(), tables_holding("marklund", "470123456")) == (0, set())
+    assert list(Consent.objects.filter(withdrawn_at=None)) == [anothers]

@@ -65,6 +65,7 @@ def take_as_objection(message: Message, user: User) -> None:
     objection = since.first() or objections.record(Objection.Channel.MAIL, organizations=[organization], user=user)
     objections.close_mailbox(objection, message.address_digest)
     Outgoing.objects.filter(pk=message.outgoing_id or 0, objection=None).update(objection=objection)
+    relationship.withdraw_consent_to_mail(organization, user)
     _end_hold(message, user)
 
 

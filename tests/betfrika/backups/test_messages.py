@@ -7,18 +7,20 @@ import pytest
 from django.core.management import call_command
 
 from betfrika.backups import ledger
+from betfrika.lib.mail import account
+from demo import answers
 from organizations import objections
 from organizations.duplicates import merging
 from organizations.models import Contact, Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
-from organizations.models.outreach import Consent, Outgoing
-from organizations.outreach import interest, relationship
+from organizations.models.outreach import Consent, Outgoing, Reminder
+from organizations.outreach import interest, relationship, silence
 from organizations.outreach.approach import assess_one
-from organizations.outreach.inbox import deciding, filing
+from organizations.outreach.inbox import deciding, filing, reading
 from organizations.values.normalize import normalize
 from tests.helpers import erase
-from tests.organizations.outreach.helpers import club, send, set_up_outreach
+from tests.organizations.outreach.helpers import club, draft_with_reminders, later, send, set_up_outreach
 from tests.organizations.outreach.inbox.messages import bounce, mail, written_to
 from tests.privacy.leftovers import tables_holding
 
@@ -147,6 +149,44 @@ def test_an_erased_message_does_not_come_back(sent, backups, is_in_backup, what)
     erase(what)
     backups.restore()
     assert (filing.file(reply), tables_holding("atlases", "marklund")) == (None, set())
+
+
+@pytest.mark.parametrize("is_in_backup", [False, True])
+def test_an_erased_organizations_mail_does_not_come_back_under_another_record(sent, backups, is_in_backup):
+    club("diocese")
+    backups.make()
+    filing.file(reply := mail("tove@diocese.example", "Forty atlases.", sent))
+    if is_in_backup:
+        backups.make()
+    erase(sent.organization)
+    assert filing.file(reply) is None
+    backups.restore()
+    assert (filing.file(reply), tables_holding("atlases"), state("organization")) == (None, set(), (None,))
+
+
+@pytest.mark.parametrize("is_read_before_replay", [False, True])
+def test_a_backup_from_before_the_first_reading_loses_no_answer(
+    settings, admin_user, mailbox, tmp_path, is_read_before_replay
+):
+    set_up_outreach(settings, admin_user)
+    club()
+    send(draft_with_reminders(7))
+    call_command("backup", full := tmp_path / "backup.gz")
+    mailbox.imap.deliver(answers.reply(mailbox.smtp.messages[0], "Forty atlases."))
+    reading.read_mailbox()
+    call_command("backup", latest := tmp_path / "objections.gz", objections_only=True)
+    mailbox.imap.deliver(answers.reply(mailbox.smtp.messages[0], "And ten maps."))
+    with later(hours=2):
+        call_command("flush", interactive=False)
+        call_command("restore", full)
+        account.save(mailbox.account)
+        if is_read_before_replay:
+            reading.read_mailbox()
+        call_command("replay_objections", latest)
+        assert state("awaits_content") == (True,) and not reading.is_up_to_date()
+        assert list(silence.reasons(Reminder.objects.all(), uncertain_too=False).values()) == ["answered"]
+        reading.read_mailbox()
+    assert sorted(Message.objects.values_list("text", flat=True)) == ["And ten maps.", "Forty atlases."]
 
 
 def test_an_unsubscribe_whose_objection_was_lifted_does_not_object_again(sent, staff, backups):

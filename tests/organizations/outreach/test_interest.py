@@ -13,14 +13,16 @@ from organizations.models import Contact, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact
-from organizations.outreach import letters, relationship
+from organizations.outreach import legal_notice, letters, relationship
 from organizations.outreach.approach import assess_one
+from organizations.outreach.inbox import deciding
 from organizations.values.normalize import normalize
 from privacy import notices
 from privacy.models import Notice
-from privacy.rights import restriction
+from privacy.rights import restriction, standing
 from tests.helpers import erase, make_contact, make_organization, record_url
 from tests.organizations.outreach.helpers import club, draft, later, recipients, send
+from tests.organizations.outreach.inbox.messages import arrives
 from tests.privacy.leftovers import tables_holding
 
 pytestmark = pytest.mark.usefixtures("staff")
@@ -219,6 +221,7 @@ def test_a_consent_counts_once_its_mailbox_has_confirmed_and_opens_e_mail(client
     assert "One more step" in client.post(link, TICKED | {"email": OFFICE}).text
     confirm = link_to_confirm(smtp, OFFICE)
     assert not re.search("Marklund|Treasurer|forty|480213", mails_to(smtp, OFFICE)[0].get_content())
+    assert legal_notice.our_address() in mails_to(smtp, OFFICE)[0].get_content()
     assert words in client.get(confirm).text and not Consent.objects.exists()
     assert assess_one(organization.pk).reason
 
@@ -229,6 +232,38 @@ def test_a_consent_counts_once_its_mailbox_has_confirmed_and_opens_e_mail(client
     assert proof.asked_at < proof.confirmed_at
     mailbox = assess_one(organization.pk).contact
     assert (mailbox.text, mailbox.sightings.get().source) == (OFFICE, "organization")
+
+
+@pytest.mark.parametrize("address", ["info@elsewhere.example", "info@buecherkiste-fulda.example"])
+def test_the_link_does_not_make_an_address_at_another_domain_the_organizations(client, link, smtp, address):
+    client.post(link, TICKED | {"email": address})
+    client.post(link_to_confirm(smtp, address))
+    assert (Consent.objects.count(), PartnerContact.objects.get().email) == (1, address)
+    assert (list(Contact.objects.filter(kind="email")), list(standing.speaks_for(address))) == ([], [])
+
+
+@pytest.mark.parametrize("is_known", [False, True])
+def test_a_confirmed_address_does_not_take_the_place_of_the_one_in_use(client, organization, link, smtp, is_known):
+    make_contact(organization, "email", "verein@post.example")
+    if is_known:
+        make_contact(organization, "email", OFFICE)
+    Contact.objects.update(rank=50)
+    client.post(link, TICKED | {"email": OFFICE})
+    client.post(link_to_confirm(smtp, OFFICE))
+    assert Contact.objects.usable().filter(kind="email").count() == 2
+    assert assess_one(organization.pk).contact.text == "verein@post.example"
+
+
+@pytest.mark.parametrize("how", ["link", "reply"])
+def test_telling_us_to_stop_withdraws_the_consent_for_good(client, organization, link, smtp, staff, how):
+    client.post(link, TICKED | {"email": OFFICE})
+    client.post(link_to_confirm(smtp, OFFICE))
+    if how == "link":
+        client.post(link.replace("/y/", "/u/"))
+    else:
+        deciding.take_as_objection(arrives(OFFICE, "Stop.", seems_stop=True), staff)
+    objections.lift(organization.objections.get(), staff, "Letters are welcome")
+    assert Consent.objects.get().withdrawn_at and assess_one(organization.pk).step != "mail"
 
 
 def test_the_consent_is_confirmed_in_the_language_in_which_it_was_given(client, link, smtp):
