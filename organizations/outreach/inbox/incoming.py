@@ -29,6 +29,7 @@ class Incoming:
     identity: str  # the same for every copy of one message, in the mailbox or in a file
     name: str = ""
     address: str = ""  # the sender's, in its normal form
+    reply_to: str = ""  # where they want the answer, in its normal form, if that is another address
     subject: str = ""
     sent_at: datetime | None = None
     message_id: str = ""  # with its angle brackets, as are the others

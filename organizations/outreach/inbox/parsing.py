@@ -72,11 +72,13 @@ def _trimmed(raw: bytes) -> bytes:
 
 def _judged(mail: Message, text: str) -> Incoming:
     name, address = mime.mailbox(mail, "From")
+    reply_to = mime.mailbox(mail, "Reply-To")[1]
     incoming = Incoming(
         kind=kinds.kind_of(mail, text),
         identity="",
         name=name[:MAX_NAME],
         address=address,
+        reply_to="" if reply_to == address else reply_to,
         subject=mime.header(mail, "Subject")[:MAX_SUBJECT],
         sent_at=_sent_at(mail),
         message_id=next(iter(mime.message_ids(mail.get("Message-ID", ""))), ""),

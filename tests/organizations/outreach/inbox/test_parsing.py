@@ -50,6 +50,14 @@ def test_text_is_read_in_the_encoding_that_it_names(charset, encoding):
     assert (incoming.name, incoming.own_words) == ("Hélène", "L’été à 5 €")
 
 
+@pytest.mark.parametrize(
+    ("header", "reply_to"),
+    [("Paul <Paul@Lire.example>", "paul@lire.example"), ("INFO@lire.example", ""), ("nobody", ""), ("", "")],
+)
+def test_reply_to_is_kept_where_it_names_another_address(header, reply_to):
+    assert parse(HEAD + f"Reply-To: {header}\n\nOui.".encode()).reply_to == reply_to
+
+
 def test_an_empty_plain_version_gives_way_to_the_html():
     mail = written(" ")
     mail.add_alternative("<p>Oui.</p>", subtype="html")
