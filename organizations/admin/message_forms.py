@@ -13,11 +13,12 @@ from organizations.outreach.inbox.incoming import Incoming
 
 class WriteForm(forms.Form):
     key = forms.CharField(max_length=100, initial=secrets.token_hex, widget=forms.HiddenInput)  # tells a second click
+    seen = forms.IntegerField(required=False, widget=forms.HiddenInput)  # tells that a colleague was quicker
     subject = forms.CharField(label=_("Subject"), max_length=310)
     text = forms.CharField(label=_("Text"), max_length=20_000, widget=forms.Textarea({"rows": 10}))
 
-    def __init__(self, data: Any = None, subject: str = "", signature: str = "") -> None:
-        super().__init__(data, initial={"subject": subject, "text": f"\n\n{signature}"})
+    def __init__(self, data: Any = None, subject: str = "", signature: str = "", seen: int = 0) -> None:
+        super().__init__(data, initial={"seen": seen, "subject": subject, "text": f"\n\n{signature}"})
         self.signature = signature
 
     def clean_text(self) -> str:

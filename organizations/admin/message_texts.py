@@ -27,6 +27,10 @@ class Shown:
         return self._masked(f"{name} <{address}>" if name and address else name or address)
 
     @property
+    def reply_to(self) -> str:
+        return self._masked(self.message.reply_to) if self.message.kind in Message.BY_THEM else ""
+
+    @property
     def subject(self) -> str:
         return self._masked(self.message.subject)
 

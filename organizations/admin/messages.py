@@ -9,6 +9,7 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
 from django.urls import URLPattern, path, reverse
 from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
@@ -20,7 +21,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 from betfrika.lib.admin import ReadOnlyAdmin, StaffRequest, id_in
 from organizations import records, search
 from organizations.admin.message_forms import MailFileForm, WriteForm
-from organizations.admin.message_texts import shown
+from organizations.admin.message_texts import Shown, shown
 from organizations.admin.record import active_or_404, to_record
 from organizations.models import KeyMismatch, Organization
 from organizations.models.message import OFFICER, Message, MessageQuerySet
@@ -31,6 +32,7 @@ from organizations.outreach.one_to_one import Reader
 WRITE, DECIDE = "organizations.add_message", "organizations.change_message"
 CHANGE_RECORD = "organizations.change_organization"
 MOST_CANDIDATES = 8
+MOST_IN_CONVERSATION = 10
 # What each decision needs besides DECIDE.
 NEEDS = {
     "objection": "organizations.add_objection",
@@ -38,6 +40,12 @@ NEEDS = {
     "keep_sender": CHANGE_RECORD,
     "object_for_sender": OFFICER,
     "dismiss": OFFICER,
+}
+# What we may have got wrong about each kind.
+CORRECTIONS: dict[str, set[str]] = {
+    Message.Kind.REPLY: {"assign", "discard", "automatic"},
+    Message.Kind.AUTOMATIC: {"assign", "discard", "personal"},
+    Message.Kind.SKIPPED: {"assign", "discard"},
 }
 
 
@@ -109,6 +117,7 @@ class MessageAdmin(ReadOnlyAdmin):
 
     def get_changelist_instance(self, request: HttpRequest) -> Any:
         changelist = super().get_changelist_instance(request)
+        changelist.full_result_count = changelist.result_count  # or the page's title would repeat the count
         waiting = set(Message.objects.filter(pk__in=[row.pk for row in changelist.result_list]).to_answer())
         for row, texts in zip(changelist.result_list, shown(changelist.result_list), strict=True):
             row.texts, row.is_waiting = texts, row in waiting
@@ -117,7 +126,8 @@ class MessageAdmin(ReadOnlyAdmin):
     @admin.display(description=gettext_lazy("message"))
     def what(self, row: Any) -> str:
         markup = '<div class="bf-clip"><a class="bf-name" href="{}">{}</a><div class="bf-muted bf-small">{}</div></div>'
-        return format_html(markup, _page_of(row), row.texts.subject or capfirst(row.get_kind_display()), row.texts.who)
+        who = render_to_string("organizations/messages/who.html", {"texts": row.texts}) if row.texts.who else ""
+        return format_html(markup, _page_of(row), row.texts.subject or capfirst(row.get_kind_display()), who)
 
     @admin.display(description=gettext_lazy("organization"), ordering="organization__sort_name")
     def whose(self, row: Message) -> str | None:
@@ -159,10 +169,13 @@ class MessageAdmin(ReadOnlyAdmin):
                 return self._not_sent(request)
             raise Http404
         reader = Reader(partner.organization, partner.name, partner.email)
-        form = WriteForm(request.POST or None, signature=one_to_one.signature(request.user))
+        form = WriteForm(request.POST or None, "", one_to_one.signature(request.user), reader.last_written())
+        if sent := _send(request, reader, form):
+            return sent
         title = _("Write to %(name)s") % {"name": partner.name}
-        page = {"reader": reader, "form": form, "organization": organization}
-        return _send(request, reader, form) or self.render(request, "organizations/messages/write.html", title, **page)
+        conversation = _conversation(self.get_queryset(request).filter(organization=organization))
+        page = {"reader": reader, "form": form, "organization": organization, "conversation": conversation}
+        return self.render(request, "organizations/messages/write.html", title, **page)
 
     @method_decorator([permission_required(WRITE, raise_exception=True), require_POST])
     def add_file(self, request: StaffRequest, organization: int) -> HttpResponse:
@@ -208,10 +221,13 @@ class MessageAdmin(ReadOnlyAdmin):
             "organization": message.organization,
             "may": {one: True for one in decisions if user.has_perms([DECIDE, NEEDS.get(one, DECIDE)])},
         }
-        if message.is_uncertain:
+        if message.organization:
+            page["conversation"] = _conversation(message.organization.messages.readable_by(user).exclude(pk=message.pk))
+        if "assign" in decisions:
             page["candidates"] = _candidates(message, request.GET.get("q", ""))
         if user.has_perm(WRITE) and (reader := _writer_of(message)):
-            page |= {"reader": reader, "form": form or WriteForm(None, reader.subject, one_to_one.signature(user))}
+            form = form or WriteForm(None, reader.subject, one_to_one.signature(user), reader.last_written())
+            page |= {"reader": reader, "form": form}
         return self.render(request, "organizations/messages/message.html", message.get_kind_display(), **page)
 
     def _not_sent(self, request: HttpRequest) -> HttpResponse:
@@ -226,9 +242,11 @@ def _open_decisions(message: Message, user: User) -> set[str]:
     decisions = {"dismiss"} if message.needs_officer else set()
     if message.is_uncertain:
         return decisions | {"assign", "discard"}
+    if is_in_use := message.is_in_use():
+        decisions |= CORRECTIONS.get(message.kind, set())
     if message.seems_stop:
         return decisions | {"objection", "decline", "reply"}
-    if not Message.objects.filter(pk=message.pk).in_use().exists():
+    if not is_in_use:
         return decisions
     if message.kind in Message.BY_A_PERSON:
         decisions |= {"objection", "decline"}
@@ -244,12 +262,16 @@ def _carry_out(request: StaffRequest, message: Message, decision: str) -> HttpRe
     user = request.user
     next_page: HttpResponse = redirect(_page_of(message))
     match decision:
-        case "assign":
+        case "assign" if "organization" in request.POST:
             deciding.assign(message, active_or_404(id_in(request.POST["organization"])), user)
         case "discard":
             deciding.discard(message, user)
             messages.success(request, _("The message is removed from here. It stays in the mailbox."))
             next_page = redirect("admin:organizations_message_changelist")
+        case "automatic":
+            deciding.take_as_automatic(message, user)
+        case "personal":
+            deciding.take_as_personal(message, user)
         case "reply":
             deciding.take_as_reply(message, user)
         case "decline":
@@ -279,11 +301,13 @@ def _send(request: StaffRequest, reader: Reader, form: WriteForm) -> HttpRespons
     """None if the form is to be shown again, with what was typed."""
     if not form.is_valid():
         return None
-    subject, text, key = (form.cleaned_data[name] for name in ("subject", "text", "key"))
+    subject, text, key, seen = (form.cleaned_data[name] for name in ("subject", "text", "key", "seen"))
     try:
-        is_sure = one_to_one.send(reader, subject, text, request.user, key)
+        is_sure = one_to_one.send(reader, subject, text, request.user, key, seen)
     except (one_to_one.NotSent, KeyMismatch) as refusal:
         form.add_error(None, str(refusal))
+        if isinstance(refusal, one_to_one.Overtaken):  # the page now shows it, so the next click sends
+            form.data = request.POST.dict() | {"seen": reader.last_written()}
         return None
     if is_sure:
         messages.success(request, _("Your message is sent."))
@@ -296,13 +320,19 @@ def _send(request: StaffRequest, reader: Reader, form: WriteForm) -> HttpRespons
 
 
 def _writer_of(message: Message) -> Reader | None:
-    if not (message.organization and message.kind in Message.BY_A_PERSON):
+    if not (message.organization and message.kind in Message.BY_A_PERSON) or message.kind == Message.Kind.WITHHELD:
         return None
     return Reader(message.organization, message.name, message.address, message)
 
 
+def _conversation(readable: MessageQuerySet) -> list[Shown]:
+    """The latest, in the order in which they were written."""
+    latest = readable.filter(is_uncertain=False).select_related("organization", "event__user").order_by("-at", "-pk")
+    return shown(latest[:MOST_IN_CONVERSATION])[::-1]
+
+
 def _candidates(message: Message, typed: str) -> list[Organization]:
-    """The others whose an uncertain message may be: those that staff search for, or that have its address."""
+    """The others whose a message may be: those that staff search for, or that have its address."""
     found = Organization.objects.filter(search.matching(typed)) if typed.strip() else matching.holders(message.address)
     return list(found.active().exclude(pk=message.organization_id or 0).order_by("sort_name")[:MOST_CANDIDATES])
 

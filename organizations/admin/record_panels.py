@@ -16,6 +16,7 @@ from crawling.search.results import account_url
 from crawling.services import calls
 from organizations.admin.list_filters import WEBSITE_TONES
 from organizations.admin.message_forms import MailFileForm
+from organizations.admin.message_texts import shown
 from organizations.countries import country_name
 from organizations.models import FieldSource, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
@@ -98,7 +99,7 @@ def mail(organization: Organization, readable: MessageQuerySet) -> Panel:
     return {
         "is_held": organization.messages.holding().exists(),
         "stop": readable.holding().order_by("at").first(),
-        "waiting": readable.waiting().filter(seems_stop=False).order_by("-at")[:MOST_WAITING],
+        "waiting": shown(readable.waiting().filter(seems_stop=False).order_by("-at")[:MOST_WAITING]),
         "file_form": MailFileForm(),
     }
 

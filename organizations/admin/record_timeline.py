@@ -39,6 +39,7 @@ ICONS = {
     Kind.SKIPPED: "warning",
     Kind.BOUNCE: "error",
 }
+THEIRS = (Kind.REPLY, Kind.AUTOMATIC, Kind.SKIPPED, Kind.BOUNCE)
 TITLES = {
     (Kind.EDITED, records.ADDED): _("Added"),
     (Kind.MAIL, Event.PERHAPS_SENT): _("E-mail, perhaps sent"),
@@ -65,6 +66,7 @@ class TimelineEntry(NamedTuple):
     user: User | None = None
     visit_id: int | None = None
     texts: Shown | None = None  # of its message
+    is_theirs: bool = False  # it came from outside, and `user` only added it
 
 
 def entries(
@@ -87,7 +89,8 @@ def _of_event(event: Event, value: Detail | None, texts: Shown | None, mask: Mas
     if value:
         subject = f"{value.contact.get_kind_display()} {value.text}" if value.masked else value.text
     text = mask.note(event.text)
-    return TimelineEntry(event.at, ICONS.get(kind, "edit"), title, subject, text, event.user, texts=texts)
+    icon = ICONS.get(kind, "edit")
+    return TimelineEntry(event.at, icon, title, subject, text, event.user, texts=texts, is_theirs=kind in THEIRS)
 
 
 def _code_in_words(event: Event) -> object:

@@ -39,6 +39,10 @@ class NotSent(Exception):
     """Its text says why, to a member of staff."""
 
 
+class Overtaken(NotSent):
+    """Another message has gone to them since this one's form was opened."""
+
+
 @dataclass
 class Reader:
     """Whom staff write to."""
@@ -49,6 +53,15 @@ class Reader:
     answered: Message | None = None
 
     @property
+    def to(self) -> str:
+        """Where they have asked us to answer."""
+        return (self.answered.reply_to if self.answered else "") or self.address
+
+    @property
+    def addresses(self) -> list[str]:
+        return list(filter(None, {self.address, self.to}))
+
+    @property
     def subject(self) -> str:
         """To begin with."""
         theirs = self.answered.subject if self.answered else ""
@@ -57,20 +70,27 @@ class Reader:
     @property
     def has_bounced(self) -> bool:
         """Since they last wrote to us."""
-        news = Message.objects.filter(address=self.address, kind__in=[Message.Kind.DEAD, Message.Kind.REPLY])
+        there = Q(address=self.to) | Q(reply_to=self.to)
+        news = Message.objects.filter(there, kind__in=[Message.Kind.DEAD, Message.Kind.REPLY])
         return news.order_by("-at", "-pk").values_list("kind", flat=True).first() == Message.Kind.DEAD
+
+    def last_written(self) -> int:
+        """The id of our latest message to them, or 0."""
+        ours = self.organization.messages.filter(kind=Message.Kind.OURS, address__in=self.addresses)
+        return ours.order_by("pk").values_list("pk", flat=True).last() or 0
 
     def obstacle(self) -> str:
         """Why we may not or cannot write to them now. Empty if we may."""
         if not is_active(self.organization.pk):
             return _("This organization has objected, or its record is restricted.")
-        if not smtp.wire_address(self.address):
+        if not smtp.wire_address(self.to):
             return _("We have no e-mail address to write to.")
-        if has_said_no(self.organization, self.address):
+        if any(has_said_no(self.organization, address) for address in self.addresses):
             return _("This person has objected, or has had their data restricted. We may not write to them.")
         if self.answered and self.answered.is_uncertain:
             return _("Before you answer, say whose message this is.")
-        if Message.objects.holding().filter(Q(organization=self.organization) | Q(address=self.address)).exists():
+        theirs = Q(organization=self.organization) | Q(address__in=self.addresses) | Q(reply_to__in=self.addresses)
+        if Message.objects.holding().filter(theirs).exists():
             return _("A message of theirs seems to say stop. Somebody must decide about it before we write to them.")
         if not smtp.is_set_up():
             return _("No mailbox is connected, so you cannot write from here. Use your own mail program.")
@@ -94,14 +114,17 @@ def signature(user: User) -> str:
     return "\n".join(filter(None, [user.get_full_name(), setting.get("CONTROLLER_NAME")]))
 
 
-def send(reader: Reader, subject: str, text: str, user: User, form_key: str) -> bool:
-    """False if it is only perhaps sent. Raises NotSent. One form with one text is sent once, however often it comes."""
+def send(reader: Reader, subject: str, text: str, user: User, form_key: str, seen: int | None = None) -> bool:
+    """False if it is only perhaps sent. Raises NotSent. One form with one text is sent once, however often it comes.
+
+    `seen` is the reader's `last_written` when the form was opened.
+    """
     identity = digest("our message", f"{form_key} {reader.address} {subject} {text}")
-    message, is_new = _put_on_record(identity, reader, subject, text, user)
+    message, is_new = _put_on_record(identity, reader, subject, text, user, seen)
     if not is_new:
         if first := _wait_for(message):
             return not (first.event and first.event.code == Event.PERHAPS_SENT)
-        return send(reader, subject, text, user, form_key)  # the first was refused, and this click shows why
+        return send(reader, subject, text, user, form_key, seen)  # the first was refused, and this click shows why
     outcome, reply = smtp.send(_as_mail(message, reader, subject, text, user))
     if outcome not in (Outcome.SENT, Outcome.UNKNOWN):
         _take_off_record(message, outcome)
@@ -111,13 +134,19 @@ def send(reader: Reader, subject: str, text: str, user: User, form_key: str) -> 
 
 
 @transaction.atomic
-def _put_on_record(identity: str, reader: Reader, subject: str, text: str, user: User) -> tuple[Message, bool]:
+def _put_on_record(
+    identity: str, reader: Reader, subject: str, text: str, user: User, seen: int | None
+) -> tuple[Message, bool]:
     KeyFingerprint.verify()
     outgoing.take_turn()
     if message := Message.objects.filter(digest=identity).first():
         return message, False
     if obstacle := reader.obstacle():
         raise NotSent(obstacle)
+    if seen is not None and reader.last_written() > seen:
+        raise Overtaken(
+            _("Not sent: another message has just gone to them. Read it above, and send yours again if it is needed.")
+        )
     erased = HashFinder(erased_on_request())
     message = Message.objects.create(
         digest=identity,
@@ -126,10 +155,12 @@ def _put_on_record(identity: str, reader: Reader, subject: str, text: str, user:
         outgoing=reader.answered.outgoing if reader.answered else None,
         event=timeline.log(reader.organization, Event.Kind.MAIL, user, code=Event.PERHAPS_SENT),
         name=reader.name,
-        address=reader.address,
+        address=reader.to,
+        reply_to="" if reader.to == reader.address else reader.address,
         subject=erased.redact(subject)[:300],
         text=erased.redact(text),
         message_id=smtp.new_message_id(),
+        references=reader.answered.message_id if reader.answered else "",
     )
     return message, True
 
@@ -145,7 +176,7 @@ def _wait_for(message: Message) -> Message | None:
 
 
 def _as_mail(message: Message, reader: Reader, subject: str, text: str, user: User) -> EmailMessage:
-    mail = smtp.new_mail(reader.address, subject, text)
+    mail = smtp.new_mail(reader.to, subject, text)
     mail.replace_header("Message-ID", message.message_id)
     if address := smtp.wire_address(account.inbox_address() or user.email):
         mail.set_raw("Reply-To", formataddr((smtp.one_line(user.get_full_name()), address)))

@@ -1,7 +1,7 @@
 """Our dealings with one organization: what staff record, and what follows when it answers."""
 
 from collections.abc import Iterable, Mapping
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -17,6 +17,7 @@ from organizations.models.outreach import Consent, Outgoing, PartnerContact, Ste
 Stage = Organization.Stage
 FOLLOW_UP_AFTER = timedelta(days=14)
 DOUBLE_CLICK = timedelta(minutes=1)  # the same entry by the same person within this time is one entry
+MOVED_BY_AN_ANSWER = ("stage", "owner_id", "follow_up_on")
 # What staff can log besides a note, and the stage that it shows the relationship to have reached at least.
 LOGGED = {
     Event.Kind.CALL: Stage.CONTACTED,
@@ -76,7 +77,42 @@ def note_answer(message: Message, event_kind: Event.Kind, code: str = "", user: 
     timeline.note_work(organization)
     if not message.seems_stop:
         author = User.objects.filter(pk__in=Outgoing.objects.filter(messages=message).values("mailing__author"))
+        before = {name: getattr(organization, name) for name in MOVED_BY_AN_ANSWER}
         move_on(organization, Stage.IN_TALKS, author.filter(is_active=True).first() or user)
+        after = {name: getattr(organization, name) for name in before}
+        message.changes |= {name: [before[name], now] for name, now in after.items() if now != before[name]}
+        message.save(update_fields=["changes"])
+
+
+@transaction.atomic
+def take_back(message: Message) -> None:
+    """Its entry on the timeline, and what `note_answer` changed, as far as nothing else bears that out."""
+    organization = Organization.objects.select_for_update().get(pk=message.organization_id or 0)
+    entry, changes = message.event_id, message.changes
+    message.event, message.changes = None, {}
+    message.save(update_fields=["event", "changes"])
+    Event.objects.filter(pk=entry or 0).delete()
+    answers = organization.messages.filter(event__kind__in=[Event.Kind.REPLY, Event.Kind.INTEREST], seems_stop=False)
+    if other := answers.filter(stored_at__gte=message.stored_at).order_by("stored_at").first():
+        other.changes |= changes  # it would have done the same, and may be taken back in its turn
+        other.save(update_fields=["changes"])
+    else:
+        _undo(organization, changes, since=message.stored_at)
+
+
+def _undo(organization: Organization, changes: Mapping[str, list[Any]], since: datetime) -> None:
+    """What staff have set or logged meanwhile stays."""
+    done = set(organization.events.filter(at__gte=since).values_list("kind", flat=True))
+    if done & {Event.Kind.STAGE, Event.Kind.MEETING, Event.Kind.REPLY}:
+        return
+    before = {name: old for name, (old, new) in changes.items() if str(getattr(organization, name)) == str(new)}
+    if done & {*LOGGED, *Step.values}:
+        before = {"stage": Stage.CONTACTED} if "stage" in before else {}
+    if before.get("follow_up_on", organization.follow_up_on):  # without an owner, nobody would see it
+        before.pop("owner_id", None)
+    for name, value in before.items():
+        setattr(organization, name, value)
+    organization.save(update_fields=list(before))
 
 
 def put_on_timeline(message: Message, kind: Event.Kind, code: str = "", user: User | None = None) -> None:

@@ -13,6 +13,7 @@ from organizations.models import Contact, Objection, Organization
 from organizations.models.contact import ONE_READER
 from organizations.models.organization import OrganizationQuerySet
 from organizations.models.outreach import PartnerContact
+from organizations.outreach.inbox import filing
 from organizations.respelling import digests_to_ban
 from organizations.values.earlier import keys_of
 from organizations.values.types import Value
@@ -62,6 +63,7 @@ def release(organizations: OrganizationQuerySet, user: User | None = None) -> No
     for case in cases:
         if not _restricted_organizations(case).exists():
             end(case, user)
+    note_ended()
 
 
 @transaction.atomic
@@ -78,7 +80,8 @@ def end(case: RightsRequest, user: User | None) -> None:
 
 
 def note_ended() -> None:
-    """Of requests that restrict nothing any longer. The purge then drops their addresses."""
+    """Mail that came meanwhile takes effect. The purge drops the addresses of requests that restrict nothing now."""
+    filing.catch_up()
     for case in RightsRequest.objects.filter(is_restricting=True):
         if not (
             _restricted_organizations(case).exists() or any(True in _states(one) for one in case.restricted_values)

@@ -84,6 +84,7 @@ def decide_the_stop(page):
     page.goto("/admin/")
     page.get_by_role("link", name="Messages that seem to say stop").click()
     page.locator("#result_list tbody a").first.click()
+    page.get_by_label("only the privacy officer can undo this").check()
     press(page, "It is an objection")
 
 

@@ -109,7 +109,8 @@ class MailSteps:
             self.client.post(f"/admin/organizations/message/{message.pk}/decide/", {"decision": decision})
             assert not Message.objects.holding().filter(pk=message.pk).exists(), "still on hold"
             assert is_active(message.organization_id) == (decision != "objection")
-            self.stops.discard(message.digest)
+            decided = [message] if decision == "reply" else message.organization.messages.filter(is_uncertain=False)
+            self.stops -= {one.digest for one in (message, *decided)}
 
     @rule()
     def send_reminders(self):

@@ -1,5 +1,6 @@
 """What becomes of an e-mail that came in: what we keep of it, and what follows for its organization."""
 
+from collections.abc import Collection
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -29,6 +30,7 @@ EVENTS: dict[str, Event.Kind] = {
     Kind.FAILED: Event.Kind.BOUNCE,
     Kind.DELAYED: Event.Kind.BOUNCE,
 }
+TO_FIND_IT = ("name", "address", "reply_to", "subject")  # in the mailbox
 
 # Sent with `message`, which the privacy officer must look at.
 needs_officer = Signal()
@@ -78,20 +80,19 @@ def file_or_refuse(
         raise NotFiled(_("This message is from our own mailbox or from a colleague. Add the one that they wrote."))
     elif incoming.unsubscribe_token:
         _file_objection(message, incoming)
-    elif incoming.kind == mail.Kind.OTHER:
-        raise NotFiled(_("This is a newsletter, a receipt or the like. We keep only answers."))
     else:
-        _file_answer(message, incoming, _whose(incoming, message.at, organization))
+        found = _whose(incoming, message.at, organization)
+        message.kind = _kind(incoming, found, is_dropped=bool(organization))
+        _file_answer(message, incoming, found)
     if message.needs_officer:
         needs_officer.send(Message, message=message)
-    elif not message.is_uncertain:
-        take_effect(message, user)
+    take_effect(message, user)
     return message
 
 
 def take_effect(message: Message, user: User | None = None) -> None:
-    """Once it is certain whose it is. Only a reply that we could read moves the stage."""
-    if not (message.organization_id and is_active(message.organization_id)):
+    """Once it is certain whose it is, and outreach may see it. Only a reply that we could read moves the stage."""
+    if message.is_uncertain or not message.is_in_use():
         return
     if message.kind == Kind.REPLY:
         relationship.note_answer(message, Event.Kind.REPLY, user=user)
@@ -99,9 +100,21 @@ def take_effect(message: Message, user: User | None = None) -> None:
         relationship.put_on_timeline(message, EVENTS[message.kind], message.kind, user)
 
 
+@transaction.atomic
+def catch_up() -> None:
+    """What came during a restriction takes effect when that has ended."""
+    outgoing.take_turn()
+    for message in Message.objects.filter(kind__in=EVENTS, event=None, is_uncertain=False).in_use().order_by("at"):
+        take_effect(message)
+
+
 def _may_be_replaced(known: Message) -> bool:
-    """Whoever drops it on a record says whose it is, also after somebody has said that it is nobody's."""
-    return known.is_uncertain or (known.kind in Message.BY_A_PERSON and not known.organization_id)
+    """Whoever drops it on a record says whose it is, also after a colleague has said that it is nobody's.
+
+    What an erasure has made nobody's names no colleague, and never comes back.
+    """
+    was_discarded = bool(known.settled_by_id) and not known.organization_id and known.kind != Kind.OBJECTION
+    return known.is_uncertain or was_discarded
 
 
 def _fill_again(message: Message, incoming: Incoming) -> Message:
@@ -113,12 +126,21 @@ def _fill_again(message: Message, incoming: Incoming) -> Message:
 
 def _whose(incoming: Incoming, at: datetime, dropped_on: Organization | None) -> Match:
     if dropped_on:
-        found = matching.by_what_it_answers(incoming) or Match(dropped_on, matching.last_sent_to(dropped_on, at))
-        _refuse_anothers(found.organization, dropped_on)
-        return found
+        return _of_dropped(incoming, at, dropped_on)
     if matched := matching.match(incoming, at):
         return matched
     raise NotFiled(_("This message belongs to no organization on our list."))
+
+
+def _of_dropped(incoming: Incoming, at: datetime, dropped_on: Organization) -> Match:
+    if found := matching.by_what_it_answers(incoming):
+        _refuse_anothers(found.organization, dropped_on)
+        return found
+    having = list(matching.holders(incoming.address))
+    if having and dropped_on not in having:
+        problem = _("Its sender's address belongs to %(name)s. Add it to that record, from where you can also move it.")
+        raise NotFiled(problem % {"name": having[0].name})
+    return Match(dropped_on, matching.last_sent_to(dropped_on, at))
 
 
 def _refuse_anothers(organization: Organization, dropped_on: Organization | None) -> None:
@@ -127,19 +149,28 @@ def _refuse_anothers(organization: Organization, dropped_on: Organization | None
         raise NotFiled(problem % {"name": organization.name})
 
 
+def _kind(incoming: Incoming, found: Match, *, is_dropped: bool) -> Message.Kind:
+    """A "stop" is a person's whatever its headers say: ticket systems and lists mark what people write, too."""
+    if incoming.kind == mail.Kind.OTHER and not is_dropped and (found.is_uncertain or not incoming.seems_stop):
+        raise NotFiled(_("This is a newsletter, a receipt or the like. We keep only answers."))
+    has_objected = Organization.objects.objected().filter(pk=found.organization.pk).exists()
+    is_withheld = has_objected or _wants_to_be_forgotten(incoming)
+    if incoming.kind == mail.Kind.AUTOMATIC and not incoming.seems_stop:
+        if found.is_uncertain or is_withheld or not is_active(found.organization.pk):
+            raise NotFiled(_("This message belongs to no organization on our list."))
+        return Kind.AUTOMATIC
+    if is_withheld:
+        return Kind.WITHHELD
+    return Kind.SKIPPED if incoming.is_skipped else Kind.REPLY
+
+
 def _file_answer(message: Message, incoming: Incoming, found: Match) -> None:
     message.organization, message.outgoing, message.is_uncertain = found
     if found.outgoing:
         message.at = max(message.at, found.outgoing.at)  # whatever their clock says
-    if incoming.kind == mail.Kind.AUTOMATIC:
-        if found.is_uncertain or not is_active(found.organization.pk):
-            raise NotFiled(_("This message belongs to no organization on our list."))
-        message.kind = Kind.AUTOMATIC
-        _save(message, incoming)
-        return
-    message.kind, message.seems_stop = Kind.SKIPPED if incoming.is_skipped else Kind.REPLY, incoming.seems_stop
+    message.seems_stop, message.needs_officer = incoming.seems_stop, message.kind == Kind.WITHHELD
     _save(message, incoming)
-    if not Message.objects.filter(pk=message.pk).in_use().exists():  # outreach will never see it
+    if message.kind in Message.BY_A_PERSON and not message.is_in_use():  # it may be a request to the officer
         message.needs_officer = True
         message.save(update_fields=["needs_officer"])
 
@@ -172,33 +203,50 @@ def _file_objection(message: Message, incoming: Incoming) -> None:
 
 
 def _save(message: Message, incoming: Incoming) -> None:
-    """With its words, if we may keep them. Those of a closed record we do not need."""
-    may_keep = is_active(message.organization_id) if message.organization_id else message.needs_officer
-    if may_keep:
-        town = message.organization.city if message.organization else ""
-        for column, text in _content(incoming, town).items():
-            setattr(message, column, text[: Message._meta.get_field(column).max_length])  # type: ignore[union-attr]
+    content = _content(incoming, message.organization.city if message.organization else "")
+    for column in content.keys() & _may_keep(message):
+        setattr(message, column, content[column][: Message._meta.get_field(column).max_length])  # type: ignore[union-attr]
     message.save()
+
+
+def _may_keep(message: Message) -> Collection[str]:
+    """Which columns. A restricted record keeps its mail. Of one that objected, the officer needs enough to find it."""
+    if not message.organization_id:
+        return Message.NO_CONTENT if message.needs_officer else ()
+    if message.kind == Kind.WITHHELD:
+        return TO_FIND_IT if message.needs_officer else ()
+    return () if Organization.objects.objected().filter(pk=message.organization_id).exists() else Message.NO_CONTENT
 
 
 def _content(incoming: Incoming, town: str) -> dict[str, str]:
     """Without what was erased on request. Nothing at all from a person who does not want us to have their address."""
-    if failure := incoming.failure:  # the rest of a bounce is our own message
-        address, texts = next(iter(failure.addresses), ""), {"text": failure.words}
-    else:
-        address = incoming.address
-        texts = {
-            "name": incoming.name,
-            "subject": incoming.subject,
-            "text": incoming.own_words,
-            "whole_text": incoming.whole_text,
-            "attachments": "\n".join(incoming.attachments),
-            "message_id": incoming.message_id,
-            "references": " ".join(incoming.references),
-        }
-    unwanted = Block.objects.of_own_details().exclude(objection__channel=Objection.Channel.RESTRICTION)
-    if unwanted.filter(digest__in=matching.address_digests(address)).exists():
-        return {}
     erased = HashFinder(erased_on_request(), town=town)
-    content = {column: erased.redact(text) for column, text in texts.items()}
-    return content | {"address": "" if erased.excerpt(address) else address}
+    if failure := incoming.failure:  # the rest of a bounce is our own message
+        address = next(iter(failure.addresses), "")
+        return {} if _is_unwanted(address) else {"address": address, "text": erased.redact(failure.words)}
+    if _wants_to_be_forgotten(incoming):
+        return {}
+    texts = {
+        "name": incoming.name,
+        "subject": incoming.subject,
+        "text": incoming.own_words,
+        "whole_text": incoming.whole_text,
+        "attachments": "\n".join(incoming.attachments),
+        "message_id": incoming.message_id,
+        "references": " ".join(incoming.references),
+    }
+    reply_to = "" if matching.is_from_us(incoming.reply_to) else incoming.reply_to
+    addresses = {"address": incoming.address, "reply_to": reply_to}
+    return {column: erased.redact(text) for column, text in texts.items()} | addresses
+
+
+def _wants_to_be_forgotten(incoming: Incoming) -> bool:
+    """Whether its sender has objected for their own address, or was erased."""
+    is_erased = HashFinder(erased_on_request()).excerpt(incoming.name)
+    return bool(is_erased) or _is_unwanted(incoming.address) or _is_unwanted(incoming.reply_to)
+
+
+def _is_unwanted(address: str) -> bool:
+    blocks = Block.objects.of_own_details().exclude(objection__channel=Objection.Channel.RESTRICTION)
+    has_objected = blocks.filter(digest__in=matching.address_digests(address)).exists()
+    return has_objected or bool(HashFinder(erased_on_request()).excerpt(address))

@@ -21,6 +21,7 @@ from organizations.models.outreach import Outgoing, PartnerContact, Step
 from organizations.outreach.inbox.incoming import Failure, Incoming
 from organizations.values.emails import is_free_mail, mail_domain
 from organizations.values.types import Value
+from organizations.values.websites import domain_of
 
 CLOCKS_DIFFER = timedelta(hours=1)  # by which an answer may seem older than what it answers
 BOUNCES_WITHIN = timedelta(days=7)  # servers give up after four or five
@@ -71,13 +72,13 @@ def is_among(sent: Sent, addresses: list[str]) -> bool:
 
 
 def is_from_us(address: str) -> bool:
-    """A colleague's address counts as an organization's once a mailing has gone to it."""
+    """A colleague has an active account. Their address counts as an organization's once a mailing has gone to it."""
     if not address:
         return False
     own = account.inbox_address(), smtp.sender()[1], setting.get("PRIVACY_CONTACT_EMAIL")
     if smtp.wire_address(address) in {smtp.wire_address(one.lower()) for one in own if one}:
         return True
-    is_colleague = User.objects.filter(email__iexact=address).exists()
+    is_colleague = User.objects.filter(email__iexact=address, is_active=True).exists()
     return is_colleague and not Outgoing.objects.filter(address_digest__in=address_digests(address)).exists()
 
 
@@ -129,12 +130,15 @@ def _by_address(address: str, at: datetime) -> Match | None:
 
 
 def _by_domain(address: str) -> Match | None:
-    domain = mail_domain(address)
-    if not domain or is_free_mail(domain):
+    """Its own, or else the one that this lies under."""
+    host = mail_domain(address)
+    if not host or is_free_mail(host):
         return None
-    there = Organization.objects.at([domain]).alias(mail_domain=Constant(digest("scope", domain)))
-    organization = there.exclude(is_shared_domain("mail_domain")).order_by("pk").first()
-    return Match(organization, is_uncertain=True) if organization else None
+    for domain in dict.fromkeys([host, domain_of(f"//{host}")]):
+        there = Organization.objects.at([domain]).alias(mail_domain=Constant(digest("scope", domain)))
+        if organization := there.exclude(is_shared_domain("mail_domain")).order_by("pk").first():
+            return Match(organization, is_uncertain=True)
+    return None
 
 
 def _lately_sent_to(addresses: list[str], at: datetime) -> Sent | None:

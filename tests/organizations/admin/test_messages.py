@@ -147,11 +147,13 @@ def test_a_reply_waits_for_its_owner_until_it_needs_no_answer(admin_client, outr
     assert on_home_page(admin_client) == [message]
 
 
-@pytest.mark.parametrize("owner", ["nobody", "switched off"])
+@pytest.mark.parametrize("owner", ["nobody", "switched off", "without the right"])
 def test_a_reply_without_an_owner_waits_for_all_who_may_answer(outreach, officer, sent, staff, owner):
     message = arrives(answering=sent)
     if owner == "nobody":
         Organization.objects.update(owner=None)
+    elif owner == "without the right":
+        Organization.objects.update(owner=colleague("former", group="")[0])
     else:
         staff.is_active = False
         staff.save()
@@ -238,6 +240,14 @@ def test_a_stop_only_declines_the_offer(outreach, lire, sent):
     assert (Objection.objects.count(), Message.objects.waiting().count()) == (0, 0)
 
 
+@pytest.mark.parametrize("decision", ["objection", "decline"])
+def test_one_decision_settles_all_their_stops_but_an_uncertain_one(outreach, sent, decision):
+    first, _second = (arrives(answering=sent, seems_stop=True) for _time in range(2))
+    uncertain = arrives("tresorier@lire.example", seems_stop=True)
+    decide(outreach, first, decision)
+    assert list(Message.objects.holding()) == [uncertain]
+
+
 def test_a_stop_is_an_ordinary_reply(admin_client, lire, sent):
     message = arrives(answering=sent, seems_stop=True)
     decide(admin_client, message, "settle")
@@ -318,6 +328,12 @@ def test_dropping_a_file_says_whose_an_uncertain_or_discarded_message_is(outreac
     assert list(Message.objects.values_list("organization", "is_uncertain")) == [(other.pk, False)] * 2
 
 
+def test_a_dropped_file_is_no_newsletter_and_says_who_added_it(outreach, lire):
+    drop(outreach, lire, eml(List_Unsubscribe="<mailto:leave@lire.example>"))
+    assert Message.objects.waiting().get().kind == "reply"
+    assert "added by Amina" in outreach.get(record_url(lire)).text
+
+
 def test_a_dropped_bounce_retires_the_address(outreach, lire, sent):
     text = f"<info@lire.example>: 550 5.1.1 User unknown\n\nMessage-ID: {sent.message_id}\n"
     drop(outreach, lire, eml("MAILER-DAEMON@mx.example", text, Subject="Undelivered Mail Returned to Sender"))
@@ -333,6 +349,7 @@ def test_a_file_that_cannot_be_taken_is_explained(outreach, lire, sent):
         "larger than 10 MB": eml() + b"x" * parsing.MAX_BYTES,
         "conversation with Club lire": eml(In_Reply_To=sent.message_id),
         "not one that was sent from here": eml("MAILER-DAEMON@mx.example", foreign, Subject="Undelivered Mail"),
+        "address belongs to Club lire": eml("info@lire.example"),
         "from a colleague": eml("odile@betfrika.example"),
     }
     assert [words for words, content in problems.items() if words not in drop(outreach, other, content)] == []

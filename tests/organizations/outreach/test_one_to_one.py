@@ -1,4 +1,5 @@
 import threading
+from itertools import permutations
 
 import lxml.html
 import pytest
@@ -103,11 +104,38 @@ def test_a_no_that_came_while_staff_were_typing_bars_it_and_loses_no_text(admin_
     assert 'id="write"' not in admin_client.get(page_of(reply, "change")).text
 
 
-def test_a_reload_sends_once_but_a_changed_text_is_sent(admin_client, reply, smtp):
+def test_an_answer_goes_where_they_asked_for_it(admin_client, reply, smtp):
+    ticket = arrives("helpdesk@tickets.example", answering=reply, reply_to="ticket-42@tickets.example")
+    assert "Answers go to ticket-42@tickets.example" in admin_client.get(page_of(ticket, "change")).text
+    answer(admin_client, ticket)
+    assert ([mail["To"] for mail in smtp.messages], list(Message.objects.waiting())) == ([ticket.reply_to], [reply])
+
+
+@pytest.mark.parametrize("bar", ["own objection", "own restriction"])
+@pytest.mark.parametrize("addresses", list(permutations(["mireille@gmail.com", "office@list.example"])))
+def test_a_no_from_either_address_bars_an_answer(admin_client, reply, smtp, bar, addresses):
+    message = arrives(addresses[0], answering=reply, reply_to=addresses[1])
+    action, data = form_at(admin_client, page_of(message, "change"))
+    BARS[bar](reply.organization)
+    assert TEXT in admin_client.post(action, data).text
+    assert smtp.messages == []
+
+
+def test_whoever_answers_second_is_shown_the_first_answer_and_keeps_the_text(admin_client, reply, smtp):
     action, data = form_at(admin_client, page_of(reply, "change"))
-    for typed in (data, data, data | {"text": "Pardon : mercredi."}):
+    answer(admin_client, reply, text="Jeudi.")
+    page = lxml.html.fromstring(admin_client.post(action, data).text)
+    assert "Jeudi." in page.get_element_by_id("conversation").text_content()
+    assert len(smtp.messages) == 1
+    admin_client.post(action, dict(page.get_element_by_id("write").form_values()))
+    assert [mail.get_content().strip() for mail in smtp.messages] == ["Jeudi.", TEXT]
+
+
+def test_a_reload_sends_once(admin_client, reply, smtp):
+    action, data = form_at(admin_client, page_of(reply, "change"))
+    for typed in (data, data):
         assert "Your message is sent." in admin_client.post(action, typed, follow=True).text
-    assert [mail.get_content().strip() for mail in smtp.messages] == [TEXT, "Pardon : mercredi."]
+    assert [mail.get_content().strip() for mail in smtp.messages] == [TEXT]
 
 
 @pytest.mark.django_db(transaction=True)

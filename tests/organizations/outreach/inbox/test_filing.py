@@ -148,18 +148,83 @@ def test_an_unknown_token_goes_to_the_officer_who_is_not_flooded(staff):
     assert Notice.objects.count() == 2
 
 
-@pytest.mark.parametrize("how", ["objected", "restricted"])
-def test_of_a_closed_record_only_a_note_for_the_officer_stays(how):
+def test_of_an_objectors_mail_the_officer_has_sender_and_subject_until_it_is_read(staff):
     lire, sent = written_to()
-    if how == "objected":
-        objections.record(Objection.Channel.PHONE, organizations=[lire])
-    else:
-        restriction.restrict(Organization.objects.all())
+    objection = objections.record(Objection.Channel.PHONE, organizations=[lire])
     message = arrives(answering=sent)
     arrives(answering=sent, kind=Kind.AUTOMATIC)
     assert list(Message.objects.all()) == list(Message.objects.for_officer()) == [message]
+    assert (message.address, message.subject, "Oui" in stored()) == ("info@lire.example", "Re: Des livres", False)
+    deciding.dismiss(message, staff)
+    objections.lift(objection, staff, "They asked us to.")
+    filing.catch_up()
+    assert (Message.objects.get().has_content, entries(lire), standing(lire)[0]) == (False, ["mail"], "contacted")
+    assert (Notice.objects.count(), Message.objects.waiting().count()) == (1, 0)
+
+
+@pytest.mark.parametrize("whose", ["organization", "person"])
+def test_a_reply_during_a_restriction_is_kept_and_takes_effect_when_that_ends(whose):
+    lire, sent = written_to()
+    restrict, release, what = {
+        "organization": (restriction.restrict, restriction.release, Organization.objects.all()),
+        "person": (restriction.restrict_value, restriction.release_value, email("mireille@gmail.com")),
+    }[whose]
+    restrict(what)
+    message = arrives("mireille@gmail.com", answering=sent)
+    filing.catch_up()
+    assert (message.needs_officer, entries(lire), standing(lire)[0]) == (True, ["mail"], "contacted")
+    release(what)
+    assert (entries(lire), standing(lire)[0]) == (["mail", "reply"], "in_talks")
+    assert Message.objects.waiting().get().text == "Oui, volontiers."
+
+
+FORGETTINGS = {
+    "objected": lambda: objections.record("form", values=[email("mireille@gmail.com")], own_details_only=True),
+    "address erased": lambda: erase(email("mireille@gmail.com")),
+    "name erased": lambda: erase("Mireille Tchana"),
+}
+
+
+@pytest.mark.parametrize("how", FORGETTINGS)
+@pytest.mark.parametrize(
+    ("address", "reply_to"), [("mireille@gmail.com", ""), ("x@list.example", "mireille@gmail.com")]
+)
+def test_mail_of_a_person_who_objected_or_was_erased_is_the_officers_alone(how, address, reply_to):
+    lire, sent = written_to()
+    FORGETTINGS[how]()
+    message = arrives(address, answering=sent, reply_to=reply_to)
     assert (message.has_content, entries(lire), standing(lire)[0]) == (False, ["mail"], "contacted")
-    assert Notice.objects.count() == 1
+    assert (list(Message.objects.for_officer()), list(Message.objects.in_use())) == ([message], [])
+    assert list(Message.objects.from_them()) == [message]  # which ends reminders
+    assert Notice.objects.filter(body__contains="waiting=officer").exists()
+
+
+@pytest.mark.parametrize("kind", [Kind.AUTOMATIC, Kind.OTHER])
+def test_a_stop_holds_whatever_its_headers_say(kind):
+    lire, _sent = written_to()
+    message = arrives(kind=kind, seems_stop=True)
+    assert (list(Message.objects.stops()), assess_one(lire.pk).reason) == ([message], Reason.HELD)
+
+
+def test_a_newsletter_that_is_only_perhaps_theirs_holds_nothing():
+    written_to()
+    assert arrives("news@lire.example", kind=Kind.OTHER, seems_stop=True) is None
+
+
+def test_erasing_the_address_for_answers_empties_the_message():
+    _lire, sent = written_to()
+    arrives(answering=sent, reply_to="mireille@gmail.com")
+    erase(email("mireille@gmail.com"))
+    assert not Message.objects.get().has_content
+
+
+def test_a_file_does_not_bring_back_what_an_erasure_took(staff):
+    (lire, sent), other = written_to(), club("conte")
+    filing.file(incoming := mail("mireille@gmail.com", answering=sent))
+    deciding.settle(Message.objects.get(), staff)
+    erase(lire)
+    assert filing.file(incoming, organization=other, user=staff) is None
+    assert "Oui" not in stored()
 
 
 def test_a_stop_that_came_during_a_restriction_holds_when_that_ends():

@@ -75,6 +75,17 @@ def test_a_domain_is_only_a_hint():
     assert whose(arrives("tresorier@lire.example", answering=first)) == (lire, None, True)
 
 
+def test_so_is_a_domain_under_theirs():
+    lire, _sent = written_to()
+    assert whose(arrives("cure@mail.lire.example")) == (lire, None, True)
+
+
+def test_a_former_colleague_is_heard():
+    User.objects.create(username="former", email="tom@gmail.com", is_active=False)
+    lire, sent = written_to()
+    assert whose(arrives("tom@gmail.com", answering=sent)) == (lire, sent, False)
+
+
 def test_a_free_mail_or_shared_domain_is_no_hint():
     club("libre", mailbox="libre@gmail.com", website="https://gmail.com/")
     club("diocese")
