@@ -16,7 +16,7 @@ from betfrika.celery import wake
 from betfrika.lib.admin import PagesAdmin, StaffRequest, id_in
 from organizations import tasks
 from organizations.models.outreach import Attachment, Mailing, Offer
-from organizations.outreach import mailings, overview, writing
+from organizations.outreach import mailings, overview, results, writing
 from organizations.outreach.mailing_form import MailingForm
 
 VIEW, ADD, CHANGE = (f"organizations.{action}_mailing" for action in ("view", "add", "change"))
@@ -79,8 +79,12 @@ class WritingPages(PagesAdmin):
 
     @method_decorator([permission_required([ADD, CHANGE], raise_exception=True), require_POST])
     def copy(self, request: StaffRequest, pk: int) -> HttpResponse:
-        mailing = writing.copy_for_the_same(get_object_or_404(Mailing, pk=pk), request.user)
+        source = get_object_or_404(Mailing, pk=pk)
+        mailing = writing.copy_for_the_same(source, request.user)
         messages.success(request, _("This is a copy, to the same organizations. Nothing has been sent."))
+        if count := results.rows(source, results.Result.SENT).count():
+            had_it = _("Organizations that have had this text already: %(count)s. Change it before you send it again.")
+            messages.warning(request, had_it % {"count": count})
         return self._saved(mailing, "write")
 
     @method_decorator([permission_required(VIEW, raise_exception=True), require_GET])

@@ -22,7 +22,7 @@ from organizations.admin.mailing_reminders import ReminderButtons
 from organizations.admin.mailing_writing import CHANGE, WritingPages, download
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step
-from organizations.outreach import letters, mailings, outgoing, overview, pdf, previews, sending
+from organizations.outreach import letters, mailings, outgoing, overview, pdf, previews, reminders, results, sending
 
 EXPORT = "organizations.export_organization"
 
@@ -192,7 +192,12 @@ def is_ready(request: HttpRequest, mailing: Mailing, missing: list[str]) -> bool
 def _lost_with(mailing: Mailing) -> list[str]:
     downloaded = _("PDF %(number)s: its letters still count as sent, but you can no longer download them.")
     unused = _("PDF %(number)s was never downloaded: its letters will no longer count as sent.")
-    return [(downloaded if one.downloaded else unused) % {"number": one.number} for one in letters.batches(mailing)]
+    lost = [(downloaded if one.downloaded else unused) % {"number": one.number} for one in letters.batches(mailing)]
+    if count := reminders.to_come(mailing).count():
+        lost.append(_("Reminders that are still to come and will not be sent: %(count)s.") % {"count": count})
+    if results.rows(mailing, results.Result.SENT).exists():
+        lost.append(_("Its results are deleted too. Messages and replies stay on each organization’s timeline."))
+    return lost
 
 
 def _sample(mailing: Mailing, step: Step, language: str) -> mailings.Sample:

@@ -26,7 +26,7 @@ from organizations.admin.mailing_writing import CHANGE
 from organizations.admin.mailings import is_ready
 from organizations.admin.recipient_filters import ReminderFilter, ResultFilter
 from organizations.models.outreach import BY_HAND, Delivery, Reason, Recipient, Reminder, Step
-from organizations.outreach import door, languages, mailings, outgoing, recipients, reminders, sending, wording
+from organizations.outreach import door, languages, mailings, outgoing, recipients, reminders, sending, silence, wording
 from organizations.outreach.approach import assess
 
 State = Recipient.State
@@ -52,6 +52,7 @@ class RecipientAdmin(ReadOnlyAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Recipient]:
         theirs = Reminder.objects.select_related("mailing", "outgoing").order_by("pk")
+        theirs = theirs.annotate(is_undecided=silence.undecided())
         return super().get_queryset(request).prefetch_related(Prefetch("reminders", theirs))
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
@@ -133,7 +134,14 @@ class RecipientAdmin(ReadOnlyAdmin):
 
     @admin.action(description=gettext_lazy("Put back into the reminders"), permissions=["decide"])
     def put_back_into_reminders(self, request: HttpRequest, queryset: QuerySet[Recipient]) -> None:
-        messages.success(request, _("Put back: %(count)s.") % {"count": reminders.put_back(queryset)})
+        found = reminders.put_back(queryset)
+        if count := found.pop("", 0):
+            messages.success(request, _("Put back: %(count)s.") % {"count": count})
+        elif not found:
+            messages.warning(request, _("None of these had a reminder that was dropped."))
+        for reason, count in found.items():
+            why = Reminder(reason=reason).get_reason_display()
+            messages.warning(request, _("Still no reminder (%(count)s): %(reason)s") % {"count": count, "reason": why})
 
     @admin.action(description=gettext_lazy("The e-mail came back: the address does not exist"), permissions=["decide"])
     def mark_bounced(self, request: StaffRequest, queryset: QuerySet[Recipient]) -> None:
@@ -169,8 +177,10 @@ class RecipientAdmin(ReadOnlyAdmin):
         return self.render(request, "organizations/outreach/by_hand.html", row.organization.name, **page)
 
 
-def _news_of(reminder: Reminder) -> str:
-    if reminder.state == State.WAITING and reminder.number <= len(reminder.mailing.planned_reminders):
+def _news_of(reminder: Any) -> str:
+    if reminder.state == State.WAITING and reminder.is_undecided:
+        status = str(reminders.Status.UNDECIDED.label)
+    elif reminder.state == State.WAITING and reminder.number <= len(reminder.mailing.planned_reminders):
         status = _("due on %(date)s") % {"date": date_format(reminder.due_on)}
     elif reminder.state == State.SENT and reminder.outgoing:
         status = _("sent on %(date)s") % {"date": date_format(timezone.localdate(reminder.outgoing.at))}

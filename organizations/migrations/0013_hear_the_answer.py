@@ -434,6 +434,7 @@ class Migration(migrations.Migration):
                             ("answered", "They have answered, or we have spoken with them"),
                             ("undelivered", "Our e-mail did not reach them"),
                             ("other_mailing", "Another mailing has written to them since"),
+                            ("written_to", "One of us has written to them since"),
                             ("had_it", "They have had this reminder already"),
                             ("mailbox_gone", "We no longer use the address that we wrote to"),
                         ],

@@ -64,6 +64,7 @@ class ReminderReason(models.TextChoices):
     ANSWERED = "answered", _("They have answered, or we have spoken with them")
     UNDELIVERED = "undelivered", _("Our e-mail did not reach them")
     OTHER_MAILING = "other_mailing", _("Another mailing has written to them since")
+    WRITTEN_TO = "written_to", _("One of us has written to them since")
     HAD_IT = "had_it", _("They have had this reminder already")
     MAILBOX_GONE = "mailbox_gone", _("We no longer use the address that we wrote to")
 
@@ -242,7 +243,7 @@ class Delivery(models.Model):
     outgoing = models.ForeignKey(Outgoing, models.SET_NULL, null=True, related_name="+")
     text = models.ForeignKey(SentText, models.SET_NULL, null=True, related_name="%(class)ss")
     sender = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    read_inbox = models.CharField(max_length=254, blank=True)  # where replies were directed, if we read them there
+    read_inbox = models.CharField(max_length=254, blank=True)  # where replies go, if we have read all of them
 
     class Meta:
         abstract = True

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -12,7 +13,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from organizations.models import Organization
-from organizations.models.outreach import Mailing, Reason, Recipient, Step
+from organizations.models.outreach import Mailing, Reason, Recipient, Reminder, Step
 from organizations.outreach import languages, outgoing
 from organizations.outreach.approach import CHUNK, Approach, assess
 
@@ -113,6 +114,13 @@ def start(mailing: Mailing, *, at_once: bool = False) -> None:
 def forget_releases(mailing: Mailing) -> None:
     """Replies may have come during a pause, so staff are asked anew for the reminders that they had released."""
     mailing.reminders.filter(state__in=Recipient.UNSENT, released_at__isnull=False).update(released_at=None)
+
+
+def doubt_silence(until: datetime) -> None:
+    """A reply to an e-mail that had left by then may have escaped us. So each of its reminders needs a new release."""
+    Recipient.objects.filter(outgoing__at__lte=until).exclude(read_inbox="").update(read_inbox="")
+    released = Reminder.objects.filter(state__in=Recipient.UNSENT, released_at__isnull=False)
+    released.filter(first__at__lte=until).update(released_at=None)
 
 
 def running(mailing: Mailing) -> QuerySet[Mailing]:

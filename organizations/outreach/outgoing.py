@@ -1,11 +1,13 @@
 """The record of what left the house, and the link by which its reader objects."""
 
 import secrets
+from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date, timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -154,6 +156,24 @@ def note_reminded(row: Reminder, code: str = "") -> None:
         day = follow_up_date(mailing, row.outgoing if row.state == State.SENT else None)
         _change(organization, {"follow_up_on": day})
         Recipient.objects.filter(pk=recipient.pk).update(changes=changes | {"follow_up_on": str(day)})
+
+
+def follow_up_sooner(rows: QuerySet[Recipient]) -> None:
+    """They get no more reminders, so a follow-up that the mailing set waits for none. One that staff set stays."""
+    # After a merge, the organization's other row may still have one to come.
+    to_come = Reminder.objects.filter(organization__in=rows.values("organization"), state__in=Recipient.UNSENT)
+    reminded = set(to_come.values_list("mailing", "organization"))
+    moved = defaultdict(list)
+    for row in rows.select_related("mailing", "organization"):
+        old, new, changes = row.organization.follow_up_on, follow_up_date(row.mailing, None), row.changes or {}
+        is_ours = changes.get("follow_up_on") == str(old)
+        if old and is_ours and new < old and (row.mailing_id, row.organization_id) not in reminded:
+            row.changes = changes | {"follow_up_on": str(new)}
+            moved[old, new].append(row)
+    for (old, new), some in moved.items():
+        theirs = Organization.objects.filter(pk__in=[row.organization_id for row in some], follow_up_on=old)
+        theirs.update(follow_up_on=new)
+        Recipient.objects.bulk_update(some, ["changes"])
 
 
 def take_back(row: Recipient) -> None:

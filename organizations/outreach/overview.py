@@ -11,8 +11,18 @@ from django.db.models import Count, Min
 from django.utils import timezone
 
 from betfrika.lib.mail import account, smtp
-from organizations.models.outreach import BY_HAND, Mailing, Reason, Recipient, Reminder, Step
-from organizations.outreach import letters, mailings, outgoing, previews, recipients, reminders, results, working_hours
+from organizations.models.outreach import BY_HAND, Attachment, Mailing, Reason, Recipient, Reminder, Step
+from organizations.outreach import (
+    attachments,
+    letters,
+    mailings,
+    outgoing,
+    previews,
+    recipients,
+    reminders,
+    results,
+    working_hours,
+)
 
 State = Recipient.State
 
@@ -86,6 +96,16 @@ class Overview:
         counts = [(result, results.rows(self.mailing, result).count()) for result in results.Result]
         return counts if any(count for _result, count in counts) else []
 
+    def sent_by(self) -> dict[str, int]:
+        """What the figure "sent" is made of."""
+        sent = results.rows(self.mailing, results.Result.SENT)
+        states = Counter(dict(sent.values_list("state").annotate(Count("pk"))))
+        others = {"letters": states[State.PRINTED], "by_hand": states[State.BY_HAND]}
+        return {"mails": states.total() - sum(others.values()), **others}
+
+    def attachment(self) -> Attachment | None:
+        return attachments.of(self.mailing)
+
     @cached_property
     def reminders(self) -> "RemindersOverview":
         return RemindersOverview(self.mailing)
@@ -122,6 +142,7 @@ class RemindersOverview:
         self.are_running = reminders.are_running(mailing)
         self.today, self.fresh_days = timezone.localdate(), reminders.FRESH.days
         self.to_come = reminders.to_come(mailing).count()
+        self.undecided = reminders.undecided(mailing).count()
         self.due, self.to_release = reminders.due(mailing).count(), reminders.to_release(mailing).count()
 
     def each(self) -> list[dict[str, Any]]:

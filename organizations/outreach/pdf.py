@@ -1,7 +1,6 @@
 """Letters on A4, for DL and C6/5 window envelopes."""
 
 import io
-import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -126,25 +125,17 @@ def _paragraph(text: str, style: ParagraphStyle) -> Paragraph:
 
 def _parts(letter: Letter, ours: Letterhead, window: str, stamp: str) -> list[Flowable]:
     message = letter.message
-    text, signature = _split_off_signature(message)
+    text, signature = message.split_off_signature()
     *paragraphs, closing = (_paragraph(block, BODY) for block in text.split("\n\n"))
     return [
         _Head(letter, ours, window, stamp),
         _paragraph(message.subject, SUBJECT),
         *paragraphs,
-        KeepTogether([closing, Spacer(0, ROOM_TO_SIGN), _paragraph(signature, BODY)]),
+        KeepTogether([closing, Spacer(0, ROOM_TO_SIGN), _paragraph(signature or message.signature, BODY)]),
         Spacer(0, 4 * mm),
         KeepTogether([_paragraph(message.about_us, SMALL), Spacer(0, 3 * mm), _objection_box(message)]),
         PageBreak(),
     ]
-
-
-def _split_off_signature(message: Composed) -> tuple[str, str]:
-    """At the last place where the sender's name ends a line or has a role after it. A text without one gets it."""
-    found = list(re.finditer(rf"(?:^|(?<=,)) *({re.escape(message.signature)}) *(,.*)?$", message.body, re.MULTILINE))
-    if not found:
-        return message.body, message.signature
-    return message.body[: found[-1].start()].rstrip(), message.body[found[-1].start(1) :]
 
 
 def _caption(words: StrOrPromise, message: Composed) -> Paragraph:

@@ -33,6 +33,9 @@ def update(pk: int, user: User, changes: Mapping[str, Any], happened: str = "", 
     organization = Organization.objects.select_for_update().get(pk=pk)
     if happened or text:
         _log(organization, Event.Kind(happened or Event.Kind.NOTE), user, text)
+    if ticked := [offer for offer in changes.get("offers", []) if offer not in organization.offers]:
+        # By its date, a mailing's results know whose success this is.
+        timeline.log(organization, Event.Kind.INTEREST, user, code=",".join(ticked))
     for name, value in changes.items():
         setattr(organization, name, value)
     if "stage" in changes:

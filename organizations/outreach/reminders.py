@@ -3,7 +3,7 @@
 One goes by itself only if we would have seen a reply, and only while it is fresh. Any other waits for staff.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import date, datetime, time, timedelta
 from typing import Any
@@ -14,6 +14,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet, TextChoices
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib import jobs
 from betfrika.lib.mail import account
 from organizations.models import Contact
 from organizations.models.outreach import Mailing, Reason, Recipient, Reminder, ReminderReason, Step
@@ -24,6 +25,8 @@ from organizations.outreach.inbox import reading
 State = Reminder.State
 MOST = 2  # in one mailing
 FRESH = timedelta(days=7)  # after it fell due, or was released
+JUST_READ = timedelta(minutes=2)  # the inbox is read every minute
+CHECKED_AT_ONCE = 100  # of those that staff put back; the others are checked as they leave
 
 
 class Status(TextChoices):
@@ -33,6 +36,7 @@ class Status(TextChoices):
     UNKNOWN = "unknown", _("perhaps sent")
     CLEARED = "cleared", _("about to be sent")
     TO_RELEASE = "to_release", _("to be released")
+    UNDECIDED = "undecided", _("waiting for a decision about a message")
     NOT_DUE = "not_due", _("not due yet")
     LEFT_OUT = "left_out", _("will not be sent")
 
@@ -44,12 +48,16 @@ def to_come(mailing: Mailing) -> QuerySet[Reminder]:
     return mailing.reminders.filter(state=State.WAITING, number__lte=len(mailing.planned_reminders))
 
 
+def undecided(mailing: Mailing) -> QuerySet[Reminder]:
+    return to_come(mailing).filter(silence.undecided())
+
+
 def due(mailing: Mailing) -> QuerySet[Reminder]:
-    return to_come(mailing).filter(_due_by(mailing, timezone.localdate()))
+    return to_come(mailing).exclude(silence.undecided()).filter(_due_by(mailing, timezone.localdate()))
 
 
 def not_due(mailing: Mailing) -> QuerySet[Reminder]:
-    return to_come(mailing).exclude(_due_by(mailing, timezone.localdate()))
+    return to_come(mailing).exclude(silence.undecided()).exclude(_due_by(mailing, timezone.localdate()))
 
 
 def cleared(mailing: Mailing) -> QuerySet[Reminder]:
@@ -62,14 +70,19 @@ def to_release(mailing: Mailing) -> QuerySet[Reminder]:
 
 
 def ready(mailing: Mailing) -> QuerySet[Reminder]:
-    if not are_running(mailing) or inbox_is_unread():
+    if not are_running(mailing) or _a_reply_may_be_waiting():
         return mailing.reminders.none()
     return working_hours.at_work(cleared(mailing))
 
 
 def recipients_with(mailing: Mailing, status: Status, number: int = 0) -> QuerySet[Recipient]:
     """Those with such a reminder, of this number if one is given."""
-    waiting = {Status.CLEARED: cleared, Status.TO_RELEASE: to_release, Status.NOT_DUE: not_due}
+    waiting = {
+        Status.CLEARED: cleared,
+        Status.TO_RELEASE: to_release,
+        Status.UNDECIDED: undecided,
+        Status.NOT_DUE: not_due,
+    }
     rows = waiting[status](mailing) if status in waiting else mailing.reminders.filter(state=status)
     return Recipient.objects.filter(pk__in=(rows.filter(number=number) if number else rows).values("recipient"))
 
@@ -80,6 +93,12 @@ def are_running(mailing: Mailing) -> bool:
 
 def inbox_is_unread() -> bool:
     return bool(account.inbox_address()) and not reading.is_up_to_date()
+
+
+def _a_reply_may_be_waiting() -> bool:
+    """Stricter than `inbox_is_unread`, by which the page warns: one late round is nothing to tell staff about."""
+    inbox = reading.state()
+    return inbox_is_unread() or bool(inbox and not jobs.is_recent(inbox.read_at, JUST_READ))
 
 
 def _due_by(mailing: Mailing, day: date) -> Q:
@@ -176,18 +195,27 @@ def leave_out(rows: QuerySet[Recipient]) -> int:
 
 
 @transaction.atomic
-def put_back(rows: QuerySet[Recipient]) -> int:
-    """Those whom staff left out of the reminders. They are checked like any other."""
+def put_back(rows: QuerySet[Recipient]) -> Counter[str]:
+    """Those whose reminder was dropped, for whatever cause. They are checked anew.
+
+    Gives how many each reason still bars, and under "" how many are back.
+    """
     outgoing.take_turn()
-    concerned, ids = recipients.mailings_of(rows), list(rows.filter(gets_reminders=False).values_list("pk", flat=True))
-    for some in _chunks(ids):
-        Recipient.objects.filter(pk__in=some).update(gets_reminders=True)
-        left_out = Reminder.objects.filter(recipient__in=some, reason=Reason.BY_STAFF)
-        left_out.update(state=State.WAITING, reason="", released_at=None)
-    for mailing in concerned:
-        drop_needless(mailing)
+    of_their_last_mail = Q(first=F("recipient__outgoing")) | Q(recipient__outgoing=None)
+    dropped = Reminder.objects.filter(of_their_last_mail, state=State.LEFT_OUT)
+    rows = rows.filter(Q(gets_reminders=False) | Q(pk__in=dropped.values("recipient")))
+    found = Counter[str]()
+    for mailing in recipients.mailings_of(rows):
+        for some in _chunks(list(rows.filter(mailing=mailing).values_list("pk", flat=True))):
+            organizations = Recipient.objects.filter(pk__in=some).values("organization")
+            mailing.recipients.filter(organization__in=organizations).update(gets_reminders=True)
+            _reopen(dropped.filter(recipient__in=some))
+            for row in to_come(mailing).filter(recipient__in=some)[: max(CHECKED_AT_ONCE - found.total(), 0)]:
+                check(row)
+            barred = dict(dropped.filter(recipient__in=some).values_list("recipient", "reason"))
+            found.update(barred.get(pk, "") for pk in some)
         mailings.update_state(mailing)
-    return len(ids)
+    return found
 
 
 @transaction.atomic
@@ -211,25 +239,36 @@ def _reopen(dropped: QuerySet[Reminder]) -> None:
 
 
 def drop_needless(mailing: Mailing) -> None:
-    """Before they are due, so that the page counts only those to come, and a mailing can finish.
-
-    A message that may not be theirs is left to the moment of sending: staff may have decided by then.
-    """
+    """Before they are due, so that the page counts only those to come, and a mailing can finish."""
     waiting = mailing.reminders.filter(state=State.WAITING)
     planned = len(Mailing.objects.filter(pk=mailing.pk).values_list("planned_reminders", flat=True).first() or [])
     if (unplanned := waiting.filter(number__gt=planned)).exists():
+        ids = list(unplanned.values_list("recipient", flat=True))
         unplanned.delete()
+        for some in _chunks(ids):
+            outgoing.follow_up_sooner(Recipient.objects.filter(pk__in=some))
     by_reason = defaultdict(list)
-    for pk, reason in silence.reasons(waiting, uncertain_too=False).items():
+    for pk, reason in silence.reasons(waiting).items():
         by_reason[reason].append(pk)
     for reason, ids in by_reason.items():
-        for some in _chunks(ids):
-            waiting.filter(pk__in=some).update(state=State.LEFT_OUT, reason=reason)
+        drop(ids, reason)
+
+
+@transaction.atomic
+def drop(ids: list[int], reason: str) -> None:
+    """Those of them that still wait."""
+    outgoing.take_turn()
+    for some in _chunks(ids):
+        Reminder.objects.filter(pk__in=some, state=State.WAITING).update(state=State.LEFT_OUT, reason=reason)
+        outgoing.follow_up_sooner(Recipient.objects.filter(reminders__in=some))
 
 
 def check(row: Reminder) -> Approach | None:
-    """If it may still go. Otherwise it never will."""
-    reason = silence.reasons(Reminder.objects.filter(pk=row.pk), uncertain_too=True).get(row.pk)
+    """If it may still go. Otherwise it is dropped, unless it only waits for a decision."""
+    this = Reminder.objects.filter(pk=row.pk)
+    if this.filter(silence.undecided()).exists():
+        return None
+    reason = silence.reasons(this).get(row.pk)
     if row.number > len(row.mailing.planned_reminders) or not (approach := assess_reminder(row)):
         row.delete()
     elif reason or not approach.contact:
@@ -250,6 +289,7 @@ def note_sent(row: Reminder, code: str) -> None:
 def give_up(row: Reminder, reason: str) -> None:
     row.state, row.reason = State.LEFT_OUT, reason
     row.save()
+    outgoing.follow_up_sooner(Recipient.objects.filter(pk=row.recipient_id))
 
 
 def mark_bounced(row: Reminder) -> None:

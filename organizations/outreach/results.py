@@ -7,10 +7,12 @@ from collections.abc import Callable
 
 from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery, TextChoices
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from organizations.models import Contact, Event, Objection, Organization
 from organizations.models.message import Message
 from organizations.models.outreach import Mailing, Outgoing, Reason, Recipient
+from organizations.outreach import silence
 
 State, Stage = Recipient.State, Organization.Stage
 REFUSALS = [Reason.BOUNCED, Reason.NO_MAIL_DOMAIN, Reason.REFUSED, Reason.GAVE_UP]
@@ -18,7 +20,7 @@ REFUSALS = [Reason.BOUNCED, Reason.NO_MAIL_DOMAIN, Reason.REFUSED, Reason.GAVE_U
 
 class Result(TextChoices):
     SENT = "sent", _("sent")
-    BOUNCED = "bounced", _("bounced")
+    BOUNCED = "bounced", pgettext_lazy("result of a mailing", "bounced")
     REPLIED = "replied", _("replied")
     INTERESTED = "interested", _("interested")
     PARTNER = "partner", _("became a partner")
@@ -50,24 +52,28 @@ def _bounced(mailing: Mailing) -> Q:
 
 
 def _replied(mailing: Mailing) -> Q:
-    return _answered(mailing, [Message.Kind.REPLY, Message.Kind.SKIPPED], Event.Kind.REPLY)
+    """A request to stop is no reply. Once decided, it is known by the objection with which staff settled it."""
+    its_objection = Objection.objects.in_force().filter(
+        channel=Objection.Channel.MAIL,
+        organizations=OuterRef("organization"),
+        created_at__range=(OuterRef("stored_at"), OuterRef("settled_at")),
+    )
+    replies = Message.objects.filter(kind__in=[Message.Kind.REPLY, Message.Kind.SKIPPED], seems_stop=False)
+    return _answered(mailing, replies.exclude(Exists(its_objection)), Event.objects.filter(kind=Event.Kind.REPLY))
 
 
 def _interested(mailing: Mailing) -> Q:
-    """They said so on our page, or they replied and staff ticked an offer."""
-    was_new_to_us = ~Q(stage_before__in=[Stage.IN_TALKS, Stage.PARTNER])
-    has_offer = ~Q(organization__offers=[]) & ~Q(organization__stage=Stage.DECLINED)
-    said_so = _answered(mailing, [Message.Kind.INTEREST], Event.Kind.INTEREST)
-    return said_so | (_replied(mailing) & was_new_to_us & has_offer)
+    """They said so on our page, or staff ticked an offer and have not taken that back."""
+    ticked = Event.objects.filter(silence.OFFER_TICKED).exclude(organization__stage=Stage.DECLINED)
+    return _answered(mailing, Message.objects.filter(kind=Message.Kind.INTEREST), ticked)
 
 
-def _answered(mailing: Mailing, kinds: list[Message.Kind], logged_as: Event.Kind) -> Q:
-    messages = Message.objects.filter(kind__in=kinds, is_uncertain=False, organization__isnull=False)
-    without_message = Event.objects.filter(kind=logged_as, message=None)
+def _answered(mailing: Mailing, messages: QuerySet[Message], logged: QuerySet[Event]) -> Q:
+    messages = messages.filter(is_uncertain=False, organization__isnull=False)
     return (
         Q(organization__in=messages.filter(outgoing__mailing=mailing).values("organization"))
         | _after(mailing, messages.filter(outgoing=None), "at")
-        | _after(mailing, without_message, "at")
+        | _after(mailing, logged.filter(message=None), "at")
     )
 
 

@@ -1,6 +1,7 @@
 """What one organization reads: the staff's text in its language, and the notice that the law adds."""
 
 import re
+import textwrap
 from dataclasses import dataclass, field
 from email.message import EmailMessage
 from email.utils import formataddr
@@ -21,7 +22,8 @@ from organizations.outreach import attachments, languages, legal_notice, ready_t
 from organizations.values.countries import TOWN_FIRST
 
 PLACEHOLDER = re.compile(r"\{+\s*([^{}]*?)\s*\}+")
-PLACEHOLDERS = ("name", "town", "sender")
+PLACEHOLDERS = ("name", "town", "sender", "us")
+CLOSING_LINE = re.compile(r".*,|[^.?!:]{1,40}")  # such as "Kind regards,": no sentence of its own
 SAMPLE_TOKEN = "sample"  # in previews and tests: its link unsubscribes nobody
 
 
@@ -41,10 +43,30 @@ class Composed:
     invitation: str = ""  # the sentence that leads to it
     thread: list[str] = field(default_factory=list)  # the Message-IDs of the e-mails before it, the latest last
     attachment: Attachment | None = None
+    quoted: str = ""  # in a reminder, the first e-mail
+
+    def split_off_signature(self) -> tuple[str, str]:
+        """At the last place where the sender's name ends a line or has a role after it. A text may have none."""
+        found = list(re.finditer(rf"(?:^|(?<=,)) *({re.escape(self.signature)}) *(,.*)?$", self.body, re.MULTILINE))
+        if not found:
+            return self.body, ""
+        return self.body[: found[-1].start()].rstrip(), self.body[found[-1].start(1) :]
+
+    def _split_off_closing(self) -> tuple[str, str]:
+        """The signature, with the greeting that leads to it. Only between two lines."""
+        text, signature = self.split_off_signature()
+        before, _newline, last_line = text.rpartition("\n")
+        if signature and before.strip() and CLOSING_LINE.fullmatch(last_line):
+            text = before
+        closing = self.body.removeprefix(text)
+        return (text.rstrip(), closing.strip()) if text and closing.lstrip(" ").startswith("\n") else (self.body, "")
 
     @property
-    def way_to_say_yes(self) -> str:
-        return f"{self.invitation}\n{self.yes_link}" if self.yes_link else ""
+    def above_the_line(self) -> str:
+        """Few read on below a signature, so the way to say yes stands before it."""
+        text, closing = self._split_off_closing()
+        parts = [text, f"{self.invitation}\n{self.yes_link}", closing] if self.yes_link else [self.body]
+        return "\n\n".join(filter(None, [*parts, self.quoted]))
 
     @property
     def notice(self) -> str:
@@ -52,7 +74,7 @@ class Composed:
 
     @property
     def whole_text(self) -> str:
-        return "\n\n".join(filter(None, [self.body, self.way_to_say_yes, "_" * 30, self.notice])) + "\n"
+        return "\n\n".join([self.above_the_line, "_" * 30, self.notice]) + "\n"
 
     @property
     def reply_to(self) -> tuple[str, str]:
@@ -75,8 +97,10 @@ def compose(row: Recipient, organization: Organization, contact: Contact) -> Com
 def compose_reminder(row: Reminder, organization: Organization, contact: Contact) -> Composed:
     """As a reply to our own e-mail. A sample is in no thread, so that an answer to a test is nobody's."""
     message = _compose(row, row.text or current_reminder_text(row), Step.MAIL, organization, contact)
-    recipient = row.recipient
-    subject = (recipient.outgoing and recipient.subject) or compose(recipient, organization, contact).subject
+    recipient, first = row.recipient, compose(row.recipient, organization, contact)
+    with translation.override(message.language):
+        message.quoted = _("Our first message:") + "\n" + textwrap.indent(first.body, "> ", lambda _line: True)
+    subject = (recipient.outgoing and recipient.subject) or first.subject
     message.subject = subject if subject.lower().startswith("re:") else f"Re: {subject}"
     if row.outgoing:
         earlier = Reminder.objects.filter(first=row.first, number__lt=row.number).order_by("number")
@@ -108,6 +132,7 @@ def _compose(row: Delivery, text: SentText, step: str, organization: Organizatio
 
 def fill_in(text: str, organization: Organization, sender: User | None) -> str:
     values = {"name": organization.name, "town": organization.city, "sender": _signature(sender)}
+    values["us"] = setting.get("CONTROLLER_NAME")
     return PLACEHOLDER.sub(lambda found: one_line(values[found[1].lower()]), text)
 
 

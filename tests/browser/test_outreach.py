@@ -84,7 +84,7 @@ def test_a_ready_text_a_reminder_and_a_pdf_are_saved_by_the_enter_key(staff_page
     club()
     page.goto(page_of(mailing := draft({}), "write"))
     page.get_by_role("button", name="Fill in").click()
-    expect(page.locator("[name=subject_de]")).to_have_value("Bücher für {name}?")
+    expect(page.locator("[name=subject_de]")).to_have_value("{name}: Können Sie Bücher gebrauchen?")
     page.set_input_files("[name=pdf]", {"name": "leaflet.pdf", "mimeType": "application/pdf", "buffer": b"%PDF- %%EOF"})
     page.fill("[name=days_1]", "7")
     page.press("[name=days_1]", "Enter")

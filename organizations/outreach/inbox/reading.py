@@ -20,6 +20,7 @@ from betfrika.lib.mail.account import Account
 from betfrika.lib.mail.trouble import Trouble
 from organizations.models import KeyFingerprint
 from organizations.models.inbox import Inbox
+from organizations.outreach import mailings
 from organizations.outreach.inbox import filing, parsing
 
 logger = logging.getLogger(__name__)
@@ -94,7 +95,7 @@ def _read_folder(inbox: Inbox, folder: imap.Folder, key: str, deadline: float) -
 
 
 def _take(inbox: Inbox, folder: imap.Folder, arrival: imap.Arrival) -> bool:
-    """False if it was skipped."""
+    """False if it was skipped. If we do not even know whose it is, it may be anybody's reply."""
     is_large = arrival.size > parsing.MAX_BYTES
     try:
         raw = folder.fetch(arrival.uid, headers_only=is_large)
@@ -102,6 +103,7 @@ def _take(inbox: Inbox, folder: imap.Folder, arrival: imap.Arrival) -> bool:
         _update(inbox, failed_fetches=inbox.failed_fetches + 1)
         if inbox.failed_fetches < MAX_FAILED_FETCHES:
             raise
+        mailings.doubt_silence(until=arrival.at)
         return False
     if raw is None:  # it was moved or deleted just now
         return True
@@ -112,6 +114,7 @@ def _take(inbox: Inbox, folder: imap.Folder, arrival: imap.Arrival) -> bool:
         raise  # no fault of this message: the next round begins with it
     except Exception:
         logger.exception("The message with the UID %d was skipped", arrival.uid)
+        mailings.doubt_silence(until=arrival.at)
         return False
     return not incoming.is_skipped
 

@@ -184,7 +184,7 @@ def test_a_backup_from_before_the_first_reading_loses_no_answer(
             reading.read_mailbox()
         call_command("replay_objections", latest)
         assert state("awaits_content") == (True,) and not reading.is_up_to_date()
-        assert list(silence.reasons(Reminder.objects.all(), uncertain_too=False).values()) == ["answered"]
+        assert list(silence.reasons(Reminder.objects.all()).values()) == ["answered"]
         reading.read_mailbox()
     assert sorted(Message.objects.values_list("text", flat=True)) == ["And ten maps.", "Forty atlases."]
 

@@ -256,7 +256,8 @@ def test_declining_ends_the_follow_up(admin_client):
     organization = club(follow_up_on=timezone.localdate())
     save_relationship(admin_client, organization, stage="declined", offers=["books"])
     organization.refresh_from_db()
-    assert (organization.follow_up_on, organization.offers, Event.objects.get().code) == (None, ["books"], "declined")
+    assert (organization.follow_up_on, organization.offers) == (None, ["books"])
+    assert dict(Event.objects.values_list("kind", "code")) == {"interest": "books", "stage": "declined"}
 
 
 def test_who_replies_becomes_a_partner_contact_until_they_object(admin_client):

@@ -12,7 +12,8 @@ from organizations.models import Contact, Event, Organization
 from organizations.models.country_rule import CountryRule
 from organizations.models.outreach import Consent, Mailing, Outgoing, Reminder
 from organizations.outreach import mailings, relationship, reminders, sending
-from organizations.outreach.inbox import reading
+from organizations.outreach.inbox import deciding, filing, reading
+from organizations.outreach.recipients import mark_bounced
 from tests.helpers import erase, make_contact
 from tests.organizations.outreach.helpers import (
     club,
@@ -113,7 +114,9 @@ def twin_replies(organization):
     ("change", "reason"),
     [
         (message_from, "answered"),
-        (lambda one: message_from(one, is_uncertain=True), "answered"),
+        (lambda one: log(one, offers=["books"]), "answered"),
+        (lambda one: message_from(one, "ours"), "written_to"),
+        (lambda one: log(one, "letter"), "written_to"),
         (lambda one: message_from(one, "interest"), "answered"),
         (lambda one: message_from(one, "skipped"), "answered"),
         (lambda one: log(one, "reply"), "answered"),
@@ -124,7 +127,6 @@ def twin_replies(organization):
         (lambda one: log(one, stage="declined"), "declined"),
         (lambda one: Organization.objects.update(stage="partner"), "partner"),
         (lambda one: message_from(one, "failed", outgoing=Outgoing.objects.get()), "undelivered"),
-        (lambda one: message_from(one, seems_stop=True, stored_at=timezone.now() - 2 * WEEK), "held"),
         (lambda one: objections.record("form", website=one.website), "closed"),
         (lambda one: Organization.objects.update(restricted_at=timezone.now()), "closed"),
         (lambda one: Organization.objects.update(website_status="disallowed"), "disallowed"),
@@ -473,3 +475,152 @@ def test_a_reply_that_turns_out_to_be_automatic_brings_the_reminder_back(mailbox
     reminders.reconsider(organization.pk)
     clock.shift(WEEK)
     assert (read_and_work(mailing), reminded(mailbox.smtp)) == ("done", ["info@lire.example"])
+
+
+@pytest.mark.parametrize("of_twin", [False, True])
+@pytest.mark.parametrize("doubts", [["is_uncertain"], ["is_uncertain", "seems_stop"]])
+def test_an_undecided_message_only_makes_the_reminder_wait(mailbox, clock, browse, staff, doubts, of_twin):
+    organization = club()
+    mailing = send(draft_with_reminders(7))
+    writer = club("twin", mailbox="info@lire.example") if of_twin else organization
+    message = message_from(writer, **dict.fromkeys(doubts, True))
+    clock.shift(WEEK)
+    assert (read_and_work(mailing), fates()) == ("reminding", [("waiting", "")])
+    assert "Some reminders wait" in browse(page_of(mailing, "change")).text
+    listed = browse(f"/admin/organizations/recipient/?mailing__id__exact={mailing.pk}&reminder=1-undecided")
+    assert "<p>Reminder 1: waiting for a decision" in listed.text
+    deciding.discard(message, staff)
+    assert (read_and_work(mailing), reminded(mailbox.smtp)) == ("done", ["info@lire.example"])
+
+
+def test_a_seeming_stop_holds_the_reminder_and_the_decision_drops_it(mailbox, clock, staff):
+    organization = club()
+    mailing = send(draft_with_reminders(7))
+    message = message_from(organization, seems_stop=True)
+    clock.shift(WEEK)
+    assert (read_and_work(mailing), fates()) == ("reminding", [("waiting", "")])
+    deciding.take_as_reply(message, staff)
+    assert (read_and_work(mailing), fates()) == ("done", [("left_out", "answered")])
+
+
+@pytest.mark.parametrize(
+    ("cause", "undo"),
+    [
+        (lambda one: log(one, stage="declined"), lambda one: log(one, stage="contacted")),
+        (lambda one: log(one, offers=["books"]), lambda one: log(one, offers=[])),
+        (
+            lambda one: objections.record("phone", organizations=[one]),
+            lambda one: objections.lift(one.objections.get(), User.objects.get(), "Not theirs"),
+        ),
+        (
+            lambda one: CountryRule.objects.update(mail="consent"),
+            lambda one: CountryRule.objects.update(mail="allowed"),
+        ),
+    ],
+)
+def test_a_dropped_reminder_is_put_back_once_its_cause_is_undone(mailbox, clock, browse, cause, undo):
+    organization = club()
+    mailing = send(draft_with_reminders(7))
+    row = mailing.recipients.get()
+    assert "None of these had a reminder that was dropped." in act(browse, "put_back_into_reminders", row)
+    cause(organization)
+    clock.shift(WEEK)
+    assert read_and_work(mailing) == "done"
+    why = Reminder.objects.get().get_reason_display()
+    assert f"Still no reminder (1): {why}" in act(browse, "put_back_into_reminders", row)
+    undo(organization)
+    assert "Put back: 1." in act(browse, "put_back_into_reminders", row)
+    assert (read_and_work(mailing), reminded(mailbox.smtp)) == ("done", ["info@lire.example"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_after_a_restore_what_was_dropped_stays_so_and_the_rest_needs_a_release(mailbox, clock, tmp_path):
+    met, partner, spared, bounced, _silent = map(club, ["met", "partner", "spared", "bounced", "silent"])
+    mailing = send(draft_with_reminders(7))
+    call_command("backup", tmp_path / "backup.gz")
+    log(met, "meeting")
+    reminders.leave_out(mailing.recipients.filter(organization=spared))
+    log(partner, stage="partner")
+    mark_bounced(mailing.recipients.get(organization=bounced))
+    call_command("restore", tmp_path / "backup.gz", replace=True)
+    clock.shift(WEEK)
+    reminders.resume(mailing)
+    assert (read_and_work(mailing), reminded(mailbox.smtp)) == ("reminding", [])
+    assert (release_and_work(mailing), reminded(mailbox.smtp)) == ("done", ["info@silent.example"])
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_draft_that_was_sent_after_the_backup_tells_its_author_of_due_reminders(smtp, clock, tmp_path, staff):
+    club()
+    mailing = draft_with_reminders(7)
+    call_command("backup", tmp_path / "backup.gz")
+    send(mailing)
+    call_command("restore", tmp_path / "backup.gz", replace=True)
+    clock.shift(WEEK)
+    assert (work(mailing), reminders.waiting_for(staff)) == ("paused", {mailing: 1})
+
+
+def test_the_follow_up_waits_for_no_reminder_that_was_dropped(smtp, clock):
+    failed, replied, theirs, _silent = map(club, ["failed", "replied", "theirs", "silent"])
+    mailing = send(draft_with_reminders(30, 30))
+    clock.shift(timedelta(1))
+    message_from(failed, "failed", outgoing=Outgoing.objects.get(organization=failed))
+    message_from(replied)
+    log(theirs, "call", follow_up_on=date(2027, 6, 1))
+    work(mailing)
+    follow_ups = Organization.objects.order_by("pk").values_list("follow_up_on", flat=True)
+    assert list(follow_ups) == [date(2027, 3, 16), date(2027, 3, 16), date(2027, 6, 1), date(2027, 5, 14)]
+
+
+def test_who_was_left_out_of_the_reminders_stays_so_after_a_merge(smtp, clock, staff):
+    one, double = club("one"), club("double")
+    mailing = send(draft_with_reminders(7))
+    reminders.leave_out(mailing.recipients.filter(organization=double))
+    merging.merge(one, double, staff)
+    clock.shift(WEEK)
+    assert (release_and_work(mailing), reminded(smtp)) == ("done", [])
+    assert reminders.put_back(mailing.recipients.filter(contact__key="info@one.example")) == {"": 1}
+    assert (release_and_work(mailing), reminded(smtp)) == ("done", ["info@one.example"])
+
+
+def test_a_reminder_needs_a_fresh_reading_but_the_page_does_not_warn_so_soon(mailbox, clock, browse):
+    club()
+    mailing = send(draft_with_reminders(7))
+    clock.shift(WEEK)
+    reading.read_mailbox()
+    clock.shift(timedelta(minutes=3))
+    assert (work(mailing), reminded(mailbox.smtp)) == ("reminding", [])
+    assert "has not been read lately" not in browse(page_of(mailing, "change")).text
+    assert read_and_work(mailing) == "done"
+
+
+def test_after_a_skipped_message_that_may_be_anybodys_the_earlier_reminders_need_a_release(mailbox, clock, monkeypatch):
+    club("before")
+    before = send(draft_with_reminders(7))
+    clock.shift(timedelta(hours=1))
+    mailbox.imap.deliver(b"From: somebody@elsewhere.example\nSubject: Livres\n\nOui.\n")
+    monkeypatch.setattr(filing, "file", lambda *args, **kwargs: 1 / 0)
+    clock.shift(timedelta(hours=1))
+    reading.read_mailbox()
+    club("after")
+    send(draft_with_reminders(7))
+    clock.shift(WEEK)
+    assert (read_and_work(before), reminded(mailbox.smtp)) == ("reminding", ["info@after.example"])
+    assert release_and_work(before) == "done"
+
+
+def test_a_reminder_quotes_the_text_that_they_got(smtp, clock):
+    club()
+    mailing = send(draft_with_reminders(7))
+    Mailing.objects.update(texts={"fr": {"subject": "Autre", "body": "Autre chose"}})
+    clock.shift(WEEK)
+    release_and_work(mailing)
+    assert "> voulez-vous des livres ?" in smtp.messages[1].get_content().splitlines()
+
+
+def test_the_pages_for_deleting_and_copying_say_what_has_been_sent_and_is_to_come(smtp, browse):
+    club()
+    mailing = send(draft_with_reminders(7))
+    page = browse(page_of(mailing, "delete")).text
+    assert "will not be sent: 1." in page and "Its results are deleted too." in page
+    assert "have had this text already: 1." in browse(page_of(mailing, "copy"), {}).text

@@ -7,7 +7,8 @@ from organizations import objections
 from organizations.duplicates import merging
 from organizations.models import Contact, Event
 from organizations.models.outreach import Outgoing
-from organizations.outreach import letters, mailings, outgoing, recipients, relationship, results
+from organizations.outreach import interest, letters, mailings, outgoing, recipients, relationship, results
+from organizations.outreach.inbox import deciding
 from tests.helpers import erase, make_contact
 from tests.organizations.outreach.helpers import club, club_with_address, draft, message_from, page_of, send
 
@@ -63,6 +64,7 @@ def test_each_figure_opens_the_list_that_it_counts(browse, staff):
         "objected": ["objector"],
     }
     page = browse(page_of(mailing, "change")).text
+    assert all(f">{part}<" in page for part in ("5 by e-mail", "1 by letter", "1 by hand"))
     for result, organizations in expected.items():
         assert f'&amp;result={result}"><strong>{len(organizations)}</strong>' in page
         listed = browse(f"/admin/organizations/recipient/?mailing__id__exact={mailing.pk}&result={result}")
@@ -131,3 +133,29 @@ def test_merged_records_count_once_and_an_erased_one_no_longer(staff):
     merging.merge(one, double, staff)
     erase(erased, staff)
     assert who(mailing, "sent") == who(mailing, "replied") == ["one"]
+
+
+def test_interest_counts_for_the_mailing_after_which_they_showed_it(clock, staff):
+    early, late, mistake = map(club, ["early", "late", "mistake"])
+    old = club("old", stage="partner", offers=["books"])
+    first = to_partners_too()
+    for organization in (early, late, old):
+        relationship.update(organization.pk, staff, {}, "reply")
+    for organization, offers in [(early, ["books"]), (mistake, ["books"]), (mistake, [])]:
+        relationship.update(organization.pk, staff, {"offers": offers})
+    clock.shift(MONTH)
+    second = to_partners_too()
+    interest.note(message_from(late, "interest", outgoing=sent_to(late, second)), "books")
+    assert (who(first, "interested"), who(second, "interested")) == (["early"], ["late"])
+
+
+def test_a_request_to_stop_is_no_reply(staff):
+    stop, seeming, both = everyone = [club(word) for word in ("stop", "seeming", "both")]
+    mailing = send()
+    message_from(both)
+    messages = {one: message_from(one, seems_stop=True) for one in everyone}
+    assert who(mailing, "replied") == ["both"]
+    deciding.take_as_reply(messages[seeming], staff)
+    for organization in (stop, both):
+        deciding.take_as_objection(messages[organization], staff)
+    assert (who(mailing, "replied"), who(mailing, "objected")) == (["both", "seeming"], ["both", "stop"])

@@ -23,7 +23,7 @@ def test_the_mail_says_who_we_are_where_we_got_the_address_and_how_to_object(smt
     (message,) = smtp.messages
     text = message.get_content().replace("\r\n", "\n")
     assert (message["Subject"], message.get_content_type()) == ("Books for Club lire", "text/plain")
-    assert text.startswith("Dear Club lire,\n\nwould you like books?\n\nOdile Mbarga\n")
+    assert text.startswith("Dear Club lire,\n\nwould you like books?\n\n") and "\n\nOdile Mbarga\n" in text
     assert "Betfrika ASBL/e.V., Rue de l'Exemple 1, 1000 Bruxelles" in text
     assert "on your public website, lire.example." in text
     assert "https://crm.betfrika.example/privacy/\n\nYour right to object:" in text
