@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Max, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 
-from betfrika.backups import identity, messages, rights_requests
+from betfrika.backups import identity, messages, reminders, rights_requests
 from crawling.models import Refusal
 from organizations import objections
 from organizations.models import Block, Contact, Event, Forgotten, Objection, Organization
@@ -52,6 +52,7 @@ def read(*, in_full: bool = False) -> Ledger:
         "switched_off": list(User.objects.filter(is_active=False).values_list("pk", "date_joined")),
         "refusals": list(Refusal.objects.filter(until__gt=timezone.now()).values("place", "reason", "until")),
         "outgoing": list(Outgoing.objects.values(*OUTGOING_FIELDS, "mailing__created_at", batch=Subquery(batch))),
+        "reminders": reminders.read(),
         "messages": messages.read(in_full),
         "inboxes": list(Inbox.objects.values_list("digest", "since")),
     }
@@ -85,6 +86,7 @@ def replay(ledger: Ledger) -> None:
         messages.replay(**message)
     for mailbox, since in ledger.get("inboxes", []):
         messages.read_again_since(mailbox, since)
+    reminders.replay(ledger.get("reminders", []))
     # They may have been downloaded and posted after the backup was made.
     Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)
