@@ -3,13 +3,14 @@
 import re
 from email.message import Message
 
-from organizations.outreach.inbox import bounces, mime
+from organizations.outreach.inbox import bounces, mime, quotes
 from organizations.outreach.inbox.incoming import Kind
-from organizations.values.text import fold
+from organizations.values.text import fold, words
 from organizations.values.words import phrases
 
 TAGS = r"(?:[\[*]{1,5}[^\]*]{1,40}[\]*]\W{0,5}){0,3}\W{0,5}"  # mail filters add some, such as "[EXTERNAL]"
 LIST_HEADERS = ("List-Id", "List-Unsubscribe", "List-Subscribe", "List-Help", "List-Post")  # RFC 2369 and 2919
+OPENING = 2000  # characters, within which an acknowledgement says what it is
 OTHER_REPORTS = re.compile(r"disposition-notification|feedback-report")  # read receipts and complaints
 
 
@@ -23,15 +24,15 @@ def kind_of(mail: Message, text: str) -> Kind:
         return Kind.OTHER if recipients and all(map(bounces.is_success, recipients)) else Kind.BOUNCE
     if _is_out_of_office(mail):
         return Kind.AUTOMATIC
-    if _is_mass_mail(mail) or _subject_begins(mail, "subjects.receipt", then=" ?:"):
+    if _is_mass_mail(mail) or _is_receipt(mail, has_calendar="text/calendar" in types):
         return Kind.OTHER
-    return Kind.AUTOMATIC if _is_by_a_program(mail) else Kind.REPLY
+    return Kind.AUTOMATIC if _is_by_a_program(mail) or _calls_itself_automatic(text) else Kind.REPLY
 
 
 def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
     if is_report or "X-Failed-Recipients" in mail:
         return True
-    if _subject_begins(mail, "subjects.away"):
+    if _has_away_subject(mail):
         return False
     sender = fold(mime.header(mail, "From"))
     if phrases("senders.mail_server").search(sender):
@@ -52,13 +53,33 @@ def _is_bounce(mail: Message, text: str, is_report: bool) -> bool:
 
 def _is_out_of_office(mail: Message) -> bool:
     return (
-        _subject_begins(mail, "subjects.away")
+        _has_away_subject(mail)
         or _value(mail, "Auto-Submitted").startswith("auto-replied")
         or _value(mail, "Precedence") == "auto_reply"
         or _value(mail, "X-Apple-Action") == "vacation"
         or "X-Autoreply" in mail
         or "X-Autorespond" in mail
     )
+
+
+def _has_away_subject(mail: Message) -> bool:
+    """A program writes "Absent: Books", and a person "Absent last week, but interested"."""
+    nothing_of_their_own = rf"\W{{0,3}}$| ?:|\W{{1,3}}{phrases('subjects.reply').pattern} ?:"
+    return _subject_begins(mail, "subjects.away") or _subject_begins(
+        mail, "subjects.absent", then=f"(?:{nothing_of_their_own})"
+    )
+
+
+def _is_receipt(mail: Message, has_calendar: bool) -> bool:
+    return _subject_begins(mail, "subjects.receipt", then=" ?:") or (
+        has_calendar and _subject_begins(mail, "subjects.invitation", then=" ?:")
+    )
+
+
+def _calls_itself_automatic(text: str) -> bool:
+    sentences = re.split(r"[.!\n]", quotes.own_words(text[:OPENING]))
+    statements = (" ".join(words(sentence)) for sentence in sentences if "?" not in sentence)
+    return any(map(phrases("programs.self_description").match, statements))
 
 
 def _is_mass_mail(mail: Message) -> bool:

@@ -91,10 +91,15 @@ def _judged(mail: Message, text: str) -> Incoming:
     else:
         incoming.own_words = quotes.own_words(text)
         incoming.unsubscribe_token = _unsubscribe_token(incoming)
-    if incoming.kind == Kind.REPLY:
-        incoming.seems_stop = stop_words.in_text(incoming.own_words) or stop_words.in_subject(incoming.subject)
+        incoming.seems_stop = _seems_stop(incoming)
     incoming.identity = _identity(incoming)
     return incoming
+
+
+def _seems_stop(incoming: Incoming) -> bool:
+    """A person may also write through a ticket system or a newsletter tool, which marks the message as its own."""
+    by_a_program = incoming.kind != Kind.REPLY
+    return stop_words.in_text(incoming.own_words, by_a_program) or stop_words.in_subject(incoming.subject, by_a_program)
 
 
 def _identity(incoming: Incoming) -> str:
@@ -124,7 +129,7 @@ def _unsubscribe_token(incoming: Incoming) -> str:
     if not found:
         return ""
     # Mail programs mark their own unsubscribe mail as automatic, but only an out-of-office puts "Re:" before it.
-    is_echo = phrases("subjects.reply", "subjects.away").search(subject[: found.start()])
+    is_echo = phrases("subjects.reply", "subjects.away", "subjects.absent").search(subject[: found.start()])
     return "" if incoming.kind == Kind.AUTOMATIC and is_echo else found[1]
 
 

@@ -10,14 +10,23 @@ FIELD = re.compile(r"[* ]*([a-z -]{1,20}?)[* ]*:")  # "From:", in some programs 
 DATE = re.compile(r"\d[:h.]\d\d\b|\b20\d\d\b")  # or a time
 ADDRESS = re.compile(r"<[^<>]*>")
 RULE = re.compile(r"[-_=* ]{8,}")
+SEPARATOR = re.compile(r"(?<!-)-{4,20} ?(\w[^-\n]{5,40})-{4,20}")
 OUR_LINK = re.compile(r"/u/[a-z0-9]{12}|/privacy/object")
 
 
 def own_words(text: str) -> str:
-    lines = text.splitlines()
+    lines = [part for line in text.splitlines() for part in _split_at_separator(line)]
     quoted = _quoted([fold(line).strip() for line in lines])
     kept = "\n".join("" if number in quoted else line for number, line in enumerate(lines))
     return re.sub(r"\n{3,}", "\n\n", kept).strip()
+
+
+def _split_at_separator(line: str) -> list[str]:
+    """Samsung's mail program runs "---- Original message ----" together with the answer and the quote."""
+    found = SEPARATOR.search(line)
+    if not found or line.lstrip().startswith(">") or " ".join(words(found[1])) not in table("quotes.separators"):
+        return [line]
+    return [part for part in line.partition(found[0]) if part.strip()]
 
 
 def _quoted(lines: list[str]) -> set[int]:

@@ -82,6 +82,15 @@ def test_an_empty_plain_version_gives_way_to_the_html():
         ({"Subject": "Re: Out of office"}, Kind.REPLY),
         ({"Subject": "Read together with us"}, Kind.REPLY),
         ({"Subject": "Absence de livres dans le colis"}, Kind.REPLY),
+        ({"Subject": "Refusé : votre offre"}, Kind.REPLY),
+        ({"Subject": "Accepté : votre offre"}, Kind.REPLY),
+        ({"Subject": "Absente la semaine dernière, mais intéressée"}, Kind.REPLY),
+        ({"Subject": "Im Urlaub gewesen, jetzt gern"}, Kind.REPLY),
+        ({"Subject": "Accusé de réception des livres"}, Kind.REPLY),
+        ({"Subject": "Absente : Des livres"}, Kind.AUTOMATIC),
+        ({"Subject": "Afwezig Re: Boeken"}, Kind.AUTOMATIC),
+        ({"Subject": "Accusé de réception"}, Kind.AUTOMATIC),
+        ({"Subject": "Eingangsbestätigung"}, Kind.AUTOMATIC),
         ({"From": "postmaster@lire.example"}, Kind.REPLY),
         ({"List_Id": "<office.lire.example>", "Precedence": "list", "In_Reply_To": "<1@b.example>"}, Kind.REPLY),
     ],
@@ -89,6 +98,29 @@ def test_an_empty_plain_version_gives_way_to_the_html():
 )
 def test_the_headers_tell_a_person_from_a_program(headers, kind):
     assert parsed("Back on 5.1.27. We have 550 books.", **headers).kind == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("Thank you. This is an automated response.", Kind.AUTOMATIC),
+        ("Nous avons bien reçu votre message. Ceci est un message automatique.", Kind.AUTOMATIC),
+        ("Dies ist eine automatisch erstellte Nachricht.", Kind.AUTOMATIC),
+        ("*** Dit is een automatisch bericht ***", Kind.AUTOMATIC),
+        ("I wonder whether this is an automated message. If not, yes!", Kind.REPLY),
+        ("Ceci est un message automatique ? Sinon, oui.", Kind.REPLY),
+        ("Oui.\n\n> Ceci est un message automatique.", Kind.REPLY),
+        ("Gern.\n\nDiese E-Mail wurde automatisch auf Viren geprüft.", Kind.REPLY),
+    ],
+)
+def test_a_program_is_also_known_by_what_it_calls_itself(text, kind):
+    assert parsed(text).kind == kind
+
+
+def test_the_answer_to_an_invitation_is_known_by_its_calendar_entry():
+    mail = written("", Subject="Accepté : Collecte")
+    mail.add_alternative("BEGIN:VCALENDAR\nMETHOD:REPLY\nEND:VCALENDAR", subtype="calendar")
+    assert parse(mail.as_bytes()).kind == Kind.OTHER
 
 
 @pytest.mark.parametrize("report", ["disposition-notification", "feedback-report"])

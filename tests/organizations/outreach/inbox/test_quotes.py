@@ -70,6 +70,13 @@ def test_html_becomes_text_without_its_quote(quote):
     assert "Books?" in incoming.whole_text and not incoming.seems_stop
 
 
+@pytest.mark.parametrize("before", ["\n", ""])
+def test_a_quote_that_is_run_together_on_one_line_goes(before):
+    quote = "-------- Message d'origine --------De : Amara Date : 05/01/2027 10:02 Objet : Livres Des livres ? Stop."
+    incoming = parsed(f"Oui{before}{quote}")
+    assert (incoming.own_words, incoming.seems_stop) == ("Oui", False)
+
+
 def test_an_answer_between_quotes_in_html_stays():
     html = '<div class="gmail_quote"><blockquote>Books?</blockquote><div>Oui.</div><blockquote>When?</blockquote>Jeudi.'
     assert parsed(html, "html").own_words == "Oui.\n\nJeudi."
