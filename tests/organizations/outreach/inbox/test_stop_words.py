@@ -8,6 +8,11 @@ from tests.organizations.outreach.helpers import club, draft, send
 from tests.organizations.outreach.inbox.raw import parsed
 
 SAY_STOP = [
+    "Plus de mails à cette adresse s'il vous plaît.",
+    "Nous n'avons rien demandé. Veuillez y mettre fin.",
+    "Merci de nous oublier pour vos prochains envois.",
+    "Ik meld me bij deze af voor uw mailings.",
+    "Ons e-mailadres mag weg uit jullie systeem.",
     "STOP",
     "Stop, please.\n\nSent from my iPhone",
     "unsubscribe",
@@ -113,6 +118,8 @@ SAY_STOP = [
     "Graag stoppen met het sturen van deze berichten.",
 ]
 DO_NOT = [
+    "Yes.\n\nIf this email has reached you in error, please notify us and delete it from your system.",
+    "Yes.\n\nIf you are not the addressee, please contact us immediately and delete it from your system.",
     "Stop by on Thursday, we are open until six.",
     "The bus stop is right in front of the hall.",
     "Please don't stop writing, we love the news.",
