@@ -224,7 +224,7 @@ def reconsider(organization_id: int) -> None:
     outgoing.take_turn()
     mailboxes = Contact.objects.filter(organization=organization_id).values("digest")
     theirs = Q(organization=organization_id) | Q(first__address_digest__in=mailboxes)
-    _reopen(Reminder.objects.filter(theirs, reason=ReminderReason.ANSWERED))
+    _reopen(Reminder.objects.filter(theirs, reason__in=[ReminderReason.ANSWERED, ReminderReason.WRITTEN_TO]))
 
 
 def _reopen(dropped: QuerySet[Reminder]) -> None:
