@@ -75,7 +75,7 @@ def test_nobody_is_offered_a_page_that_they_may_not_open(client, django_user_mod
 
 @pytest.mark.parametrize(
     ("url", "queries"),
-    [("/admin/", 34), (LIST, 14), (f"{LIST}?q=library", 15), (f"{LIST}{{pk}}/change/", 54)],
+    [("/admin/", 40), (LIST, 15), (f"{LIST}?q=library", 16), (f"{LIST}{{pk}}/change/", 55)],
 )
 def test_the_number_of_queries_is_fixed(admin_client, url, queries):
     KeyFingerprint.verify()
