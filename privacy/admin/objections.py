@@ -24,6 +24,7 @@ from organizations.models import Objection, Organization
 from organizations.models.lists import Import
 from organizations.models.objection import DIRECT_SIGNS, SIGNS
 from organizations.models.organization import OrganizationQuerySet
+from organizations.outreach.inbox import filing
 from organizations.values.keys import scope_of
 from organizations.values.websites import normalize_website, readable
 from privacy.forms import ObjectionForm
@@ -167,6 +168,7 @@ class ObjectionAdmin(PagesAdmin):
         if not form.is_valid():
             return self._done(request, objection, gettext("Say why you lift it."), "error")
         objections.lift(objection, request.user, form.cleaned_data["reason"])
+        filing.catch_up()
         return self._done(request, objection, gettext("The objection is lifted."))
 
     @method_decorator([permission_required(DECIDE, raise_exception=True), require_POST])
@@ -182,6 +184,7 @@ class ObjectionAdmin(PagesAdmin):
         for one in (objection, *objections.repeats(objection)):
             objections.spare(one, (set(one.spared.all()) | ticked) - unticked)
             Objection.objects.unseen().filter(pk=one.pk).update(seen_at=timezone.now())
+        filing.catch_up()
         self.log_change(request, objection, [{"changed": {"fields": ["spared"]}}])
         return self._done(request, objection, gettext("Your decision is saved."))
 
