@@ -96,11 +96,15 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
 
 
 def _drop_released_copies(event_ids: Iterable[int | None]) -> None:
-    """An access request keeps the text of each note or message that the officer released."""
-    gone = set(map(str, event_ids))
+    """An access request keeps the text of each note or message that the officer released.
+
+    Those of entries that are gone go too: a message that staff have corrected has a new one.
+    """
+    going = set(event_ids)
     for case in RightsRequest.objects.exclude(edited_notes={}):
-        if gone & case.edited_notes.keys():
-            case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk not in gone}
+        staying = set(Event.objects.filter(pk__in=list(case.edited_notes)).values_list("pk", flat=True)) - going
+        if len(staying) < len(case.edited_notes):
+            case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if int(pk) in staying}
             case.save(update_fields=["edited_notes"])
 
 

@@ -1,7 +1,8 @@
 """What we hold about one mailbox or number, and about the organizations that it speaks for (Article 15).
 
 It quotes no page and no snippet, since those name other people. For the same reason, it gives only the messages that
-this mailbox wrote or got, and those of an organization's general mailboxes once the officer has released them.
+this mailbox wrote or got, or that ask for an answer there, and those of an organization's general mailboxes once the
+officer has released them.
 """
 
 import re
@@ -62,7 +63,8 @@ def about(
     partners = list(restriction.partners_with(value).select_related("organization"))
     proofs = list(ConsentProof.objects.filter(_is_of(value)).order_by("asked_at"))
     related = {*organizations, *(row.organization for rows in (contacts, partners, proofs) for row in rows)}
-    messages = list(Message.objects.filter(_is_of(value)).select_related("organization", "event").order_by("at"))
+    theirs = Message.objects.filter(_is_of(value) | Q(reply_to_digest__in=digests))
+    messages = list(theirs.select_related("organization", "event").order_by("at"))
     mentions = _mentions(value, related, given_whole=[*messages, *proofs])
     sent = Outgoing.objects.filter(address_digest__in=digests, failed=False).order_by("at")
     return {
@@ -103,7 +105,7 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
     """Staff's notes by their ids, without other people's mailboxes and numbers and, as far as we can tell them, names.
 
     The messages of its general mailboxes stand among them, whole. What the officer has `edited` takes a text's place,
-    and an empty one withholds it.
+    and an empty one withholds it. A message that is not among these was not shown to the officer, and is withheld too.
     """
     names = " ".join(organization.partner_contacts.values_list("name", flat=True))
     known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
@@ -117,10 +119,11 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
     messages = organization.messages.filter(address_digest__in=mailboxes, stored_at__lte=until, event__isnull=False)
     texts = {one.event_id: f"{one.subject}\n\n{one.whole_text or one.text}".strip() for one in messages}
     events = organization.events.filter(~Q(text="") | Q(pk__in=texts), at__lte=until).order_by("at")
+    given = {str(pk): text for pk, text in texts.items()} if edited is None else edited
     return {
         str(event.pk): {"date": _day(event.at), "kind": event.get_kind_display(), "text": text}
         for event in events
-        if (text := (edited or {}).get(str(event.pk), texts.get(event.pk) or hide(event.text)))
+        if (text := given.get(str(event.pk), hide(event.text)))
     }
 
 

@@ -6,13 +6,14 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
+from organizations import objections
 from organizations.models import Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.models.outreach import Consent
 from organizations.outreach import interest
 from organizations.outreach.approach import assess_one
-from organizations.outreach.inbox import filing
+from organizations.outreach.inbox import deciding, filing
 from organizations.outreach.inbox.incoming import Kind
 from organizations.values.normalize import normalize
 from privacy import notices
@@ -262,3 +263,37 @@ def test_erasing_any_detail_takes_the_whole_proof_and_ends_that_consent_alone(cl
     erase(what)
     assert (ConsentProof.objects.count(), tables_holding("marklund", "470123456")) == (0, set())
     assert list(Consent.objects.filter(withdrawn_at=None)) == [anothers]
+
+
+def test_a_person_gets_the_message_that_asks_for_an_answer_to_their_address(sent):
+    arrives(OFFICE, "We have forty atlases.", sent, reply_to=PERSON)
+    (message,) = report.about(TOVE)["messages"]
+    assert "forty atlases" in message["text"]
+
+
+def test_mail_that_came_during_a_restriction_takes_effect_when_a_later_objection_is_lifted(admin_client, sent):
+    everyone = Organization.objects.all()
+    restriction.restrict(everyone)
+    from_tove(sent)
+    objection = objections.record("phone", organizations=[sent.organization])
+    restriction.release(everyone)
+    assert everyone.get().stage == "contacted"
+    admin_client.post(page_of(objection, "lift"), {"reason": "They asked us to"})
+    assert everyone.get().stage == "in_talks"
+
+
+@pytest.mark.parametrize("released", ["", "The office wants poetry."])
+def test_a_correction_gives_out_no_more_than_the_officer_released_and_an_erasure_finds_the_copy(
+    client, admin_client, admin_user, sent, smtp, released
+):
+    message = arrives(OFFICE, "The office wants poetry, and no maps.", sent)
+    client.post(FORM, {"kind": "access", "email": "volunteer@lire.example"})
+    link = link_in(mail_to(smtp, "volunteer@lire.example")[-1])
+    client.post(link, {"organizations": sent.organization_id})
+    shown = admin_client.get(f"{ADMIN}/{RightsRequest.objects.get().pk}/change/").context["notes"]
+    typed = {field.name: field.value() for field in shown}
+    decide(admin_client, "approve", **typed | {str(message.event_id): released})
+    deciding.take_as_automatic(message, admin_user)
+    assert "no maps" not in client.get(link).text
+    erase(normalize("email", OFFICE))
+    assert tables_holding("poetry") == set()
