@@ -17,6 +17,7 @@ from organizations.models.country_rule import CountryRule
 from organizations.models.inbox import Inbox
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient, Step
 from organizations.outreach import outgoing
+from organizations.outreach.inbox import filing
 from organizations.respelling import digests_to_ban
 from privacy.erasure.replay import replay as erase_again
 
@@ -90,6 +91,7 @@ def replay(ledger: Ledger) -> None:
     # They may have been downloaded and posted after the backup was made.
     Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)
+    filing.catch_up()
 
 
 def count_unknown_objections(ledger: Ledger) -> int:

@@ -79,11 +79,15 @@ class MessageQuerySet(models.QuerySet["Message"]):
     def for_officer(self) -> "MessageQuerySet":
         return self.filter(needs_officer=True)
 
+    def decide(self, **fields: Any) -> None:
+        """Every decision about a message is saved by this, so that a restore can tell the later of two."""
+        self.update(**fields, decided_at=timezone.now())
+
     def make_nobodys(self, user: User | None = None) -> None:
         """Only the digest, the kind and the dates stay, so that its mail is not taken again."""
         ties = dict.fromkeys(["organization", "outgoing", "event"])
         questions = dict.fromkeys(["is_uncertain", "seems_stop", "needs_officer"], False)
-        self.update(**Message.NO_CONTENT, **ties, **questions, changes={}, settled_at=timezone.now(), settled_by=user)
+        self.decide(**Message.NO_CONTENT, **ties, **questions, changes={}, settled_at=timezone.now(), settled_by=user)
 
 
 class Message(OfAPerson):
@@ -147,6 +151,7 @@ class Message(OfAPerson):
     # When staff answered it, or found that it needs no answer. Of our own, when the mail server was done with it.
     settled_at = models.DateTimeField(null=True)
     settled_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)  # when a person last said whose or what it is, or whether it waits
 
     objects = MessageQuerySet.as_manager()
 

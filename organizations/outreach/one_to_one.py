@@ -205,10 +205,10 @@ def _note_sent(message: Message, reader: Reader, user: User, *, is_sure: bool) -
     # The record may have been merged or erased while the server had the message.
     this = Message.objects.filter(pk=message.pk)
     organization = Organization.objects.select_for_update().filter(pk__in=this.values("organization")).first()
-    this.update(**done)
+    this.decide(**done)
     if not (organization and is_sure):
         return
     Event.objects.filter(pk=message.event_id or 0).update(code="")
     relationship.move_on(organization, Organization.Stage.CONTACTED, user)
     if reader.answered:  # and with it what they had written before
-        organization.messages.to_answer().filter(address=reader.address, at__lte=reader.answered.at).update(**done)
+        organization.messages.to_answer().filter(address=reader.address, at__lte=reader.answered.at).decide(**done)

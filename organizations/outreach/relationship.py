@@ -104,9 +104,9 @@ def take_back(message: Message) -> None:
 
 
 def _undo(organization: Organization, changes: Mapping[str, list[Any]], since: datetime) -> None:
-    """What staff have set or logged meanwhile stays."""
+    """What staff have set or logged meanwhile stays. After a merge, the other record may have got as far."""
     done = set(organization.events.filter(at__gte=since).values_list("kind", flat=True))
-    if done & {Event.Kind.STAGE, Event.Kind.MEETING, Event.Kind.REPLY}:
+    if done & {Event.Kind.STAGE, Event.Kind.MEETING, Event.Kind.REPLY, Event.Kind.MERGED}:
         return
     before = {name: old for name, (old, new) in changes.items() if str(getattr(organization, name)) == str(new)}
     if done & {*LOGGED, *Step.values}:

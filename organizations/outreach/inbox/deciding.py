@@ -21,11 +21,11 @@ Kind = Message.Kind
 
 def settle(message: Message, user: User) -> None:
     """It needs no answer."""
-    _this(message).filter(settled_at=None).update(settled_at=timezone.now(), settled_by=user)
+    _this(message).filter(settled_at=None).decide(settled_at=timezone.now(), settled_by=user)
 
 
 def reopen(message: Message) -> None:
-    _this(message).update(settled_at=None, settled_by=None)
+    _this(message).decide(settled_at=None, settled_by=None)
 
 
 @transaction.atomic
@@ -33,10 +33,12 @@ def assign(message: Message, organization: Organization, user: User) -> None:
     """It is this organization's."""
     if not _refreshed(message).organization or (organization == message.organization and not message.is_uncertain):
         return
+    if message.organization and message.organization.stage == Organization.Stage.DECLINED:
+        reopen(message)  # it may be the "no" that was taken for theirs
     is_confirmed = organization == message.organization and message.outgoing
     answered = message.outgoing if is_confirmed else matching.last_sent_to(organization, message.at)
     with _correcting(_with_sequel(message), user) as these:
-        these.update(organization=organization, outgoing=answered, is_uncertain=False)
+        these.decide(organization=organization, outgoing=answered, is_uncertain=False)
 
 
 @transaction.atomic
@@ -51,7 +53,7 @@ def discard(message: Message, user: User) -> None:
 def take_as_automatic(message: Message, user: User) -> None:
     if _refreshed(message).kind == Kind.REPLY and message.organization:
         with _correcting([message], user) as this:
-            this.update(kind=Kind.AUTOMATIC, seems_stop=False)
+            this.decide(kind=Kind.AUTOMATIC, seems_stop=False)
 
 
 @transaction.atomic
@@ -59,7 +61,7 @@ def take_as_personal(message: Message, user: User) -> None:
     """A person wrote what we took for an automatic reply."""
     if _refreshed(message).kind == Kind.AUTOMATIC and message.organization:
         with _correcting([message], user) as this:
-            this.update(kind=Kind.REPLY, settled_at=None, settled_by=None)
+            this.decide(kind=Kind.REPLY, settled_at=None, settled_by=None)
 
 
 @contextmanager
@@ -91,9 +93,8 @@ def _with_sequel(message: Message) -> list[Message]:
 def take_as_reply(message: Message, user: User) -> None:
     """It only seemed to say stop. It now waits for an answer like any other."""
     if _refreshed(message).seems_stop:
-        message.seems_stop = False
-        message.save(update_fields=["seems_stop"])
-        filing.take_effect(message, user)
+        _this(message).decide(seems_stop=False)
+        filing.take_effect(_refreshed(message), user)
 
 
 @transaction.atomic
@@ -134,7 +135,7 @@ def dismiss(message: Message, user: User) -> None:
     """The privacy officer has seen it. What we kept only for that goes."""
     _this(message).filter(kind=Kind.WITHHELD).update(**Message.NO_CONTENT)
     _this(message).filter(organization=None).make_nobodys(user)
-    _this(message).update(needs_officer=False)
+    _this(message).decide(needs_officer=False)
 
 
 def sender_as_partner(message: Message, user: User) -> PartnerContact | None:
@@ -163,7 +164,7 @@ def _other_stops(message: Message) -> MessageQuerySet:
 def _end_hold(message: Message, others: MessageQuerySet, user: User) -> None:
     """One decision is enough for an organization, however often it has said stop."""
     for stop in (message, *others):
-        _this(stop).update(seems_stop=False)
+        _this(stop).decide(seems_stop=False)
         settle(stop, user)
     dismiss(message, user)
 

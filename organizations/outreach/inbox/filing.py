@@ -73,6 +73,7 @@ def file_or_refuse(
         if not (organization and _may_be_replaced(known)):
             raise NotFiled(_("We have this message already."))
         known.delete()
+        message.decided_at = now
 
     if incoming.kind == mail.Kind.BOUNCE:
         _file_bounce(message, incoming, organization)
@@ -102,7 +103,7 @@ def take_effect(message: Message, user: User | None = None) -> None:
 
 @transaction.atomic
 def catch_up() -> None:
-    """What came during a restriction takes effect when that has ended."""
+    """What came during a restriction takes effect once neither that nor an objection closes its record."""
     outgoing.take_turn()
     for message in Message.objects.filter(kind__in=EVENTS, event=None, is_uncertain=False).in_use().order_by("at"):
         take_effect(message)

@@ -15,13 +15,14 @@ from organizations.models import Contact, Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Outgoing, Reminder
-from organizations.outreach import interest, relationship, silence
+from organizations.outreach import interest, relationship, reminders, silence
 from organizations.outreach.approach import assess_one
 from organizations.outreach.inbox import deciding, filing, reading
+from organizations.outreach.inbox.incoming import Kind
 from organizations.values.normalize import normalize
 from tests.helpers import erase
 from tests.organizations.outreach.helpers import club, draft_with_reminders, later, send, set_up_outreach
-from tests.organizations.outreach.inbox.messages import bounce, mail, written_to
+from tests.organizations.outreach.inbox.messages import bounce, entries, mail, standing, written_to
 from tests.privacy.leftovers import tables_holding
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -250,3 +251,86 @@ def test_an_older_ledger_undoes_no_later_decision_and_one_without_messages_opens
     ledger.replay(older)
     ledger.replay({part: rows for part, rows in older.items() if part != "messages"})
     assert list(Message.objects.order_by("pk").values()) == before
+
+
+@pytest.mark.parametrize("seems_stop", [False, True])
+def test_a_message_that_was_moved_stays_moved(sent, staff, backups, seems_stop):
+    wrong, right = sent.organization, club("conte")
+    message = filing.file(mail(PERSON, "Forty atlases.", sent, seems_stop=seems_stop))
+    backups.make()
+    deciding.assign(message, right, staff)
+
+    def records():
+        return [(standing(one)[0], entries(one), assess_one(one.pk).reason) for one in (wrong, right)]
+
+    before = records()
+    backups.restore()
+    assert records() == before
+    assert state("organization", "text", "seems_stop") == (right.pk, "Forty atlases.", seems_stop)
+
+
+def test_staff_are_asked_again_about_a_stop_that_they_moved_to_a_record_which_the_backup_lacks(sent, staff, backups):
+    stop = filing.file(mail(PERSON, "Stop writing.", sent, seems_stop=True))
+    backups.make()
+    deciding.assign(stop, club("conte"), staff)
+    backups.restore()
+    assert Message.objects.uncertain().holding().get().text == "Stop writing."
+
+
+def test_a_decision_after_a_merge_leaves_a_message_with_the_one_that_wrote_it(staff, backups):
+    other, writer = club("autre"), club("lire")
+    message = filing.file(mail())
+    backups.make()
+    merging.merge(other, writer, staff)
+    deciding.settle(message, staff)
+    backups.restore()
+    assert (state("organization"), Message.objects.waiting().count()) == ((writer.pk,), 0)
+
+
+@pytest.mark.parametrize(
+    ("kind", "correct", "expected"),
+    [
+        (Kind.REPLY, deciding.discard, ("reply", None, "contacted", "waiting")),
+        (Kind.REPLY, deciding.take_as_automatic, ("automatic", "automatic", "contacted", "waiting")),
+        (Kind.AUTOMATIC, deciding.take_as_personal, ("reply", "reply", "in_talks", "left_out")),
+    ],
+)
+def test_a_correction_stands_with_all_that_follows_from_it(staff, backups, kind, correct, expected):
+    club()
+    send(mailing := draft_with_reminders(7))
+    message = filing.file(mail(answering=Outgoing.objects.get(), kind=kind))
+    reminders.drop_needless(mailing)
+    backups.make()
+    correct(message, staff)
+    backups.restore()
+    assert (*state("kind", "event__kind"), Organization.objects.get().stage, Reminder.objects.get().state) == expected
+    assert Message.objects.get().has_content == (correct != deciding.discard)
+
+
+def test_a_message_that_was_opened_again_waits_again(sent, staff, backups):
+    deciding.settle(message := filing.file(mail(answering=sent)), staff)
+    backups.make()
+    deciding.reopen(message)
+    backups.restore()
+    assert list(Message.objects.waiting()) == [message]
+
+
+@pytest.mark.parametrize("is_dropped_before", [False, True])
+def test_a_message_that_was_removed_by_mistake_can_be_added_again(sent, staff, backups, is_dropped_before):
+    message = filing.file(reply := mail(PERSON, "Forty atlases.", sent))
+    backups.make()
+    deciding.discard(message, staff)
+    if is_dropped_before:
+        backups.make()
+        filing.file(reply, organization=sent.organization, user=staff)
+    backups.restore()
+    filing.file(reply, organization=sent.organization, user=staff)
+    assert state("text", "organization__stage") == ("Forty atlases.", "in_talks")
+
+
+def test_an_older_ledger_does_not_empty_a_message_that_was_added_again(sent, staff):
+    deciding.discard(filing.file(reply := mail(PERSON, "Forty atlases.", sent)), staff)
+    older = ledger.read()
+    filing.file(reply, organization=sent.organization, user=staff)
+    ledger.replay(older)
+    assert state("text", "organization") == ("Forty atlases.", sent.organization_id)

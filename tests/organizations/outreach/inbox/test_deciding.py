@@ -3,6 +3,7 @@
 import pytest
 from django.utils import timezone
 
+from organizations.duplicates import merging
 from organizations.models import Organization
 from organizations.models.message import Message
 from organizations.models.outreach import Reason, Reminder
@@ -73,3 +74,19 @@ def test_a_message_on_the_wrong_record_moves_with_its_thread(admin_client, staff
     assert arrives("paul@gmail.com", answering=ours).organization == right
     arrives(message.address, seems_stop=True)
     assert [assess_one(one.pk).reason == Reason.HELD for one in (wrong, right)] == [False, True]
+
+
+def test_taking_a_reply_back_leaves_the_stage_that_the_other_record_of_a_merge_had_reached(staff):
+    lire, conte = club("lire"), club("conte")
+    arrives("info@conte.example")
+    message = arrives()
+    merging.merge(conte, lire, staff)
+    deciding.take_as_automatic(message, staff)
+    assert standing(conte)[0] == "in_talks"
+
+
+def test_a_no_that_was_taken_for_the_wrong_organizations_waits_again_on_the_right_record(staff):
+    _wrong, right = club("lire"), club("conte")
+    deciding.take_as_decline(stop := arrives(seems_stop=True), staff)
+    deciding.assign(stop, right, staff)
+    assert list(right.messages.waiting()) == [stop]
