@@ -67,7 +67,7 @@ def fill() -> None:
 
 
 def mailings_and_answers() -> None:
-    """One mailing that has gone out, with what came back; one to try; and a follow-up."""
+    """One mailing that has gone out, with what came back; a follow-up; and a mailing to try."""
     user = User.objects.get(is_superuser=True)
     for name, (mailbox, address) in LISTED_BY_HAND.items():
         club = Organization.objects.create(name=name, kind="association", city="Namur", country="BE")
@@ -83,7 +83,6 @@ def mailings_and_answers() -> None:
     sending.send_due()
     read_mailbox()
     _say_yes(Outgoing.objects.get(organization__scope="lesebruecke.example"))
-    _mailing("Collections (try this one)", "collections", Organization.objects.all(), user)
 
     answered = Organization.objects.get(scope="malle-bleue.example")
     relationship.update(answered.pk, user, {}, Event.Kind.CALL, "They have forty boxes of children's books to spare.")
@@ -92,6 +91,9 @@ def mailings_and_answers() -> None:
     )
     changes = {"stage": Organization.Stage.IN_TALKS, "offers": ["collections"], "follow_up_on": timezone.localdate()}
     relationship.update(answered.pk, user, changes)
+
+    # Last, so that its page counts only those who will really get it.
+    _mailing("Collections (try this one)", "collections", Organization.objects.all(), user)
 
 
 def _mailing(name: str, offer: str, organizations: QuerySet[Organization], user: User) -> Mailing:

@@ -263,17 +263,22 @@ def _carry_out(request: StaffRequest, message: Message, decision: str) -> HttpRe
     next_page: HttpResponse = redirect(_page_of(message))
     match decision:
         case "assign" if "organization" in request.POST:
-            deciding.assign(message, active_or_404(id_in(request.POST["organization"])), user)
+            organization = active_or_404(id_in(request.POST["organization"]))
+            deciding.assign(message, organization, user)
+            messages.success(request, _("This message now belongs to %(name)s.") % {"name": organization.name})
         case "discard":
             deciding.discard(message, user)
             messages.success(request, _("The message is removed from here. It stays in the mailbox."))
             next_page = redirect("admin:organizations_message_changelist")
         case "automatic":
             deciding.take_as_automatic(message, user)
+            messages.success(request, _("This message now counts as an automatic reply."))
         case "personal":
             deciding.take_as_personal(message, user)
+            messages.success(request, _("This message now counts as a reply."))
         case "reply":
             deciding.take_as_reply(message, user)
+            messages.success(request, _("This message now counts as a reply."))
         case "decline":
             deciding.take_as_decline(message, user)
             messages.success(request, _("They have declined. Mailings and exports now leave out their addresses."))

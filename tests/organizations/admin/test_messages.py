@@ -101,6 +101,20 @@ def test_every_kind_has_its_entry_and_its_page(outreach, lire, sent):
     assert listed(outreach, f"{LIST}?kind=interest&q=lire") == [yes]
 
 
+@pytest.mark.parametrize(
+    ("failure", "meaning"),
+    [
+        ({}, "this address does not exist"),
+        ({"is_dead": False}, "may work again later"),
+        ({"is_dead": False, "is_delay": True}, "you need do nothing"),
+    ],
+)
+def test_a_bounce_is_explained_above_the_servers_words(outreach, sent, failure, meaning):
+    message = filing.file(bounce(sent, words="Code 0815", **failure))
+    page = outreach.get(page_of(message, "change")).text
+    assert page.index(meaning) < page.index("Code 0815")
+
+
 def test_a_message_whose_words_are_gone_says_so(outreach, lire, sent):
     message = arrives(answering=sent)
     Message.objects.update(**Message.NO_CONTENT)
@@ -195,6 +209,14 @@ def test_staff_move_an_uncertain_stop_and_its_hold_to_another_organization(outre
     outreach.post(page_of(message, "decide"), {"organization": other.pk})
     assert [assess_one(one.pk).reason for one in (lire, other)] == [Reason.RECENT, Reason.HELD]
     assert (entries(lire), entries(other), standing(other)[0]) == (["mail"], ["reply"], "new")
+
+
+def test_each_correction_says_what_it_did(outreach, sent):
+    message = arrives(answering=sent)
+    assert "now counts as an automatic reply" in decide(outreach, message, "automatic").text
+    assert "now counts as a reply" in decide(outreach, message, "personal").text
+    moved = outreach.post(page_of(message, "decide"), {"organization": club("conte").pk}, follow=True)
+    assert "now belongs to Club conte" in moved.text
 
 
 def test_of_a_message_from_nobody_only_the_digest_stays(outreach, officer, lire):
