@@ -244,8 +244,8 @@ def _open_decisions(message: Message, user: User) -> set[str]:
         return decisions | {"assign", "discard"}
     if is_in_use := message.is_in_use():
         decisions |= CORRECTIONS.get(message.kind, set())
-    if message.seems_stop:
-        return decisions | {"objection", "decline", "reply"}
+    if message.seems_stop:  # calling it automatic would end the hold, and correcting that would not bring it back
+        return (decisions - {"automatic"}) | {"objection", "decline", "reply"}
     if not is_in_use:
         return decisions
     if message.kind in Message.BY_A_PERSON:

@@ -279,6 +279,13 @@ def test_a_stop_is_an_ordinary_reply(admin_client, lire, sent):
     assert assess_one(lire.pk).step == "mail"
 
 
+def test_a_stop_can_be_called_automatic_only_once_it_is_decided(outreach, lire, sent):
+    message = arrives(answering=sent, seems_stop=True)
+    assert "This is an automatic reply" not in decide(outreach, message, "automatic").text
+    assert assess_one(lire.pk).reason == Reason.HELD
+    assert "This is an automatic reply" in decide(outreach, message, "reply").text
+
+
 def test_a_no_that_we_did_not_recognize_is_decided_in_the_same_way(outreach, lire, sent):
     decide(outreach, arrives(answering=sent, words="Laissez-nous tranquilles."), "objection")
     assert list(Organization.objects.objected()) == [lire]
