@@ -31,6 +31,7 @@ class MailSteps:
         self.mailed_on = {}  # by mailbox
         self.answered, self.reminded = set(), set()  # the Message-IDs of first e-mails
         self.stops = set()  # the digests of those that nobody has decided
+        self.reconsidered = set()  # the organizations of messages that staff decided about
         reading.read_mailbox()
 
     def start_mailing(self, rule_for_germany):
@@ -102,18 +103,59 @@ class MailSteps:
         assert not reading.state().skipped_count, "filing failed"
         self.stops.update(Message.objects.holding().values_list("digest", flat=True))
 
+    def pick_or_get(self, messages, choice, kind):
+        """A journey is too short to wait for one to come by chance."""
+        if not messages.exists():
+            self.get_answer(choice, kind, is_read=True)
+        return self.pick(messages, choice)
+
     @rule(choice=CHOICE, decision=st.sampled_from(["objection", "decline", "reply"]))
     def decide_stop(self, choice, decision):
-        stops = Message.objects.holding().filter(organization__in=Organization.objects.active())
-        if message := self.pick(stops, choice):
+        stops = Message.objects.stops().filter(is_uncertain=False)
+        if message := self.pick_or_get(stops, choice, "stop"):
+            self.reconsidered.add(message.organization_id)
             self.client.post(f"/admin/organizations/message/{message.pk}/decide/", {"decision": decision})
             assert not Message.objects.holding().filter(pk=message.pk).exists(), "still on hold"
             assert is_active(message.organization_id) == (decision != "objection")
             decided = [message] if decision == "reply" else message.organization.messages.filter(is_uncertain=False)
             self.stops -= {one.digest for one in (message, *decided)}
 
+    @rule(
+        choice=CHOICE,
+        kind=st.sampled_from(["stop", "reply", "away"]),
+        correction=st.sampled_from(["move", "other kind", "discard"]),
+        is_restored=st.booleans(),
+    )
+    def correct_message(self, choice, kind, correction, is_restored):
+        answers_in_use = Message.objects.in_use().filter(kind__in=["reply", "automatic"], is_uncertain=False)
+        if not (message := self.pick_or_get(answers_in_use, choice, kind)):
+            return
+        if is_restored:
+            self.back_up()
+        other = self.pick(Organization.objects.active().exclude(pk=message.organization_id), choice)
+        if correction == "move" and other:
+            posted, expected = {"organization": other.pk}, (other.pk, message.kind, message.seems_stop)
+        elif correction == "discard":
+            posted, expected = {"decision": "discard"}, (None, message.kind, False)
+        elif message.kind == "reply":
+            posted, expected = {"decision": "automatic"}, (message.organization_id, "automatic", False)
+        else:
+            posted, expected = {"decision": "personal"}, (message.organization_id, "reply", False)
+        self.client.post(f"/admin/organizations/message/{message.pk}/decide/", posted)
+        if is_restored:
+            self.restore()
+        now = Message.objects.values_list("organization", "kind", "seems_stop").get(digest=message.digest)
+        assert now == expected, "a correction was lost"
+        self.reconsidered |= {message.organization_id, now[0]}
+        self.answered -= set(message.references.split())
+        if not now[2]:
+            self.stops.discard(message.digest)
+        self.send_reminders()  # which a correction may have brought back
+
     @rule()
     def send_reminders(self):
+        if not self.sent:
+            self.mail_everyone("")
         self.clock.move_to(working_hours.next_opening("DE", timezone.now() + timedelta(days=2)).timestamp() + 3600)
         self.read_mailbox(is_renumbered=False)
         usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}

@@ -134,7 +134,8 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         staying = {one.pk for one in undoing.plan(upload).staying}
         closed = {one.pk for one in listed.closed()}
         with_mail = {one.pk for one in listed.filter(messages__stored_at__gte=upload.started_at)}
-        assert staying == closed | with_mail | {one.pk for one in listed.filter(pk__in=self.given.worked_on[upload.pk])}
+        must_stay = closed | with_mail | {one.pk for one in listed.filter(pk__in=self.given.worked_on[upload.pk])}
+        assert must_stay <= staying <= must_stay | self.reconsidered
         left = Organization.objects.count() - undoing.plan(upload).removed.count()
         assert undoing.start(upload)
         undoing.run(upload)
