@@ -137,6 +137,8 @@ class MailSteps:
             posted, expected = {"organization": other.pk}, (other.pk, message.kind, message.seems_stop)
         elif correction == "discard":
             posted, expected = {"decision": "discard"}, (None, message.kind, False)
+        elif message.seems_stop:
+            posted, expected = {"decision": "reply"}, (message.organization_id, "reply", False)
         elif message.kind == "reply":
             posted, expected = {"decision": "automatic"}, (message.organization_id, "automatic", False)
         else:
@@ -147,7 +149,8 @@ class MailSteps:
         now = Message.objects.values_list("organization", "kind", "seems_stop").get(digest=message.digest)
         assert now == expected, "a correction was lost"
         self.reconsidered |= {message.organization_id, now[0]}
-        self.answered -= set(message.references.split())
+        if posted.get("decision") not in ("reply", "personal"):
+            self.answered -= set(message.references.split())
         if not now[2]:
             self.stops.discard(message.digest)
         self.send_reminders()  # which a correction may have brought back
