@@ -127,8 +127,8 @@ def _ask_to_read(**signal: object) -> None:
     """Anybody can send such mail. So while an earlier one waits, the officer is told only once a day."""
     link = absolute(reverse("admin:organizations_message_changelist", query={"waiting": "officer"}))
     body = _(
-        "It asks to unsubscribe with a code that we do not know, or its sender has objected or had their data "
-        "restricted. Please read it, and any others that wait for you:\n\n%(link)s"
+        "A message asks to unsubscribe with a code that we do not know, or its sender has objected or had their "
+        "data restricted. Please read it, and any others that wait for you:\n\n%(link)s"
     )
     once = f"message/{Message.objects.for_officer().earliest('pk').pk}/{timezone.localdate()}"
     tell_officer(_("A message waits for the privacy officer"), body, {"link": link}, once)

@@ -53,7 +53,7 @@ class MailboxForm(forms.Form):
     reads = forms.BooleanField(
         label=_("Betfrika may also read this mailbox"),
         required=False,
-        help_text=_("Mailings do not need this. Betfrika changes nothing in the inbox."),
+        help_text=_("Replies then show here by themselves. Betfrika changes nothing in the inbox."),
     )
     user = forms.CharField(
         label=_("User name, if it is not the address"), required=False, max_length=254, validators=[printable]

@@ -90,7 +90,7 @@ class MailingAdmin(WritingPages, ReminderButtons):
 
     @admin.display(description=gettext_lazy("e-mails sent"))
     def sent(self, mailing: Mailing) -> int:
-        return mailing.recipients.filter(state=Recipient.State.SENT).count()
+        return results.sent_by(mailing)["mails"]
 
     @admin.display(description=gettext_lazy("letters"))
     def printed(self, mailing: Mailing) -> int:

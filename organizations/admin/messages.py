@@ -244,7 +244,7 @@ def _open_decisions(message: Message, user: User) -> set[str]:
         return decisions | {"assign", "discard"}
     if is_in_use := message.is_in_use():
         decisions |= CORRECTIONS.get(message.kind, set())
-    if message.seems_stop:  # calling it automatic would end the hold, and correcting that would not bring it back
+    if message.seems_stop:
         return (decisions - {"automatic"}) | {"objection", "decline", "reply"}
     if not is_in_use:
         return decisions

@@ -97,11 +97,7 @@ class Overview:
         return counts if any(count for _result, count in counts) else []
 
     def sent_by(self) -> dict[str, int]:
-        """What the figure "sent" is made of."""
-        sent = results.rows(self.mailing, results.Result.SENT)
-        states = Counter(dict(sent.values_list("state").annotate(Count("pk"))))
-        others = {"letters": states[State.PRINTED], "by_hand": states[State.BY_HAND]}
-        return {"mails": states.total() - sum(others.values()), **others}
+        return results.sent_by(self.mailing)
 
     def attachment(self) -> Attachment | None:
         return attachments.of(self.mailing)

@@ -3,9 +3,10 @@
 An answer belongs to the mailing whose message it answers, or else to the last one that wrote to them before it.
 """
 
+from collections import Counter
 from collections.abc import Callable
 
-from django.db.models import Exists, Min, OuterRef, Q, QuerySet, Subquery, TextChoices
+from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, TextChoices
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -32,6 +33,13 @@ def rows(mailing: Mailing, result: Result) -> QuerySet[Recipient]:
     tried = mailing.recipients.exclude(outgoing=None, tried_digest="")
     firsts = tried.filter(CONDITIONS[result](mailing)).values("organization").annotate(first=Min("pk"))
     return Recipient.objects.filter(pk__in=firsts.values("first"))
+
+
+def sent_by(mailing: Mailing) -> dict[str, int]:
+    """What the figure "sent" is made of."""
+    states = Counter(dict(rows(mailing, Result.SENT).values_list("state").annotate(Count("pk"))))
+    others = {"letters": states[State.PRINTED], "by_hand": states[State.BY_HAND]}
+    return {"mails": states.total() - sum(others.values()), **others}
 
 
 def _sent(mailing: Mailing) -> Q:

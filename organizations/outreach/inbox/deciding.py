@@ -51,9 +51,10 @@ def discard(message: Message, user: User) -> None:
 
 @transaction.atomic
 def take_as_automatic(message: Message, user: User) -> None:
-    if _refreshed(message).kind == Kind.REPLY and message.organization:
+    """Not one that seems to say stop: only a decision about that ends its hold."""
+    if _refreshed(message).kind == Kind.REPLY and message.organization and not message.seems_stop:
         with _correcting([message], user) as this:
-            this.decide(kind=Kind.AUTOMATIC, seems_stop=False)
+            this.decide(kind=Kind.AUTOMATIC)
 
 
 @transaction.atomic
