@@ -100,11 +100,12 @@ def _drop_released_copies(event_ids: Iterable[int | None]) -> None:
 
     Those of entries that are gone go too: a message that staff have corrected has a new one.
     """
-    going = set(event_ids)
+    going = set(map(str, event_ids))
     for case in RightsRequest.objects.exclude(edited_notes={}):
-        staying = set(Event.objects.filter(pk__in=list(case.edited_notes)).values_list("pk", flat=True)) - going
+        entries = Event.objects.filter(pk__in=list(filter(str.isdecimal, case.edited_notes)))
+        staying = set(map(str, entries.values_list("pk", flat=True))) - going
         if len(staying) < len(case.edited_notes):
-            case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if int(pk) in staying}
+            case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk in staying}
             case.save(update_fields=["edited_notes"])
 
 
