@@ -22,7 +22,7 @@ from organizations import objections
 from organizations.models import Objection, Organization
 from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
-from organizations.outreach import interest, legal_notice
+from organizations.outreach import interest, legal_notice, wording
 from organizations.outreach.inbox import filing
 from privacy.erasure import files
 from privacy.models import Notice, RightsRequest
@@ -95,8 +95,7 @@ def _tell_of_interest(message: Message, **signal: object) -> None:
         body = _("%(name)s says yes to our offer, and waits for an answer:\n\n%(link)s")
     link = absolute(reverse("admin:organizations_organization_change", args=[organization.pk]))
     values = {"name": organization.name, "link": link}
-    staff = (organization.owner, mailing.author if mailing else None)
-    if colleague := next((user for user in staff if user and user.is_active and user.email), None):
+    if colleague := wording.sender_for(mailing, organization):
         queue(colleague.email, subject, body, values)
     else:
         tell_administrators(subject, body, values)

@@ -180,8 +180,9 @@ class ReachFilter(Choice):
 
     def condition(self, value: str) -> Q:
         held = Q(pk__in=Message.objects.holding().values("organization"))
-        others = {HELD: held, NONE: ~reached_by(*WAYS) & ~held}
-        return others.get(value) or Q(reached_by(*value.split("-")))
+        if value == HELD:
+            return held
+        return Q(~reached_by(*WAYS) & ~held if value == NONE else reached_by(*value.split("-")))
 
 
 class StandingFilter(Choice):

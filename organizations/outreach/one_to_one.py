@@ -65,7 +65,7 @@ class Reader:
     def subject(self) -> str:
         """To begin with."""
         theirs = self.answered.subject if self.answered else ""
-        return theirs if not theirs or theirs.lower().startswith("re:") else f"Re: {theirs}"
+        return smtp.reply_subject(theirs) if theirs else ""
 
     @property
     def has_bounced(self) -> bool:

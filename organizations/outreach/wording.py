@@ -100,8 +100,7 @@ def compose_reminder(row: Reminder, organization: Organization, contact: Contact
     recipient, first = row.recipient, compose(row.recipient, organization, contact)
     with translation.override(message.language):
         message.quoted = _("Our first message:") + "\n" + textwrap.indent(first.body, "> ", lambda _line: True)
-    subject = (recipient.outgoing and recipient.subject) or first.subject
-    message.subject = subject if subject.lower().startswith("re:") else f"Re: {subject}"
+    message.subject = smtp.reply_subject((recipient.outgoing and recipient.subject) or first.subject)
     if row.outgoing:
         earlier = Reminder.objects.filter(first=row.first, number__lt=row.number).order_by("number")
         ids = [row.first.message_id, *earlier.values_list("outgoing__message_id", flat=True)]
@@ -140,9 +139,9 @@ def _signature(sender: User | None) -> str:
     return one_line((sender.get_full_name() if sender else "") or setting.get("CONTROLLER_NAME"))
 
 
-def sender_for(mailing: Mailing, organization: Organization) -> User | None:
+def sender_for(mailing: Mailing | None, organization: Organization) -> User | None:
     """The colleague who signs, and gets the replies if we read no inbox."""
-    staff = (organization.owner, mailing.author)
+    staff = (organization.owner, mailing.author if mailing else None)
     return next((user for user in staff if user and user.is_active and user.email), None)
 
 

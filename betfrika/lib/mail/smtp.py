@@ -85,6 +85,10 @@ def new_message_id(account: Account | None = None) -> str:
     return make_msgid(domain=_domain(sender(account)[1]))
 
 
+def reply_subject(subject: str) -> str:
+    return subject if subject.lower().startswith("re:") else f"Re: {subject}"
+
+
 def send(mail: EmailMessage) -> tuple[Outcome, str]:
     """With the cause, if it was not sent."""
     try:
