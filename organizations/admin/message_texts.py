@@ -55,8 +55,7 @@ class Shown:
     @property
     def offers(self) -> list[str]:
         """That a yes named."""
-        codes = self.message.event.code.split(",") if self.message.event else []
-        return [str(offer.label) for offer in Offer if offer in codes]
+        return Offer.labels_in(self.message.event.code) if self.message.event else []
 
     def _masked(self, text: str) -> str:
         return self.mask.note(text) if self.mask else text

@@ -99,7 +99,7 @@ def _code_in_words(event: Event) -> object:
     if event.kind in (Kind.CONSENT, Kind.WITHDRAWN):
         return dict(Step.choices).get(event.code, "")
     if event.kind == Kind.INTEREST:
-        return ", ".join(str(offer.label) for offer in Offer if offer in event.code.split(","))
+        return ", ".join(Offer.labels_in(event.code))
     fields = [*Organization._meta.fields, *Organization._meta.many_to_many]
     names = ", ".join(str(field.verbose_name) for field in fields if field.name in event.code.replace(",", " ").split())
     return _("dropped: %(fields)s") % {"fields": names} if names and event.kind == Kind.WEBSITE else names

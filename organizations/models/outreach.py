@@ -19,6 +19,11 @@ class Offer(models.TextChoices):
     COLLECTIONS = "collections", _("collections")
     DONATIONS = "donations", _("donations")
 
+    @classmethod
+    def labels_in(cls, code: str) -> list[str]:
+        """A timeline entry's `code` has the offers between commas."""
+        return [str(offer.label) for offer in cls if offer in code.split(",")]
+
 
 class Step(models.TextChoices):
     """A way to approach an organization, the preferred one first."""

@@ -185,14 +185,14 @@ def _is_of(value: Value) -> Q:
 
 
 def _message(message: Message) -> Section:
-    offers = message.event.code.split(",") if message.event and message.kind == Message.Kind.INTEREST else []
+    offers = Offer.labels_in(message.event.code) if message.event and message.kind == Message.Kind.INTEREST else []
     return {
         "kind": message.get_kind_display(),
         "date": _day(message.at),
         "organization": message.organization.name if message.organization else "",
         "name": message.name,
         "subject": message.subject,
-        "offers": [str(offer.label) for offer in Offer if offer in offers],
+        "offers": offers,
         "text": message.whole_text or message.text,
         "attachments": message.attachments.splitlines(),
         "kept": inventory.how_long(inventory.TABLE["organizations.Message"]),
