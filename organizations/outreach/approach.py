@@ -56,7 +56,7 @@ def assess_one(organization_id: int, mailing: Mailing | None = None) -> Approach
 
 
 def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Approach]:
-    """For up to CHUNK organizations, in a fixed number of queries. One that no longer exists is missing."""
+    """For up to CHUNK organizations, in a fixed number of queries, by id. One that no longer exists is missing."""
     permitted = permissions(ids)
     contacts = Contact.objects.in_bulk(
         [pk for one in permitted.values() for pk in (*one.ways.values(), *one.addresses)]
@@ -64,7 +64,7 @@ def assess(ids: Collection[int], mailing: Mailing | None = None) -> dict[int, Ap
     history = History(ids, [one.mailbox for one in permitted.values() if Step.MAIL in one.ways], mailing)
     needs_town = mailing and wording.names_town(mailing)
     approaches = {}
-    for pk, organization in Organization.objects.select_related("owner").in_bulk(ids).items():
+    for pk, organization in Organization.objects.select_related("owner").order_by("pk").in_bulk(ids).items():
         if not (permission := permitted.get(pk)):
             approaches[pk] = Approach(organization, Reason.CLOSED)
             continue
