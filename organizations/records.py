@@ -140,10 +140,6 @@ def _drop_what_site_said(organization: Organization, scope_digest: str) -> Dropp
     return Dropped([name for name in DESCRIPTIVE if getattr(organization, name) != before[name]], values)
 
 
-def assign(organizations: QuerySet[Organization], owner: User | None) -> int:
-    return _open(organizations).update(owner=owner)
-
-
 @transaction.atomic
 def tag(organizations: QuerySet[Organization], label: Tag) -> int:
     link = Organization.tags.through

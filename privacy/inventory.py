@@ -95,7 +95,16 @@ TABLE: dict[str, Rule] = {
         _("while it serves the relationship; reviewed after two idle years"),
         REDACT,
         owner="pk",
-        skip=("scope", "domain", "sort_name", "search_text", "field_sources", "offers"),
+        skip=(
+            "scope",
+            "domain",
+            "sort_name",
+            "search_text",
+            "field_sources",
+            "offers",
+            "chosen_origins",
+            "origin_countries",
+        ),
     ),
     "organizations.Alias": Rule(WITH_ORGANIZATION),
     "organizations.Contact": Rule(
@@ -117,7 +126,9 @@ TABLE: dict[str, Rule] = {
         name=_("source of a contact detail"),
     ),
     "organizations.Event": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION),
+    "organizations.Goods": Rule(WITH_ORGANIZATION, REDACT, owner="event__organization"),
     "organizations.Tag": Rule(UNTIL_DELETED, DELETE),
+    "organizations.SavedView": Rule(UNTIL_DELETED, DELETE),
     # Objections and erasures
     "organizations.Objection": Rule(_("for good"), REDACT),
     "organizations.Block": Rule(FOR_GOOD),

@@ -101,7 +101,7 @@ def _reminder_tasks(user: User) -> Iterator[Figure]:
 
 
 def _outreach(user: User) -> dict[str, Any]:
-    due = Organization.objects.follow_ups_of(user)
+    due = Organization.objects.active().due_this_week().filter(owner=user).order_by("follow_up_on", "sort_name")
     shown = list(due[:FOLLOW_UPS_SHOWN])
     funnel = relationship.funnel(Organization.objects.active())
     return {

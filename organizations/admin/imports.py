@@ -22,6 +22,7 @@ from crawling.queue import workers
 from organizations import tasks
 from organizations.imports import importing, preview, reading, undoing
 from organizations.imports.forms import SettingsForm, UploadForm
+from organizations.imports.history_form import HistoryForm
 from organizations.models import Organization
 from organizations.models.lists import Import
 
@@ -84,7 +85,7 @@ class ImportAdmin(PagesAdmin):
     @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def change(self, request: StaffRequest, pk: int) -> HttpResponse:
         upload = get_object_or_404(Import, pk=pk)
-        return self.show(request, upload, SettingsForm(upload))
+        return self.show(request, upload, SettingsForm(upload), HistoryForm(upload))
 
     @method_decorator([permission_required(MAY_SEE, raise_exception=True), require_GET])
     def progress(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -99,11 +100,11 @@ class ImportAdmin(PagesAdmin):
     def confirm(self, request: StaffRequest, pk: int) -> HttpResponse:
         """Only what was previewed is imported: after any change, the preview comes first."""
         upload = get_object_or_404(Import, pk=pk)
-        form = SettingsForm(upload, request.POST)
-        if not form.is_valid():
-            return self.show(request, upload, form)
-        if form.has_changed():
-            importing.check_again(upload, **form.cleaned_data)
+        form, history = SettingsForm(upload, request.POST), HistoryForm(upload, request.POST)
+        if not (form.is_valid() and history.is_valid()):
+            return self.show(request, upload, form, history)
+        if form.has_changed() or history.has_changed():
+            importing.check_again(upload, **form.cleaned_data, **history.settings())
             if "start" in request.POST and not upload.started_at:
                 messages.info(request, gettext("The preview now shows your changes. Nothing is imported yet."))
         elif "start" in request.POST:
@@ -138,7 +139,7 @@ class ImportAdmin(PagesAdmin):
         file.seek(0)
         return FileResponse(file, as_attachment=True, filename=f"import-{upload.pk}.xlsx")
 
-    def show(self, request: StaffRequest, upload: Import, form: SettingsForm) -> HttpResponse:
+    def show(self, request: StaffRequest, upload: Import, form: SettingsForm, history: HistoryForm) -> HttpResponse:
         context = {"original": upload, "upload": upload, "days": importing.ROWS_KEPT.days}
         if upload.state in Import.BUSY:
             return self.render(request, "organizations/imports/busy.html", upload.label, **context)
@@ -156,9 +157,8 @@ class ImportAdmin(PagesAdmin):
         if upload.state != State.DRAFT:
             return self.render(request, "organizations/imports/result.html", upload.label, **context)
         columns = list(zip(form.columns, preview.samples(upload), strict=True))
-        return self.render(
-            request, "organizations/imports/preview.html", upload.label, form=form, columns=columns, **context
-        )
+        context |= {"form": form, "history": history, "columns": columns}
+        return self.render(request, "organizations/imports/preview.html", upload.label, **context)
 
 
 def _named(organizations: QuerySet[Organization]) -> dict[str, Any]:

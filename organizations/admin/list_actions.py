@@ -12,8 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import dispatch
 from organizations import records
-from organizations.admin.record_forms import AssignForm, TagForm, UntagForm
+from organizations.admin.list_forms import AssignForm, TagForm, UntagForm
 from organizations.models import Organization, Tag
+from organizations.outreach import handover
 
 Selection = QuerySet[Organization]
 
@@ -59,7 +60,7 @@ def assign(model_admin: PagesAdmin, request: StaffRequest, selection: Selection)
     form = AssignForm(_answer(request), initial={"owner": request.user})
     if not form.is_valid():
         return _ask(model_admin, request, selection, gettext("Assign to a colleague"), form)
-    _report(request, records.assign(selection, form.cleaned_data["owner"]))
+    _report(request, handover.hand_over(selection, form.cleaned_data["owner"], request.user))
     return None
 
 

@@ -1,4 +1,4 @@
-"""The forms in which staff type an organization, a value, a tag or an owner."""
+"""The forms in which staff type an organization or a value."""
 
 import re
 from typing import Any
@@ -118,20 +118,3 @@ class ValueForm(forms.Form):
         if personal and not self.cleaned_data["vouched"]:
             self.fields["vouched"].widget = forms.CheckboxInput()
             self.add_error("vouched", _("This may be a person's own. We keep only the organization's details here."))
-
-
-class AssignForm(forms.Form):
-    owner = OwnerField()
-
-
-class TagForm(forms.Form):
-    name = forms.CharField(
-        label=_("Tag"),
-        max_length=60,
-        help_text=_("Choose a tag, or type a new one."),
-        widget=forms.TextInput({"list": "tags", "autocomplete": "off", "autofocus": True}),
-    )
-
-
-class UntagForm(forms.Form):
-    tag = forms.ModelChoiceField(Tag.objects.all(), label=_("Tag"))

@@ -31,6 +31,7 @@ CHOICES = {
     "description": (),
     "denomination": (),
     "origin": (),
+    "chosen_origins": (),
     "languages": (),
     "owner": (),
 }
@@ -108,6 +109,11 @@ def _merge_fields(kept: Organization, absorbed: Organization, chosen: Mapping[st
         kept.set_field(field, {FieldSource.PERSON: getattr(stays, field)} if is_picked else stays.texts_of(field))
         for name in companions:
             setattr(kept, name, getattr(stays, name))
+    if absorbed.follow_up_on and (not kept.follow_up_on or absorbed.follow_up_on < kept.follow_up_on):
+        kept.follow_up_task, absorbed.follow_up_task = absorbed.follow_up_task, kept.follow_up_task
+    if absorbed.follow_up_task not in ("", kept.follow_up_task):
+        given_up.append(absorbed.follow_up_task)
+    kept.priority = min(kept.priority, absorbed.priority, key=[*Organization.Priority.values, ""].index)
     for name in EARLIEST:
         setattr(kept, name, earliest(getattr(kept, name), getattr(absorbed, name)))
     kept.stage = max(kept.stage, absorbed.stage, key=Organization.Stage.values.index)  # "declined" comes last

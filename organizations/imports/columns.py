@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from organizations.countries import country_choices
+from organizations.imports import history
 from organizations.models import Organization
 from organizations.values.text import words
 from organizations.values.words import entries, tables_in
@@ -35,11 +36,13 @@ LABELS = {
     "description": _("description"),
     "denomination": _("denomination"),
     "origin": _("origin of the community"),
+    "chosen_origins": _("countries of origin"),
     "languages": _("languages"),
     "no_advertising": _("notice against advertising"),
     "postal_town": _("town of the postal address"),
     "other_addresses": _("other addresses"),
     "note": _("note"),
+    **history.LABELS,
 }
 # Headers with two meanings: the first of these columns that the list has no better header for.
 AMBIGUOUS_HEADERS = {
@@ -47,7 +50,10 @@ AMBIGUOUS_HEADERS = {
     "gemeente": ["name", "city"],
     "denomination": ["name", "denomination"],
 }
-REPEATABLE = frozenset({"email", "phone", "social", "form", "registration", "vat", "other_addresses", "note"})
+REPEATABLE = (
+    frozenset({"email", "phone", "social", "form", "registration", "vat", "other_addresses", "note"})
+    | history.REPEATABLE
+)
 
 
 def key(text: str) -> str:

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations.imports import batches, reading
+from organizations.imports import batches, history, reading
 from organizations.imports.columns import guess_mapping
 from organizations.imports.matching import Known, plan
 from organizations.imports.rows import understand
@@ -32,7 +32,9 @@ def new_import(table: reading.Table, label: str, **settings: Any) -> Import:
     return Import(
         label=label[:300],
         headers=[header[:200] for header in table.headers],
-        mapping=guess_mapping(table.headers),
+        mapping=history.complete_mapping(
+            table.headers, guess_mapping(table.headers), [line.cells for line in table.lines]
+        ),
         skipped_sheets=table.skipped_sheets,
         total=len(table.lines),
         state=State.CHECKING,
@@ -84,7 +86,7 @@ def check_again(upload: Import, since: Sequence[str] = Import.UNSTARTED, **setti
 
 def start(upload: Import, user: User | None) -> bool:
     """Hand a previewed list to the worker."""
-    if "name" not in upload.mapping:
+    if "name" not in upload.mapping or history.open_questions(upload):
         return False
     return begin(upload, State.RUNNING, [State.DRAFT], counts={}, user=user, started_at=timezone.now())
 

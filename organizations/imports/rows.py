@@ -7,7 +7,7 @@ from typing import cast
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
-from organizations.imports import columns
+from organizations.imports import columns, history
 from organizations.models.lists import Import, ImportRow
 from organizations.values.addresses import address, earlier_towns
 from organizations.values.keys import name_key, scope_of
@@ -32,6 +32,7 @@ PROBLEMS = {
     MAY_HAVE_OBJECTED: _("An objection may concern it. If so, it stays closed until the privacy officer spares it."),
     "differs": _("Differs from our record, which stays as it is: %(column)s."),
     "shared_site": _("Another organization has the same website. Look under possible duplicates afterwards."),
+    **history.PROBLEMS,
 }
 LENGTHS = {
     "name": 300, "city": 120, "legal_form": 100, "denomination": 100, "origin": 100, "description": 5000,
@@ -64,6 +65,7 @@ class ListedOrganization:
     values: dict[str, Value] = field(default_factory=dict)  # by their digest
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # likewise, once `judge` has been called
     note: str = ""
+    relationship: history.History = field(default_factory=history.History)
     problems: list[list[str]] = field(default_factory=list)
     faulty: bool = False
     scope: str = ""
@@ -118,6 +120,7 @@ def understand(row: ImportRow, upload: Import) -> ListedOrganization:
     listed.scope = scope_of(listed.fields["website"], name, city) if "website" in listed.fields else ""
     listed.name_digest = digest("name", name_key(name, city))
     listed.note = cells.get("note", "")
+    history.read(listed, cells, upload)
     return listed
 
 

@@ -1,4 +1,4 @@
-from organizations.models import consent_proof, country_rule, inbox, lists, message, outreach  # noqa: F401
+from organizations.models import consent_proof, country_rule, goods, inbox, lists, message, outreach, saved_view  # noqa: F401
 from organizations.models.contact import Contact, Forgotten, Sighting
 from organizations.models.event import Event
 from organizations.models.objection import Block, KeyFingerprint, KeyMismatch, Objection

@@ -39,6 +39,7 @@ class Import(models.Model):
     skipped_sheets = models.JSONField(default=list)
     default_kind = models.CharField(max_length=20, choices=Organization.Kind, blank=True)
     default_country = models.CharField(max_length=2, blank=True)
+    history = models.JSONField(default=dict)  # staff's answers about stages, owners, dates and contact persons
     tag = models.ForeignKey(Tag, models.SET_NULL, null=True, blank=True, related_name="+")
 
     state = models.CharField(_("state"), max_length=20, choices=State)

@@ -1,23 +1,25 @@
 from collections.abc import Iterable, Iterator, Mapping
 from copy import copy
+from datetime import timedelta
 from functools import cache
 from typing import Any
 
 from django.apps import apps
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.expressions import RawSQL
 from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from betfrika.lib import sql
 from betfrika.lib.hashing import digest
 from organizations.countries import country_choices
 from organizations.models.objection import SIGNS, Block, Objection, Sign
 from organizations.values.keys import enclosing_scopes, in_scope, name_key, scope_of
+from organizations.values.origins import countries_in
 from organizations.values.text import fold
 from organizations.values.websites import MAX_URL_LENGTH, domain_of, readable
 
@@ -156,9 +158,12 @@ class OrganizationQuerySet(models.QuerySet["Organization"]):
         """The others: they may be visited, looked up, exported and written to."""
         return self.exclude(pk__in=_closed_ids())
 
-    def follow_ups_of(self, user: User) -> "OrganizationQuerySet":
-        due = self.active().filter(owner=user, follow_up_on__lte=timezone.localdate())
-        return due.order_by("follow_up_on", "sort_name")
+    def overdue(self) -> "OrganizationQuerySet":
+        return self.filter(follow_up_on__lt=timezone.localdate())
+
+    def due_this_week(self) -> "OrganizationQuerySet":
+        """Overdue, or due today or on one of the next six days."""
+        return self.filter(follow_up_on__lt=timezone.localdate() + timedelta(days=7))
 
 
 def is_active(organization_id: int) -> bool:
@@ -179,6 +184,8 @@ class Organization(models.Model):
         ASSOCIATION = "association", _("association")
         REUSE_CENTER = "reuse_center", _("reuse center")
         BUSINESS = "business", _("business")
+        LIBRARY = "library", _("library")
+        SCHOOL = "school", _("school")
 
     class Stage(models.TextChoices):
         NEW = "new", _("new")
@@ -186,6 +193,11 @@ class Organization(models.Model):
         IN_TALKS = "in_talks", _("in talks")
         PARTNER = "partner", _("partner")
         DECLINED = "declined", _("declined")
+
+    class Priority(models.TextChoices):
+        HIGH = "high", pgettext_lazy("priority", "high")
+        MEDIUM = "medium", pgettext_lazy("priority", "medium")
+        LOW = "low", pgettext_lazy("priority", "low")
 
     name = models.CharField(_("name"), max_length=300)
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, blank=True)
@@ -197,6 +209,9 @@ class Organization(models.Model):
     description = models.TextField(_("description"), blank=True)
     denomination = models.CharField(_("denomination"), max_length=100, blank=True, db_index=True)
     origin = models.CharField(_("origin of the community"), max_length=100, blank=True, db_index=True)
+    # "CD CM". What a person or a list has chosen; until one does, `origin_countries` follows the text above.
+    chosen_origins = models.CharField(_("countries of origin"), max_length=200, blank=True)
+    origin_countries = models.CharField(max_length=200, blank=True, editable=False, db_index=True)
     languages = models.CharField(_("languages"), max_length=100, blank=True)  # "fr nl", the main one first
     no_advertising = models.TextField(_("notice against advertising"), blank=True)
     field_sources = models.JSONField(default=dict, editable=False)  # {field: source}; see `source_of`
@@ -216,6 +231,8 @@ class Organization(models.Model):
     stage = models.CharField(_("stage"), max_length=20, choices=Stage, default=Stage.NEW, db_index=True)
     offers = models.JSONField(_("interested in"), default=list, blank=True)
     follow_up_on = models.DateField(_("next follow-up"), null=True, blank=True, db_index=True)
+    follow_up_task = models.CharField(_("what to do"), max_length=200, blank=True)
+    priority = models.CharField(_("priority"), max_length=10, choices=Priority, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="organizations", verbose_name=_("tags"))
 
     restricted_at = models.DateTimeField(_("restricted since"), null=True, editable=False)
@@ -260,6 +277,7 @@ class Organization(models.Model):
     def derive(self) -> list[str]:
         """Update the columns that follow from others, and name those that changed. Call it before a bulk write."""
         scope = scope_of(self.website, self.name, self.city) if self.website else ""
+        is_chosen = self.source_of("chosen_origins")
         values: dict[str, Any] = {
             "scope": scope,
             "domain": domain_of(self.website) if self.website else "",
@@ -267,7 +285,8 @@ class Organization(models.Model):
             "host_digest": digest("scope", scope.partition("/")[0]),
             "name_digest": digest("name", name_key(self.name, self.city)),
             "sort_name": fold(self.name)[:300],
-            "search_text": fold(f"{self.name} {self.city} {scope} {self.description}"),
+            "search_text": fold(f"{self.name} {self.city} {scope} {self.origin} {self.description}"),
+            "origin_countries": self.chosen_origins if is_chosen else " ".join(countries_in(self.origin)),
         }
         if scope != self.scope:  # another site: what we knew of the last one says nothing about it
             values |= {"website_status": "", "website_reason": "", "failed_visits": 0}

@@ -7,6 +7,7 @@ from organizations import contacts, objections, records
 from organizations.duplicates import merging, suggesting
 from organizations.models import Contact, Organization, Tag
 from organizations.models.outreach import PartnerContact
+from organizations.outreach import handover
 from tests.helpers import (
     edit,
     erase,
@@ -120,7 +121,7 @@ def test_a_tag_is_no_work_and_a_partner_contact_is(load, admin_client, admin_use
     upload = load("name\nTagged\nAnswered")
     answered = Organization.objects.get(name="Answered")
     records.tag(Organization.objects.all(), Tag.objects.create(name="Spring"))
-    records.assign(Organization.objects.all(), admin_user)
+    handover.hand_over(Organization.objects.all(), admin_user, admin_user)
     edit(admin_client, Organization.objects.get(name="Tagged"), tags=[])
     person = {"name": "Anne Dupuis", "basis": "answered", "given_on": timezone.localdate()}
     for _click in range(2):

@@ -1,0 +1,101 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+
+    dependencies = [
+        ('organizations', '0013_hear_the_answer'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.AddField(
+            model_name='event',
+            name='corrected_at',
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name='event',
+            name='corrected_by',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='event',
+            name='logged_at',
+            field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='history',
+            field=models.JSONField(default=dict),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='chosen_origins',
+            field=models.CharField(blank=True, max_length=200, verbose_name='countries of origin'),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='follow_up_task',
+            field=models.CharField(blank=True, max_length=200, verbose_name='what to do'),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='origin_countries',
+            field=models.CharField(blank=True, db_index=True, editable=False, max_length=200),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='priority',
+            field=models.CharField(blank=True, choices=[('high', 'high'), ('medium', 'medium'), ('low', 'low')], max_length=10, verbose_name='priority'),
+        ),
+        migrations.AlterField(
+            model_name='event',
+            name='kind',
+            field=models.CharField(choices=[('imported', 'Imported'), ('edited', 'Edited'), ('merged', 'Merged with a duplicate'), ('website', 'Website changed'), ('found', 'New on the website'), ('gone', 'No longer on the website'), ('decided', 'Reviewed'), ('rectified', 'Corrected on request'), ('stage', 'Stage changed'), ('consent', 'Consent recorded'), ('withdrawn', 'Consent withdrawn'), ('note', 'Note'), ('call', 'Call'), ('meeting', 'Meeting'), ('letter', 'Letter'), ('mail', 'E-mail'), ('form', 'Message through their contact form'), ('social', 'Message to their social account'), ('reply', 'Reply'), ('interest', 'They are interested'), ('automatic', 'Automatic reply'), ('skipped', 'Message that we could not read'), ('bounce', 'E-mail not delivered'), ('contact', 'Last contact, according to a list'), ('handover', 'Handed over'), ('goods', 'Goods or money')], max_length=20, verbose_name='kind'),
+        ),
+        migrations.AlterField(
+            model_name='import',
+            name='default_kind',
+            field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20),
+        ),
+        migrations.AlterField(
+            model_name='organization',
+            name='kind',
+            field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20, verbose_name='kind'),
+        ),
+        migrations.CreateModel(
+            name='Goods',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('direction', models.CharField(choices=[('given', 'we gave'), ('received', 'we received')], max_length=10, verbose_name='given or received')),
+                ('books', models.PositiveIntegerField(blank=True, null=True, verbose_name='books')),
+                ('boxes', models.PositiveIntegerField(blank=True, null=True, verbose_name='boxes')),
+                ('euros', models.DecimalField(blank=True, decimal_places=2, max_digits=10, null=True, verbose_name='euros')),
+                ('destination', models.CharField(blank=True, max_length=200, verbose_name='where to')),
+                ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='goods', to='organizations.event')),
+            ],
+            options={
+                'verbose_name': 'goods or money',
+                'verbose_name_plural': 'goods or money',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
+            name='SavedView',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100, verbose_name='name')),
+                ('query', models.TextField()),
+                ('is_shared', models.BooleanField(default=False, verbose_name='share with my colleagues')),
+                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+            options={
+                'verbose_name': 'saved view',
+                'verbose_name_plural': 'saved views',
+                'default_permissions': [],
+            },
+        ),
+    ]
