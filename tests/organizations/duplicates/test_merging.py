@@ -80,7 +80,8 @@ def test_every_model_in_which_two_rows_could_clash_has_a_rule():
 def test_every_field_has_a_rule():
     chosen = {name for field, companions in merging.CHOICES.items() for name in (field, *companions)}
     combined = {"id", "no_advertising", "stage", "offers", "field_sources", "outranked", "worked_at", *merging.EARLIEST}
-    derived = {"domain", "scope_digest", "host_digest", "name_digest", "sort_name", "search_text"}
+    combined |= {"follow_up_task", "priority"}
+    derived = {"domain", "scope_digest", "host_digest", "name_digest", "sort_name", "search_text", "origin_countries"}
     assert {field.name for field in Organization._meta.concrete_fields} == chosen | combined | derived
 
 
