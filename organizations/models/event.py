@@ -1,4 +1,5 @@
 from django.conf import settings
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -66,6 +67,8 @@ class Event(models.Model):
     logged_at = models.DateTimeField(null=True)
     corrected_at = models.DateTimeField(null=True)
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    # What a typed entry did to its record, for when it is corrected or removed: {field: [before, after]}
+    changes = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
     objects = EventQuerySet.as_manager()
 
