@@ -1,4 +1,7 @@
+from datetime import datetime
+
 from django.contrib.auth.models import User
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
@@ -17,6 +20,11 @@ def log(
     if user:
         note_work(organization)
     return Event.objects.create(organization=organization, kind=kind, user=user, text=text, code=code, contact=contact)
+
+
+def added_since(organization: Organization, moment: datetime) -> QuerySet[Event]:
+    """What has happened since, and what staff have logged since about an earlier day."""
+    return organization.events.filter(Q(at__gte=moment) | Q(logged_at__gte=moment))
 
 
 def note_work(organization: Organization) -> None:

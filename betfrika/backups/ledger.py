@@ -16,7 +16,7 @@ from organizations.models.consent_proof import ConsentProof
 from organizations.models.country_rule import CountryRule
 from organizations.models.inbox import Inbox
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient, Step
-from organizations.outreach import outgoing
+from organizations.outreach import outgoing, relationship
 from organizations.outreach.inbox import filing
 from organizations.respelling import digests_to_ban
 from privacy.erasure.replay import replay as erase_again
@@ -181,8 +181,8 @@ def _set_stage_again(organizations: QuerySet[Organization], stage: str, moment: 
     decided_later = Event.objects.filter(kind=Event.Kind.STAGE, at__gt=moment).values("organization")
     differing = organizations.exclude(stage=stage) if stage == DECLINED else organizations.filter(stage=DECLINED)
     for organization in differing.exclude(pk__in=decided_later):
-        organization.stage, organization.follow_up_on = stage, None
-        organization.save(update_fields=["stage", "follow_up_on"])
+        changed = relationship.set_fields(organization, {"stage": stage, "follow_up_on": None}, None)
+        organization.save(update_fields=changed)
         organization.events.create(kind=Event.Kind.STAGE, code=stage, at=moment)
 
 

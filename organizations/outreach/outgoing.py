@@ -25,8 +25,6 @@ TOKEN_LENGTH, TYPED_LENGTH = 26, 12  # a letter's is typed by hand, and still ha
 State = Recipient.State
 SERVED = {Step.MAIL: State.SENT, Step.LETTER: State.PRINTED, Step.FORM: State.BY_HAND, Step.SOCIAL: State.BY_HAND}
 UNTOUCHED = {"stage": Organization.Stage.NEW, "follow_up_on": None, "owner_id": None}
-# What shows that we have dealt with an organization.
-DEALINGS = [*relationship.LOGGED, Event.Kind.STAGE, *(Event.Kind(step) for step in SERVED)]
 
 
 def missing_for_letters() -> list[str]:
@@ -182,19 +180,15 @@ def take_back(row: Recipient) -> None:
     if row.event:
         Event.objects.filter(pk=row.event.pk).update(code=Event.TAKEN_BACK)
         organization = Organization.objects.select_for_update().get(pk=row.organization_id)
-        since = organization.events.filter(kind__in=DEALINGS, at__gt=row.event.at).exclude(code=Event.TAKEN_BACK)
-        if not since.exists():
-            undo_contacted(organization, row.changes or {})
+        since = timeline.added_since(organization, row.event.at).exclude(kind=Event.Kind.MERGED)
+        undo_contacted(organization, row.changes or {}, since)
     got = dict.fromkeys(["outgoing", "text", "sender", "event", "changes", "batch"])
     Recipient.objects.filter(pk=row.pk).update(state=State.LEFT_OUT, is_downloaded=False, **got)
 
 
-def undo_contacted(organization: Organization, changes: Mapping[str, str]) -> None:
-    """Empty the fields that `note_contacted` filled, as far as nobody has changed them since."""
-    ours = [name for name, value in changes.items() if str(getattr(organization, name)) == value]
-    if organization.follow_up_on and "follow_up_on" not in ours:  # without an owner, nobody would see it
-        ours = [name for name in ours if name != "owner_id"]
-    _change(organization, {name: UNTOUCHED[name] for name in ours})
+def undo_contacted(organization: Organization, filled: Mapping[str, str], others: QuerySet[Event]) -> None:
+    """Empty the fields that `note_contacted` filled, as far as `relationship.undo` allows."""
+    relationship.undo(organization, {name: [UNTOUCHED[name], value] for name, value in filled.items()}, others)
 
 
 def _change(organization: Organization, changes: Mapping[str, object]) -> None:

@@ -73,14 +73,14 @@ def _count_as_never_sent(sent: Outgoing, changes: Mapping[str, str]) -> None:
     _with_reminders(sent).update(failed=True)
     if not (organization := Organization.objects.select_for_update().filter(pk=sent.organization_id or 0).first()):
         return
-    by_staff = organization.events.filter(kind__in=[*relationship.LOGGED, Event.Kind.STAGE])
-    other_dealings = (
+    other_mail = (
         Outgoing.objects.filter(organization=organization, failed=False),
         organization.messages.filter(kind__in=[*Message.BY_A_PERSON, Message.Kind.OURS], is_uncertain=False),
-        by_staff.exclude(code__in=[Event.TAKEN_BACK, Organization.Stage.NEW]),
     )
-    if not any(rows.exists() for rows in other_dealings):
-        outgoing.undo_contacted(organization, changes)
+    if not any(rows.exists() for rows in other_mail):
+        entries = organization.events.filter(kind__in=[*relationship.DEALINGS, Event.Kind.STAGE])
+        told_above = Q(kind=Event.Kind.MAIL, logged_at=None)  # an e-mail that the program sent, such as this one
+        outgoing.undo_contacted(organization, changes, entries.exclude(told_above | Q(code=Organization.Stage.NEW)))
 
 
 @transaction.atomic

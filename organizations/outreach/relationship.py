@@ -1,7 +1,8 @@
 """Our dealings with one organization: what staff record, and what follows when it answers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
@@ -9,68 +10,200 @@ from django.db import transaction
 from django.db.models import Count, QuerySet
 from django.utils import timezone
 
+from betfrika.lib import sql
 from organizations import timeline
 from organizations.models import Block, Event, Organization
+from organizations.models.goods import Goods
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 
-Stage = Organization.Stage
+Kind, Stage = Event.Kind, Organization.Stage
+Changes = dict[str, list[Any]]  # what one dealing did to its record: {field: [before, after]}
 FOLLOW_UP_AFTER = timedelta(days=14)
 DOUBLE_CLICK = timedelta(minutes=1)  # the same entry by the same person within this time is one entry
-MOVED_BY_AN_ANSWER = ("stage", "owner_id", "follow_up_on")
-# What staff can log besides a note, and the stage that it shows the relationship to have reached at least.
-LOGGED = {
-    Event.Kind.CALL: Stage.CONTACTED,
-    Event.Kind.MEETING: Stage.IN_TALKS,
-    Event.Kind.LETTER: Stage.CONTACTED,
-    Event.Kind.REPLY: Stage.IN_TALKS,
+CHUNK = 5000  # records in one statement
+COLUMNS = ("stage", "owner_id", "priority", "offers", "follow_up_on", "follow_up_task")
+LOGGED = (Kind.CALL, Kind.MAIL, Kind.MEETING, Kind.LETTER, Kind.REPLY)  # what staff can log besides notes and goods
+# Each kind of dealing, and the stage that it shows the relationship to have reached at least.
+DEALINGS: dict[str, Stage] = {
+    **dict.fromkeys([Kind.CALL, Kind.MAIL, Kind.LETTER, Kind.FORM, Kind.SOCIAL, Kind.CONTACT], Stage.CONTACTED),
+    **dict.fromkeys([Kind.MEETING, Kind.REPLY, Kind.GOODS], Stage.IN_TALKS),
 }
 
 
-@transaction.atomic
-def update(pk: int, user: User, changes: Mapping[str, Any], happened: str = "", text: str = "") -> None:
-    """Save what `happened`, and then the fields that staff changed: these outrank what follows from it."""
-    organization = Organization.objects.select_for_update().get(pk=pk)
-    if happened or text:
-        _log(organization, Event.Kind(happened or Event.Kind.NOTE), user, text)
-    if ticked := [offer for offer in changes.get("offers", []) if offer not in organization.offers]:
-        # By its date, a mailing's results know whose success this is.
-        timeline.log(organization, Event.Kind.INTEREST, user, code=",".join(ticked))
+# What staff set
+
+
+def set_fields(organization: Organization, changes: Mapping[str, Any], user: User | None) -> list[str]:
+    """Set stage, owner, priority, offers or follow-up, and what follows from them. Names the columns to save."""
+    before = {name: getattr(organization, name) for name in COLUMNS}
+    if changes.get("stage") == Stage.DECLINED:
+        organization.follow_up_on = None
     for name, value in changes.items():
         setattr(organization, name, value)
-    if "stage" in changes:
-        timeline.log(organization, Event.Kind.STAGE, user, code=organization.stage)
-        if organization.stage == Stage.DECLINED and "follow_up_on" not in changes:
-            organization.follow_up_on = None
+    if not organization.follow_up_on:
+        if changes.get("follow_up_task"):
+            organization.follow_up_on = timezone.localdate() + FOLLOW_UP_AFTER
+        else:
+            organization.follow_up_task = ""
     if organization.follow_up_on and not organization.owner_id:  # or it would be on nobody's home page
         organization.owner = user
-    if changes.keys() - {"owner"}:
-        timeline.note_work(organization)
-    organization.save(update_fields=["stage", "owner", "follow_up_on", "offers"])
-
-
-def _log(organization: Organization, kind: Event.Kind, user: User, text: str) -> None:
-    """Anything but a note also moves the stage on, and counts as the follow-up that was due."""
-    if organization.events.filter(kind=kind, user=user, text=text, at__gt=timezone.now() - DOUBLE_CLICK).exists():
-        return
-    timeline.log(organization, kind, user, text=text)
-    if kind != Event.Kind.NOTE:
-        move_on(organization, LOGGED[kind], user)
-
-
-def move_on(organization: Organization, stage: Stage, owner: User | None) -> None:
-    """At least to this stage, so a partner and one that declined stay as they are. The caller holds the row's lock."""
-    organization.stage = max(organization.stage, stage.value, key=Stage.values.index)
-    organization.owner = organization.owner or owner
-    today = timezone.localdate()
-    if (organization.follow_up_on or today) <= today:
-        is_decided = organization.stage in (Stage.PARTNER, Stage.DECLINED)
-        organization.follow_up_on = None if is_decided or not organization.owner else today + FOLLOW_UP_AFTER
-    organization.save(update_fields=["stage", "owner", "follow_up_on"])
+    return [name.removesuffix("_id") for name, value in before.items() if getattr(organization, name) != value]
 
 
 @transaction.atomic
-def note_answer(message: Message, event_kind: Event.Kind, code: str = "", user: User | None = None) -> None:
+def update(
+    pk: int, user: User, changes: Mapping[str, Any], happened: str = "", text: str = "", day: date | None = None
+) -> None:
+    """Save what `happened` on that day, and then the fields that staff changed: these outrank what follows from it."""
+    organization = Organization.objects.select_for_update().get(pk=pk)
+    task = organization.follow_up_task
+    if happened or text:
+        entry = _new_entry(organization, Kind(happened or Kind.NOTE), user, day, text)
+        if not _just_logged(entry).exists():
+            _log(entry)
+    if changes.get("follow_up_on"):  # the words that stood beside the new date go with it
+        changes = {"follow_up_task": task, **changes}
+    if ticked := [offer for offer in changes.get("offers", []) if offer not in organization.offers]:
+        # By its date, a mailing's results know whose success this is.
+        timeline.log(organization, Kind.INTEREST, user, code=",".join(ticked))
+    organization.save(update_fields=set_fields(organization, changes, user))
+    if "stage" in changes:
+        timeline.log(organization, Kind.STAGE, user, code=organization.stage)
+    if changes.keys() - {"owner"}:
+        timeline.note_work(organization)
+
+
+@transaction.atomic
+def update_many(organizations: QuerySet[Organization], user: User, changes: Mapping[str, Any]) -> int:
+    """The same for each that is active. Gives the number of those that it changed."""
+    chosen = Organization.objects.active().filter(pk__in=organizations.values("pk"))
+    alike, entries = defaultdict(list), []
+    for one in chosen.select_for_update().only(*COLUMNS).order_by("pk").iterator():
+        if columns := set_fields(one, changes, user):
+            alike[tuple(columns)].append(one)
+        if "stage" in columns:
+            entries.append(Event(organization_id=one.pk, kind=Kind.STAGE, user=user, code=one.stage))
+    for names, some in alike.items():
+        values = {name: getattr(some[0], name) for name in names}  # a column that changes gets one value in all
+        for first in range(0, len(some), CHUNK):
+            ids = [one.pk for one in some[first : first + CHUNK]]
+            Organization.objects.filter(pk__in=ids).update(**values, worked_at=timezone.now())
+    sql.insert(entries)
+    return sum(map(len, alike.values()))
+
+
+# What staff log
+
+
+@transaction.atomic
+def record_goods(goods: Goods, pk: int, user: User, day: date | None = None, text: str = "") -> None:
+    """Put unsaved `goods` on the timeline of the organization with this id."""
+    entry = _new_entry(Organization.objects.select_for_update().get(pk=pk), Kind.GOODS, user, day, text)
+    same = {name: getattr(goods, name) for name in ("direction", "destination", *Goods.AMOUNTS)}
+    if not Goods.objects.filter(event__in=_just_logged(entry), **same).exists():
+        _log(entry)
+        goods.event = entry
+        goods.save()
+
+
+def moment_of(day: date, logged_at: datetime) -> datetime:
+    """Staff give no hour. An earlier day's entry stands at its end, and so answers what we sent on that day."""
+    if day == timezone.localdate(logged_at):
+        return logged_at
+    return min(timezone.make_aware(datetime.combine(day, time(23, 59, 59))), timezone.now())
+
+
+def _new_entry(organization: Organization, kind: Kind, user: User, day: date | None, text: str) -> Event:
+    now = timezone.now()
+    at = moment_of(day, now) if day else now
+    return Event(organization=organization, kind=kind, user=user, text=text, at=at, logged_at=now)
+
+
+def _just_logged(entry: Event) -> QuerySet[Event]:
+    same = entry.organization.events.filter(kind=entry.kind, user=entry.user, text=entry.text)
+    return same.filter(at__date=timezone.localdate(entry.at), logged_at__gt=timezone.now() - DOUBLE_CLICK)
+
+
+def _log(entry: Event) -> None:
+    entry.changes = take_effect(entry, entry.user)
+    entry.save()
+    timeline.note_work(entry.organization)
+
+
+def take_effect(entry: Event, owner: User | None, *, moves_follow_up: bool = True) -> Changes:
+    """Move its record on, as if it had been logged on its day: what happened or was decided later stays."""
+    if entry.kind not in DEALINGS:
+        return {}
+    later = entry.organization.events.filter(at__gt=entry.at).exclude(pk=entry.pk)
+    stage = Stage.NEW if later.filter(kind=Kind.STAGE).exists() else DEALINGS[entry.kind]
+    if not moves_follow_up or later.contacts().exists():
+        return _change(entry.organization, stage=_furthest(entry.organization.stage, stage))
+    return move_on(entry.organization, stage, owner, timezone.localdate(entry.at), by_them=entry.kind == Kind.REPLY)
+
+
+def move_on(
+    organization: Organization, stage: Stage, owner: User | None, day: date | None = None, *, by_them: bool = False
+) -> Changes:
+    """At least to this stage, so a partner and one that declined stay as they are. The caller holds the row's lock.
+
+    A follow-up that was due on that day gives way to the next. What it said to do is then done, unless the dealing
+    was a message `by_them`.
+    """
+    today = timezone.localdate()
+    day = day or today
+    new: dict[str, Any] = {
+        "stage": _furthest(organization.stage, stage),
+        "owner_id": organization.owner_id or (owner.pk if owner else None),
+    }
+    if (organization.follow_up_on or day) <= day:
+        new["follow_up_task"] = organization.follow_up_task if by_them else ""
+        if new["owner_id"] and new["stage"] not in (Stage.PARTNER, Stage.DECLINED):
+            new["follow_up_on"] = max(day + FOLLOW_UP_AFTER, today)
+        elif not new["follow_up_task"]:
+            new["follow_up_on"] = None
+    return _change(organization, **new)
+
+
+def undo(organization: Organization, changes: Changes, others: QuerySet[Event]) -> Changes:
+    """Put back what one dealing changed, unless it was changed again or the `others` on its timeline bear it out."""
+    kinds = set(others.exclude(code=Event.TAKEN_BACK).values_list("kind", flat=True))
+    if kinds & {Kind.STAGE, Kind.MERGED}:  # after a merge, the other record may have got as far
+        return {}
+    before = {name: old for name, (old, new) in changes.items() if str(getattr(organization, name)) == str(new)}
+    if reached := [DEALINGS[kind] for kind in kinds if kind in DEALINGS]:
+        if "stage" not in before:
+            return {}
+        stage = min(organization.stage, _furthest(before["stage"], *reached), key=Stage.values.index)
+        return _change(organization, stage=stage)
+    # A follow-up's date and words go together, so what staff have changed of one keeps the other.
+    task = before.get("follow_up_task", organization.follow_up_task)
+    if "follow_up_on" not in before or (task and not before["follow_up_on"]):
+        before = {name: old for name, old in before.items() if not name.startswith("follow_up")}
+    if before.get("follow_up_on", organization.follow_up_on):  # without an owner, nobody would see it
+        before.pop("owner_id", None)
+    if day := before.get("follow_up_on"):
+        before["follow_up_on"] = date.fromisoformat(str(day))
+    return _change(organization, **before)
+
+
+def _furthest(*stages: str) -> str:
+    return str(max(stages, key=Stage.values.index))
+
+
+def _change(organization: Organization, **new: Any) -> Changes:
+    changes = {name: [old, value] for name, value in new.items() if (old := getattr(organization, name)) != value}
+    for name in changes:
+        setattr(organization, name, new[name])
+    organization.save(update_fields=list(changes))
+    return changes
+
+
+# What they write to us
+
+
+@transaction.atomic
+def note_answer(message: Message, event_kind: Kind, code: str = "", user: User | None = None) -> None:
     """The organization has answered, by this saved message. `user` is the member of staff who brought it in.
 
     One that seems to say stop moves nothing. Call this again when a person has found it to be an ordinary reply.
@@ -80,10 +213,8 @@ def note_answer(message: Message, event_kind: Event.Kind, code: str = "", user: 
     timeline.note_work(organization)
     if not message.seems_stop:
         author = User.objects.filter(pk__in=Outgoing.objects.filter(messages=message).values("mailing__author"))
-        before = {name: getattr(organization, name) for name in MOVED_BY_AN_ANSWER}
-        move_on(organization, Stage.IN_TALKS, author.filter(is_active=True).first() or user)
-        after = {name: getattr(organization, name) for name in before}
-        message.changes |= {name: [before[name], now] for name, now in after.items() if now != before[name]}
+        owner = author.filter(is_active=True).first() or user
+        message.changes |= move_on(organization, Stage.IN_TALKS, owner, by_them=True)
         message.save(update_fields=["changes"])
 
 
@@ -95,34 +226,22 @@ def take_back(message: Message) -> None:
     message.event, message.changes = None, {}
     message.save(update_fields=["event", "changes"])
     Event.objects.filter(pk=entry or 0).delete()
-    answers = organization.messages.filter(event__kind__in=[Event.Kind.REPLY, Event.Kind.INTEREST], seems_stop=False)
+    answers = organization.messages.filter(event__kind__in=[Kind.REPLY, Kind.INTEREST], seems_stop=False)
     if other := answers.filter(stored_at__gte=message.stored_at).order_by("stored_at").first():
         other.changes |= changes  # it would have done the same, and may be taken back in its turn
         other.save(update_fields=["changes"])
     else:
-        _undo(organization, changes, since=message.stored_at)
+        undo(organization, changes, timeline.added_since(organization, message.stored_at))
 
 
-def _undo(organization: Organization, changes: Mapping[str, list[Any]], since: datetime) -> None:
-    """What staff have set or logged meanwhile stays. After a merge, the other record may have got as far."""
-    done = set(organization.events.filter(at__gte=since).values_list("kind", flat=True))
-    if done & {Event.Kind.STAGE, Event.Kind.MEETING, Event.Kind.REPLY, Event.Kind.MERGED}:
-        return
-    before = {name: old for name, (old, new) in changes.items() if str(getattr(organization, name)) == str(new)}
-    if done & {*LOGGED, *Step.values}:
-        before = {"stage": Stage.CONTACTED} if "stage" in before else {}
-    if before.get("follow_up_on", organization.follow_up_on):  # without an owner, nobody would see it
-        before.pop("owner_id", None)
-    for name, value in before.items():
-        setattr(organization, name, value)
-    organization.save(update_fields=list(before))
-
-
-def put_on_timeline(message: Message, kind: Event.Kind, code: str = "", user: User | None = None) -> None:
+def put_on_timeline(message: Message, kind: Kind, code: str = "", user: User | None = None) -> None:
     """Once. The entry points to the message, and copies nothing of it."""
     if message.organization and not message.event:
         message.event = message.organization.events.create(kind=kind, at=message.at, code=code, user=user)
         message.save(update_fields=["event"])
+
+
+# Consent and partner contacts
 
 
 @transaction.atomic
@@ -130,7 +249,7 @@ def record_consent(consent: Consent, user: User) -> None:
     if not _is_saved_already(consent, "step", "given_by", "given_on", "how", "withdrawn_at"):
         consent.recorded_by = user
         consent.save()
-        timeline.log(consent.organization, Event.Kind.CONSENT, user, code=consent.step)
+        timeline.log(consent.organization, Kind.CONSENT, user, code=consent.step)
 
 
 @transaction.atomic
@@ -152,7 +271,7 @@ def withdraw(consent: Consent, user: User | None = None) -> None:
     """It covers the organization, so an earlier consent to the same thing ends too. The rows stay as proof."""
     same = consent.organization.consents.filter(step=consent.step, withdrawn_at=None)
     if same.update(withdrawn_at=timezone.now()):
-        timeline.log(consent.organization, Event.Kind.WITHDRAWN, user, code=consent.step)
+        timeline.log(consent.organization, Kind.WITHDRAWN, user, code=consent.step)
 
 
 def withdraw_consent_to_mail(organization: Organization, user: User | None = None) -> None:

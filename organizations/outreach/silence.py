@@ -8,7 +8,8 @@ from organizations.models.message import Message
 from organizations.models.outreach import Outgoing, Reason, Recipient, Reminder, ReminderReason
 
 Stage = Organization.Stage
-IN_TOUCH = Q(kind__in=[Event.Kind.REPLY, Event.Kind.CALL, Event.Kind.MEETING])
+IN_TOUCH = Q(kind__in=[Event.Kind.REPLY, Event.Kind.CALL, Event.Kind.MEETING, Event.Kind.GOODS])
+WRITTEN_TO = Q(kind__in=[Event.Kind.LETTER, Event.Kind.CONTACT]) | Q(kind=Event.Kind.MAIL, logged_at__isnull=False)
 # These two count only as long as staff have not taken them back.
 BEYOND_CONTACTED = [Stage.IN_TALKS, Stage.PARTNER, Stage.DECLINED]
 MOVED_ON = Q(kind=Event.Kind.STAGE, code__in=BEYOND_CONTACTED, organization__stage__in=BEYOND_CONTACTED)
@@ -64,10 +65,10 @@ def _have_answered() -> Q:
 
 
 def _staff_have_written() -> Q:
-    """One to one, or a letter that they logged. A stock reminder would look as if we had forgotten that."""
+    """One to one, or as the timeline tells. A stock reminder would look as if we had forgotten that."""
     since = Q(organization=OuterRef("organization"), at__gt=OuterRef("first__at"))
-    letters = Event.objects.filter(since, kind=Event.Kind.LETTER).exclude(code=Event.TAKEN_BACK)
-    return Q(Exists(Message.objects.filter(since, kind=Message.Kind.OURS))) | Q(Exists(letters))
+    entries = Event.objects.filter(since, WRITTEN_TO).exclude(code=Event.TAKEN_BACK)
+    return Q(Exists(Message.objects.filter(since, kind=Message.Kind.OURS))) | Q(Exists(entries))
 
 
 def _were_sent(which: Q) -> Q:
