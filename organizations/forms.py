@@ -6,7 +6,7 @@ from typing import Any, cast
 
 from django import forms
 from django.contrib.auth.models import User
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.http import QueryDict
 from django.utils.formats import localize
 from django.utils.translation import gettext
@@ -14,6 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from organizations.values.redacting import INVISIBLE
 from organizations.values.websites import MAX_URL_LENGTH, normalize_website
+
+LONGEST_NOTE = 1000  # of a handover, which copies it to every timeline
 
 
 def without_stray_spaces(typed: str) -> str:
@@ -38,12 +40,36 @@ class WebsiteField(forms.CharField):
 
 
 class OwnerField(forms.ModelChoiceField):
+    """Offers no account that is switched off, except that of the record's present owner."""
+
     def __init__(self) -> None:
-        staff = User.objects.filter(is_staff=True).order_by("-is_active", "first_name", "username")
-        super().__init__(staff, required=False, label=_("Owner"), empty_label=_("nobody"))
+        super().__init__(_owners(), required=False, label=_("Owner"), empty_label=_("nobody"))
+
+    def get_bound_field(self, form: forms.BaseForm, field_name: str) -> forms.BoundField:
+        if isinstance(form, forms.ModelForm):
+            self.queryset = _owners(present=form.instance.owner_id)
+        return super().get_bound_field(form, field_name)
 
     def label_from_instance(self, user: Any) -> str:
-        return user.get_full_name() or user.username
+        return colleague_name(user)
+
+
+def _owners(present: int | None = None) -> QuerySet[User]:
+    offered = User.objects.filter(Q(is_staff=True, is_active=True) | Q(pk=present))
+    return offered.order_by("-is_active", "first_name", "username")
+
+
+def colleague_name(user: User) -> str:
+    name = user.get_full_name() or user.username
+    return name if user.is_active else gettext("%(name)s (switched off)") % {"name": name}
+
+
+class HandoverNoteField(forms.CharField):
+    widget = forms.Textarea({"rows": 3})
+
+    def __init__(self) -> None:
+        help_text = _("What should your colleague know? It is shown on their home page and on each timeline.")
+        super().__init__(label=_("Note"), help_text=help_text, required=False, max_length=LONGEST_NOTE)
 
 
 class ChangesForm(forms.ModelForm):

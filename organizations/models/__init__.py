@@ -1,4 +1,14 @@
-from organizations.models import consent_proof, country_rule, goods, inbox, lists, message, outreach, saved_view  # noqa: F401
+from organizations.models import (  # noqa: F401
+    colleagues,
+    consent_proof,
+    country_rule,
+    goods,
+    inbox,
+    lists,
+    message,
+    outreach,
+    saved_view,
+)
 from organizations.models.contact import Contact, Forgotten, Sighting
 from organizations.models.event import Event
 from organizations.models.objection import Block, KeyFingerprint, KeyMismatch, Objection
