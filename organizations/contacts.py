@@ -23,6 +23,7 @@ REASONS = {
     "entered_by_staff": _("entered by staff"),
     "confirmed_by_them": _("confirmed by the organization itself"),
     "from_list": _("from a list of organizations"),
+    "may_be_home": _("from a register or an address book, where it is often somebody's home"),
     "role_mailbox": _("role mailbox"),
     "role_on_own_domain": _("role mailbox on the site's own domain"),
     "topic_mailbox": _("mailbox for a subject, not for a person"),

@@ -50,6 +50,41 @@ class Migration(migrations.Migration):
             field=models.JSONField(default=dict),
         ),
         migrations.AddField(
+            model_name='import',
+            name='layout',
+            field=models.CharField(blank=True, max_length=40),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='only_postcodes',
+            field=models.CharField(blank=True, max_length=300),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='only_words',
+            field=models.CharField(blank=True, max_length=300),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='unread_columns',
+            field=models.JSONField(default=list),
+        ),
+        migrations.AddField(
+            model_name='import',
+            name='unread_rows',
+            field=models.PositiveIntegerField(default=0),
+        ),
+        migrations.AddField(
+            model_name='importrow',
+            name='set_aside',
+            field=models.CharField(blank=True, max_length=20),
+        ),
+        migrations.AddField(
+            model_name='importrow',
+            name='wanted',
+            field=models.BooleanField(null=True),
+        ),
+        migrations.AddField(
             model_name='organization',
             name='chosen_origins',
             field=models.CharField(blank=True, max_length=200, verbose_name='countries of origin'),
@@ -78,6 +113,11 @@ class Migration(migrations.Migration):
             model_name='import',
             name='default_kind',
             field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20),
+        ),
+        migrations.AlterField(
+            model_name='importrow',
+            name='outcome',
+            field=models.CharField(blank=True, choices=[('new', 'new'), ('fills', 'fills blanks'), ('known', 'already known'), ('objected', 'objected'), ('restricted', 'restricted'), ('faulty', 'faulty'), ('left_out', 'left out')], max_length=20),
         ),
         migrations.AlterField(
             model_name='organization',

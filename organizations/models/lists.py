@@ -37,6 +37,11 @@ class Import(models.Model):
     mapping = models.JSONField(default=list)  # for each header a key of `columns.LABELS`, or "" to leave it out
     skip_first_row = models.BooleanField(default=False)  # for a list without a header that we know
     skipped_sheets = models.JSONField(default=list)
+    layout = models.CharField(max_length=40, blank=True)  # a key of imports/layouts.toml
+    unread_columns = models.JSONField(default=list)  # the headers of a layout's private or useless columns
+    unread_rows = models.PositiveIntegerField(default=0)  # of an extract: those without the words or postcodes
+    only_words = models.CharField(max_length=300, blank=True)
+    only_postcodes = models.CharField(max_length=300, blank=True)
     default_kind = models.CharField(max_length=20, choices=Organization.Kind, blank=True)
     default_country = models.CharField(max_length=2, blank=True)
     history = models.JSONField(default=dict)  # staff's answers about stages, owners, dates and contact persons
@@ -73,12 +78,15 @@ class ImportRow(models.Model):
         OBJECTED = "objected", _("objected")
         RESTRICTED = "restricted", _("restricted")
         FAULTY = "faulty", _("faulty")
+        LEFT_OUT = "left_out", _("left out")
 
     upload = models.ForeignKey(Import, models.CASCADE, related_name="rows", db_index=False)
     number = models.PositiveIntegerField()  # 1, 2, 3 ... through the whole list
     sheet = models.CharField(max_length=100, blank=True)
     line = models.PositiveIntegerField()  # as a spreadsheet numbers it
     cells = models.JSONField(default=list)
+    set_aside = models.CharField(max_length=20, blank=True)  # why we would leave it out: a key of `selection.REASONS`
+    wanted = models.BooleanField(null=True)  # what staff chose in the preview, which outranks that
     outcome = models.CharField(max_length=20, choices=Outcome, blank=True)
     problems = models.JSONField(default=list)  # of [a key of `imports.rows.PROBLEMS`, a key of `columns.LABELS`]
     # The record that the row belongs to. A mere number, since the row is short-lived.
