@@ -2,8 +2,9 @@ from functools import cache
 
 import phonenumbers
 from babel import Locale
-from django.utils.translation import get_language
+from django.utils.translation import get_language, gettext
 
+from organizations.values.origins import SOMEWHERE_IN_AFRICA
 from organizations.values.text import fold
 
 
@@ -14,6 +15,20 @@ def country_choices() -> list[tuple[str, str]]:
 
 def country_name(code: str) -> str:
     return Locale((get_language() or "en")[:2]).territories.get(code, code)
+
+
+def origin_choices() -> list[tuple[str, str]]:
+    """What a record can have among its countries of origin."""
+    return [(SOMEWHERE_IN_AFRICA, origin_name(SOMEWHERE_IN_AFRICA)), *country_choices()]
+
+
+def origin_name(code: str) -> str:
+    return gettext("Africa (no country named)") if code == SOMEWHERE_IN_AFRICA else country_name(code)
+
+
+def origin_names(codes: str) -> list[str]:
+    """A record's "CD CM" in the reader's language and its alphabet's order."""
+    return sorted(map(origin_name, codes.split()), key=fold)
 
 
 @cache
