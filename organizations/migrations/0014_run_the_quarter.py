@@ -15,6 +15,50 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Goods',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('direction', models.CharField(choices=[('given', 'we gave'), ('received', 'we received')], max_length=10, verbose_name='given or received')),
+                ('books', models.PositiveIntegerField(blank=True, null=True, verbose_name='books')),
+                ('boxes', models.PositiveIntegerField(blank=True, null=True, verbose_name='boxes')),
+                ('euros', models.DecimalField(blank=True, decimal_places=2, max_digits=10, null=True, verbose_name='euros')),
+                ('destination', models.CharField(blank=True, max_length=200, verbose_name='where to')),
+            ],
+            options={
+                'verbose_name': 'goods or money',
+                'verbose_name_plural': 'goods or money',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
+            name='Handover',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('mailings', models.PositiveIntegerField(default=0)),
+                ('dismissed_at', models.DateTimeField(null=True)),
+            ],
+            options={
+                'verbose_name': 'handover',
+                'verbose_name_plural': 'handovers',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
+            name='SavedView',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100, verbose_name='name')),
+                ('query', models.TextField()),
+                ('is_shared', models.BooleanField(default=False, verbose_name='share with my colleagues')),
+            ],
+            options={
+                'verbose_name': 'saved view',
+                'verbose_name_plural': 'saved views',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
             name='StaffLanguage',
             fields=[
                 ('user', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to=settings.AUTH_USER_MODEL)),
@@ -43,6 +87,16 @@ class Migration(migrations.Migration):
             model_name='event',
             name='logged_at',
             field=models.DateTimeField(null=True),
+        ),
+        migrations.AddField(
+            model_name='event',
+            name='outgoing',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.outgoing'),
+        ),
+        migrations.AddField(
+            model_name='event',
+            name='search_text',
+            field=models.TextField(default='', editable=False),
         ),
         migrations.AddField(
             model_name='import',
@@ -124,52 +178,36 @@ class Migration(migrations.Migration):
             name='kind',
             field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20, verbose_name='kind'),
         ),
-        migrations.CreateModel(
-            name='Goods',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('direction', models.CharField(choices=[('given', 'we gave'), ('received', 'we received')], max_length=10, verbose_name='given or received')),
-                ('books', models.PositiveIntegerField(blank=True, null=True, verbose_name='books')),
-                ('boxes', models.PositiveIntegerField(blank=True, null=True, verbose_name='boxes')),
-                ('euros', models.DecimalField(blank=True, decimal_places=2, max_digits=10, null=True, verbose_name='euros')),
-                ('destination', models.CharField(blank=True, max_length=200, verbose_name='where to')),
-                ('event', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='goods', to='organizations.event')),
-            ],
-            options={
-                'verbose_name': 'goods or money',
-                'verbose_name_plural': 'goods or money',
-                'default_permissions': [],
-            },
+        migrations.AddIndex(
+            model_name='event',
+            index=models.Index(fields=['kind', 'at', 'organization'], name='entries_by_date'),
         ),
-        migrations.CreateModel(
-            name='Handover',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('mailings', models.PositiveIntegerField(default=0)),
-                ('dismissed_at', models.DateTimeField(null=True)),
-                ('by', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('to', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-            ],
-            options={
-                'verbose_name': 'handover',
-                'verbose_name_plural': 'handovers',
-                'default_permissions': [],
-            },
+        migrations.AddIndex(
+            model_name='event',
+            index=models.Index(fields=['organization', 'kind', 'at'], name='entries_of_organization'),
         ),
-        migrations.CreateModel(
-            name='SavedView',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.CharField(max_length=100, verbose_name='name')),
-                ('query', models.TextField()),
-                ('is_shared', models.BooleanField(default=False, verbose_name='share with my colleagues')),
-                ('user', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-            ],
-            options={
-                'verbose_name': 'saved view',
-                'verbose_name_plural': 'saved views',
-                'default_permissions': [],
-            },
+        migrations.AddIndex(
+            model_name='event',
+            index=models.Index(condition=models.Q(('search_text__gt', '')), fields=['organization'], name='searched_entries'),
+        ),
+        migrations.AddField(
+            model_name='goods',
+            name='event',
+            field=models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='goods', to='organizations.event'),
+        ),
+        migrations.AddField(
+            model_name='handover',
+            name='by',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='handover',
+            name='to',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL),
+        ),
+        migrations.AddField(
+            model_name='savedview',
+            name='user',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
         ),
     ]

@@ -1,28 +1,102 @@
+from datetime import timedelta
+
+from django.apps import apps
 from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
+from django.db.models import Case, Exists, OuterRef, Q, Subquery, When
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from organizations.models.contact import Contact
+from organizations.models.objection import Objection
 from organizations.models.organization import Organization
+from organizations.models.searched import Searched
+from organizations.values.searchable import searchable
+
+PARTNER = Organization.Stage.PARTNER
+ANSWERING = timedelta(days=30)  # for so long after their message, an e-mail of ours is the answer to it
+TRIAL = timedelta(days=30)  # a partner whose stage is set back within this time never was one
+DELETED_MAILING = 0
 
 
 class EventQuerySet(models.QuerySet["Event"]):
     def approaches(self) -> "EventQuerySet":
-        """We wrote to them, called them or met them."""
-        return self.filter(kind__in=APPROACHES).exclude(code=Event.TAKEN_BACK)
+        """We wrote to them, called them or met them. The e-mail that answers their message is not one."""
+        their_message = _of_same_organization().filter(
+            kind__in=[Kind.REPLY, Kind.SKIPPED, Kind.INTEREST], at__range=(OuterRef("at") - ANSWERING, OuterRef("at"))
+        )
+        is_answer = Q(kind=Kind.MAIL, outgoing=None) & Q(Exists(their_message))
+        return self.filter(kind__in=APPROACHES)._arrived().exclude(is_answer)
 
     def answers(self) -> "EventQuerySet":
-        """A person there replied, said yes or met us."""
-        return self.filter(kind__in=ANSWERS).exclude(message__seems_stop=True)
+        """A person there replied, showed interest or met us.
+
+        A request to stop is no answer. Once decided, it is known by the objection with which staff settled it.
+        """
+        its_objection = Objection.objects.in_force().filter(
+            channel=Objection.Channel.MAIL,
+            organizations=OuterRef("organization"),
+            created_at__range=(OuterRef("message__stored_at"), OuterRef("message__settled_at")),
+        )
+        says_stop = Q(message__seems_stop=True) | Q(Exists(its_objection))
+        is_unticked = Q(kind=Kind.INTEREST, message=None, organization__offers=[])
+        return self.filter(kind__in=ANSWERS).exclude(says_stop).exclude(is_unticked)
 
     def contacts(self) -> "EventQuerySet":
-        """In either direction. The latest is the "last contact"."""
-        return self.filter(kind__in=[*APPROACHES, Event.Kind.REPLY, Event.Kind.GOODS]).exclude(code=Event.TAKEN_BACK)
+        """In either direction. The latest is the "last contact". An offer that staff tick is none."""
+        kinds = {*APPROACHES, *ANSWERS, Kind.GOODS}
+        return self.filter(kind__in=sorted(kinds))._arrived().exclude(kind=Kind.INTEREST, message=None)
+
+    def partnerships(self) -> "EventQuerySet":
+        """Staff set the stage to partner, for the first time that was no mistake.
+
+        The entry of a stage that came with a list has the list's name as its text. Such a partner was not won that day.
+        """
+        earlier = _of_same_organization()._made_partner().filter(pk__lt=OuterRef("pk"))
+        return self._made_partner().filter(text="").exclude(Exists(earlier))
+
+    def with_mailing(self) -> "EventQuerySet":
+        """Adds `mailing`, the id of the one that the entry belongs to, or DELETED_MAILING, or None.
+
+        That is the mailing whose message it answers, or else the last that wrote to them before it.
+        """
+        sent = apps.get_model("organizations", "Outgoing").objects.filter(failed=False)
+        before = sent.filter(organization=OuterRef("organization"), at__lte=OuterRef("at")).order_by("-at")
+        mailing = Case(
+            When(message__outgoing__isnull=False, then=_mailing_in("message__outgoing__mailing")),
+            default=Subquery(before.values(its_mailing=_mailing_in("mailing"))[:1]),
+        )
+        return self.annotate(mailing=mailing)
+
+    def with_sending_mailing(self) -> "EventQuerySet":
+        """Likewise for approaches. What staff send or say by themselves belongs to no mailing."""
+        return self.annotate(mailing=Case(When(outgoing__isnull=False, then=_mailing_in("outgoing__mailing"))))
+
+    def _arrived(self) -> "EventQuerySet":
+        """Without a letter that was taken back, and a mailing's e-mail that came back."""
+        bounces = apps.get_model("organizations", "Message")
+        came_back = bounces.objects.filter(kind__in=bounces.UNDELIVERED, outgoing=OuterRef("outgoing"))
+        return self.exclude(code=Event.TAKEN_BACK).exclude(outgoing__failed=True).exclude(Exists(came_back))
+
+    def _made_partner(self) -> "EventQuerySet":
+        """Without mistakes. After a merge, a later stage may be the other record's, so today's stage counts too."""
+        later = _of_same_organization().filter(kind=Kind.STAGE, pk__gt=OuterRef("pk"))
+        set_back = Exists(later.filter(at__lt=OuterRef("at") + TRIAL).exclude(code=PARTNER))
+        did_not_hold = ~Q(organization__stage=PARTNER) | Q(Exists(later.filter(code=PARTNER)))
+        return self.filter(kind=Kind.STAGE, code=PARTNER).exclude(Q(text="") & Q(set_back) & did_not_hold)
 
 
-class Event(models.Model):
+def _of_same_organization() -> EventQuerySet:
+    return Event.objects.filter(organization=OuterRef("organization"))
+
+
+def _mailing_in(column: str) -> Coalesce:
+    return Coalesce(column, DELETED_MAILING, output_field=models.BigIntegerField())
+
+
+class Event(Searched):
     """One line of an organization's timeline. It points to a value and never copies it."""
 
     class Kind(models.TextChoices):
@@ -61,6 +135,8 @@ class Event(models.Model):
     at = models.DateTimeField(_("when"), default=timezone.now)
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     contact = models.ForeignKey(Contact, models.CASCADE, null=True, related_name="+")
+    # Of what a mailing sent. It outlives the mailing, and knows whether the message arrived.
+    outgoing = models.ForeignKey("Outgoing", models.SET_NULL, null=True, related_name="+")
     code = models.CharField(max_length=200, blank=True)  # the decision, the stage, or the names of edited fields
     text = models.TextField(_("text"), blank=True)
     # Only for what staff typed, which they can also correct. `at` is when it happened, and may be long before.
@@ -75,11 +151,22 @@ class Event(models.Model):
     class Meta:
         verbose_name = _("timeline entry")
         verbose_name_plural = _("timeline entries")
+        indexes = [
+            models.Index(fields=["kind", "at", "organization"], name="entries_by_date"),
+            # Without this one, SQLite would look for one organization's entries among all of their kind.
+            models.Index(fields=["organization", "kind", "at"], name="entries_of_organization"),
+            models.Index(fields=["organization"], condition=Q(search_text__gt=""), name="searched_entries"),
+        ]
 
     def __str__(self) -> str:
         return self.get_kind_display()
 
+    def derive(self) -> None:
+        is_by_staff = self.logged_at or self.kind in WRITTEN_BY_STAFF  # a mailing's name is no note
+        self.search_text = searchable(prose=self.text) if is_by_staff else ""
+
 
 Kind = Event.Kind
 APPROACHES = (Kind.MAIL, Kind.LETTER, Kind.CALL, Kind.MEETING, Kind.FORM, Kind.SOCIAL, Kind.CONTACT)
-ANSWERS = (Kind.REPLY, Kind.INTEREST, Kind.MEETING)
+ANSWERS = (Kind.REPLY, Kind.SKIPPED, Kind.INTEREST, Kind.MEETING)
+WRITTEN_BY_STAFF = (Kind.NOTE, Kind.CALL, Kind.MEETING, Kind.REPLY, Kind.CONTACT, Kind.HANDOVER, Kind.GOODS)
