@@ -138,7 +138,10 @@ TABLE: dict[str, Rule] = {
     "organizations.Import": Rule(
         _("for good, as the record of a source; a preview: a week"),
         REDACT,
-        (Expiry("created_at", lambda: ROWS_KEPT, Q(started_at=None)),),
+        (
+            Expiry("created_at", lambda: ROWS_KEPT, Q(started_at=None)),
+            Expiry("created_at", lambda: ROWS_KEPT, ~Q(history={}), clear={"history": {}}),  # it quotes the rows
+        ),
         skip=("mapping", "counts", "undone"),
     ),
     "organizations.ImportRow": Rule(
@@ -152,8 +155,11 @@ TABLE: dict[str, Rule] = {
     "organizations.Duplicate": Rule(WITH_ORGANIZATION),
     "organizations.Export": Rule(_("three years"), BY_HAND, (Expiry("created_at", PROOF_PERIOD),)),
     "organizations.Exported": Rule(_("three years")),  # goes with its export
+    "organizations.ExportedPerson": Rule(_("three years")),  # likewise
     # Outreach
-    "organizations.PartnerContact": Rule(WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, own_basis=True),
+    "organizations.PartnerContact": Rule(
+        WITH_ORGANIZATION, DELETE, owner=ORGANIZATION, skip=("search_text",), own_basis=True
+    ),
     "organizations.Consent": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, own_basis=True),
     "organizations.ConsentProof": Rule(
         _("as long as the consent; if it is never confirmed: %(unconfirmed_days)s days"),
@@ -259,6 +265,8 @@ TABLE: dict[str, Rule] = {
     ),
     "betfrika.Allowance": Rule(A_DAY, expiries=(Expiry("expires_at", AT_ONCE),)),
     # Staff
+    "organizations.Handover": Rule(_("a year"), expiries=(Expiry("at", days(365)),)),  # its note is on the timelines
+    "organizations.StaffLanguage": Rule(_("as long as the account")),
     "admin.LogEntry": Rule(_("a year"), REDACT, (Expiry("action_time", days(365)),), skip=("object_id",)),
     "sessions.Session": Rule(
         _("until the sign-in ends"), REDACT, (Expiry("expire_date", AT_ONCE),), skip=("session_key",), is_shown=False

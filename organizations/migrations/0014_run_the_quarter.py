@@ -15,6 +15,20 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='ExportedPerson',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name_digest', models.CharField(max_length=32)),
+                ('email_digest', models.CharField(max_length=32)),
+                ('phone_digest', models.CharField(max_length=32)),
+            ],
+            options={
+                'verbose_name': 'partner contact in an export',
+                'verbose_name_plural': 'partner contacts in exports',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
             name='Goods',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -158,6 +172,11 @@ class Migration(migrations.Migration):
             name='priority',
             field=models.CharField(blank=True, choices=[('high', 'high'), ('medium', 'medium'), ('low', 'low')], max_length=10, verbose_name='priority'),
         ),
+        migrations.AddField(
+            model_name='partnercontact',
+            name='search_text',
+            field=models.TextField(default='', editable=False),
+        ),
         migrations.AlterField(
             model_name='event',
             name='kind',
@@ -189,6 +208,16 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='event',
             index=models.Index(condition=models.Q(('search_text__gt', '')), fields=['organization'], name='searched_entries'),
+        ),
+        migrations.AddField(
+            model_name='exportedperson',
+            name='export',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='people', to='organizations.export'),
+        ),
+        migrations.AddField(
+            model_name='exportedperson',
+            name='person',
+            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='organizations.partnercontact'),
         ),
         migrations.AddField(
             model_name='goods',

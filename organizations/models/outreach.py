@@ -6,11 +6,16 @@ from django.utils import timezone
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib.hashing import digest
 from organizations.digests import digests_of
 from organizations.models.contact import Contact
 from organizations.models.event import Event
+from organizations.models.lists import Export
 from organizations.models.objection import Objection
 from organizations.models.organization import Organization
+from organizations.models.searched import Searched
+from organizations.values.searchable import searchable
+from organizations.values.text import words
 from organizations.values.types import Value
 
 
@@ -93,8 +98,8 @@ class Consent(models.Model):
         return gettext("Consent %(number)s") % {"number": self.pk}
 
 
-class PartnerContact(models.Model):
-    """A person who gave us their details. For one-to-one use: no mailing or export reads this table."""
+class PartnerContact(Searched):
+    """A person who gave us their details. For one-to-one use: no mailing reads this table, and an export only if asked."""
 
     class Basis(models.TextChoices):
         ANSWERED = "answered", _("answered us")
@@ -117,10 +122,42 @@ class PartnerContact(models.Model):
     def __str__(self) -> str:
         return gettext("Partner contact %(number)s") % {"number": self.pk}
 
+    def derive(self) -> None:
+        self.search_text = searchable(self.name, self.role)
+
     @property
     def digests(self) -> set[str]:
         details = Value("email", self.email, self.email), Value("phone", self.phone, self.phone)
         return {one for value in details for one in digests_of(value)}
+
+    def is_same_as(self, other: "PartnerContact") -> bool:
+        """Colleagues may share the office's phone, so a number tells only where there is no mailbox to go by."""
+        if person_digest(self.name) == person_digest(other.name):
+            return True
+        return self.email == other.email if self.email else bool(self.phone) and self.phone == other.phone
+
+
+def person_digest(name: str) -> str:
+    """The same for "Marie Dupont" and "DUPONT, Marie"."""
+    return digest("person", " ".join(sorted(words(name))))
+
+
+class ExportedPerson(models.Model):
+    """One partner contact in one export. The hashes say who it was when the contact is changed or gone."""
+
+    export = models.ForeignKey(Export, models.CASCADE, related_name="people")
+    person = models.ForeignKey(PartnerContact, models.SET_NULL, null=True, related_name="+")
+    name_digest = models.CharField(max_length=32)
+    email_digest = models.CharField(max_length=32)
+    phone_digest = models.CharField(max_length=32)
+
+    class Meta:
+        verbose_name = _("partner contact in an export")
+        verbose_name_plural = _("partner contacts in exports")
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return str(self.pk)
 
 
 class Mailing(models.Model):
