@@ -19,6 +19,7 @@ urlpatterns = [
     path("admin/", include("betfrika.accounts.urls")),
     path("admin/settings/mailbox/", include("betfrika.mailbox.urls")),
     path("admin/settings/", include("betfrika.setup.urls")),
+    path("admin/report/", include("organizations.admin.report")),
     path("admin/", admin.site.urls),
 ]
 

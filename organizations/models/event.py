@@ -24,14 +24,15 @@ DELETED_MAILING = 0
 class EventQuerySet(models.QuerySet["Event"]):
     def approaches(self) -> "EventQuerySet":
         """We wrote to them, called them or met them. The e-mail that answers their message is not one."""
-        their_message = _of_same_organization().filter(
-            kind__in=[Kind.REPLY, Kind.SKIPPED, Kind.INTEREST], at__range=(OuterRef("at") - ANSWERING, OuterRef("at"))
+        message_from_them = Q(kind__in=[Kind.REPLY, Kind.SKIPPED, Kind.INTEREST]) & ~TICKED_BY_STAFF
+        just_before = _of_same_organization().filter(
+            message_from_them, at__range=(OuterRef("at") - ANSWERING, OuterRef("at"))
         )
-        is_answer = Q(kind=Kind.MAIL, outgoing=None) & Q(Exists(their_message))
+        is_answer = Q(kind=Kind.MAIL, outgoing=None) & Q(Exists(just_before))
         return self.filter(kind__in=APPROACHES)._arrived().exclude(is_answer)
 
     def answers(self) -> "EventQuerySet":
-        """A person there replied, showed interest or met us.
+        """A person there replied, said yes on our page or met us.
 
         A request to stop is no answer. Once decided, it is known by the objection with which staff settled it.
         """
@@ -41,13 +42,12 @@ class EventQuerySet(models.QuerySet["Event"]):
             created_at__range=(OuterRef("message__stored_at"), OuterRef("message__settled_at")),
         )
         says_stop = Q(message__seems_stop=True) | Q(Exists(its_objection))
-        is_unticked = Q(kind=Kind.INTEREST, message=None, organization__offers=[])
-        return self.filter(kind__in=ANSWERS).exclude(says_stop).exclude(is_unticked)
+        return self.filter(kind__in=ANSWERS).exclude(says_stop).exclude(TICKED_BY_STAFF)
 
     def contacts(self) -> "EventQuerySet":
-        """In either direction. The latest is the "last contact". An offer that staff tick is none."""
+        """In either direction. The latest is the "last contact"."""
         kinds = {*APPROACHES, *ANSWERS, Kind.GOODS}
-        return self.filter(kind__in=sorted(kinds))._arrived().exclude(kind=Kind.INTEREST, message=None)
+        return self.filter(kind__in=sorted(kinds))._arrived().exclude(TICKED_BY_STAFF)
 
     def partnerships(self) -> "EventQuerySet":
         """Staff set the stage to partner, for the first time that was no mistake.
@@ -169,4 +169,5 @@ class Event(Searched):
 Kind = Event.Kind
 APPROACHES = (Kind.MAIL, Kind.LETTER, Kind.CALL, Kind.MEETING, Kind.FORM, Kind.SOCIAL, Kind.CONTACT)
 ANSWERS = (Kind.REPLY, Kind.SKIPPED, Kind.INTEREST, Kind.MEETING)
+TICKED_BY_STAFF = Q(kind=Kind.INTEREST, message=None)  # an offer, perhaps long after they spoke of it
 WRITTEN_BY_STAFF = (Kind.NOTE, Kind.CALL, Kind.MEETING, Kind.REPLY, Kind.CONTACT, Kind.HANDOVER, Kind.GOODS)

@@ -91,10 +91,11 @@ class Overview:
             return []
         return working_hours.waits(self.mailing.recipients.filter(state=State.WAITING))
 
-    def results(self) -> list[tuple[results.Result, int]]:
+    def results(self) -> list[tuple[results.Result, int, str]]:
         """Empty until something has left."""
         counts = [(result, results.rows(self.mailing, result).count()) for result in results.Result]
-        return counts if any(count for _result, count in counts) else []
+        labelled = [(result, count, result.label_after(count)) for result, count in counts]
+        return labelled if any(count for _result, count in counts) else []
 
     def sent_by(self) -> dict[str, int]:
         return results.sent_by(self.mailing)

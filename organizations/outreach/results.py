@@ -1,6 +1,7 @@
 """What came of a mailing. Each figure is one set of recipients, which its page counts and its list shows.
 
 An answer belongs to the mailing whose message it answers, or else to the last one that wrote to them before it.
+Replies and new partners are the same entries that the report counts.
 """
 
 from collections import Counter
@@ -8,9 +9,10 @@ from collections.abc import Callable
 
 from django.db.models import Count, Exists, Min, OuterRef, Q, QuerySet, Subquery, TextChoices
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
+from django.utils.translation import npgettext, pgettext_lazy
 
 from organizations.models import Contact, Event, Objection, Organization
+from organizations.models.event import TICKED_BY_STAFF, EventQuerySet
 from organizations.models.message import Message
 from organizations.models.outreach import Mailing, Outgoing, Reason, Recipient
 from organizations.outreach import silence
@@ -26,6 +28,17 @@ class Result(TextChoices):
     INTERESTED = "interested", _("interested")
     PARTNER = "partner", _("became a partner")
     OBJECTED = "objected", _("objected")
+
+    def label_after(self, count: int) -> str:
+        """Some languages let these words agree with the number before them."""
+        return {
+            Result.SENT: npgettext("after a number", "sent", "sent", count),
+            Result.BOUNCED: npgettext("after a number", "bounced", "bounced", count),
+            Result.REPLIED: npgettext("after a number", "replied", "replied", count),
+            Result.INTERESTED: npgettext("after a number", "interested", "interested", count),
+            Result.PARTNER: npgettext("after a number", "became a partner", "became partners", count),
+            Result.OBJECTED: npgettext("after a number", "objected", "objected", count),
+        }[self]
 
 
 def rows(mailing: Mailing, result: Result) -> QuerySet[Recipient]:
@@ -60,36 +73,22 @@ def _bounced(mailing: Mailing) -> Q:
 
 
 def _replied(mailing: Mailing) -> Q:
-    """A request to stop is no reply. Once decided, it is known by the objection with which staff settled it."""
-    its_objection = Objection.objects.in_force().filter(
-        channel=Objection.Channel.MAIL,
-        organizations=OuterRef("organization"),
-        created_at__range=(OuterRef("stored_at"), OuterRef("settled_at")),
-    )
-    replies = Message.objects.filter(kind__in=[Message.Kind.REPLY, Message.Kind.SKIPPED], seems_stop=False)
-    return _answered(mailing, replies.exclude(Exists(its_objection)), Event.objects.filter(kind=Event.Kind.REPLY))
+    return _belonging(mailing, Event.objects.answers())
 
 
 def _interested(mailing: Mailing) -> Q:
     """They said so on our page, or staff ticked an offer and have not taken that back."""
-    ticked = Event.objects.filter(silence.OFFER_TICKED).exclude(organization__stage=Stage.DECLINED)
-    return _answered(mailing, Message.objects.filter(kind=Message.Kind.INTEREST), ticked)
-
-
-def _answered(mailing: Mailing, messages: QuerySet[Message], logged: QuerySet[Event]) -> Q:
-    messages = messages.filter(is_uncertain=False, organization__isnull=False)
-    return (
-        Q(organization__in=messages.filter(outgoing__mailing=mailing).values("organization"))
-        | _after(mailing, messages.filter(outgoing=None), "at")
-        | _after(mailing, logged.filter(message=None), "at")
-    )
+    ticked = silence.OFFER_TICKED & ~Q(organization__stage=Stage.DECLINED)
+    entries = Event.objects.filter(kind=Event.Kind.INTEREST).filter(~TICKED_BY_STAFF | ticked)
+    return _belonging(mailing, entries)
 
 
 def _partner(mailing: Mailing) -> Q:
-    """For the first time, and they still are one."""
-    became = Event.objects.filter(kind=Event.Kind.STAGE, code=Stage.PARTNER)
-    first_time = became.exclude(Exists(became.filter(organization=OuterRef("organization"), at__lt=OuterRef("at"))))
-    return Q(organization__stage=Stage.PARTNER) & ~Q(stage_before=Stage.PARTNER) & _after(mailing, first_time, "at")
+    return _belonging(mailing, Event.objects.partnerships())
+
+
+def _belonging(mailing: Mailing, entries: EventQuerySet) -> Q:
+    return Q(organization__in=entries.with_mailing().filter(Q(mailing=mailing.pk)).values("organization"))
 
 
 def _objected(mailing: Mailing) -> Q:
@@ -100,13 +99,15 @@ def _objected(mailing: Mailing) -> Q:
         objection__in=in_force.exclude(pk__in=by_link.values("objection"))
     )
     by_its_link = Q(organization__in=by_link.filter(mailing=mailing).values("organization"))
-    return by_its_link | _after(mailing, otherwise, "objection__created_at")
+    return by_its_link | _objected_after(mailing, otherwise)
 
 
-def _after(mailing: Mailing, happenings: QuerySet, when: str) -> Q:
+def _objected_after(mailing: Mailing, objections: QuerySet) -> Q:
     """The recipients with one of these, before which this mailing was the last to write to them."""
-    before = Outgoing.objects.filter(organization=OuterRef("organization"), failed=False, at__lte=OuterRef(when))
-    theirs = happenings.filter(organization__in=mailing.recipients.values("organization"))
+    before = Outgoing.objects.filter(
+        organization=OuterRef("organization"), failed=False, at__lte=OuterRef("objection__created_at")
+    )
+    theirs = objections.filter(organization__in=mailing.recipients.values("organization"))
     last = theirs.alias(last=Subquery(before.order_by("-at").values("mailing")[:1]))
     return Q(organization__in=last.filter(last=mailing.pk).values("organization"))
 
