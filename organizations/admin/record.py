@@ -22,6 +22,7 @@ from organizations.admin import record_panels, record_timeline
 from organizations.admin.list_filters import language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
 from organizations.admin.record_values import best_ways, details_of, explain_dropped
+from organizations.countries import country_name
 from organizations.exports import exporting
 from organizations.models import KeyFingerprint, KeyMismatch, Organization
 from organizations.models.organization import is_active
@@ -69,7 +70,7 @@ class RecordPages(PagesAdmin):
         details = details_of(organization, mask) if active else []
         most = FULL_TIMELINE_LENGTH if "timeline" in request.GET else TIMELINE_LENGTH
         readable = organization.messages.readable_by(request.user)
-        timeline = record_timeline.entries(organization, details, readable, mask, most + 1)
+        timeline = record_timeline.timeline_of(organization, details, readable, mask, most + 1)
         context = {
             "original": organization,
             "organization": organization,
@@ -82,15 +83,18 @@ class RecordPages(PagesAdmin):
             "ways": best_ways(details),
             "current": [detail for detail in details if detail.usable or detail.to_review],
             "unused": [detail for detail in details if not (detail.usable or detail.to_review)],
-            "timeline": timeline[:most],
-            "more_timeline": len(timeline) > most,
+            "origins": [country_name(code) for code in organization.origin_countries.split()],
+            "timeline": timeline.dealings[:most],
+            "more_timeline": len(timeline.dealings) > most,
+            "upkeep": timeline.upkeep[:most],
+            "more_upkeep": len(timeline.upkeep) > most,
             "pairs": record_panels.duplicates(organization),
             "exports": exporting.exports_of([organization]),
             "objections": covering.concerning(organization),
             "cases": organization.rights_requests.filter(Q(closed_at=None) | Q(is_restricting=True)),
         }
         if active:
-            context |= progress | record_panels.website(organization)
+            context |= progress | record_panels.website(organization) | record_panels.dealings(organization)
             context["mail"] = record_panels.mail(organization, readable)
             context["search"] = record_panels.website_search(organization)
             context["model"] = record_panels.model_description(organization)
@@ -146,7 +150,7 @@ class RecordPages(PagesAdmin):
     @method_decorator([permission_required("organizations.change_organization", raise_exception=True), require_POST])
     def visit(self, request: StaffRequest, pk: int) -> HttpResponse:
         if not dispatch.visit_now(Organization.objects.filter(pk=active_or_404(pk).pk), request.user):
-            messages.warning(request, _("This organization has no website that we may visit."))
+            messages.warning(request, _("This organization has no website that we may read."))
         return to_record(pk)
 
     @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db.models import Count, Max
 from django.utils import timezone
 
 from betfrika import policy
@@ -18,7 +19,8 @@ from organizations.admin.list_filters import WEBSITE_TONES
 from organizations.admin.message_forms import MailFileForm
 from organizations.admin.message_texts import shown
 from organizations.countries import country_name
-from organizations.models import FieldSource, Organization, WebsiteStatus
+from organizations.models import Event, FieldSource, Organization, WebsiteStatus
+from organizations.models.goods import Goods
 from organizations.models.lists import Duplicate
 from organizations.models.message import MessageQuerySet
 from organizations.models.outreach import Reason, Step
@@ -75,11 +77,18 @@ def outreach(organization: Organization, form: RelationshipForm | None, mask: Ma
         "ruled_out": [step.label for step in Step if step in approach.ruled_out and step != Step.MAIL],
         "registers": [name for land, name in decisions.registers(approach.step).items() if land in approach.countries],
         "is_partner": organization.works_with_us,
-        "form": form or RelationshipForm(instance=organization),
-        "kinds": list(relationship.LOGGED),
+        "form": form or RelationshipForm(instance=organization, mask=mask),
+        "task": mask.note(organization.follow_up_task),
+        "today": timezone.localdate(),
         "people": relationship.partner_contacts(organization),
         "consents": _consents(organization, mask),
     }
+
+
+def dealings(organization: Organization) -> Panel:
+    found = Event.objects.contacts().filter(organization=organization).aggregate(last=Max("at"), goods=Count("goods"))
+    totals = Goods.objects.filter(event__organization=organization).totals() if found["goods"] else []
+    return {"last_contact": found["last"], "totals": totals}
 
 
 def _consents(organization: Organization, mask: Mask) -> list[Panel]:
@@ -96,9 +105,10 @@ def _consents(organization: Organization, mask: Mask) -> list[Panel]:
 
 
 def mail(organization: Organization, readable: MessageQuerySet) -> Panel:
+    is_held = organization.messages.holding().exists()
     return {
-        "is_held": organization.messages.holding().exists(),
-        "stop": readable.holding().order_by("at").first(),
+        "is_held": is_held,
+        "stop": readable.holding().order_by("at").first() if is_held else None,
         "waiting": shown(readable.waiting().filter(seems_stop=False).order_by("-at")[:MOST_WAITING]),
         "file_form": MailFileForm(),
     }

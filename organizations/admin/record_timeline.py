@@ -1,11 +1,14 @@
-"""One timeline of what staff did, what the organization wrote and what the crawler met."""
+"""A record's timeline: our dealings with the organization and, apart from them, the upkeep of its details."""
 
 from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
+from django.db.models import BooleanField, ExpressionWrapper, Q, Window
+from django.db.models.functions import RowNumber
 from django.utils.translation import gettext_lazy as _
 
+from betfrika.lib.admin import id_in
 from crawling.models import Visit
 from organizations import contacts, records
 from organizations.admin.message_texts import Shown, shown
@@ -38,7 +41,11 @@ ICONS = {
     Kind.AUTOMATIC: "schedule",
     Kind.SKIPPED: "warning",
     Kind.BOUNCE: "error",
+    Kind.CONTACT: "history",
+    Kind.HANDOVER: "swap_horiz",
+    Kind.GOODS: "package_2",
 }
+UPKEEP = (Kind.IMPORTED, Kind.EDITED, Kind.MERGED, Kind.WEBSITE, Kind.FOUND, Kind.GONE, Kind.DECIDED, Kind.RECTIFIED)
 THEIRS = (Kind.REPLY, Kind.AUTOMATIC, Kind.SKIPPED, Kind.BOUNCE)
 TITLES = {
     (Kind.EDITED, records.ADDED): _("Added"),
@@ -67,30 +74,72 @@ class TimelineEntry(NamedTuple):
     visit_id: int | None = None
     texts: Shown | None = None  # of its message
     is_theirs: bool = False  # it came from outside, and `user` only added it
+    has_hour: bool = True  # staff and lists give only the day
+    typed: Event | None = None  # if staff can correct it
 
 
-def entries(
+class Timeline(NamedTuple):
+    """The latest first."""
+
+    dealings: list[TimelineEntry]
+    upkeep: list[TimelineEntry]  # edits, reviews, and what the crawler met
+
+
+def timeline_of(
     organization: Organization, details: list[Detail], readable: MessageQuerySet, mask: Mask, most: int
-) -> list[TimelineEntry]:
-    """The latest first. A value is named as in `details`, or not at all. A message is quoted if it is `readable`."""
+) -> Timeline:
+    """The `most` of each. A value is named as in `details`, or not at all. A message is quoted if it is `readable`."""
     values = {detail.contact.pk: detail for detail in details}
-    events = organization.events.select_related("user").order_by("-at", "-pk")[:most]
+    events = _latest_events(organization, most)
     messages = readable.filter(event__isnull=False).order_by("-at", "-event")[:most]
     texts = {one.message.event_id: one for one in shown(messages)}
+    new_owners = User.objects.in_bulk([id_in(event.code) for event in events if event.kind == Kind.HANDOVER])
     visits = organization.visits.filter(state=Visit.State.DONE).select_related("user").order_by("-pk")[:most]
-    found = [_of_event(event, values.get(event.contact_id or 0), texts.get(event.pk), mask) for event in events]
-    return sorted([*found, *map(_of_visit, visits)], key=lambda entry: entry.at, reverse=True)[:most]
+    dealings, upkeep = [], []
+    for event in events:
+        subject = _subject(event, values.get(event.contact_id or 0), new_owners, mask)
+        if event.kind in UPKEEP:
+            upkeep.append(_of_event(event, subject, None, mask))
+        else:
+            dealings.append(_of_event(event, subject, texts.get(event.pk), mask))
+    upkeep += map(_of_visit, visits)
+    return Timeline(dealings, sorted(upkeep, key=lambda entry: entry.at, reverse=True)[:most])
 
 
-def _of_event(event: Event, value: Detail | None, texts: Shown | None, mask: Mask) -> TimelineEntry:
+def _latest_events(organization: Organization, most: int) -> list[Event]:
+    """The dealings and the upkeep are counted apart, so that neither crowds out the other."""
+    is_upkeep = ExpressionWrapper(Q(kind__in=UPKEEP), BooleanField())
+    place = Window(RowNumber(), partition_by=is_upkeep, order_by=["-at", "-pk"])
+    latest = Event.objects.filter(organization=organization).annotate(place=place).filter(place__lte=most)
+    events = Event.objects.filter(pk__in=latest.values("pk")).select_related("user", "goods")
+    return list(events.order_by("-at", "-pk"))
+
+
+def _of_event(event: Event, subject: object, texts: Shown | None, mask: Mask) -> TimelineEntry:
     kind = Kind(event.kind)
-    title = TITLES.get((kind, event.code), kind.label)
-    subject = _code_in_words(event)
+    return TimelineEntry(
+        event.at,
+        ICONS.get(kind, "edit"),
+        event.goods.get_direction_display() if kind == Kind.GOODS else TITLES.get((kind, event.code), kind.label),
+        subject,
+        mask.note(event.text),
+        event.user,
+        texts=texts,
+        is_theirs=kind in THEIRS,
+        has_hour=kind != Kind.CONTACT and event.logged_at in (None, event.at),
+        typed=event if event.logged_at else None,
+    )
+
+
+def _subject(event: Event, value: Detail | None, new_owners: dict[int, User], mask: Mask) -> object:
     if value:
-        subject = f"{value.contact.get_kind_display()} {value.text}" if value.masked else value.text
-    text = mask.note(event.text)
-    icon = ICONS.get(kind, "edit")
-    return TimelineEntry(event.at, icon, title, subject, text, event.user, texts=texts, is_theirs=kind in THEIRS)
+        return f"{value.contact.get_kind_display()} {value.text}" if value.masked else value.text
+    if event.kind == Kind.GOODS:
+        return " → ".join(filter(None, [event.goods.amounts_in_words, mask.note(event.goods.destination)]))
+    if event.kind == Kind.HANDOVER:
+        owner = new_owners.get(id_in(event.code))
+        return _("to %(name)s") % {"name": owner.get_full_name() or owner.username} if owner else ""
+    return _code_in_words(event)
 
 
 def _code_in_words(event: Event) -> object:

@@ -2,6 +2,7 @@
 
 from django.contrib import messages
 from django.contrib.auth.decorators import permission_required
+from django.db import transaction
 from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
@@ -12,17 +13,17 @@ from django.views.decorators.http import require_POST
 
 from betfrika.lib.admin import StaffRequest, id_in
 from organizations import records
-from organizations.admin.record import RecordPages, active_or_404, to_record
+from organizations.admin.record import active_or_404, to_record
+from organizations.admin.record_entries import CHANGE, EntryPages
 from organizations.models import Event, Organization
 from organizations.models.organization import is_active
 from organizations.models.outreach import Consent, PartnerContact, Step
-from organizations.outreach import relationship
+from organizations.outreach import handover, relationship
 from organizations.outreach.forms import ConsentForm, EditPartnerContactForm, PartnerContactForm, RelationshipForm
+from organizations.redacting import Mask
 
-CHANGE = "organizations.change_organization"
 
-
-class RelationshipPages(RecordPages):
+class RelationshipPages(EntryPages):
     """A base class of the organizations' admin."""
 
     def get_urls(self) -> list[URLPattern]:
@@ -56,12 +57,16 @@ class RelationshipPages(RecordPages):
         if not is_active(pk):
             text = request.POST.get("text", "")
             return self.render(request, "organizations/outreach/not_saved.html", _("Not saved"), text=text)
-        form = RelationshipForm(request.POST, instance=active_or_404(pk))
+        organization = active_or_404(pk)
+        form = RelationshipForm(request.POST, instance=organization, mask=Mask(organization))
         if not form.is_valid():
-            messages.error(request, _("Nothing was saved yet. See the note in “Relationship”."))
-            return self.record_page(request, active_or_404(pk), form)
-        happened, text = form.cleaned_data["happened"], form.cleaned_data["text"]
-        relationship.update(pk, request.user, form.changes, happened, text)
+            messages.error(request, _("Nothing was saved yet. See the note in the form."))
+            return self.record_page(request, organization, form)
+        happened, text, day, note = (form.cleaned_data[name] for name in ("happened", "text", "day", "handover_note"))
+        with transaction.atomic():
+            if colleague := form.changes.get("owner"):
+                handover.hand_over(Organization.objects.filter(pk=pk), colleague, request.user, note)
+            relationship.update(pk, request.user, form.changes, happened, text, day)
         messages.success(request, _("Added to the timeline.") if happened or text else _("Saved."))
         if happened == Event.Kind.REPLY and not form.instance.partner_contacts.exists():
             return redirect("admin:organizations_organization_partner_contact", pk)

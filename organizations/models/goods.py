@@ -1,8 +1,16 @@
+from babel.numbers import format_currency, format_decimal
 from django.db import models
-from django.utils.translation import gettext
+from django.utils.translation import get_language, gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from organizations.models.event import Event
+
+
+class GoodsQuerySet(models.QuerySet["Goods"]):
+    def totals(self) -> list["Goods"]:
+        """For each direction that occurs, the sums as one row that is not saved."""
+        sums = self.values_list("direction").annotate(*map(models.Sum, Goods.AMOUNTS)).order_by("direction")
+        return [Goods(direction=way, books=books, boxes=boxes, euros=euros) for way, books, boxes, euros in sums]
 
 
 class Goods(models.Model):
@@ -13,6 +21,7 @@ class Goods(models.Model):
         RECEIVED = "received", _("we received")
 
     AMOUNTS = ("books", "boxes", "euros")
+    FACTS = ("direction", *AMOUNTS, "destination")
 
     event = models.OneToOneField(Event, models.CASCADE, related_name="goods")
     direction = models.CharField(_("given or received"), max_length=10, choices=Direction)
@@ -21,6 +30,8 @@ class Goods(models.Model):
     euros = models.DecimalField(_("euros"), max_digits=10, decimal_places=2, null=True, blank=True)
     destination = models.CharField(_("where to"), max_length=200, blank=True)
 
+    objects = GoodsQuerySet.as_manager()
+
     class Meta:
         verbose_name = _("goods or money")
         verbose_name_plural = _("goods or money")
@@ -28,3 +39,16 @@ class Goods(models.Model):
 
     def __str__(self) -> str:
         return gettext("Goods or money %(number)s") % {"number": self.pk}
+
+    @property
+    def amounts_in_words(self) -> str:
+        language, words = (get_language() or "en")[:2], []
+        if self.books:
+            text = ngettext("%(number)s book", "%(number)s books", self.books)
+            words.append(text % {"number": format_decimal(self.books, locale=language)})
+        if self.boxes:
+            text = ngettext("%(number)s box", "%(number)s boxes", self.boxes)
+            words.append(text % {"number": format_decimal(self.boxes, locale=language)})
+        if self.euros:
+            words.append(format_currency(self.euros, "EUR", locale=language))
+        return ", ".join(words)

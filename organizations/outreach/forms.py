@@ -1,53 +1,125 @@
-from typing import Any
+"""The forms about our relationship with one organization."""
+
+import json
+import re
+from copy import copy
+from datetime import date
+from typing import Any, cast
 
 from django import forms
-from django.core.validators import MaxValueValidator
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from organizations.forms import ChangesForm, OwnerField
-from organizations.models import Organization
+from organizations.models import Event, Organization
 from organizations.models.outreach import Consent, Offer, PartnerContact
 from organizations.outreach import relationship
+from organizations.redacting import HIDDEN, Mask
 from organizations.values.emails import email
 from organizations.values.phones import phone
+from organizations.values.redacting import INVISIBLE
 
 DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
-
-
-class RelationshipForm(ChangesForm):
-    """Whichever button is pressed saves all of it. The button gives the `happened`."""
-
-    text = forms.CharField(
-        label=_("What happened?"),
-        required=False,
-        max_length=5000,
-        widget=forms.Textarea({"rows": 2, "placeholder": _("A few words, if you like")}),
-    )
-    owner = OwnerField()
-    offers = forms.MultipleChoiceField(
-        label=_("Interested in"), choices=Offer.choices, required=False, widget=forms.CheckboxSelectMultiple
-    )
-    happened = forms.ChoiceField(choices=[(kind.value, kind.label) for kind in relationship.LOGGED], required=False)
-
-    class Meta:
-        model = Organization
-        fields = ["stage", "owner", "follow_up_on", "offers"]
-        widgets = {"follow_up_on": DATE}
-
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="relationship_%s", **kwargs)
-
-    def note_field(self) -> dict[str, Any]:
-        return {"visible_fields": [self["text"]], "non_field_errors": self.non_field_errors()}
-
-    def own_fields(self) -> dict[str, Any]:
-        return {"visible_fields": [self[name] for name in self.Meta.fields], "hidden_fields": self.hidden_fields()}
+LONGEST_TEXT = 5000
+EARLIEST_DAY = date(1990, 1, 1)  # a year typed as "26" comes as 0026
+CLEARER_LABELS = {Event.Kind.MAIL: _("E-mail that we sent"), Event.Kind.REPLY: _("Reply from them")}
+LOGGED_CHOICES = [(kind.value, CLEARER_LABELS.get(kind, kind.label)) for kind in relationship.LOGGED]
 
 
 class PastDate(forms.DateField):
     widget = DATE
-    default_validators = [MaxValueValidator(timezone.localdate, _("This date is in the future."))]
+    default_validators = [
+        MaxValueValidator(timezone.localdate, _("This date is in the future.")),
+        MinValueValidator(EARLIEST_DAY, _("Please check the year.")),
+    ]
+
+
+class MaskedForm(ChangesForm):
+    """Shows its `masked` texts as the timeline does, with dots for hidden values. Its `changes` have the values."""
+
+    masked: tuple[str, ...] = ()
+
+    def __init__(self, data: Any = None, *, instance: Model, mask: Mask, **kwargs: Any) -> None:
+        self.mask, self.unmasked = mask, {name: getattr(instance, name) for name in self.masked}
+        instance = copy(instance)
+        texts = {name: mask.note(text) for name, text in self.unmasked.items()}
+        for name, text in texts.items():
+            setattr(instance, name, text)
+        super().__init__(data, instance=instance, initial=kwargs.pop("initial", {}) | texts, **kwargs)
+
+    def clean(self) -> None:
+        super().clean()
+        for name in self.masked:
+            if HIDDEN in self.changes.get(name, ""):
+                self._put_values_back(name)
+
+    def is_up_to_date(self, *names: str) -> bool:
+        """Whether these fields, or else all, are still stored as they were when the page was opened."""
+        try:
+            shown = json.loads(self.data.get("shown", ""))
+        except ValueError:
+            return False
+        return isinstance(shown, dict) and all(shown.get(name) == self.stored[name] for name in names or self.stored)
+
+    def _put_values_back(self, name: str) -> None:
+        """Only if each is hidden again afterwards: a letter typed against the dots would make it another value."""
+        around = self.initial[name].split(HIDDEN)
+        found = re.fullmatch("(.+?)".join(map(re.escape, around)), INVISIBLE.sub("", self.unmasked[name]), re.DOTALL)
+        typed = self.changes[name]
+        if found and typed.count(HIDDEN) == len(found.groups()):
+            values = iter(found.groups())
+            whole = re.sub(HIDDEN, lambda dots: next(values), typed)
+            if self.mask.note(whole) == typed and len(whole) <= getattr(self.fields[name], "max_length", 0):
+                self.changes[name] = whole
+                return
+        self.add_error(name, _("The dots stand for hidden details. Leave them as they are, or take all of them out."))
+
+
+class RelationshipForm(MaskedForm):
+    """The next step, a new entry for the timeline, and how things stand. One button saves all of it."""
+
+    masked = ("follow_up_task",)
+
+    done = forms.BooleanField(label=_("This is done"), required=False)
+    text = forms.CharField(
+        label=_("What happened?"),
+        required=False,
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 2, "placeholder": _("A few words, if you like")}),
+    )
+    happened = forms.ChoiceField(label=_("Log as"), choices=[("", _("Note")), *LOGGED_CHOICES], required=False)
+    day = PastDate(label=_("Date"), required=False, initial=timezone.localdate)
+    owner = OwnerField()
+    handover_note = forms.CharField(
+        label=_("What should your colleague know?"),
+        required=False,
+        max_length=LONGEST_TEXT,
+        widget=forms.Textarea({"rows": 2}),
+    )
+    offers = forms.MultipleChoiceField(
+        label=_("Interested in"), choices=Offer.choices, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Organization
+        fields = ["stage", "owner", "priority", "follow_up_on", "follow_up_task", "offers"]
+        widgets = {
+            "follow_up_on": DATE,
+            "follow_up_task": forms.TextInput({"placeholder": _("For example: call about the boxes")}),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, auto_id="relationship_%s", **kwargs)
+        cast(forms.ChoiceField, self.fields["priority"]).choices = [("", "–"), *Organization.Priority.choices]
+
+    def clean(self) -> None:
+        super().clean()
+        follow_up = {"follow_up_on": None, "follow_up_task": ""}
+        # Not one that a colleague has set meanwhile. What was typed beside the tick is the next follow-up.
+        if self.cleaned_data.get("done") and self.is_up_to_date(*follow_up):
+            self.changes = follow_up | self.changes
 
 
 class ConsentForm(forms.ModelForm):

@@ -209,6 +209,6 @@ def _note_sent(message: Message, reader: Reader, user: User, *, is_sure: bool) -
     if not (organization and is_sure):
         return
     Event.objects.filter(pk=message.event_id or 0).update(code="")
-    relationship.move_on(organization, Organization.Stage.CONTACTED, user)
+    relationship.move_on(organization, Organization.Stage.CONTACTED, user, timezone.localdate())
     if reader.answered:  # and with it what they had written before
         organization.messages.to_answer().filter(address=reader.address, at__lte=reader.answered.at).decide(**done)

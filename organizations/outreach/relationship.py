@@ -27,7 +27,7 @@ LOGGED = (Kind.CALL, Kind.MAIL, Kind.MEETING, Kind.LETTER, Kind.REPLY)  # what s
 # Each kind of dealing, and the stage that it shows the relationship to have reached at least.
 DEALINGS: dict[str, Stage] = {
     **dict.fromkeys([Kind.CALL, Kind.MAIL, Kind.LETTER, Kind.FORM, Kind.SOCIAL, Kind.CONTACT], Stage.CONTACTED),
-    **dict.fromkeys([Kind.MEETING, Kind.REPLY, Kind.GOODS], Stage.IN_TALKS),
+    **dict.fromkeys([Kind.MEETING, Kind.REPLY, Kind.INTEREST, Kind.GOODS], Stage.IN_TALKS),
 }
 
 
@@ -100,7 +100,7 @@ def update_many(organizations: QuerySet[Organization], user: User, changes: Mapp
 def record_goods(goods: Goods, pk: int, user: User, day: date | None = None, text: str = "") -> None:
     """Put unsaved `goods` on the timeline of the organization with this id."""
     entry = _new_entry(Organization.objects.select_for_update().get(pk=pk), Kind.GOODS, user, day, text)
-    same = {name: getattr(goods, name) for name in ("direction", "destination", *Goods.AMOUNTS)}
+    same = {name: getattr(goods, name) for name in Goods.FACTS}
     if not Goods.objects.filter(event__in=_just_logged(entry), **same).exists():
         _log(entry)
         goods.event = entry
@@ -137,29 +137,26 @@ def take_effect(entry: Event, owner: User | None, *, moves_follow_up: bool = Tru
         return {}
     later = entry.organization.events.filter(at__gt=entry.at).exclude(pk=entry.pk)
     stage = Stage.NEW if later.filter(kind=Kind.STAGE).exists() else DEALINGS[entry.kind]
-    if not moves_follow_up or later.contacts().exists():
-        return _change(entry.organization, stage=_furthest(entry.organization.stage, stage))
-    return move_on(entry.organization, stage, owner, timezone.localdate(entry.at), by_them=entry.kind == Kind.REPLY)
+    day = timezone.localdate(entry.at) if moves_follow_up and not later.contacts().exists() else None
+    return move_on(entry.organization, stage, owner, day, by_them=entry.kind == Kind.REPLY)
 
 
 def move_on(
-    organization: Organization, stage: Stage, owner: User | None, day: date | None = None, *, by_them: bool = False
+    organization: Organization, stage: Stage, owner: User | None, day: date | None, *, by_them: bool = False
 ) -> Changes:
     """At least to this stage, so a partner and one that declined stay as they are. The caller holds the row's lock.
 
-    A follow-up that was due on that day gives way to the next. What it said to do is then done, unless the dealing
-    was a message `by_them`.
+    A follow-up that was due on the `day`, if one is given, gives way to the next. What it said to do is then done,
+    unless the dealing was a message `by_them`.
     """
-    today = timezone.localdate()
-    day = day or today
     new: dict[str, Any] = {
         "stage": _furthest(organization.stage, stage),
         "owner_id": organization.owner_id or (owner.pk if owner else None),
     }
-    if (organization.follow_up_on or day) <= day:
+    if day and (organization.follow_up_on or day) <= day:
         new["follow_up_task"] = organization.follow_up_task if by_them else ""
         if new["owner_id"] and new["stage"] not in (Stage.PARTNER, Stage.DECLINED):
-            new["follow_up_on"] = max(day + FOLLOW_UP_AFTER, today)
+            new["follow_up_on"] = max(day + FOLLOW_UP_AFTER, timezone.localdate())
         elif not new["follow_up_task"]:
             new["follow_up_on"] = None
     return _change(organization, **new)
@@ -214,7 +211,7 @@ def note_answer(message: Message, event_kind: Kind, code: str = "", user: User |
     if not message.seems_stop:
         author = User.objects.filter(pk__in=Outgoing.objects.filter(messages=message).values("mailing__author"))
         owner = author.filter(is_active=True).first() or user
-        message.changes |= move_on(organization, Stage.IN_TALKS, owner, by_them=True)
+        message.changes |= move_on(organization, Stage.IN_TALKS, owner, timezone.localdate(), by_them=True)
         message.save(update_fields=["changes"])
 
 

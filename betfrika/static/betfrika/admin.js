@@ -27,15 +27,25 @@ document.addEventListener("dragenter", ({ dataTransfer }) => {
   fold.scrollIntoView({ block: "center" });
 });
 
+// A menu closes with Escape, or with a click elsewhere.
+const openMenu = () => document.querySelector(".bf-menu[open]");
+document.addEventListener("click", ({ target }) => openMenu()?.contains(target) || openMenu()?.removeAttribute("open"));
+document.addEventListener("keydown", ({ key }) => {
+  const menu = openMenu();
+  if (key !== "Escape" || !menu) return;
+  menu.open = false;
+  menu.firstElementChild.focus();
+});
+
 // When an organization's page is drawn anew, open folds stay open, and the form stays only if it was typed into.
 let openFolds = [];
-const foldName = (fold) => fold.closest(".bf-value, section").textContent.trim().slice(0, 40) + fold.firstElementChild.textContent;
+const foldName = (fold) => fold.id || fold.closest(".bf-value, section").textContent.trim().slice(0, 40) + fold.firstElementChild.textContent;
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!detail.target.matches(".bf-page")) return;
-  openFolds = [...detail.target.querySelectorAll("section details[open]")].map(foldName);
+  openFolds = [...detail.target.querySelectorAll("section details[open], details[id][open]")].map(foldName);
   if (!typedForm()) document.querySelector("#relationship_form")?.removeAttribute("id");
 });
 document.addEventListener("htmx:afterSwap", () => {
-  for (const fold of document.querySelectorAll(".bf-page section details")) fold.open ||= openFolds.includes(foldName(fold));
+  for (const fold of document.querySelectorAll(".bf-page :is(section details, details[id])")) fold.open ||= openFolds.includes(foldName(fold));
   openFolds = [];
 });
