@@ -5,6 +5,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
+from organizations.models.outreach import Outgoing
 
 
 def log(
@@ -15,11 +16,12 @@ def log(
     text: str = "",
     code: str = "",
     contact: Contact | None = None,
+    outgoing: Outgoing | None = None,
 ) -> Event:
     """Add to the timeline. With a user, it also counts as somebody working with the organization."""
     if user:
         note_work(organization)
-    return Event.objects.create(organization=organization, kind=kind, user=user, text=text, code=code, contact=contact)
+    return organization.events.create(kind=kind, user=user, text=text, code=code, contact=contact, outgoing=outgoing)
 
 
 def added_since(organization: Organization, moment: datetime) -> QuerySet[Event]:

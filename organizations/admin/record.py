@@ -22,7 +22,7 @@ from organizations.admin import record_panels, record_timeline
 from organizations.admin.list_filters import language_name
 from organizations.admin.record_forms import AddForm, EditForm, ValueForm
 from organizations.admin.record_values import best_ways, details_of, explain_dropped
-from organizations.countries import country_name
+from organizations.countries import origin_names
 from organizations.exports import exporting
 from organizations.models import KeyFingerprint, KeyMismatch, Organization
 from organizations.models.organization import is_active
@@ -83,7 +83,7 @@ class RecordPages(PagesAdmin):
             "ways": best_ways(details),
             "current": [detail for detail in details if detail.usable or detail.to_review],
             "unused": [detail for detail in details if not (detail.usable or detail.to_review)],
-            "origins": [country_name(code) for code in organization.origin_countries.split()],
+            "origins": origin_names(organization.origin_countries),
             "timeline": timeline.dealings[:most],
             "more_timeline": len(timeline.dealings) > most,
             "upkeep": timeline.upkeep[:most],

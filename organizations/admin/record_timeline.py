@@ -13,6 +13,7 @@ from crawling.models import Visit
 from organizations import contacts, records
 from organizations.admin.message_texts import Shown, shown
 from organizations.admin.record_values import Detail
+from organizations.forms import colleague_name
 from organizations.models import Contact, Event, Organization
 from organizations.models.message import Message, MessageQuerySet
 from organizations.models.outreach import Offer, Step
@@ -137,8 +138,9 @@ def _subject(event: Event, value: Detail | None, new_owners: dict[int, User], ma
     if event.kind == Kind.GOODS:
         return " → ".join(filter(None, [event.goods.amounts_in_words, mask.note(event.goods.destination)]))
     if event.kind == Kind.HANDOVER:
-        owner = new_owners.get(id_in(event.code))
-        return _("to %(name)s") % {"name": owner.get_full_name() or owner.username} if owner else ""
+        if owner := new_owners.get(id_in(event.code)):
+            return _("to %(name)s") % {"name": colleague_name(owner)}
+        return "" if event.code else _("no owner")
     return _code_in_words(event)
 
 

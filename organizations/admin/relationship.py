@@ -64,8 +64,8 @@ class RelationshipPages(EntryPages):
             return self.record_page(request, organization, form)
         happened, text, day, note = (form.cleaned_data[name] for name in ("happened", "text", "day", "handover_note"))
         with transaction.atomic():
-            if colleague := form.changes.get("owner"):
-                handover.hand_over(Organization.objects.filter(pk=pk), colleague, request.user, note)
+            if "owner" in form.changes:
+                handover.hand_over(Organization.objects.filter(pk=pk), form.changes["owner"], request.user, note)
             relationship.update(pk, request.user, form.changes, happened, text, day)
         messages.success(request, _("Added to the timeline.") if happened or text else _("Saved."))
         if happened == Event.Kind.REPLY and not form.instance.partner_contacts.exists():

@@ -12,7 +12,7 @@ from django.db.models import Model
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from organizations.forms import ChangesForm, OwnerField
+from organizations.forms import ChangesForm, HandoverNoteField, OwnerField
 from organizations.models import Event, Organization
 from organizations.models.outreach import Consent, Offer, PartnerContact
 from organizations.outreach import relationship
@@ -92,12 +92,7 @@ class RelationshipForm(MaskedForm):
     happened = forms.ChoiceField(label=_("Log as"), choices=[("", _("Note")), *LOGGED_CHOICES], required=False)
     day = PastDate(label=_("Date"), required=False, initial=timezone.localdate)
     owner = OwnerField()
-    handover_note = forms.CharField(
-        label=_("What should your colleague know?"),
-        required=False,
-        max_length=LONGEST_TEXT,
-        widget=forms.Textarea({"rows": 2}),
-    )
+    handover_note = HandoverNoteField()
     offers = forms.MultipleChoiceField(
         label=_("Interested in"), choices=Offer.choices, required=False, widget=forms.CheckboxSelectMultiple
     )
@@ -112,6 +107,7 @@ class RelationshipForm(MaskedForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, auto_id="relationship_%s", **kwargs)
+        self.fields["handover_note"].label = _("What should your colleague know?")
         cast(forms.ChoiceField, self.fields["priority"]).choices = [("", "–"), *Organization.Priority.choices]
 
     def clean(self) -> None:

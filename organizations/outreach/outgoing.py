@@ -139,7 +139,9 @@ def note_contacted(row: Recipient, user: User | None = None, code: str = "") -> 
     }
     changes = {name: value for name, value in defaults.items() if getattr(organization, name) == UNTOUCHED[name]}
     _change(organization, changes)
-    event = timeline.log(organization, Event.Kind(row.step), user or mailing.author, text=mailing.name, code=code)
+    event = timeline.log(
+        organization, Event.Kind(row.step), user or mailing.author, text=mailing.name, code=code, outgoing=row.outgoing
+    )
     rows.update(event=event, changes={name: str(value) for name, value in changes.items()})
 
 
@@ -148,7 +150,8 @@ def note_reminded(row: Reminder, code: str = "") -> None:
     mailing, recipient = row.mailing, row.recipient
     if not (organization := Organization.objects.select_for_update().filter(pk=row.organization_id).first()):
         return
-    timeline.log(organization, Event.Kind.MAIL, mailing.author, text=mailing.name, code=code or Event.REMINDER)
+    code = code or Event.REMINDER
+    timeline.log(organization, Event.Kind.MAIL, mailing.author, text=mailing.name, code=code, outgoing=row.outgoing)
     changes = recipient.changes or {}
     if changes.get("follow_up_on") == str(organization.follow_up_on):
         day = follow_up_date(mailing, row.outgoing if row.state == State.SENT else None)

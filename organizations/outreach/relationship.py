@@ -46,7 +46,7 @@ def set_fields(organization: Organization, changes: Mapping[str, Any], user: Use
             organization.follow_up_on = timezone.localdate() + FOLLOW_UP_AFTER
         else:
             organization.follow_up_task = ""
-    if organization.follow_up_on and not organization.owner_id:  # or it would be on nobody's home page
+    if organization.follow_up_on and not organization.owner_id and "owner" not in changes:  # somebody must do it
         organization.owner = user
     return [name.removesuffix("_id") for name, value in before.items() if getattr(organization, name) != value]
 

@@ -3,13 +3,14 @@ import json
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.utils import timezone
 from playwright.sync_api import expect
 
 from organizations import tasks
 from organizations.models.outreach import Outgoing
-from tests.helpers import visit
+from tests.helpers import record_url, visit
 from tests.organizations.outreach.helpers import club, draft, page_of, recipients, set_up_outreach, unsubscribe_path
 from tests.pages import small_site
 
@@ -73,9 +74,31 @@ def test_whoever_unsubscribes_is_left_out_of_the_next_mailing_export_and_crawl(
 def test_a_call_is_logged_from_the_record_and_shows_on_its_timeline(staff_page):
     staff_page.goto(f"/admin/organizations/organization/{club().pk}/change/")
     staff_page.get_by_label("What happened?").fill("They will ask their board.")
-    staff_page.get_by_role("button", name="Call", exact=True).click()
+    staff_page.get_by_label("Log as").select_option("call")
+    staff_page.get_by_role("button", name="Save").click()
     expect(staff_page.get_by_text("They will ask their board.")).to_be_visible()
     expect(staff_page.locator("#relationship [name=stage]")).to_have_value("contacted")
+
+    staff_page.locator("#timeline").get_by_role("link", name="Correct…").click()
+    staff_page.get_by_label("Log as").select_option("meeting")
+    staff_page.get_by_role("button", name="Save").click()
+    expect(staff_page.locator("#relationship [name=stage]")).to_have_value("in_talks")
+
+
+def test_on_a_phone_the_relationship_comes_first_and_a_handover_asks_for_a_note(staff_page):
+    page = staff_page
+    User.objects.create_user("jo", first_name="Jo", is_staff=True)
+    page.set_viewport_size({"width": 390, "height": 844})
+    page.goto(record_url(club()))
+    expect(page.get_by_label("What to do")).to_be_in_viewport()
+    expect(page.get_by_label("What happened?")).to_be_in_viewport()
+    assert page.locator("#timeline").bounding_box()["y"] < page.locator("#contacts").bounding_box()["y"]
+
+    expect(note := page.get_by_label("What should your colleague know?")).to_be_hidden()
+    page.get_by_label("Owner").select_option(label="Jo")
+    note.fill("They prefer mornings.")
+    page.get_by_role("button", name="Save").click()
+    expect(page.locator("#timeline li", has_text="to Jo")).to_contain_text("They prefer mornings.")
 
 
 def test_a_ready_text_a_reminder_and_a_pdf_are_saved_by_the_enter_key(staff_page, admin_user, settings):

@@ -16,7 +16,7 @@ def test_staff_add_an_organization_and_watch_its_contacts_arrive(staff_page, web
     page.get_by_label("Website").fill("buecherkiste.example")
     page.get_by_label("Country").select_option("DE")
     page.get_by_role("button", name="Save").click()
-    expect(page.locator("#progress")).to_contain_text("in line for a visit")
+    expect(page.locator("#progress")).to_contain_text("in line to be read")
     expect(page.locator("#relationship")).to_contain_text("no general e-mail address")
     page.get_by_label("What happened?").fill("Half a note")
 
@@ -27,7 +27,8 @@ def test_staff_add_an_organization_and_watch_its_contacts_arrive(staff_page, web
     expect(page.get_by_label("What happened?")).to_be_focused()
     expect(page.locator("#relationship")).not_to_contain_text("no general e-mail address")
 
-    page.locator(".bf-value", has_text="+49 661 480213").get_by_role("button", name="Wrong").click()
+    page.get_by_label("Review or correct +49 661 480213").click()
+    page.get_by_role("button", name="Wrong").click()
     expect(page.locator("#timeline")).to_contain_text("Marked as wrong")
 
 
@@ -63,7 +64,8 @@ def test_a_click_after_the_session_has_ended_leads_to_the_login(staff_page):
 def test_going_back_to_a_record_undoes_nothing(staff_page):
     organization, page = make_organization(website=""), staff_page
     page.goto(record_url(organization))
-    page.get_by_role("button", name="Meeting").click()
+    page.get_by_label("Log as").select_option("meeting")
+    page.get_by_role("button", name="Save").click()
     page.get_by_role("link", name="Organizations").first.click()
     Organization.objects.update(stage="declined")
     page.go_back()
@@ -85,7 +87,8 @@ def test_a_record_that_is_drawn_anew_keeps_its_folds_and_asks_before_a_note_is_l
 
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
     page.get_by_label("What happened?").fill("Half a note")
-    page.get_by_role("button", name="Confirm").first.click(no_wait_after=True)
+    page.get_by_label("Review or correct").first.click()
+    page.get_by_role("button", name="Confirm").click(no_wait_after=True)
     expect(page.get_by_label("What happened?")).to_have_value("Half a note")
     page.wait_for_timeout(300)
     assert asked == ["beforeunload"]

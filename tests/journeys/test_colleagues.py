@@ -2,7 +2,6 @@
 
 from datetime import timedelta
 
-import lxml.html
 import pytest
 from django.utils import timezone
 
@@ -64,7 +63,7 @@ def test_an_old_edit_page_keeps_a_colleagues_tag(admin_client, organization):
 def test_after_being_asked_save_logs_the_call_that_was_meant(admin_client, organization, opened):
     save_relationship(admin_client, organization, stage="declined")
     asked = save_relationship(admin_client, organization, opened, stage="partner", happened="call")
-    assert lxml.html.fromstring(asked.text).xpath("//form[@id='relationship_form']//button/@value")[0] == "call"
+    assert form_in(asked.text)["happened"] == ["call"]
 
 
 def test_a_note_follows_a_merge_and_is_handed_back_after_an_objection(admin_client, admin_user, organization, opened):

@@ -2,6 +2,7 @@ import gzip
 import json
 import os
 from datetime import timedelta
+from decimal import Decimal
 
 import pytest
 from django.core.management import CommandError, call_command
@@ -11,7 +12,9 @@ from betfrika.backups import tables
 from crawling.models import Page, Refusal, Worker
 from organizations import objections
 from organizations.models import Contact, Objection, Organization
+from organizations.models.goods import Goods
 from organizations.models.outreach import Mailing, Outgoing
+from organizations.outreach import relationship
 from organizations.values.normalize import normalize
 from tests.helpers import erase, make_contact, make_organization, visit
 from tests.pages import small_site
@@ -37,12 +40,15 @@ def everything():
 
 def test_a_restore_gives_back_every_row(crawled, admin_user, file):
     objections.record("form", website="https://other.example/")
+    relationship.update(crawled.pk, admin_user, {"priority": "high", "follow_up_task": "Fetch the boxes"})
+    relationship.record_goods(Goods(direction="received", euros=Decimal("1250.10")), crawled.pk, admin_user)
     before = everything()
     call_command("backup", file, with_html=True)
     crawled.delete()
     make_organization("Later", "")
     call_command("restore", file, replace=True)
     assert everything() == before
+    assert Goods.objects.get().euros == Decimal("1250.10")
     assert make_organization("New", "").pk > Organization.objects.earliest("pk").pk
     assert file.stat().st_mode & 0o077 == 0
 
