@@ -144,7 +144,7 @@ def test_a_mailing_hears_a_reply_an_absence_a_bounce_a_stop_and_a_yes_and_remind
     for organization, words in {
         replying: "Jeudi nous convient.",
         away: "Le secrétariat est fermé.",
-        dead: "Next step: a letter.",
+        dead: "We may send them a letter.",
         stopping: "An objection covers this organization.",
         german: "We may e-mail them.",
     }.items():
