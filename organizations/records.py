@@ -15,6 +15,7 @@ from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerpr
 from organizations.models.objection import SURE_SIGNS
 from organizations.models.organization import is_active, website_changed
 from organizations.values.keys import enclosing_scopes, scope_of
+from organizations.values.origins import countries_in
 from organizations.values.websites import readable
 
 ADDED = "added"  # the code of a timeline entry
@@ -93,6 +94,12 @@ def set_fields(
     if "website" not in fields:
         return Dropped()
     return set_website(organization, fields["website"], source, user, moved=site_moved)
+
+
+def rectify(organization: Organization, name: str, text: str, user: User) -> None:
+    """Take on the organization's own word. What it says of its origin also replaces the countries that we chose."""
+    countries = {"chosen_origins": " ".join(countries_in(text))} if name == "origin" else {}
+    set_fields(organization, FieldSource.PERSON, {name: text, **countries}, user)
 
 
 @transaction.atomic

@@ -1,5 +1,6 @@
 """Redacting what only the database knows: erased values by their keyed hashes, and a record's personal ones."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
 
@@ -84,6 +85,17 @@ def redact_search_result(text: str) -> str:
     return HashFinder(erased_on_request()).redact(redact_traceable(text[:1000]))[:300]
 
 
+def terms_by_organization(hidden: Collection[Contact]) -> dict[int, list[SearchTerm]]:
+    """What finds these values in the texts of their own records, also as their pages spelled them."""
+    terms = defaultdict(list)
+    for contact in hidden:
+        terms[contact.organization_id].append(for_value(contact.value, at_home=True))
+    as_written = Sighting.objects.filter(contact__in=hidden).exclude(spelling="")
+    for organization, spelling in set(as_written.values_list("contact__organization", "spelling")):
+        terms[organization].append(for_exact(spelling))
+    return terms
+
+
 class Mask:
     """Hides an organization's personal, restricted and erased values, or all its values if its record is `closed`."""
 
@@ -97,12 +109,7 @@ class Mask:
             one for one in contacts if closed or one in withheld or (one.is_personal and one not in reviewing)
         }
         self.shown = {contact.key for contact in contacts if contact not in self.hidden}
-        as_written = (
-            Sighting.objects.filter(contact__in=self.hidden).exclude(spelling="").values_list("spelling", flat=True)
-        )
-        self.finder = Finder(
-            [*(for_value(one.value, at_home=True) for one in self.hidden), *map(for_exact, set(as_written))]
-        )
+        self.finder = Finder(term for terms in terms_by_organization(self.hidden).values() for term in terms)
 
     def __call__(self, text: str) -> str:
         """In a page's text, a mailbox or number that is not known as the organization's counts as personal."""

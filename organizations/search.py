@@ -1,52 +1,161 @@
-"""Finding organizations by what staff type. A personal value finds nothing."""
+"""Finding organizations by what staff type. What a record's page hides finds nothing, not even by a part."""
 
 import re
+from collections.abc import Iterable, Sequence
+from itertools import batched
 
-from django.db.models import Q
+from django.contrib.auth.models import AnonymousUser, User
+from django.db.models import Model, Q, QuerySet
 
-from organizations.models import Contact, Organization
+from organizations.models import Block, Contact, Event, Organization
+from organizations.models.contact import PERSONAL, TO_REVIEW
+from organizations.models.outreach import PartnerContact
+from organizations.redacting import terms_by_organization
 from organizations.values.earlier import keys_of
-from organizations.values.keys import SPELLED_UMLAUT
+from organizations.values.keys import street_key
 from organizations.values.phones import renumbered
+from organizations.values.redacting import redact
+from organizations.values.searchable import searchable, spellings
+from organizations.values.spellings import Finder
 from organizations.values.text import fold, words
 from organizations.values.types import Kind, Value
 
 MAX_WORDS = 12
+SHORTEST_PART = 3  # beyond the record's own fields, fewer letters count only as a whole word
+AT_ONCE = 5000  # values in one query
 URL_START = re.compile(r"^(?:https?://)?(?:www\.)?")
 URL = re.compile(r"^https?://([^/?#\s]+)\S*$")
 NUMBER = re.compile(r"[(+]*(?:[\s()./-]*\d){6,}")
 
 
-def matching(typed: str) -> Q:
-    """Whatever the accents and case: by name, town, website and description, or by mailbox or number."""
+def matching(typed: str, user: User | AnonymousUser | None = None) -> Q:
+    """By a mailbox, by a number, or by words. The timeline counts only for a `user` who may read it."""
     term = fold(typed.strip())
     if "@" in term:
         return _by_detail("email", typed.strip().lower().removeprefix("mailto:"), term)
     if NUMBER.fullmatch(term):
+        digits = re.sub(r"\(0\)|\D", "", term)
         # Stored numbers begin with their country's code, in place of the zeros that people dial.
-        return _by_detail("phone", re.sub(r"\(0\)|\D", "", term).lstrip("0") or term, term)
+        return _by_detail("phone", digits.lstrip("0") or term, term) | (_by_postcode([digits]) & _is_active())
     wanted = words(URL_START.sub("", URL.sub(r"\1", term)))[:MAX_WORDS]
-    return Q(*map(_by_word, wanted)) if wanted else Q(pk__in=[])
+    with_notes = bool(user and user.has_perm("organizations.view_event"))
+    return _by_words(wanted, with_notes=with_notes) if wanted else Q(pk__in=[])
 
 
 def by_name(typed: str) -> Q:
     wanted = words(typed)[:MAX_WORDS]
-    return Q(*(_by_word(word, "sort_name") for word in wanted)) if wanted else Q(pk__in=[])
+    return Q(*(_containing("sort_name", map(str.strip, spellings(word))) for word in wanted)) or Q(pk__in=[])
 
 
-def _by_word(word: str, column: str = "search_text") -> Q:
-    plain = SPELLED_UMLAUT.sub("", word)  # "muenchen" finds München
-    spellings = [word, plain] if plain != word and len(plain) > 4 else [word]
-    return Q(*((f"{column}__contains", one) for one in spellings), _connector=Q.OR)
+def _by_words(wanted: list[str], *, with_notes: bool) -> Q:
+    """Each word must stand somewhere, so "Mbala Liège" finds that partner contact's organization in that town."""
+    hidden, tasks = HiddenAddresses(wanted), _tasks_with(wanted)
+    people = _shown_people(_containing("search_text", [part for word in wanted for part in _parts(word)]))
+    in_fields, anywhere = Q(), Q()
+    for before, word in zip(["", *wanted], wanted, strict=False):
+        has_word = _containing("search_text", _parts(word))
+        fields = _containing("search_text", spellings(word))
+        fields &= hidden.not_through(fields, word, "description", beside=["name", "city", "scope", "origin"])
+        task = Q(follow_up_task__in=tasks[word])
+        task &= hidden.not_through(task, word, "follow_up_task")
+        places = fields | task | _of(people.filter(has_word))
+        places |= _by_postcode([word, before + word])  # "1012 AB" is typed as two words
+        if with_notes:
+            notes = Event.objects.filter(has_word, search_text__gt="")  # as its index has it
+            places |= _of(notes.filter(hidden.not_through(has_word, word, "text", model=Event)))
+        in_fields, anywhere = in_fields & fields, anywhere & places
+    return anywhere & (in_fields | _is_active())  # a closed record is found by its own fields alone
 
 
 def _by_detail(kind: Kind, part: str, name: str) -> Q:
-    """Descriptions are left out here, as one may quote a person's mailbox or number."""
+    """Descriptions and notes are left out here, as one may quote a person's mailbox or number."""
     # Each inner query reads one narrow index instead of its whole table.
-    spellings = keys_of(Value(kind, part, part)) if kind == "email" else [part, renumbered(f"+{part}")[1:]]
-    alike = Contact.objects.filter(
-        Q(*(("key__contains", one) for one in spellings), _connector=Q.OR), kind=kind
-    ).values("pk")
+    keys = keys_of(Value(kind, part, part)) if kind == "email" else [part, renumbered(f"+{part}")[1:]]
+    alike = Contact.objects.filter(_containing("key", keys), kind=kind).values("pk")
     named = Organization.objects.filter(sort_name__contains=name).values("pk")
-    shown = Contact.objects.generic().shown().filter(pk__in=alike)
-    return Q(pk__in=shown.values("organization")) | Q(pk__in=named)
+    has_detail = _containing(kind, keys)
+    by_person = _of(_shown_people(has_detail).filter(has_detail)) & _is_active()
+    return _of(Contact.objects.generic().shown().filter(pk__in=alike)) | Q(pk__in=named) | by_person
+
+
+def _by_postcode(beginnings: list[str]) -> Q:
+    """An address's key begins with its postcode. No postcode has fewer than two characters, or no digit."""
+    codes = {one for one in beginnings if len(one) > 1 and re.search(r"\d", one)}
+    if not codes:
+        return Q(pk__in=[])
+    alike = Contact.objects.filter(Q(*(("key__startswith", one) for one in codes), _connector=Q.OR), kind="address")
+    return _of(Contact.objects.published().shown().filter(pk__in=alike.values("pk")).exclude(TO_REVIEW))
+
+
+def _shown_people(among: Q) -> QuerySet[PartnerContact]:
+    """Without those who are restricted and, `among` the others, those who objected, whom only their hashes tell."""
+    people = PartnerContact.objects.filter(restricted_at=None)
+    details = people.filter(among).values_list("pk", "email", "phone")
+    owners = [(one, pk) for pk, email, phone in details for one in PartnerContact(email=email, phone=phone).digests]
+    blocked = set()
+    for some in batched({one for one, _pk in owners}, AT_ONCE):
+        blocked.update(Block.objects.in_force().filter(digest__in=some).values_list("digest", flat=True))
+    return people.exclude(pk__in=[pk for one, pk in owners if one in blocked])
+
+
+def _tasks_with(wanted: list[str]) -> dict[str, list[str]]:
+    """For each word, the texts of "what to do" that have it. There are few different ones, so they need no column."""
+    planned = Organization.objects.filter(follow_up_on__isnull=False).exclude(follow_up_task="")
+    folded = {task: searchable(task) for task in planned.values_list("follow_up_task", flat=True).distinct()}
+    return {
+        word: [task for task, text in folded.items() if _has(text, word) and _has(searchable(prose=task), word)]
+        for word in wanted
+    }
+
+
+class HiddenAddresses:
+    """The addresses that records' pages hide, as far as a typed word may be part of one.
+
+    Searchable text holds no mailbox or number. But an address is told only by knowing it, and who it belongs to may
+    change at any time. So the few texts that may quote one are read at each search.
+    """
+
+    def __init__(self, wanted: list[str]) -> None:
+        beginnings = [key[:4] for word in wanted if len(key := street_key(word)) >= SHORTEST_PART]
+        alike = Contact.objects.filter(_containing("key", beginnings), kind="address").values("pk")
+        addresses = Contact.objects.filter(pk__in=alike)
+        is_hidden = PERSONAL | Q(organization__in=Organization.objects.closed())
+        hidden = addresses.filter(is_hidden) | addresses.withheld()
+        self.ids = dict(hidden.values_list("pk", "organization")) if beginnings else {}
+
+    def not_through(
+        self, found: Q, word: str, column: str, beside: Sequence[str] = (), model: type[Model] = Organization
+    ) -> Q:
+        """Leaves out the `found` rows that have the word only within such an address in their `column`."""
+        owner, left_out = "pk" if model is Organization else "organization", []
+        for some in batched(set(self.ids.values()), AT_ONCE):
+            suspects = model._default_manager.filter(found, **{f"{owner}__in": some})
+            rows = [row for row in suspects.values_list("pk", owner, column, *beside) if _has(searchable(row[2]), word)]
+            owners = {row[1] for row in rows}
+            addresses = Contact.objects.filter(pk__in=[pk for pk, one in self.ids.items() if one in owners])
+            terms = terms_by_organization(list(addresses))
+            for pk, organization, text, *others in rows:
+                spans = Finder(terms[organization]).spans(text)
+                if spans and not _has(searchable(" ".join(others), redact(text, spans)), word):
+                    left_out.append(pk)
+        return ~Q(pk__in=left_out) if left_out else Q()
+
+
+def _parts(word: str) -> list[str]:
+    return spellings(word) if len(word) >= SHORTEST_PART else [f" {word} "]
+
+
+def _has(text: str, word: str) -> bool:
+    return any(part in text for part in _parts(word))
+
+
+def _containing(column: str, parts: Iterable[str]) -> Q:
+    return Q(*((f"{column}__contains", part) for part in parts), _connector=Q.OR)
+
+
+def _of(rows: QuerySet) -> Q:
+    return Q(pk__in=rows.values("organization"))
+
+
+def _is_active() -> Q:
+    return ~Q(pk__in=Organization.objects.closed())

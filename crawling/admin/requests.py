@@ -71,7 +71,7 @@ class ComplaintForm(forms.Form):
     host = WebsiteField(label=_("Host name or address"))
     time = TimeField(
         label=_("Time"),
-        help_text=_("Such as 2026-03-17 14:30, or as it stands in their log. Leave it empty for the latest visit."),
+        help_text=_("Such as 2026-03-17 14:30, or as it stands in their log. Leave it empty for the latest reading."),
         required=False,
     )
 

@@ -23,6 +23,7 @@ NO_TOWN = phrases("member_lists.no_town")
 TOWN_WORDS = table("member_lists.town_words")
 MAPS = re.compile(r"(^|\.)(google\.[\w.]+/maps|maps\.[\w.]+|goo\.gl|openstreetmap\.org|osm\.org|wikipedia\.org)(/|$)")
 WRITTEN_WEBSITE = re.compile(r"(?<![\w@.])(?:https?://|www\.)[^\s,;|()<>]{3,300}", re.I)
+LIBRARY_OR_SCHOOL = frozenset(map(fold, table("organizations.library") | table("organizations.school")))
 POSTAL_TOWN = re.compile(
     r"(?:^|[,;|(:–-] ?|\d[a-z]? )(?:[A-Z]{1,2}-)?\d{4,5}(?: ?[A-Z]{2})? ([^\W\d_a-z][^\d,;:|()–]{1,50})(?![^\W\d]|:)"
 )
@@ -205,7 +206,7 @@ def _postal_town(rows: list[Row]) -> str:
 
 
 def _names_a_kind(text: str) -> bool:
-    return bool(set(words(text.replace(".", ""))) & (KIND_WORDS | LEGAL_FORMS) - {"st"})
+    return bool(set(words(text.replace(".", ""))) & (KIND_WORDS | LIBRARY_OR_SCHOOL | LEGAL_FORMS) - {"st"})
 
 
 def _evidence(member: Member) -> int:

@@ -32,7 +32,7 @@ class Candidate(models.Model):
         MOVED = "moved", _("the listed website leads there")
 
     class State(models.TextChoices):
-        WAITING = "waiting", _("to be visited")
+        WAITING = "waiting", _("to be read")
         DOUBTFUL = "doubtful", _("to review")
         ACCEPTED = "accepted", _("accepted")
         REJECTED = "rejected", _("rejected")

@@ -50,7 +50,9 @@ class RobotsFile(models.Model):
 class Request(models.Model):
     """A line of the request log. It is written before the request goes out."""
 
-    visit = models.ForeignKey(Visit, models.SET_NULL, null=True, related_name="requests", verbose_name=_("visit"))
+    visit = models.ForeignKey(
+        Visit, models.SET_NULL, null=True, related_name="requests", verbose_name=_("website reading")
+    )
     url = models.CharField(_("address"), max_length=MAX_URL_LENGTH)
     host = models.CharField(_("host"), max_length=253)
     domain = models.CharField(max_length=253, db_index=True)

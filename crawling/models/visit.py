@@ -15,7 +15,7 @@ from organizations.models import Organization, WebsiteStatus
 from organizations.models.organization import website_changed
 from organizations.values.websites import MAX_URL_LENGTH
 
-# How "Visit now" marks a record as due, so that a large selection goes first among the regular visits.
+# How "Read the website now" marks a record as due, so that a large selection goes first among the regular visits.
 LONG_OVERDUE = timedelta(days=365)
 
 
@@ -23,8 +23,8 @@ class Visit(models.Model):
     """One errand through the gate, from the moment it is wanted to its outcome."""
 
     class Kind(models.TextChoices):
-        CONTACT = "contact", _("contact visit")
-        CANDIDATE = "candidate", _("contact visit to a search result")
+        CONTACT = "contact", _("website read")
+        CANDIDATE = "candidate", _("search result read")
         ROBOTS = "robots", _("fresh look at robots.txt")
         CHECK = "check", _("site check")
         SOURCES = "sources", _("source reading")
@@ -57,8 +57,8 @@ class Visit(models.Model):
     reason = models.CharField(_("reason"), max_length=30, choices=Reason, blank=True)
 
     class Meta:
-        verbose_name = _("visit")
-        verbose_name_plural = _("visits")
+        verbose_name = _("website reading")
+        verbose_name_plural = _("website readings")
         indexes = [
             models.Index(fields=["state"]),
             models.Index(fields=["finished_at"], condition=Q(reason="our_error"), name="crashed_visits"),
@@ -70,7 +70,7 @@ class Visit(models.Model):
         ]
 
     def __str__(self) -> str:
-        return gettext("Visit %(number)s") % {"number": self.pk}
+        return gettext("Website reading %(number)s") % {"number": self.pk}
 
     @property
     def is_asked_for(self) -> bool:

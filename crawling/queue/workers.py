@@ -38,8 +38,8 @@ def troubles() -> list[str]:
     if not KeyFingerprint.fits():
         found.append(
             _(
-                "Visits, imports, exports and mailings are stopped: the secret key by which we recognize objections "
-                "(HASH_KEY) is not the right one. Please ask your administrator to restore it."
+                "Website readings, imports, exports and mailings are stopped: the secret key by which we recognize "
+                "objections (HASH_KEY) is not the right one. Please ask your administrator to restore it."
             )
         )
     if disk.is_full():

@@ -18,7 +18,11 @@ HEADING_LENGTH = 300
 NOTICE_LENGTH = 1500  # further down, a legal notice names its web designer, insurer and host
 SECOND_NAME = re.compile(r"[()]| [-–/] ")
 SMALL = frozenset(name_words(" ".join(SMALL_WORDS)))
-CHURCH = frozenset(name_words(" ".join(entries("organizations.church"))))
+KIND_BY_WORD = {
+    word: kind
+    for kind in ("church", "library", "school")
+    for word in name_words(" ".join(entries(f"organizations.{kind}")))
+}
 OFFSHOOTS = frozenset(name_words(" ".join(entries("organizations.offshoots"))))
 SAME_TOWNS = [[name_words(name) for name in (town, *others)] for town, others in tables_in("same_towns").items()]
 
@@ -47,7 +51,7 @@ def is_titled(text: str, organization: Organization) -> bool:
     """Stricter than `bears_name`: "Bäckerei Martin" is not "Pfarrei St. Martin", but "Kirche St. Martin" is."""
     name, city = organization.name, organization.city
     if len(distinctive_words(name, city)) > 1:
-        return bears_name(text, name, city)
+        return _bears_name(text, name, city)
     whole, seen = _telling(name), _telling(text)
     without_town = set(whole) - set(name_words(city))
     wanted = without_town if without_town & set(distinctive_words(name, city)) else set(whole)
@@ -58,7 +62,7 @@ def mentions_name(url: str, text: str, organization: Organization) -> bool:
     """Enough for a closer look: the text or the host has the name, or one half of "GVS (Global Vision Services)"."""
     names = {organization.name, *SECOND_NAME.split(organization.name)}
     return any(
-        bears_name(text, name, organization.city) or host_bears_name(url, name, organization.city) for name in names
+        _bears_name(text, name, organization.city) or host_bears_name(url, name, organization.city) for name in names
     )
 
 
@@ -74,7 +78,8 @@ def mentions_town(text: str, city: str) -> bool:
 def _presents_itself(pages: Sequence[Page], organization: Organization) -> bool:
     """The name stands where a site says whose it is. A town's portal has it in a menu or a list at most."""
     home = pages[0]
-    if OFFSHOOTS.intersection(name_words(home.title)).difference(name_words(organization.name)):
+    offshoots = OFFSHOOTS.intersection(name_words(home.title)).difference(name_words(organization.name))
+    if any(KIND_BY_WORD.get(word) != organization.kind for word in offshoots):  # a school is no offshoot of itself
         return False
     claims = [home.title, *(page.text[:NOTICE_LENGTH] for page in _own_part(pages, Page.Purpose.LEGAL))]
     if host_bears_name(home.url, organization.name, organization.city):
@@ -130,7 +135,17 @@ def _found(site: SiteReading, *kinds: str) -> list[Value]:
 
 
 def _telling(text: str) -> list[str]:
-    return ["church" if word in CHURCH else word for word in name_words(text) if word not in SMALL]
+    return [KIND_BY_WORD.get(word, word) for word in name_words(text) if word not in SMALL]
+
+
+def _bears_name(text: str, name: str, city: str) -> bool:
+    """Also with another word for its kind: "Grundschule am Park" may call itself "Schule am Park"."""
+
+    def alike(written: str) -> str:
+        return " ".join(KIND_BY_WORD.get(word, word) for word in name_words(written))
+
+    has_kind = any(word in KIND_BY_WORD for word in distinctive_words(name, city))
+    return bears_name(text, name, city) or (has_kind and bears_name(alike(text), alike(name), city))
 
 
 def _spellings(city: str) -> list[list[str]]:

@@ -19,6 +19,7 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest
+from organizations.countries import origin_names
 from organizations.duplicates import merging, suggesting
 from organizations.models import Organization
 from organizations.models.lists import Duplicate
@@ -160,6 +161,8 @@ def _fields_side_by_side(first: Organization, second: Organization) -> list[dict
         if any(texts):
             label = capfirst(str(getattr(Organization._meta.get_field(name), "verbose_name", name)))
             choice = len(texts) > 1 and (all(texts) or not _text(stays, name))
+            if name == "chosen_origins" and not stays.source_of(name):
+                choice = False  # they go with the text of the origin
             lines.append({"name": name, "label": label, "sides": sides, "choice": choice})
     return lines
 
@@ -184,5 +187,7 @@ def _details_side_by_side(first: Organization, second: Organization) -> list[dic
 
 
 def _text(organization: Organization, name: str) -> str:
+    if name == "chosen_origins":
+        return ", ".join(origin_names(merging.shown(organization, name)))
     display = getattr(organization, f"get_{name}_display", None)
     return str((display() if display else getattr(organization, name)) or "")

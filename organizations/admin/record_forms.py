@@ -5,18 +5,51 @@ from typing import Any
 
 from django import forms
 from django.core.validators import MaxLengthValidator
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from organizations.contacts import subject_of
+from organizations.countries import origin_choices
 from organizations.forms import ChangesForm, OwnerField
 from organizations.imports.rows import LENGTHS
 from organizations.imports.screening import FREE_TEXT
 from organizations.models import Contact, Organization, Tag
+from organizations.values import origins
 from organizations.values.normalize import classify, normalize
 from organizations.values.websites import normalize_website
 
 BASICS = ["name", "website", "city", "country", "kind"]
+
+
+class CountrySelects(forms.SelectMultiple):
+    """One ordinary list for each chosen country and an empty one, as a list of 250 with several ticks is unusable."""
+
+    use_fieldset = True
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        rows = [*filter(None, value or ()), ""]
+        context = {"name": name, "choices": list(self.choices), "rows": rows}
+        return render_to_string("organizations/countries_widget.html", context)
+
+
+class OriginsField(forms.MultipleChoiceField):
+    """Gives the codes as a record stores them: "CD CM"."""
+
+    widget = CountrySelects
+
+    def __init__(self, **kwargs: Any) -> None:
+        super().__init__(choices=origin_choices, required=False, **kwargs)
+
+    def prepare_value(self, value: Any) -> Any:
+        return value.split() if isinstance(value, str) else value
+
+    def clean(self, value: Any) -> str:
+        codes = sorted(set(super().clean([code for code in value or () if code])))
+        if len(codes) > origins.MOST:
+            raise forms.ValidationError(gettext("Choose at most %(most)s countries.") % {"most": origins.MOST})
+        return " ".join(codes)
 
 
 class RecordForm(forms.ModelForm):
@@ -61,17 +94,26 @@ class EditForm(RecordForm, ChangesForm):
         help_text=_("If you change the website: tick this if the old address was theirs too, and not a mistake."),
         required=False,
     )
+    chosen_origins = OriginsField(
+        label=_("Countries of origin"),
+        help_text=_("They follow the text above until you change them here."),
+    )
     field_order = ["name", "website", "site_moved"]
 
     class Meta(RecordForm.Meta):
-        fields = [*BASICS, "legal_form", "languages", "denomination", "origin", "description", "no_advertising", "tags"]
+        fields = [
+            *BASICS, "legal_form", "languages", "denomination", "origin", "chosen_origins", "description",
+            "no_advertising", "tags",
+        ]  # fmt: skip
         help_texts = {
             "languages": _("Two-letter codes, the main language first: fr nl"),
             "no_advertising": _("While there is a text here, mailings leave them out."),
         }
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, *args: Any, instance: Organization, **kwargs: Any) -> None:
+        # The page shows the countries that count, chosen or not. Only a change to them is stored as a choice.
+        countries = " ".join(sorted(instance.origin_countries.split()))
+        super().__init__(*args, instance=instance, initial={"chosen_origins": countries}, **kwargs)
         if not self.instance.website:
             del self.fields["site_moved"]
         for name in FREE_TEXT:

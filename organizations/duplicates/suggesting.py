@@ -10,6 +10,7 @@ from typing import NamedTuple
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import Count
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 
 from organizations.models import Contact, Event, Organization
@@ -110,7 +111,7 @@ def changed_since(moment: datetime) -> bool:
     newest = (
         Organization.objects.values_list("created_at", flat=True).last(),
         Contact.objects.values_list("first_seen", flat=True).last(),
-        Event.objects.values_list("at", flat=True).last(),
+        Event.objects.values_list(Coalesce("logged_at", "at"), flat=True).last(),
     )
     return any(at and at > moment for at in newest)
 

@@ -6,6 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
+import phonenumbers
+from babel import Locale
+
 from organizations.values import countries
 from organizations.values.text import words
 from organizations.values.words import one_of
@@ -14,6 +17,7 @@ from organizations.values.words import one_of
 SOMEWHERE_IN_AFRICA = "XA"
 AFRICA = countries.AFRICA | {SOMEWHERE_IN_AFRICA}
 MOST = 60  # of one record; their codes fit its column
+LANGUAGES = ("en", "fr", "de", "nl", "pt")
 LONGEST_PHRASE = 6  # words
 CLAUSE_END = re.compile(r"[,;()]")
 
@@ -49,11 +53,18 @@ def _meanings() -> dict[str, list[str]]:
 
     return {
         **inflected("peoples"),
-        **{name: [code] for name, code in countries.COUNTRY_BY_NAME.items()},
         **inflected("in_doubt"),
+        **{name: [code] for name, code in _usual_names()},
         **{name: [code] for code, names in _tables()["names"].items() for name in names},
         **{phrase: [] for phrase in _tables()["no_country"]["phrases"]},
     }
+
+
+def _usual_names() -> Iterator[tuple[str, str]]:
+    for language in LANGUAGES:
+        names = Locale(language).territories
+        yield from ((" ".join(words(names[code])), code) for code in phonenumbers.SUPPORTED_REGIONS)
+    yield from countries.COUNTRY_BY_NAME.items()
 
 
 def _forms(entry: str) -> Iterator[str]:

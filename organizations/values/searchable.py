@@ -1,6 +1,6 @@
 """Text as the search of organizations stores it and compares it, the same on every database."""
 
-from organizations.values.keys import SPELLED_UMLAUT
+from organizations.values.keys import plain
 from organizations.values.redacting import redact_traceable
 from organizations.values.text import words
 from organizations.values.words import table
@@ -21,5 +21,5 @@ def spellings(word: str) -> list[str]:
     """A searchable text has this typed word if it contains one of these."""
     if word == SAINT.strip() or word in table("organizations.saint"):
         return [SAINT, word] if len(word) > 3 else [SAINT]
-    plain = SPELLED_UMLAUT.sub("", word)  # "muenchen" finds München
-    return [word, plain] if plain != word and len(plain) > 4 else [word]
+    shorter = plain(word)  # "muenchen" finds München
+    return [word, shorter] if shorter != word and len(shorter) > 4 else [word]

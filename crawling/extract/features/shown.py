@@ -52,8 +52,8 @@ class Shown:
 
     @property
     def has_premises(self) -> bool:
-        """A firm, a church or an African office has rooms and a number. A club often has only its members'."""
-        return self.reader.has_offices or self.subject.kind == "church"
+        """A firm, a church, a library, a school or an African office has rooms and a number. A club often has not."""
+        return self.reader.has_offices or self.subject.kind in ("church", "library", "school")
 
     def which_of(self, features: Iterable[Callable[["Shown"], object]]) -> set[str]:
         return {feature.__name__ for feature in features if feature(self)}

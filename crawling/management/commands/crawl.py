@@ -58,7 +58,7 @@ class Command(commands.Command):
         return ids
 
     def show(self, organization: Organization) -> None:
-        status = organization.get_website_status_display() or _("not visited")
+        status = organization.get_website_status_display() or _("not read")
         is_waiting = organization.website_reason == Reason.DAILY_LIMIT
         self.stdout.write(f"{organization.website}: {_('waiting') if is_waiting else status}")
         if organization.website_reason and organization.next_visit_at:
@@ -77,7 +77,7 @@ class Command(commands.Command):
         labels = [*WebsiteStatus.choices, ("", _("not finished"))]
         outcomes = ", ".join(f"{label}: {counts[status]}" for status, label in labels if counts[status])
         seconds = round((timezone.now() - started).total_seconds())
-        summary = _("Visits: %(count)s in %(seconds)s s (%(outcomes)s).")
+        summary = _("Website readings: %(count)s in %(seconds)s s (%(outcomes)s).")
         if counts:
             self.stderr.write(summary % {"count": counts.total(), "seconds": seconds, "outcomes": outcomes}, str)
         if waiting := Organization.objects.active().filter(website_reason=Reason.DAILY_LIMIT).count():
@@ -87,4 +87,4 @@ class Command(commands.Command):
         elif dispatch.is_network_down():
             self.stderr.write(_("Our own network is down, so the crawl has paused. The sites stay due."))
         elif not counts:
-            self.stderr.write(_("No visit was due."), str)
+            self.stderr.write(_("No website was due to be read."), str)

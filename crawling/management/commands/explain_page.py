@@ -35,6 +35,6 @@ class Command(commands.Command):
             raise CommandError(error) from None
         pages, address = stored_pages(organization, address, own_copy)
         if address not in pages:
-            advice = _("No copy of this page is stored. Visit the site first, or give a saved copy with --saved.")
+            advice = _("No copy of this page is stored. Have the site read first, or give a saved copy with --saved.")
             raise CommandError(" ".join([advice, *pages]))
         self.stdout.write("\n".join(explain(organization, pages, address)) or _("The page gives no contact detail."))

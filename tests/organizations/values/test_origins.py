@@ -13,6 +13,7 @@ CASES = {
     "ÄTHIOPISCH-eritreischer Herkunft": "ER ET",
     "comunidade angolana e brasileiros": "AO BR",
     "Surinaamse en Ghanese gemeenschap": "GH SR",
+    "Brasil, Haïti": "BR HT",
     "Nigerian": "NG",
     "nigériane": "NG",
     "nigérienne": "NE",
