@@ -14,6 +14,7 @@ from organizations import contacts, covering, objections, timeline
 from organizations.models import Alias, Contact, Event, FieldSource, KeyFingerprint, Organization, Sighting, Tag
 from organizations.models.objection import SURE_SIGNS
 from organizations.models.organization import is_active, website_changed
+from organizations.outreach import handover
 from organizations.values.keys import enclosing_scopes, scope_of
 from organizations.values.origins import countries_in
 from organizations.values.websites import readable
@@ -45,6 +46,9 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
     KeyFingerprint.verify()
     typed = ["name", "kind", "city", "country", "website"]
     organization.learn(FieldSource.PERSON, **{name: text for name in typed if (text := getattr(organization, name))})
+    colleague = organization.owner if organization.owner != user else None
+    if colleague:  # it is handed over below, so that they are told
+        organization.owner = None
     organization.save()
     if Organization.objects.objected(SURE_SIGNS).filter(pk=organization.pk).exists():
         raise Refused(_("This organization has objected to our use of its details, so it cannot be added."))
@@ -58,6 +62,8 @@ def add(organization: Organization, tags: Iterable[Tag], user: User, *, despite_
         raise LikelyDuplicate(others)
     organization.tags.set(tags)
     timeline.log(organization, Event.Kind.EDITED, user, code=ADDED)
+    if colleague:
+        handover.hand_over(Organization.objects.filter(pk=organization.pk), colleague, user)
     objections.check_newcomer(organization)
 
 

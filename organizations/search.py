@@ -1,8 +1,7 @@
 """Finding organizations by what staff type. What a record's page hides finds nothing, not even by a part."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import batched
+from collections.abc import Collection, Iterable, Sequence
 
 from django.contrib.auth.models import AnonymousUser, User
 from django.db.models import Model, Q, QuerySet
@@ -93,7 +92,7 @@ def _shown_people(among: Q) -> QuerySet[PartnerContact]:
     details = people.filter(among).values_list("pk", "email", "phone")
     owners = [(one, pk) for pk, email, phone in details for one in PartnerContact(email=email, phone=phone).digests]
     blocked = set()
-    for some in batched({one for one, _pk in owners}, AT_ONCE):
+    for some in _in_batches({one for one, _pk in owners}):
         blocked.update(Block.objects.in_force().filter(digest__in=some).values_list("digest", flat=True))
     return people.exclude(pk__in=[pk for one, pk in owners if one in blocked])
 
@@ -128,7 +127,7 @@ class HiddenAddresses:
     ) -> Q:
         """Leaves out the `found` rows that have the word only within such an address in their `column`."""
         owner, left_out = "pk" if model is Organization else "organization", []
-        for some in batched(set(self.ids.values()), AT_ONCE):
+        for some in _in_batches(set(self.ids.values())):
             suspects = model._default_manager.filter(found, **{f"{owner}__in": some})
             rows = [row for row in suspects.values_list("pk", owner, column, *beside) if _has(searchable(row[2]), word)]
             owners = {row[1] for row in rows}
@@ -151,6 +150,11 @@ def _has(text: str, word: str) -> bool:
 
 def _containing(column: str, parts: Iterable[str]) -> Q:
     return Q(*((f"{column}__contains", part) for part in parts), _connector=Q.OR)
+
+
+def _in_batches(values: Collection) -> list[list]:
+    listed = list(values)
+    return [listed[first : first + AT_ONCE] for first in range(0, len(listed), AT_ONCE)]
 
 
 def _of(rows: QuerySet) -> Q:

@@ -15,6 +15,8 @@ from tests.helpers import make_contact, make_organization
         ("De Brug vzw", "Gent", "BE", "association", "De Brug vzw Gent vereniging"),
         ("Oasis", "Mons", "BE", "reuse_center", "Oasis Mons ressourcerie"),
         ("Shalom", "Thiès", "SN", "church", "Shalom Thiès église"),
+        ("Jules Verne", "Nantes", "FR", "library", "Jules Verne Nantes bibliothèque"),
+        ("Am Park", "Fulda", "DE", "school", "Am Park Fulda Schule"),
         ("Shalom", "", "", "", "Shalom"),
         ("Kringloop.nl", "Delft", "NL", "", "Kringloop.nl Delft"),
         ('"Oase" -Nord site:x', "Fulda", "DE", "", "Oase Nord site x Fulda"),
@@ -23,6 +25,10 @@ from tests.helpers import make_contact, make_organization
 )
 def test_a_query_is_the_name_the_town_and_one_word_for_the_kind(name, city, country, kind, query):
     assert engines.query(Organization(name=name, city=city, country=country, kind=kind)) == query
+
+
+def test_each_language_has_a_word_for_each_kind():
+    assert set(engines.KIND_WORDS) == {f"{code}.{kind}" for code in engines.LANGUAGES for kind in Organization.Kind}
 
 
 def test_the_services_get_nothing_else_of_the_record(outside):

@@ -79,6 +79,23 @@ def test_only_name_and_place_together_give_contacts(outside, web, name, city, ti
     assert none_found() == []
 
 
+@pytest.mark.parametrize(
+    ("name", "kind", "title", "is_accepted"),
+    [
+        ("Schule am Rosenpark", "school", "Grundschule am Rosenpark", True),
+        ("Stadtbibliothek Rosenpark", "library", "Bücherei Rosenpark", True),
+        ("Grundschule St. Bonifatius", "school", "Pfarrei St. Bonifatius", False),
+        ("Schule am Rosenpark", "school", "Förderverein der Schule am Rosenpark", False),
+    ],
+)
+def test_a_school_or_library_is_told_from_its_namesakes(outside, web, name, kind, title, is_accepted):
+    organization = make_organization(name, website="", kind=kind)
+    web.serve("site.example", site(title, "Domweg 4<br>36037 Fulda"))
+    outside.finds((name, "https://site.example/"))
+    outside.work(organization)
+    assert bool(organization.website) == is_accepted
+
+
 def test_a_namesake_in_another_region_troubles_nobody_and_the_next_result_is_tried(outside, web):
     organization = make_organization("Lesekiste", website="")
     make_contact(organization, "address", "Domweg 4, 36037 Fulda")

@@ -112,6 +112,31 @@ def test_blanks_are_filled_choices_followed_and_what_gives_way_is_noted(one, oth
 
 
 @pytest.mark.parametrize("order", [1, -1])
+def test_the_higher_priority_stays_and_the_task_of_the_earlier_follow_up(one, other, merge, order):
+    today = timezone.localdate()
+    sooner, later = (one, other)[::order]
+    Organization.objects.filter(pk=sooner.pk).update(priority="low", follow_up_on=today, follow_up_task="Call")
+    Organization.objects.filter(pk=later.pk).update(
+        priority="high", follow_up_on=today + timedelta(days=9), follow_up_task="Send the list"
+    )
+    merged = merge()
+    assert (merged.priority, merged.follow_up_on, merged.follow_up_task) == ("high", today, "Call")
+    assert "Send the list" in merged.events.get(kind="merged").text
+
+
+@pytest.mark.parametrize(("is_picked", "countries"), [(False, "CM"), (True, "GH")])
+def test_countries_of_origin_are_compared_in_words_and_can_be_picked(
+    admin_client, merge, one, other, is_picked, countries
+):
+    one.origin, other.chosen_origins = "Ghanaian", "CM"
+    one.save(), other.save()
+    page = admin_client.get(suggesting.pair(one, other).get_absolute_url()).text
+    assert 'name="chosen_origins"' in page
+    assert "Cameroon" in page
+    assert merge(**({"chosen_origins": one.pk} if is_picked else {})).origin_countries == countries
+
+
+@pytest.mark.parametrize("order", [1, -1])
 @pytest.mark.parametrize(
     ("sides", "personal", "usable"),
     [
