@@ -114,6 +114,7 @@ CELERY_BEAT_SCHEDULE = {
         "organizations.lists.tasks.run_imports": 30,
         "organizations.lists.tasks.find_duplicates": 300,
         "organizations.outreach.tasks.send_due": 10,
+        "organizations.tasks.note_reach": 20,
         "organizations.tasks.read_mailbox": 60,
         "privacy.tasks.send_mail": 30,
         "privacy.tasks.erase_due": 10,

@@ -15,7 +15,7 @@ from organizations.duplicates import suggesting
 from organizations.imports import importing, screening, undoing
 from organizations.models.lists import Import
 from organizations.models.outreach import Recipient
-from organizations.outreach import mailings, sending
+from organizations.outreach import mailings, reach, sending
 from organizations.outreach.inbox import reading
 
 State = Import.State
@@ -67,6 +67,13 @@ def send_mailings() -> None:
             time.sleep(0.05)  # on SQLite, other writers get their turn only in a gap
     if unchecked.exists():
         wake(send_mailings)
+
+
+@app.task(name="organizations.tasks.note_reach")
+def note_reach() -> None:
+    with jobs.alone(note_reach.name) as ours:
+        if ours and not disk.is_full():
+            reach.refresh()
 
 
 @app.task(name="organizations.tasks.read_mailbox")

@@ -134,6 +134,7 @@ TABLE: dict[str, Rule] = {
     "organizations.Block": Rule(FOR_GOOD),
     "organizations.Forgotten": Rule(FOR_GOOD),
     "organizations.KeyFingerprint": TECHNICAL,
+    "organizations.ReachCount": TECHNICAL,
     # Lists
     "organizations.Import": Rule(
         _("for good, as the record of a source; a preview: a week"),

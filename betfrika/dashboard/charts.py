@@ -11,7 +11,7 @@ from organizations.admin.list_filters import NONE
 from organizations.countries import country_name
 from organizations.models import Organization
 from organizations.models.outreach import Step
-from organizations.outreach.reach import may_be_reached_by
+from organizations.outreach.reach import Reach
 
 MOST_BARS = 8
 
@@ -34,7 +34,7 @@ def charts() -> list[dict[str, Any]]:
 
 
 def _count() -> list[dict[str, Any]]:
-    reached = Count("pk", filter=may_be_reached_by(Step.MAIL, Step.CALL))
+    reached = Count("pk", filter=Reach().allows(Step.MAIL, Step.CALL))
     groups: Any = Organization.objects.active().values("country", "kind").annotate(total=Count("pk"), reached=reached)
     return list(groups)
 

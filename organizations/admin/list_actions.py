@@ -12,14 +12,14 @@ from django.utils.translation import gettext_lazy as _
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import dispatch
 from organizations import records
-from organizations.admin.list_forms import AssignForm, TagForm, UntagForm
+from organizations.admin.list_forms import FollowUpForm, HandoverForm, PriorityForm, StageForm, TagForm, UntagForm
 from organizations.models import Organization, Tag
-from organizations.outreach import handover
+from organizations.outreach import handover, relationship
 
 Selection = QuerySet[Organization]
 
 
-@admin.action(description=_("Visit now"), permissions=["change"])
+@admin.action(description=_("Read the websites now"), permissions=["change"])
 def visit_now(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> None:
     selected = selection.count()
     count = dispatch.visit_now(selection, request.user)
@@ -28,8 +28,8 @@ def visit_now(model_admin: PagesAdmin, request: StaffRequest, selection: Selecti
         messages.success(request, text % {"count": count})
     if left := selected - count:
         text = ngettext(
-            "%(count)s organization has no website that we may visit.",
-            "%(count)s organizations have no website that we may visit.",
+            "%(count)s organization has no website that we may read.",
+            "%(count)s organizations have no website that we may read.",
             left,
         )
         messages.warning(request, text % {"count": left})
@@ -55,12 +55,36 @@ def remove_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Select
     return None
 
 
-@admin.action(description=_("Assign to…"), permissions=["change"])
+@admin.action(description=_("Hand over to…"), permissions=["change"])
 def assign(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
-    form = AssignForm(_answer(request), initial={"owner": request.user})
+    form = HandoverForm(_answer(request), initial={"owner": request.user})
     if not form.is_valid():
-        return _ask(model_admin, request, selection, gettext("Assign to a colleague"), form)
-    _report(request, handover.hand_over(selection, form.cleaned_data["owner"], request.user))
+        return _ask(model_admin, request, selection, gettext("Hand over to a colleague"), form)
+    _report(request, handover.hand_over(selection, form.cleaned_data["owner"], request.user, form.cleaned_data["note"]))
+    return None
+
+
+@admin.action(description=_("Set the stage…"), permissions=["change"])
+def set_stage(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    return _set(model_admin, request, selection, gettext("Set the stage"), StageForm(_answer(request)))
+
+
+@admin.action(description=_("Set the follow-up…"), permissions=["change"])
+def set_follow_up(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    return _set(model_admin, request, selection, gettext("Set the follow-up"), FollowUpForm(_answer(request)))
+
+
+@admin.action(description=_("Set the priority…"), permissions=["change"])
+def set_priority(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
+    return _set(model_admin, request, selection, gettext("Set the priority"), PriorityForm(_answer(request)))
+
+
+def _set(
+    model_admin: PagesAdmin, request: StaffRequest, selection: Selection, title: str, form: forms.Form
+) -> HttpResponse | None:
+    if not form.is_valid():
+        return _ask(model_admin, request, selection, title, form)
+    _report(request, relationship.update_many(selection, request.user, form.cleaned_data))
     return None
 
 

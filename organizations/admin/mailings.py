@@ -22,16 +22,22 @@ from organizations.admin.mailing_reminders import ReminderButtons
 from organizations.admin.mailing_writing import CHANGE, WritingPages, download
 from organizations.models import Organization
 from organizations.models.outreach import Mailing, Recipient, Step
+from organizations.models.saved_view import SavedView
 from organizations.outreach import letters, mailings, outgoing, overview, pdf, previews, reminders, results, sending
 
 EXPORT = "organizations.export_organization"
+MAY_START = ["organizations.add_mailing", CHANGE]
 
 
 @admin.action(description=gettext_lazy("Write to them (start a mailing)"), permissions=["mail"])
 def start_mailing(
     modeladmin: admin.ModelAdmin, request: StaffRequest, queryset: QuerySet[Organization]
 ) -> HttpResponse:
-    mailing = mailings.create(queryset, request.user)
+    return to_writing(mailings.create(queryset, request.user))
+
+
+def to_writing(mailing: Mailing) -> HttpResponse:
+    """The worker checks the rest of a long selection meanwhile."""
     wake(tasks.send_mailings)
     return redirect("admin:organizations_mailing_write", mailing.pk)
 
@@ -39,13 +45,14 @@ def start_mailing(
 @admin.register(Mailing)
 class MailingAdmin(WritingPages, ReminderButtons):
     list_display = ["name", "state", "sent", "printed", "author", "created_at"]
-    list_before_template = "organizations/outreach/mailings.html"
+    change_list_template = "organizations/outreach/mailings.html"
     list_select_related = ["author"]
     ordering = ["-pk"]
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view
         return [
+            path("new/", view(self.new), name="organizations_mailing_new"),
             path("<int:pk>/check/", view(self.check_again), name="organizations_mailing_check_again"),
             path("<int:pk>/test/", view(self.send_test), name="organizations_mailing_send_test"),
             path("<int:pk>/send/", view(self.send), name="organizations_mailing_send"),
@@ -75,7 +82,7 @@ class MailingAdmin(WritingPages, ReminderButtons):
         ]
 
     def has_add_permission(self, request: HttpRequest) -> bool:
-        return False  # a mailing starts from a selection in the list of organizations
+        return False  # a mailing starts from a view or a selection in the list of organizations
 
     def get_deleted_objects(self, objs: Any, request: HttpRequest) -> Any:
         """Without the thousands of recipients. What was sent stays on record."""
@@ -102,6 +109,11 @@ class MailingAdmin(WritingPages, ReminderButtons):
         return self.render(
             request, "organizations/outreach/mailing.html", mailing.name, original=mailing, mailing=mailing, page=page
         )
+
+    @method_decorator([permission_required(MAY_START, raise_exception=True), require_GET])
+    def new(self, request: StaffRequest) -> HttpResponse:
+        views = SavedView.objects.seen_by(request.user)
+        return self.render(request, "organizations/outreach/new_mailing.html", _("New mailing"), views=views)
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def check_again(self, request: StaffRequest, pk: int) -> HttpResponse:

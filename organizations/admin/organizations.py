@@ -4,8 +4,7 @@ from typing import Any
 
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
-from django.db.models import Count, Prefetch, QuerySet, prefetch_related_objects
-from django.db.models.functions import Lower
+from django.db.models import Count, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -25,59 +24,26 @@ from organizations.admin import list_actions
 from organizations.admin.duplicates import compare_two
 from organizations.admin.exports import export_csv, export_xlsx
 from organizations.admin.list_filters import FILTERS, WEBSITE_TONES
-from organizations.admin.mailings import start_mailing
+from organizations.admin.list_page import OrganizationList, is_suggested
+from organizations.admin.mailings import MAY_START, start_mailing
 from organizations.admin.record_values import readable
 from organizations.admin.relationship import RelationshipPages
+from organizations.admin.saved_views import SavedViewPages
 from organizations.countries import country_name
-from organizations.models import Contact, Organization, Tag
+from organizations.forms import colleague_name
+from organizations.models import Organization, Tag
 from organizations.models.contact import WAYS
-from organizations.models.message import Message
+from organizations.models.organization import closed_read_once
 
 FEW = 2000
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
-
-
-class OrganizationList(ChangeList):
-    result_list: Any
-
-    def get_ordering(self, request: HttpRequest, queryset: QuerySet[Organization]) -> list[Any]:
-        """A search sorts what it finds. Walking the index of names for a rare word takes four times as long."""
-        ordering = super().get_ordering(request, queryset)
-        unindexed = {"sort_name": Lower("sort_name").asc(), "-sort_name": Lower("sort_name").desc()}
-        return [unindexed.get(part, part) for part in ordering] if self.query else ordering
-
-    def get_results(self, request: HttpRequest) -> None:
-        """Add to the rows of one page what their columns need."""
-        super().get_results(request)
-        self.full_result_count = self.result_count  # or the page's title would repeat the count
-        self.result_list = rows = list(self.result_list)
-        ways = Prefetch("contacts", Contact.objects.usable().best_first(), to_attr="ways")
-        prefetch_related_objects(rows, ways, "tags", "owner")
-        shown = Organization.objects.filter(pk__in=[row.pk for row in rows])
-        held = Message.objects.holding().filter(organization__in=shown).values_list("organization", flat=True)
-        closures = {}
-        if self.params.get("hidden"):
-            closures = dict.fromkeys(shown.closed().values_list("pk", flat=True), _("restricted"))
-            closures |= dict.fromkeys(shown.objected().values_list("pk", flat=True), _("objected"))
-        for row in rows:
-            row.closure = closures.get(row.pk, "")
-            row.is_held = row.pk in held
-
-    @property
-    def narrowed(self) -> bool:
-        return any(value for name, value in self.params.items() if name != "o")
-
-    @property
-    def other_params(self) -> list[tuple[str, str]]:
-        """What a link has narrowed the list by, which searching and filtering must keep."""
-        shown = {"q", *(spec.parameter_name for spec in self.filter_specs)}
-        return [(name, value) for name, value in self.params.items() if name not in shown]
+PRIORITY_TONES = {"high": "bad", "medium": "warn"}
 
 
 @admin.register(Organization)
-class OrganizationAdmin(RelationshipPages):
+class OrganizationAdmin(SavedViewPages, RelationshipPages):
     change_list_template = "organizations/list.html"
-    list_display = ["who", "what", "reach", "site", "relationship"]
+    list_display = ["who", "what", "reach", "site", "relationship", "follow_up"]
     list_display_links = None
     list_filter = FILTERS
     list_per_page = 30
@@ -86,12 +52,15 @@ class OrganizationAdmin(RelationshipPages):
     show_facets = admin.ShowFacets.NEVER
     show_full_result_count = False
     actions = [
-        export_xlsx,
-        export_csv,
         start_mailing,
+        list_actions.set_stage,
+        list_actions.set_follow_up,
+        list_actions.set_priority,
+        list_actions.assign,
         list_actions.add_tag,
         list_actions.remove_tag,
-        list_actions.assign,
+        export_xlsx,
+        export_csv,
         list_actions.visit_now,
         compare_two,
     ]
@@ -110,21 +79,24 @@ class OrganizationAdmin(RelationshipPages):
         return request.user.has_perm("organizations.export_organization")
 
     def has_mail_permission(self, request: HttpRequest) -> bool:
-        return request.user.has_perms(["organizations.add_mailing", "organizations.change_mailing"])
+        return request.user.has_perms(MAY_START)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
-        texts = (
-            "description",
-            "no_advertising",
-            "outranked",
-            "search_text",
-        )  # in which a personal value could be guessed at
-        if lookup == "imported__upload":  # an import links to its organizations
-            return True
+        # In these, a personal value could be guessed at.
+        texts = ("description", "no_advertising", "outranked", "search_text", "follow_up_task")
         return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return OrganizationList
+
+    def get_list_display(self, request: HttpRequest) -> list[str]:
+        return ["why" if name == "site" and is_suggested(request) else name for name in self.list_display]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        if request.method != "GET":
+            return super().changelist_view(request, extra_context)
+        with closed_read_once():
+            return super().changelist_view(request, extra_context)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Organization], search_term: str
@@ -143,10 +115,15 @@ class OrganizationAdmin(RelationshipPages):
 
     @admin.display(description=_("name"), ordering="sort_name")
     def who(self, row: Organization) -> str:
+        priority = ""
+        if row.priority:
+            label = _("priority: %(priority)s") % {"priority": row.get_priority_display()}
+            priority = format_html('<span class="bf-badge {}">{}</span>', PRIORITY_TONES.get(row.priority, ""), label)
         return format_html(
-            '<div><a class="bf-name" href="{}">{}</a><div class="bf-muted bf-small">{}</div></div>',
+            '<div><a class="bf-name" href="{}">{}</a> {}<div class="bf-muted bf-small">{}</div></div>',
             reverse("admin:organizations_organization_change", args=[row.pk]),
             row.name,
+            priority,
             ", ".join(filter(None, [row.city, country_name(row.country)])),
         )
 
@@ -169,7 +146,7 @@ class OrganizationAdmin(RelationshipPages):
     def site(self, row: Any) -> str:
         if not row.scope or row.closure:
             return "–"
-        status = row.get_website_status_display() or _("not visited yet")
+        status = row.get_website_status_display() or _("not read yet")
         if row.website_reason == Reason.DAILY_LIMIT and row.next_visit_at:
             day = date_format(timezone.localtime(row.next_visit_at), "SHORT_DATE_FORMAT")
             status = _("waiting until %(day)s") % {"day": day}
@@ -178,9 +155,28 @@ class OrganizationAdmin(RelationshipPages):
 
     @admin.display(description=_("stage"), ordering="stage")
     def relationship(self, row: Organization) -> str:
-        owner = (row.owner.get_full_name() or row.owner.username) if row.owner else ""
+        owner = colleague_name(row.owner) if row.owner else ""
         markup = '<div><span class="bf-badge {}">{}</span><div class="bf-muted bf-small">{}</div></div>'
         return format_html(markup, STAGE_TONES.get(row.stage, ""), row.get_stage_display(), owner)
+
+    @admin.display(description=_("follow-up"), ordering="follow_up_on")
+    def follow_up(self, row: Any) -> str:
+        if not row.follow_up_on or row.closure:
+            return "–"
+        day, is_overdue = date_format(row.follow_up_on, "SHORT_DATE_FORMAT"), row.follow_up_on < timezone.localdate()
+        return format_html(
+            '<div class="bf-clip"><span class="{}">{}</span><div class="bf-muted bf-small">{}</div></div>',
+            "bf-overdue" if is_overdue else "",
+            day,
+            row.shown_task,
+        )
+
+    @admin.display(description=_("why"))
+    def why(self, row: Any) -> str:
+        if not row.reasons or row.closure:
+            return "–"
+        reasons = (("good" if reason.speaks_for else "", reason.label) for reason in row.reasons)
+        return format_html("<ul>{}</ul>", format_html_join("", '<li class="bf-status bf-small {}">{}</li>', reasons))
 
 
 @admin.register(Tag)

@@ -7,6 +7,7 @@ from organizations.models import (  # noqa: F401
     lists,
     message,
     outreach,
+    reach,
     saved_view,
 )
 from organizations.models.contact import Contact, Forgotten, Sighting

@@ -1,4 +1,6 @@
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
+from contextlib import contextmanager
+from contextvars import ContextVar
 from copy import copy
 from datetime import timedelta
 from functools import cache
@@ -20,6 +22,7 @@ from organizations.countries import country_choices
 from organizations.models.objection import SIGNS, Block, Objection, Sign
 from organizations.values.keys import enclosing_scopes, in_scope, name_key, scope_of
 from organizations.values.origins import countries_in
+from organizations.values.searchable import searchable
 from organizations.values.text import fold
 from organizations.values.websites import MAX_URL_LENGTH, domain_of, readable
 
@@ -126,10 +129,43 @@ def _contacts() -> Any:
     return apps.get_model("organizations", "Contact").objects.all()
 
 
-@cache
+_read_once: ContextVar[RawSQL | None] = ContextVar("closed_ids", default=None)
+
+
+@contextmanager
+def closed_read_once() -> Iterator[None]:
+    """For a page that asks many questions and changes nothing. Otherwise each of them looks for the closed anew."""
+    ids = Organization.objects.closed().values_list("pk", flat=True)
+    token = _read_once.set(RawSQL(", ".join(map(str, ids)) or str(ANY_ID), ()))
+    try:
+        yield
+    finally:
+        _read_once.reset(token)
+
+
 def _closed_ids() -> RawSQL:
+    return _read_once.get() or _closed_sql()
+
+
+@cache
+def _closed_sql() -> RawSQL:
     """Nearly every page asks, and building this SQL takes longer than running it."""
     return RawSQL(*_union(_closed()).query.sql_with_params())
+
+
+def overdue() -> Q:
+    return Q(follow_up_on__lt=timezone.localdate())
+
+
+def due_this_week() -> Q:
+    """Overdue, or due today or on one of the next six days."""
+    return Q(follow_up_on__lt=timezone.localdate() + timedelta(days=7))
+
+
+def comes_from(countries: Set[str]) -> Q:
+    """One of these is among its countries of origin."""
+    in_use = Organization.objects.in_use("origin_countries")
+    return Q(origin_countries__in=[codes for codes in in_use if not countries.isdisjoint(codes.split())])
 
 
 class OrganizationQuerySet(models.QuerySet["Organization"]):
@@ -159,11 +195,14 @@ class OrganizationQuerySet(models.QuerySet["Organization"]):
         return self.exclude(pk__in=_closed_ids())
 
     def overdue(self) -> "OrganizationQuerySet":
-        return self.filter(follow_up_on__lt=timezone.localdate())
+        return self.filter(overdue())
 
     def due_this_week(self) -> "OrganizationQuerySet":
-        """Overdue, or due today or on one of the next six days."""
-        return self.filter(follow_up_on__lt=timezone.localdate() + timedelta(days=7))
+        return self.filter(due_this_week())
+
+    def in_use(self, field: str) -> list[str]:
+        """The different texts that they have in this field."""
+        return list(self.filter(**{f"{field}__gt": ""}).order_by(field).values_list(field, flat=True).distinct())
 
 
 def is_active(organization_id: int) -> bool:
@@ -199,6 +238,8 @@ class Organization(models.Model):
         MEDIUM = "medium", pgettext_lazy("priority", "medium")
         LOW = "low", pgettext_lazy("priority", "low")
 
+    WORKING_WITH_US = (Stage.IN_TALKS, Stage.PARTNER)
+
     name = models.CharField(_("name"), max_length=300)
     kind = models.CharField(_("kind"), max_length=20, choices=Kind, blank=True)
     city = models.CharField(_("town"), max_length=120, blank=True)
@@ -220,9 +261,9 @@ class Organization(models.Model):
 
     website_status = models.CharField(_("website status"), max_length=20, choices=WebsiteStatus, blank=True)
     website_reason = models.CharField(max_length=30, blank=True, editable=False)
-    visited_at = models.DateTimeField(_("last visit"), null=True, editable=False)
+    visited_at = models.DateTimeField(_("last tried"), null=True, editable=False)
     confirmed_at = models.DateTimeField(_("last read"), null=True, editable=False)
-    next_visit_at = models.DateTimeField(_("next visit"), null=True, editable=False, db_index=True)
+    next_visit_at = models.DateTimeField(_("due to be read"), null=True, editable=False, db_index=True)
     failed_visits = models.PositiveSmallIntegerField(default=0, editable=False)
 
     owner = models.ForeignKey(
@@ -234,6 +275,12 @@ class Organization(models.Model):
     follow_up_task = models.CharField(_("what to do"), max_length=200, blank=True)
     priority = models.CharField(_("priority"), max_length=10, choices=Priority, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="organizations", verbose_name=_("tags"))
+
+    # Noted by `outreach.reach` to filter a long list by. They lag behind, so nothing is sent or exported by them.
+    usable_details = models.CharField(max_length=32, default="", editable=False)  # "address email phone"
+    open_steps = models.CharField(max_length=10, default="", editable=False)  # "mail call"
+    mail_waits_until = models.DateField(null=True, editable=False)
+    shared_mailbox = models.CharField(max_length=32, default="", editable=False)  # its digest, if others name it too
 
     restricted_at = models.DateTimeField(_("restricted since"), null=True, editable=False)
     suspended_at = models.DateTimeField(null=True, editable=False)  # while the privacy officer decides a request
@@ -259,10 +306,12 @@ class Organization(models.Model):
         indexes = [
             models.Index(fields=["country", "kind", "website_status"]),
             models.Index(fields=["kind"]),
+            models.Index(fields=["owner", "follow_up_on"], condition=Q(follow_up_on__isnull=False), name="follow_ups"),
             models.Index(fields=["website_status", "website_reason"]),
             models.Index(fields=["languages"]),
             models.Index(fields=["restricted_at"], condition=Q(restricted_at__isnull=False), name="restricted_ones"),
             models.Index(fields=["suspended_at"], condition=Q(suspended_at__isnull=False), name="suspended_ones"),
+            models.Index(fields=["shared_mailbox"], condition=Q(shared_mailbox__gt=""), name="sharing_a_mailbox"),
         ]
 
     def __str__(self) -> str:
@@ -285,7 +334,7 @@ class Organization(models.Model):
             "host_digest": digest("scope", scope.partition("/")[0]),
             "name_digest": digest("name", name_key(self.name, self.city)),
             "sort_name": fold(self.name)[:300],
-            "search_text": fold(f"{self.name} {self.city} {scope} {self.origin} {self.description}"),
+            "search_text": searchable(f"{self.name} {self.city} {scope} {self.origin}", self.description),
             "origin_countries": self.chosen_origins if is_chosen else " ".join(countries_in(self.origin)),
         }
         if scope != self.scope:  # another site: what we knew of the last one says nothing about it
@@ -299,7 +348,7 @@ class Organization(models.Model):
     @property
     def works_with_us(self) -> bool:
         """It is a partner or in talks, so a first approach does not fit it."""
-        return self.stage in (self.Stage.IN_TALKS, self.Stage.PARTNER)
+        return self.stage in self.WORKING_WITH_US
 
     def source_of(self, field: str) -> str:
         """Empty if nobody has said anything. A text whose source was not noted counts as a list's."""

@@ -155,6 +155,17 @@ class History:
     def last_to(self, *keys: int | str) -> Sent | None:
         return max((message for key in keys for message in self.messages.get(key, ())), default=None)
 
+    def holding_mail(self, organization: int, *keys: int | str) -> Sent | None:
+        """The last message to any of these, unless the organization has invited an e-mail since."""
+        last = self.last_to(*keys)
+        return last if last and Step.MAIL not in self.invited_since(last, organization) else None
+
+    def mail_waits_until(self, organization: int, name_digest: str, mailbox: str) -> date | None:
+        """For a new mailing; None if it need not wait."""
+        holding = self.holding_mail(organization, mailbox), self.holding_mail(organization, organization, name_digest)
+        last = max(filter(None, holding), default=None)
+        return last.quiet_until if last else None
+
     def invited_since(self, message: Sent, organization: int) -> set[str]:
         """The steps that need not wait: all after a reply, and after a consent the one consented to."""
         if message.is_of_this_mailing:
@@ -177,8 +188,7 @@ def _wait(approach: Approach, history: History) -> None:
     """A mailbox is one reader, so its last message counts too, whichever record it was sent for."""
     organization = approach.organization
     mailbox = approach.ways.get(Step.MAIL)
-    to_mailbox = history.last_to(mailbox.digest) if mailbox else None
-    if to_mailbox and Step.MAIL not in history.invited_since(to_mailbox, organization.pk):
+    if mailbox and (to_mailbox := history.holding_mail(organization.pk, mailbox.digest)):
         approach.forgo_mail(Reason.SAME_MAILBOX)
         approach.waits_until = to_mailbox.quiet_until
     if last := history.last_to(organization.pk, organization.name_digest):

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.contrib.auth.models import User
@@ -20,13 +20,14 @@ from organizations.outreach.approach import CHUNK, Approach, assess
 State = Recipient.State
 UNSERVED = [State.UNCHECKED, State.WAITING, State.LEFT_OUT]
 SPARE_SAMPLES = 20
+DOUBLE_CLICK = timedelta(seconds=10)
 NO_TRIES = {"tried_at": None, "tried_digest": "", "times_put_off": 0, "server_reply": "", "given_up": ""}
 NO_TROUBLE = {"trouble": "", "server_reply": "", "unclear_refusals": 0}
 
 
 @transaction.atomic
-def create(organizations: QuerySet[Organization], user: User) -> Mailing:
-    name = _("Mailing of %(date)s") % {"date": date_format(timezone.localdate())}
+def create(organizations: QuerySet[Organization], user: User, name: str = "") -> Mailing:
+    name = name or _("Mailing of %(date)s") % {"date": date_format(timezone.localdate())}
     mailing = Mailing.objects.create(name=name, author=user)
     if organizations.exists():
         # In one statement: making an object for each of a long selection would keep other writers waiting for seconds.
@@ -41,6 +42,14 @@ def create(organizations: QuerySet[Organization], user: User) -> Mailing:
             )
     check_some(mailing)
     return mailing
+
+
+@transaction.atomic
+def create_once(organizations: QuerySet[Organization], user: User, name: str) -> Mailing:
+    """A double click gives one mailing."""
+    outgoing.take_turn()
+    just_made = Mailing.objects.filter(name=name, author=user, created_at__gt=timezone.now() - DOUBLE_CLICK)
+    return just_made.filter(texts={}).first() or create(organizations, user, name)
 
 
 @transaction.atomic

@@ -1,6 +1,6 @@
 """By which ways we may approach an organization at all, by its own wishes and its countries' rules.
 
-A mailing (through `approach`), the list's filter and the home page's charts all ask here. Since the last two ask about
+A mailing asks here through `approach`, and the list and the charts through `reach`. Since that asks about
 every organization, this reads bare columns and makes no model instances.
 """
 
@@ -92,6 +92,8 @@ class Permission:
     ruled_out: tuple[str, ...] = ()  # the steps that nothing but a country's rule closes
     addresses: tuple[int, ...] = ()  # where a letter may go, the best first
     mailbox: str = ""  # the digest of the best one
+    shares_mailbox: bool = False  # another record names it too
+    usable_details: set[str] = field(default_factory=set)  # their kinds, whatever the rules say
     countries: set[str] = field(default_factory=set)
     consents: frozenset[str] = frozenset()
 
@@ -144,7 +146,9 @@ def _add_contacts(found: dict[int, Permission], ids: Ids, only_mailbox: str) -> 
         if obstacle:
             if is_wanted_mailbox and obstacle in MAILBOX_REASONS:
                 permission.reason = MAILBOX_REASONS[obstacle]
-        elif kind == "address":
+            continue
+        permission.usable_details.add(kind)
+        if kind == "address":
             permission.addresses += (pk,)
             permission.countries.add(country or UNKNOWN)
         elif kind == "email":
@@ -186,6 +190,7 @@ def _respect_other_records(found: Collection[Permission], ids: Ids) -> None:
         bars[digest].add(its_bar)
     for permission in found:
         if Step.MAIL in permission.ways and permission.mailbox in bars:
+            permission.shares_mailbox = True
             permission.countries |= countries[permission.mailbox] - {UNKNOWN}
             harmless = {"", *GIVES_WAY} if Step.MAIL in permission.consents else {""}
             if bars[permission.mailbox] - harmless:

@@ -2,8 +2,7 @@ import pytest
 from django.utils import timezone
 
 from organizations import covering, objections
-from organizations.admin.list_filters import reached_by
-from organizations.models import Organization
+from organizations.models import Contact, Organization
 from organizations.models.organization import is_active
 from organizations.outreach.door import open_organizations, usable_contacts
 from organizations.values.normalize import normalize
@@ -152,7 +151,7 @@ def test_a_partner_contact_objects_for_the_organization_unless_only_for_themselv
 
 def test_the_door_leaves_room_for_the_queries_that_are_built_around_it():
     """SQLite's parser takes only so much nesting, and the admin's actions wrap a filtered list several times."""
-    selection = Organization.objects.filter(reached_by("email"))
+    selection = Organization.objects.filter(pk__in=Contact.objects.usable().values("organization"))
     for _wrapping in range(2):
         selection = Organization.objects.filter(pk__in=selection.values("pk"))
     assert not selection.exists()

@@ -82,6 +82,7 @@ def test_every_field_has_a_rule():
     combined = {"id", "no_advertising", "stage", "offers", "field_sources", "outranked", "worked_at", *merging.EARLIEST}
     combined |= {"follow_up_task", "priority"}
     derived = {"domain", "scope_digest", "host_digest", "name_digest", "sort_name", "search_text", "origin_countries"}
+    derived |= {"usable_details", "open_steps", "mail_waits_until", "shared_mailbox"}
     assert {field.name for field in Organization._meta.concrete_fields} == chosen | combined | derived
 
 
