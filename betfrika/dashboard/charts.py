@@ -24,8 +24,8 @@ class Bar(NamedTuple):
     width: int  # percent of the longest
 
 
-def charts() -> list[dict[str, Any]]:
-    groups = _count()
+def charts(reach: Reach) -> list[dict[str, Any]]:
+    groups = _count(reach)
     kinds = dict(Organization.Kind.choices)
     return [
         {"title": _("By country"), "filter": "country", **_bars(groups, "country", country_name)},
@@ -33,8 +33,8 @@ def charts() -> list[dict[str, Any]]:
     ]
 
 
-def _count() -> list[dict[str, Any]]:
-    reached = Count("pk", filter=Reach().allows(Step.MAIL, Step.CALL))
+def _count(reach: Reach) -> list[dict[str, Any]]:
+    reached = Count("pk", filter=reach.allows(Step.MAIL, Step.CALL))
     groups: Any = Organization.objects.active().values("country", "kind").annotate(total=Count("pk"), reached=reached)
     return list(groups)
 

@@ -19,6 +19,7 @@ from betfrika.lib.admin import id_in
 from crawling.reasons import Reason
 from crawling.search.searching import none_found
 from organizations import postcodes
+from organizations.admin.report_filter import MAY_READ_REPORT
 from organizations.countries import country_choices, origin_name
 from organizations.forms import colleague_name
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
@@ -29,6 +30,7 @@ from organizations.models.organization import comes_from, due_this_week, overdue
 from organizations.models.outreach import Offer, Step
 from organizations.outreach import handover, responses
 from organizations.outreach.reach import Reach, among
+from organizations.report.figures import Figure, Outcome
 from organizations.values.origins import AFRICA
 from organizations.values.text import fold
 
@@ -434,6 +436,22 @@ class ImportFilter(FromLink):
         return [*Import.objects.filter(pk__in=map(id_in, self.values)).order_by("pk").values_list("label", flat=True)]
 
 
+class FigureFilter(FromLink):
+    """Those that one figure of the report counts."""
+
+    title, parameter_name = _("Report"), "figure"
+
+    @cached_property
+    def figure(self) -> Figure | None:
+        return Figure.parse(self.values[-1], Outcome) if self.request.user.has_perms(MAY_READ_REPORT) else None
+
+    def chosen(self) -> Q:
+        return Q(pk__in=self.figure.organizations()) if self.figure else NOBODY
+
+    def summary(self) -> list[object]:
+        return [self.figure.in_words() if self.figure else gettext("no such figure")]
+
+
 FILTERS = [
     KindFilter,
     CountryFilter,
@@ -455,4 +473,5 @@ FILTERS = [
     StandingFilter,
     HandoverFilter,
     ImportFilter,
+    FigureFilter,
 ]

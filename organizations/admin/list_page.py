@@ -33,11 +33,11 @@ def shown_tasks(rows: list[Organization]) -> dict[int, str]:
         return {}
     theirs = Contact.objects.filter(organization__in=planned)
     hiding = set((theirs.personal() | theirs.withheld()).values_list("organization", flat=True))
-    plain = Mask()
-    return {
-        row.pk: (Mask(row) if row.pk in hiding or plain.restricted else plain).note(row.follow_up_task)
-        for row in planned
-    }
+    tasks, common = {}, Mask()  # this one hides what is restricted anywhere
+    for row in planned:
+        common.country = row.country
+        tasks[row.pk] = (Mask(row) if row.pk in hiding else common).note(row.follow_up_task)
+    return tasks
 
 
 class OrganizationList(ChangeList):

@@ -34,6 +34,7 @@ from organizations.forms import colleague_name
 from organizations.models import Organization, Tag
 from organizations.models.contact import WAYS
 from organizations.models.organization import closed_read_once
+from organizations.outreach.reach import Reach
 
 FEW = 2000
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
@@ -110,8 +111,9 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
 
     @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def coverage(self, request: HttpRequest) -> HttpResponse:
-        """The home page fetches its charts once it is shown, as they look at every contact."""
-        return TemplateResponse(request, "admin/coverage.html", {"charts": charts()})
+        """The home page fetches its charts once it is shown, as they look at every organization."""
+        reach = Reach()
+        return TemplateResponse(request, "admin/coverage.html", {"charts": charts(reach), "reach": reach})
 
     @admin.display(description=_("name"), ordering="sort_name")
     def who(self, row: Organization) -> str:

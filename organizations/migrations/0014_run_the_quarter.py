@@ -1,6 +1,7 @@
 import django.core.serializers.json
 import django.db.models.deletion
 import django.utils.timezone
+import organizations.models.saved_view
 from django.conf import settings
 from django.db import migrations, models
 
@@ -55,6 +56,19 @@ class Migration(migrations.Migration):
             options={
                 'verbose_name': 'handover',
                 'verbose_name_plural': 'handovers',
+                'default_permissions': [],
+            },
+        ),
+        migrations.CreateModel(
+            name='ReachCount',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('grounds', models.CharField(max_length=32)),
+                ('all_counted_at', models.DateTimeField()),
+                ('last_organization', models.BigIntegerField()),
+                ('last_event', models.BigIntegerField()),
+            ],
+            options={
                 'default_permissions': [],
             },
         ),
@@ -164,6 +178,16 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name='organization',
+            name='mail_waits_until',
+            field=models.DateField(editable=False, null=True),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='open_steps',
+            field=models.CharField(default='', editable=False, max_length=10),
+        ),
+        migrations.AddField(
+            model_name='organization',
             name='origin_countries',
             field=models.CharField(blank=True, db_index=True, editable=False, max_length=200),
         ),
@@ -171,6 +195,16 @@ class Migration(migrations.Migration):
             model_name='organization',
             name='priority',
             field=models.CharField(blank=True, choices=[('high', 'high'), ('medium', 'medium'), ('low', 'low')], max_length=10, verbose_name='priority'),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='shared_mailbox',
+            field=models.CharField(default='', editable=False, max_length=32),
+        ),
+        migrations.AddField(
+            model_name='organization',
+            name='usable_details',
+            field=models.CharField(default='', editable=False, max_length=32),
         ),
         migrations.AddField(
             model_name='partnercontact',
@@ -197,6 +231,16 @@ class Migration(migrations.Migration):
             name='kind',
             field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20, verbose_name='kind'),
         ),
+        migrations.AlterField(
+            model_name='organization',
+            name='next_visit_at',
+            field=models.DateTimeField(db_index=True, editable=False, null=True, verbose_name='due to be read'),
+        ),
+        migrations.AlterField(
+            model_name='organization',
+            name='visited_at',
+            field=models.DateTimeField(editable=False, null=True, verbose_name='last tried'),
+        ),
         migrations.AddIndex(
             model_name='event',
             index=models.Index(fields=['kind', 'at', 'organization'], name='entries_by_date'),
@@ -208,6 +252,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='event',
             index=models.Index(condition=models.Q(('search_text__gt', '')), fields=['organization'], name='searched_entries'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(condition=models.Q(('follow_up_on__isnull', False)), fields=['owner', 'follow_up_on'], name='follow_ups'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(condition=models.Q(('shared_mailbox__gt', '')), fields=['shared_mailbox'], name='sharing_a_mailbox'),
         ),
         migrations.AddField(
             model_name='exportedperson',
@@ -237,6 +289,6 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='savedview',
             name='user',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL),
+            field=models.ForeignKey(null=True, on_delete=organizations.models.saved_view.keep_if_shared, related_name='+', to=settings.AUTH_USER_MODEL),
         ),
     ]

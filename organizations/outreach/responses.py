@@ -1,6 +1,6 @@
 """Who has answered us and who has not, as conditions on organizations.
 
-A stage counts like a timeline entry, since a list that was imported may say no more than that.
+A stage or an interest counts like a timeline entry, since an imported list may say no more than that.
 """
 
 from django.db.models import Q
@@ -14,7 +14,7 @@ Stage = Organization.Stage
 def answered() -> Q:
     """With a yes or a no, at any time."""
     by_stage = Q(stage__in=[*Organization.WORKING_WITH_US, Stage.DECLINED])
-    return by_stage | Q(pk__in=Event.objects.answers().values("organization"))
+    return by_stage | ~Q(offers=[]) | Q(pk__in=Event.objects.answers().values("organization"))
 
 
 def not_answered() -> Q:

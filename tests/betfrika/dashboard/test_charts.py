@@ -1,10 +1,9 @@
 import lxml.html
 import pytest
-from django.core.cache import cache
 
 from organizations import objections
 from organizations.models.outreach import Consent
-from organizations.outreach import decisions, mailings, permission, reach, relationship
+from organizations.outreach import decisions, mailings, reach, relationship
 from tests.helpers import make_contact
 from tests.organizations.outreach.helpers import club, club_with_address, draft, set_up_outreach
 
@@ -13,8 +12,7 @@ LIST = "/admin/organizations/organization/"
 
 @pytest.fixture(autouse=True)
 def staff(db, settings, admin_user):
-    yield set_up_outreach(settings, admin_user)
-    cache.clear()
+    return set_up_outreach(settings, admin_user)
 
 
 def reached(client, country):
@@ -28,8 +26,7 @@ def consent(organization, step="mail"):
     return Consent.objects.create(organization=organization, step=step, given_by="the chair", how="by phone")
 
 
-def test_the_chart_the_filter_and_a_mailing_agree(admin_client, monkeypatch):
-    monkeypatch.setattr(permission, "AT_ONCE", 2)
+def test_the_chart_the_filter_and_a_mailing_agree(admin_client):
     club("open")
     club("notice", no_advertising="Pas de publicité.")
     club("double", mailbox="info@notice.example")
@@ -46,15 +43,24 @@ def test_the_chart_the_filter_and_a_mailing_agree(admin_client, monkeypatch):
     assert mailings.create(selection, None).recipients.get().organization.name == "Club open"
 
 
-def test_a_kept_count_follows_a_consent_a_decision_and_an_objection_at_once(admin_client, staff, monkeypatch):
+def test_a_long_list_follows_a_consent_and_an_objection_at_once_and_a_rule_after_the_job(
+    admin_client, staff, monkeypatch
+):
     monkeypatch.setattr(reach, "LARGE", 1)
     first, _second = club("un", country="SN"), club("deux", country="SN")
+    reach.refresh()
     assert reached(admin_client, "SN")[0] == 0
-    given = consent(first)
+    relationship.record_consent(given := Consent(organization=first, step="mail", given_by="chair", how="call"), staff)
     assert reached(admin_client, "SN") == (1, {"Club un"})
+    reach.refresh()
     relationship.withdraw(given)
     assert reached(admin_client, "SN")[0] == 0
+
     decisions.decide("SN", "mail", "allowed", staff)
+    assert "still working out" in admin_client.get(f"{LIST}coverage/").text
+    assert "still working out" in admin_client.get(LIST, {"may": "mail"}).text
+    reach.refresh()
+    assert "still working out" not in admin_client.get(LIST, {"may": "mail"}).text
     assert reached(admin_client, "SN")[0] == 2
     objections.record("form", organizations=[first])
     assert reached(admin_client, "SN") == (1, {"Club deux"})

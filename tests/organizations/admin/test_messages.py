@@ -236,6 +236,7 @@ def test_the_record_and_the_list_tell_of_a_hold(outreach, lire, sent, monkeypatc
         return listed(outreach, f"/admin/organizations/organization/?{query}")
 
     monkeypatch.setattr(reach, "LARGE", 1)
+    reach.refresh()
     assert records("may=mail") == [lire]
     message = arrives(answering=sent, seems_stop=True)
     assert (tasks(outreach), on_home_page(outreach)) == ({"stop": [message]}, [])
