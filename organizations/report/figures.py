@@ -185,7 +185,8 @@ def row_names(by: By, keys: Collection[str], goods: Collection[GoodsEntry]) -> d
         names = {key: country_name(key) for key in keys if key != NONE}
         other = gettext("Country not known")
     else:
-        names = {entry.place: entry.destination for entry in goods if entry.destination}
+        spellings = {(entry.place, entry.destination) for entry in goods if entry.destination}
+        names = dict(sorted(spellings, reverse=True))  # the last wins, which is one with capitals
         names[NOT_SHOWN] = gettext("Not shown: the record is objected or restricted")
         other = gettext("No place noted")
     return {key: names.get(key, other) for key in keys}

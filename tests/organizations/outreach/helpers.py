@@ -10,7 +10,9 @@ from betfrika.lib import public_address
 from organizations.models import Organization
 from organizations.models.country_rule import CountryRule
 from organizations.models.message import Message
-from organizations.outreach import mailings, sending
+from organizations.models.outreach import Outgoing
+from organizations.outreach import interest, mailings, sending
+from organizations.outreach.inbox import filing
 from tests.helpers import make_contact, make_organization
 
 TEXTS = {
@@ -72,6 +74,20 @@ def written(**fields):
 
 def message_from(organization, kind="reply", **fields):
     return Message.objects.create(digest=uuid.uuid4().hex, organization=organization, kind=kind, **fields)
+
+
+def arrives(organization, kind="reply", **fields):
+    """A message with all that follows from it."""
+    message = message_from(organization, kind, **fields)
+    if kind == "interest":
+        interest.note(message, "books")
+    else:
+        filing.take_effect(message)
+    return message
+
+
+def sent_to(organization, mailing):
+    return Outgoing.objects.get(organization=organization, mailing=mailing)
 
 
 def send(mailing=None):

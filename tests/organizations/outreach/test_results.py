@@ -6,11 +6,19 @@ from django.utils import timezone
 from organizations import objections
 from organizations.duplicates import merging
 from organizations.models import Contact, Event
-from organizations.models.outreach import Outgoing
 from organizations.outreach import interest, letters, mailings, outgoing, recipients, relationship, results
 from organizations.outreach.inbox import deciding
 from tests.helpers import erase, make_contact
-from tests.organizations.outreach.helpers import club, club_with_address, draft, message_from, page_of, send
+from tests.organizations.outreach.helpers import (
+    arrives,
+    club,
+    club_with_address,
+    draft,
+    message_from,
+    page_of,
+    send,
+    sent_to,
+)
 
 pytestmark = pytest.mark.usefixtures("clock", "staff", "smtp")
 MONTH = timedelta(days=31)
@@ -22,10 +30,6 @@ def names(rows):
 
 def who(mailing, result):
     return names(results.rows(mailing, results.Result(result)))
-
-
-def sent_to(organization, mailing):
-    return Outgoing.objects.filter(organization=organization, mailing=mailing).get()
 
 
 def to_partners_too():
@@ -47,10 +51,10 @@ def test_each_figure_opens_the_list_that_it_counts(browse, staff):
     letters.make_batch(mailing, 1, staff)
     recipients.mark_written_by_hand(mailing.recipients.get(organization=by_hand), staff)
     for _twice in range(2):
-        message_from(replied, outgoing=sent_to(replied, mailing))
-    message_from(unsure, outgoing=sent_to(unsure, mailing), is_uncertain=True)
-    message_from(away, "automatic", outgoing=sent_to(away, mailing))
-    message_from(by_letter, "interest", outgoing=sent_to(by_letter, mailing))
+        arrives(replied, outgoing=sent_to(replied, mailing))
+    arrives(unsure, outgoing=sent_to(unsure, mailing), is_uncertain=True)
+    arrives(away, "automatic", outgoing=sent_to(away, mailing))
+    arrives(by_letter, "interest", outgoing=sent_to(by_letter, mailing))
     relationship.update(by_hand.pk, staff, {"offers": ["books"]}, "reply")
     relationship.update(partner.pk, staff, {"stage": "partner"})
     outgoing.unsubscribe(sent_to(objector, mailing).token)
@@ -58,7 +62,7 @@ def test_each_figure_opens_the_list_that_it_counts(browse, staff):
     expected = {
         "sent": ["away", "form", "letter", "objector", "partner", "replied", "unsure"],
         "bounced": [],
-        "replied": ["form", "replied"],
+        "replied": ["form", "letter", "replied"],
         "interested": ["form", "letter"],
         "partner": ["partner"],
         "objected": ["objector"],
@@ -100,8 +104,8 @@ def test_an_answer_counts_for_one_mailing_only(clock, staff):
     early.events.create(kind=Event.Kind.REPLY)
     clock.shift(MONTH)
     second = send()
-    message_from(late)
-    relationship.note_answer(message_from(to_first, outgoing=sent_to(to_first, first)), Event.Kind.REPLY)
+    arrives(late)
+    arrives(to_first, outgoing=sent_to(to_first, first))
     assert (who(first, "replied"), who(second, "replied")) == (["early", "to-first"], ["late"])
 
 
@@ -118,6 +122,7 @@ def test_an_objection_counts_for_one_mailing_until_it_is_lifted(clock, staff):
 
 def test_who_was_a_partner_before_or_is_none_now_did_not_become_one(staff):
     old, mistake, new = club("old", stage="partner"), club("mistake"), club("new", stage="in_talks")
+    old.events.create(kind=Event.Kind.STAGE, code="partner", text="Old sheet")
     mailing = to_partners_too()
     for organization, stages in {old: ["in_talks", "partner"], mistake: ["partner", "new"], new: ["partner"]}.items():
         for stage in stages:
@@ -129,7 +134,7 @@ def test_merged_records_count_once_and_an_erased_one_no_longer(staff):
     one, double, erased = everyone = [club(word) for word in ("one", "double", "erased")]
     mailing = send()
     for organization in everyone:
-        message_from(organization, outgoing=sent_to(organization, mailing))
+        arrives(organization, outgoing=sent_to(organization, mailing))
     merging.merge(one, double, staff)
     erase(erased, staff)
     assert who(mailing, "sent") == who(mailing, "replied") == ["one"]
@@ -152,8 +157,8 @@ def test_interest_counts_for_the_mailing_after_which_they_showed_it(clock, staff
 def test_a_request_to_stop_is_no_reply(staff):
     stop, seeming, both = everyone = [club(word) for word in ("stop", "seeming", "both")]
     mailing = send()
-    message_from(both)
-    messages = {one: message_from(one, seems_stop=True) for one in everyone}
+    arrives(both)
+    messages = {one: arrives(one, seems_stop=True) for one in everyone}
     assert who(mailing, "replied") == ["both"]
     deciding.take_as_reply(messages[seeming], staff)
     for organization in (stop, both):
