@@ -104,7 +104,7 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
     ) -> tuple[QuerySet[Organization], bool]:
         if not search_term.strip():
             return queryset, False
-        condition = search.matching(search_term)
+        condition = search.matching(search_term, request.user)
         # A few ids are quicker than a search that each of the page's queries would run again.
         found = list(Organization.objects.filter(condition).values_list("pk", flat=True)[:FEW])
         return queryset.filter(pk__in=found) if len(found) < FEW else queryset.filter(condition), False
