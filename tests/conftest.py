@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import hypothesis
 import pytest
 import trustme
+from django.core.cache import cache
 from django.utils import translation
 
 from betfrika.lib.mail import account as accounts
@@ -26,6 +27,12 @@ hypothesis.settings.load_profile("seeded")
 def no_mail_files():
     """The data folder outlasts a test, and erasure looks into its mail."""
     shutil.rmtree(files.mail_folder(), ignore_errors=True)
+
+
+@pytest.fixture(autouse=True)
+def no_kept_figures():
+    """The menu's and the charts' figures outlast a test's database."""
+    cache.clear()
 
 
 @pytest.fixture(autouse=True)

@@ -5,10 +5,13 @@ from django import forms
 from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.decorators import permission_required
 from django.contrib.auth.models import Group, User
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.urls import reverse
+from django.shortcuts import redirect
+from django.urls import URLPattern, path, reverse
+from django.utils.decorators import method_decorator
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -16,8 +19,10 @@ from unfold import forms as unfold_forms
 from unfold.admin import ModelAdmin
 from unfold.widgets import UnfoldAdminCheckboxSelectMultipleWidget, UnfoldBooleanSwitchWidget
 
-from betfrika.accounts import first_password, groups, two_factor
+from betfrika.accounts import first_password, groups, leaving, two_factor
 from betfrika.accounts.forms import GroupsField, LoginForm, checked_address
+from betfrika.lib.admin import PagesAdmin, StaffRequest
+from organizations.outreach import handover
 
 # Django's users and groups come back below. The schedule is the settings' business, and a device's key nobody's.
 for label in ("auth", "django_celery_beat", "otp_totp"):
@@ -41,6 +46,10 @@ class AccountForm(forms.ModelForm):
         self.initial["two_factor_required"] = bool(self.instance.pk) and two_factor.is_required(self.instance)
         if "email" in self.fields:
             self.fields["email"].help_text = _("For a forgotten password, and for replies to their mailings.")
+        if "is_active" in self.fields:
+            self.fields["is_active"].help_text = _(
+                "Switch this off when somebody leaves. You are then asked who takes over their work."
+            )
 
     def clean_email(self) -> str:
         """An old address that has died must not keep an account from being switched off."""
@@ -53,7 +62,7 @@ class NewAccountForm(AccountForm, unfold_forms.UserCreationForm):
 
 
 @admin.register(User)
-class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
+class UserAdmin(auth_admin.UserAdmin, PagesAdmin):
     form = AccountForm
     add_form = NewAccountForm
     change_password_form = unfold_forms.AdminPasswordChangeForm
@@ -70,6 +79,10 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
         (None, {"fields": ["username", "first_name", "last_name", "email", "new_password"]}),
         (_("Access"), {"fields": ["groups", "two_factor_required", "is_active"]}),
     ]
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.take_over)
+        return [path("<int:pk>/take-over/", view, name="auth_user_take_over"), *super().get_urls()]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
         return super().get_queryset(request).prefetch_related("groups", "totpdevice_set")
@@ -98,6 +111,28 @@ class UserAdmin(auth_admin.UserAdmin, ModelAdmin):
         two_factor.require(obj, form.cleaned_data["two_factor_required"])
         if not change:
             first_password.mark(obj)
+
+    def response_change(self, request: HttpRequest, obj: User) -> HttpResponse:
+        """The account is shut at once. If the question then goes unanswered, the home page goes on asking it."""
+        response = super().response_change(request, obj)
+        has_work_left = leaving.with_work_left().filter(pk=obj.pk).exists()
+        return redirect("admin:auth_user_take_over", obj.pk) if has_work_left else response
+
+    @method_decorator(permission_required(leaving.MAY_DECIDE, raise_exception=True))
+    def take_over(self, request: StaffRequest, pk: int) -> HttpResponse:
+        if not (leaver := leaving.with_work_left().filter(pk=pk).first()):  # as after a double click
+            return redirect("admin:auth_user_changelist")
+        form = leaving.SuccessorForm(request.POST if request.method == "POST" else None)
+        name = {"name": leaver.get_full_name() or leaver.username}
+        if form.is_valid():
+            handover.hand_over_everything(
+                leaver, form.cleaned_data["successor"], request.user, form.cleaned_data["note"]
+            )
+            self.message_user(request, gettext("The work of %(name)s has been handed over.") % name)
+            return redirect("admin:auth_user_changelist")
+        title = gettext("Who takes over from %(name)s?") % name
+        work = leaving.work_of(leaver)
+        return self.render(request, "accounts/take_over.html", title, original=leaver, form=form, work=work)
 
     def user_change_password(self, request: HttpRequest, id: str, form_url: str = "") -> HttpResponse:
         response = super().user_change_password(request, id, form_url)

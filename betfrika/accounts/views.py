@@ -17,6 +17,7 @@ from django.urls import reverse_lazy
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext, gettext_lazy
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 from django.views.generic.base import ContextMixin
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -25,6 +26,7 @@ from betfrika.accounts.forms import OwnDetailsForm, OwnPasswordForm
 from betfrika.lib import public_address, throttle
 from betfrika.lib.admin import StaffRequest
 from betfrika.lib.mail import smtp
+from organizations.outreach import handover
 
 RESET_MAILS_AN_HOUR = 3
 
@@ -171,3 +173,9 @@ def _render(
     request: HttpRequest, template: str, title: str, context: dict[str, Any], status: int = 200
 ) -> HttpResponse:
     return render(request, template, admin.site.each_context(request) | context | {"title": title}, status=status)
+
+
+@require_POST
+def dismiss_handover(request: StaffRequest, pk: int) -> HttpResponse:
+    handover.dismiss(pk, request.user)
+    return redirect("admin:index")

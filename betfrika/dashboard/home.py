@@ -1,16 +1,17 @@
-"""The home page: what needs a person today, and how the crawl is doing."""
+"""The home page: one's week, what needs a person today, and how the crawl is doing."""
 
 from collections.abc import Callable, Iterator
 from datetime import timedelta
 from typing import Any, NamedTuple
 
 from django.contrib.auth.models import User
-from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from betfrika.accounts import leaving
+from betfrika.dashboard import week
 from betfrika.lib.admin import StaffRequest
 from betfrika.models import Setback
 from betfrika.setup import checklist
@@ -25,12 +26,13 @@ from organizations.models import Contact, Objection, Organization, WebsiteStatus
 from organizations.models.lists import Duplicate
 from organizations.models.message import OFFICER, Message
 from organizations.models.objection import KeyMismatch
+from organizations.models.organization import closed_read_once
 from organizations.models.outreach import Mailing
 from organizations.outreach import decisions, relationship, reminders
 from privacy.erasure import retention
 from privacy.models import Notice, RightsRequest
 
-FOLLOW_UPS_SHOWN = REPLIES_SHOWN = 8
+REPLIES_SHOWN = 8
 LATELY = timedelta(days=14)
 
 
@@ -53,24 +55,29 @@ class Task(NamedTuple):
     permission: str = ""  # where it is another model's
 
 
+@closed_read_once()
 def dashboard(request: StaffRequest, context: dict[str, Any]) -> dict[str, Any]:
+    user = request.user
     context |= {"title": _("Home"), "troubles": troubles(), "empty": not Organization.objects.exists()}
-    context["checklist"] = checklist.for_home(request)
-    context["setback"] = Setback.objects.first()
-    context["tasks"] = [
-        Figure(task.label, count, _list_url(task.model, task.query), task.tone)
-        for task in _tasks(request.user)
-        if request.user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
-        and (count := task.rows().count())
-    ]
-    context["tasks"] += _country_tasks(request.user)
-    context["tasks"] += _reminder_tasks(request.user)
-    if request.user.has_perm("organizations.view_organization") and not context["empty"]:
-        context["crawl"] = list(_crawl(request))
-    if request.user.has_perm("organizations.view_organization"):
-        context["outreach"] = _outreach(request.user)
-    context["replies"] = _replies(request.user)
-    return context | {"paused": overview.paused(), "warnings": _privacy_warnings()}
+    context |= {"checklist": checklist.for_home(request), "setback": Setback.objects.first()}
+    context |= {"paused": overview.paused(), "warnings": _privacy_warnings(), "replies": _replies(user)}
+    context["tasks"] = [*_waiting_rows(user), *_country_tasks(user), *_reminder_tasks(user)]
+    if user.has_perms(leaving.MAY_DECIDE):
+        context["leavers"] = leaving.with_work_left()
+    if user.has_perm("organizations.view_mailing"):
+        context["troubled_mailings"] = Mailing.objects.filter(~Q(trouble="") | Q(state=Mailing.State.PAUSED))
+    if user.has_perm("organizations.view_organization") and not context["empty"]:
+        funnel = relationship.funnel(Organization.objects.active())
+        context |= {"handovers": week.handovers(user), "week": week.follow_ups(user), "crawl": _crawl(user)}
+        context |= {"funnel": funnel, "widest": max(1, *funnel.values())}
+    return context
+
+
+def _waiting_rows(user: User) -> Iterator[Figure]:
+    for task in _tasks(user):
+        may_act = user.has_perm(task.permission or task.model.replace(".", f".{task.action}_"))
+        if may_act and (count := task.rows().count()):
+            yield Figure(task.label, count, _list_url(task.model, task.query), task.tone)
 
 
 def _country_tasks(user: User) -> Iterator[Figure]:
@@ -98,20 +105,6 @@ def _reminder_tasks(user: User) -> Iterator[Figure]:
         for mailing, count in reminders.waiting_for(user).items():
             label = _("Reminders that wait for you in “%(mailing)s”") % {"mailing": mailing.name}
             yield Figure(label, count, reverse("admin:organizations_mailing_change", args=[mailing.pk]))
-
-
-def _outreach(user: User) -> dict[str, Any]:
-    due = Organization.objects.active().due_this_week().filter(owner=user).order_by("follow_up_on", "sort_name")
-    shown = list(due[:FOLLOW_UPS_SHOWN])
-    funnel = relationship.funnel(Organization.objects.active())
-    return {
-        "today": timezone.localdate(),
-        "follow_ups": shown,
-        "due": due.count() if len(shown) == FOLLOW_UPS_SHOWN else len(shown),
-        "funnel": funnel,
-        "widest": max(1, *funnel.values()),
-        "troubled": Mailing.objects.filter(~Q(trouble="") | Q(state=Mailing.State.PAUSED)),
-    }
 
 
 def _replies(user: User) -> dict[str, Any]:
@@ -158,7 +151,7 @@ def _tasks(user: User) -> list[Task]:
             permission="organizations.change_organization",
         ),
         Task(
-            _("Visits that ended in an error of ours"),
+            _("Website readings that ended in an error of ours"),
             lambda: Visit.objects.filter(**failed),
             "crawling.visit",
             query=failed,
@@ -174,21 +167,23 @@ def _tasks(user: User) -> list[Task]:
     ]
 
 
-def _crawl(request: HttpRequest) -> Iterator[Figure]:
-    def websites(label: object, count: int, which: str) -> Figure:
+def _crawl(user: User) -> list[Figure]:
+    """One line: what has been read, and what is still to come."""
+
+    def websites(label: str, condition: Q, which: str) -> Figure:
+        count = Organization.objects.active().filter(condition).count()
         return Figure(label, count, _list_url("organizations.organization", {"site": which}))
 
-    organizations = Organization.objects.active()
-    yield websites(_("visit due"), organizations.filter(next_visit_at__lte=timezone.now()).count(), "due")
-    if waiting := organizations.filter(WAITING).count():
-        yield websites(_("waiting"), waiting, "waiting")
-    if request.user.has_perm("crawling.view_visit"):
+    figures = [
+        websites(_("websites read"), Q(website_status=WebsiteStatus.READ), WebsiteStatus.READ),
+        websites(_("due to be read"), Q(next_visit_at__lte=timezone.now()), "due"),
+        websites(_("waiting"), WAITING, "waiting"),
+    ]
+    if user.has_perm("crawling.view_visit"):
         running = {"state__exact": Visit.State.RUNNING}
-        yield Figure(_("under way"), Visit.objects.filter(**running).count(), _list_url("crawling.visit", running))
-    counts = dict(organizations.values_list("website_status").annotate(Count("pk")))
-    for status, label in WebsiteStatus.choices:
-        yield websites(label, counts.get(status, 0), status)
-    yield websites(_("no website"), organizations.filter(scope="").count(), "none")
+        count = Visit.objects.filter(**running).count()
+        figures.append(Figure(_("under way"), count, _list_url("crawling.visit", running)))
+    return [figure for figure in figures if figure.number]
 
 
 def _list_url(model: str, query: dict[str, Any] | None) -> str:

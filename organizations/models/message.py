@@ -55,9 +55,12 @@ class MessageQuerySet(models.QuerySet["Message"]):
         """What they wrote, and the news that a one-to-one message did not arrive. A mailing sees to its own bounces."""
         return self.filter(Q(kind__in=Message.BY_A_PERSON) | Q(kind__in=Message.UNDELIVERED, outgoing=None))
 
+    def unsettled(self) -> "MessageQuerySet":
+        return self.needing_a_person().filter(Q(settled_at=None) | Q(seems_stop=True))
+
     def waiting(self) -> "MessageQuerySet":
         """For a member of staff to answer or decide."""
-        return self.needing_a_person().filter(Q(settled_at=None) | Q(seems_stop=True)).in_use()
+        return self.unsettled().in_use()
 
     def to_answer(self) -> "MessageQuerySet":
         return self.waiting().filter(seems_stop=False, is_uncertain=False)

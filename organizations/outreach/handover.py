@@ -1,5 +1,6 @@
 """Passing organizations on to a colleague."""
 
+from copy import copy
 from datetime import datetime
 
 from django.contrib.auth.models import User
@@ -47,12 +48,19 @@ def _change_owner(organizations: QuerySet[Organization], to: User | None, by: Us
     """This is no work on a record: it neither keeps one whose import is undone, nor wakes a dormant one."""
     changing = Organization.objects.active().filter(pk__in=organizations.values("pk")).exclude(owner=to)
     pks = list(changing.select_for_update().order_by("pk").values_list("pk", flat=True))  # a second click waits here
-    entry = {"kind": Event.Kind.HANDOVER, "at": at, "user_id": by.pk, "code": str(to.pk) if to else "", "text": note}
+    entry = Event(kind=Event.Kind.HANDOVER, at=at, user_id=by.pk, code=str(to.pk) if to else "", text=note)
+    entry.derive()
     for first in range(0, len(pks), BATCH):
         batch = pks[first : first + BATCH]
         Organization.objects.filter(pk__in=batch).update(owner=to)
-        sql.insert(Event(organization_id=pk, **entry) for pk in batch)
+        sql.insert(_copy_for(pk, entry) for pk in batch)
     return len(pks)
+
+
+def _copy_for(organization_id: int, entry: Event) -> Event:
+    copied = copy(entry)
+    copied.organization_id = organization_id
+    return copied
 
 
 def _tell(to: User | None, by: User, at: datetime, organizations: int, mailings: int = 0) -> None:

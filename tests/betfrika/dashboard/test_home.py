@@ -1,6 +1,9 @@
+import re
+
 import lxml.html
 import pytest
 from django.contrib.auth.models import Group
+from django.core.cache import cache
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
@@ -33,13 +36,13 @@ def test_each_figure_is_the_length_of_the_list_that_it_links_to(admin_client):
     objections.record("form", organizations=[fill(2)])
     last = fill(2, start=2)
     make_organization("Without a site", "", country="", kind="")
-    Organization.objects.filter(name__in=["Library 0", "Library 1"]).update(website_status="refused")
+    Organization.objects.filter(name__in=["Library 0", "Library 1"]).update(website_status="read")
     Page.objects.create(organization=last, url=last.website, crashed=True)
     Visit.objects.create(organization=last, state="done", reason="our_error", finished_at=timezone.now())
-    figures = links(admin_client, "/admin/", "//a[contains(@class, 'bf-figure') or contains(@class, 'bf-task')]")
+    figures = links(admin_client, "/admin/", "//*[@id='crawl']//a | //a[contains(@class, 'bf-task')]")
     figures += links(admin_client, f"{LIST}coverage/", "//a")
-    said = {link.get("href"): int(link.text_content().split()[0]) for link in figures}
-    assert {"/admin/crawling/page/?crashed=1", f"{LIST}?site=refused", f"{LIST}?country=none"} < said.keys()
+    said = {link.get("href"): int(re.search(r"\d+", link.text_content())[0]) for link in figures}
+    assert {"/admin/crawling/page/?crashed=1", f"{LIST}?site=read", f"{LIST}?country=none"} < said.keys()
     assert any("our_error" in url for url in said)
     assert said.pop("/admin/organizations/contact/") == 3
     assert {url: admin_client.get(url).context["cl"].result_count for url in said} == said
@@ -75,7 +78,7 @@ def test_nobody_is_offered_a_page_that_they_may_not_open(client, django_user_mod
 
 @pytest.mark.parametrize(
     ("url", "queries"),
-    [("/admin/", 40), (LIST, 15), (f"{LIST}?q=library", 16), (f"{LIST}{{pk}}/change/", 55)],
+    [("/admin/", 50), (LIST, 22), (f"{LIST}?q=library", 26), (f"{LIST}{{pk}}/change/", 60)],
 )
 def test_the_number_of_queries_is_fixed(admin_client, url, queries):
     KeyFingerprint.verify()
@@ -84,6 +87,7 @@ def test_the_number_of_queries_is_fixed(admin_client, url, queries):
         for number in range(more):
             fill(1, start=number + 1)
             make_contact(organization, "phone", f"0661 48021{number}")
+        cache.clear()
         with CaptureQueriesContext(connection) as captured:
             admin_client.get(url.format(pk=organization.pk))
         counts.append(len(captured))

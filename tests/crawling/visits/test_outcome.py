@@ -67,7 +67,7 @@ def test_staff_see_that_a_parish_is_waiting_and_until_when(admin_client, parishe
     assert f"waiting until {date_format(timezone.localtime(parish.next_visit_at), 'SHORT_DATE_FORMAT')}" in listed.text
     assert listed.context["cl"].result_count == 60
     figures = {str(one.label): one.number for one in admin_client.get("/admin/").context["crawl"]}
-    assert (figures["waiting"], figures["unreachable"], figures["visit due"]) == (60, 0, 0)
+    assert figures == {"waiting": 60}
 
 
 def test_staff_who_ask_for_a_waiting_parish_move_it_to_the_first_day(parishes):
