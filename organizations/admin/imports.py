@@ -1,4 +1,5 @@
 import io
+import re
 from typing import Any
 
 from django.conf import settings
@@ -20,7 +21,7 @@ from betfrika.lib import disk
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import workers
 from organizations import tasks
-from organizations.imports import importing, preview, reading, undoing
+from organizations.imports import columns, history, importing, preview, reading, undoing
 from organizations.imports.forms import SettingsForm, UploadForm
 from organizations.imports.history_form import HistoryForm
 from organizations.models import Organization
@@ -72,13 +73,16 @@ class ImportAdmin(PagesAdmin):
                 return redirect("admin:organizations_import_changelist")
             form.add_error(None, disk.NOT_IMPORTED)
         if form.is_valid():
-            return _on_to(importing.draft(form.cleaned_data["table"], form.cleaned_data["label"], user=request.user))
+            given = {name: form.cleaned_data[name] for name in ("table", "label", "only_words", "only_postcodes")}
+            return _on_to(importing.draft(**given, user=request.user))
         limits = {
             "rows": reading.MAX_ROWS,
             "megabytes": reading.MAX_MEGABYTES,
-            "bytes": reading.MAX_BYTES,
+            "extract_megabytes": reading.MAX_UPLOAD_MEGABYTES,
+            "bytes": reading.MAX_UPLOAD_MEGABYTES * 1_000_000,
             "pasted": settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
-            "too_large": reading.too_large(),
+            "too_large": gettext("The file is larger than %(size)s MB. Split it, or upload an extract as ZIP.")
+            % {"size": reading.MAX_UPLOAD_MEGABYTES},
         }
         return self.render(request, "organizations/imports/upload.html", _("Import a list"), form=form, limits=limits)
 
@@ -100,16 +104,21 @@ class ImportAdmin(PagesAdmin):
     def confirm(self, request: StaffRequest, pk: int) -> HttpResponse:
         """Only what was previewed is imported: after any change, the preview comes first."""
         upload = get_object_or_404(Import, pk=pk)
-        form, history = SettingsForm(upload, request.POST), HistoryForm(upload, request.POST)
-        if not (form.is_valid() and history.is_valid()):
-            return self.show(request, upload, form, history)
-        if form.has_changed() or history.has_changed():
-            importing.check_again(upload, **form.cleaned_data, **history.settings())
+        form, answers = SettingsForm(upload, request.POST), HistoryForm(upload, request.POST)
+        if not (form.is_valid() and answers.is_valid()):
+            return self.show(request, upload, form, answers)
+        place = ""
+        for button, wanted in (("take_in", True), ("leave_out", False)):
+            if number := re.fullmatch(r"[0-9]{1,9}", request.POST.get(button, "")):
+                importing.choose(upload, int(number[0]), wanted)
+                place = f"?{request.GET.urlencode()}#row-{number[0]}"
+        if form.has_changed() or answers.has_changed():
+            importing.check_again(upload, **form.cleaned_data, **answers.settings())
             if "start" in request.POST and not upload.started_at:
                 messages.info(request, gettext("The preview now shows your changes. Nothing is imported yet."))
-        elif "start" in request.POST:
-            importing.start(upload, request.user)
-        return _on_to(upload)
+        elif "start" in request.POST and not importing.start(upload, request.user) and upload.state == State.DRAFT:
+            messages.error(request, gettext("Nothing is imported yet. Answer the open questions first."))
+        return _on_to(upload, place)
 
     @method_decorator([permission_required(MAY_IMPORT, raise_exception=True), require_POST])
     def discard(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -139,7 +148,7 @@ class ImportAdmin(PagesAdmin):
         file.seek(0)
         return FileResponse(file, as_attachment=True, filename=f"import-{upload.pk}.xlsx")
 
-    def show(self, request: StaffRequest, upload: Import, form: SettingsForm, history: HistoryForm) -> HttpResponse:
+    def show(self, request: StaffRequest, upload: Import, form: SettingsForm, answers: HistoryForm) -> HttpResponse:
         context = {"original": upload, "upload": upload, "days": importing.ROWS_KEPT.days}
         if upload.state in Import.BUSY:
             return self.render(request, "organizations/imports/busy.html", upload.label, **context)
@@ -156,8 +165,14 @@ class ImportAdmin(PagesAdmin):
             context["stayed"] = _named(undoing.stayed(upload))
         if upload.state != State.DRAFT:
             return self.render(request, "organizations/imports/result.html", upload.label, **context)
-        columns = list(zip(form.columns, preview.samples(upload), strict=True))
-        context |= {"form": form, "history": history, "columns": columns}
+        context |= {
+            "form": form,
+            "history": answers,
+            "columns": list(zip(form.columns, preview.samples(upload), strict=True)),
+            "layout": preview.layout_title(upload),
+            "has_names": columns.names_organizations(upload.mapping),
+            "open_questions": history.open_questions(upload),
+        }
         return self.render(request, "organizations/imports/preview.html", upload.label, **context)
 
 
@@ -170,10 +185,10 @@ def _named(organizations: QuerySet[Organization]) -> dict[str, Any]:
     }
 
 
-def _on_to(upload: Import) -> HttpResponse:
+def _on_to(upload: Import, place: str = "") -> HttpResponse:
     if upload.state in Import.BUSY:
         wake(tasks.run_imports)
-    return redirect(upload)
+    return redirect(upload.get_absolute_url() + place)
 
 
 def _may_download(request: StaffRequest, upload: Import) -> bool:

@@ -14,19 +14,22 @@ from django_stubs_ext import StrOrPromise
 from organizations.countries import country_choices
 from organizations.imports import history
 from organizations.models import Organization
-from organizations.values.text import words
-from organizations.values.words import entries, tables_in
+from organizations.values.text import fold, words
+from organizations.values.words import entries, phrases, tables_in
 
 LABELS = {
     "name": _("name"),
     "kind": _("kind"),
     "street": _("street"),
+    "doubtful_street": _("street that may be somebody's home"),
     "house_number": _("house number"),
     "postcode": _("postcode"),
     "city": _("town"),
     "country": _("country"),
     "website": _("website"),
+    "link": _("link to their website or mailbox"),
     "email": _("e-mail address"),
+    "area_code": _("area code"),
     "phone": _("phone number"),
     "form": _("contact form"),
     "social": _("social account"),
@@ -51,9 +54,13 @@ AMBIGUOUS_HEADERS = {
     "denomination": ["name", "denomination"],
 }
 REPEATABLE = (
-    frozenset({"email", "phone", "social", "form", "registration", "vat", "other_addresses", "note"})
+    frozenset(
+        {"link", "email", "area_code", "phone", "social", "form", "registration", "vat", "other_addresses", "note"}
+    )
     | history.REPEATABLE
 )
+ROLE = phrases("cues.role")
+BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}")
 
 
 def key(text: str) -> str:
@@ -70,8 +77,10 @@ def keys(table: str) -> frozenset[str]:
 def guess_mapping(headers: Sequence[str]) -> list[str]:
     """The column that each header stands for, or ""."""
     names = [_header_key(header[:200]) for header in headers]
-    if set(names) & set(keys("lists.first_name_headers")):
-        names = ["" if name in keys("lists.bare_name_headers") else name for name in names]
+    bare = keys("lists.bare_name_headers")
+    others = set(names) - bare - AMBIGUOUS_HEADERS.keys()
+    if has_first_names(headers) or "name" in map(_headers().get, others):  # then a bare "Name" is a person's
+        names = ["" if name in bare else name for name in names]
     mapping = [""] * len(names)
     plain = set(names) - AMBIGUOUS_HEADERS.keys()
     meanings = [(name, [column]) for name, column in _headers().items() if name in plain]
@@ -82,6 +91,40 @@ def guess_mapping(headers: Sequence[str]) -> list[str]:
         if mapping[place - 1] == "street" and name in keys("lists.number_headers") and "house_number" not in mapping:
             mapping[place] = "house_number"
     return mapping
+
+
+def names_organizations(mapping: Sequence[str]) -> bool:
+    """Whether a list can be imported under this mapping. One of bare websites is named by them."""
+    return "name" in mapping or ("website" in mapping and "person_name" not in mapping)
+
+
+def has_first_names(headers: Sequence[str]) -> bool:
+    return any(key(header) in keys("lists.first_name_headers") for header in headers)
+
+
+def is_bare_name(header: str) -> bool:
+    return key(header) in keys("lists.bare_name_headers")
+
+
+def is_vague(header: str) -> bool:
+    return key(header) in keys("list_vague_columns.name")
+
+
+def is_foreign(header: str) -> bool:
+    """Whether a header speaks of a person, something private or a fax."""
+    return not keys("lists.foreign_words").isdisjoint(map(key, words(header))) or bool(ROLE.search(fold(header)))
+
+
+def is_nothing(cell: str) -> bool:
+    return key(cell) in keys("lists.nothing") or key(cell) in ("", "0")
+
+
+def is_yes(cell: str) -> bool:
+    return key(cell) in keys("lists.yes")
+
+
+def is_yes_or_no(cell: str) -> bool:
+    return is_yes(cell) or key(cell) in keys("lists.no")
 
 
 @lru_cache(maxsize=1024)
@@ -101,10 +144,9 @@ def language_named(text: str) -> str:
 
 def _header_key(header: str) -> str:
     """Without its number or aside: "Phone 2" and "Phone (office)" are phones."""
-    if set(words(header)) & set(keys("lists.foreign_words")) and key(header) not in _headers():
-        return ""
-    whole = key(header)
-    return whole if whole in _headers() else key(re.sub(r"\(.*\)|\d+\W*$", "", header))
+    if (whole := key(header)) in _headers():
+        return whole
+    return "" if is_foreign(header) else key(re.sub(r"\(.*\)|\d+\W*$", "", header))
 
 
 def _spellings(sections: Sequence[str], labels: Mapping[str, StrOrPromise]) -> dict[str, str]:
@@ -118,7 +160,8 @@ def _spellings(sections: Sequence[str], labels: Mapping[str, StrOrPromise]) -> d
 
 @cache
 def _headers() -> dict[str, str]:
-    return _spellings(["list_plainest_columns", "list_columns", "list_vague_columns"], LABELS)
+    spellings = _spellings(["list_plainest_columns", "list_columns", "list_vague_columns"], LABELS)
+    return spellings | {key(column): column for column in LABELS if key(column) not in spellings}
 
 
 @cache

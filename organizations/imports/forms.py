@@ -8,15 +8,34 @@ from django.utils.translation import gettext_lazy as _
 
 from organizations.countries import country_choices
 from organizations.imports import columns, reading
+from organizations.imports.selection import Selection
+from organizations.imports.tables import Unusable
 from organizations.models import Organization, Tag
 from organizations.models.lists import Import
 
 
-class UploadForm(forms.Form):
+class SelectionForm(forms.Form):
+    only_words = forms.CharField(
+        label=_("Only rows with one of these words"),
+        required=False,
+        max_length=300,
+        help_text=_("In the name, description or town. Put commas between them. “book” also finds “bookshop”."),
+    )
+    only_postcodes = forms.CharField(
+        label=_("Only rows whose postcode begins with"),
+        required=False,
+        max_length=300,
+        help_text=_("For example: 49, 441, BS"),
+    )
+
+
+class UploadForm(SelectionForm):
+    field_order = ["file", "pasted", "label"]
+
     file = forms.FileField(
         label=_("File"),
         required=False,
-        widget=forms.FileInput({"accept": ".xlsx,.xls,.ods,.csv,.tsv,.txt"}),
+        widget=forms.FileInput({"accept": ".xlsx,.xls,.ods,.csv,.tsv,.txt,.json,.zip"}),
     )
     pasted = forms.CharField(
         label=_("Or paste rows from a spreadsheet, with their titles"),
@@ -39,15 +58,18 @@ class UploadForm(forms.Form):
         if bool(file) == bool(pasted.strip()):
             raise forms.ValidationError(gettext("Either choose a file or paste rows."))
         try:
-            data["table"] = reading.read(file.read(reading.MAX_BYTES + 1) if file else pasted)
-        except reading.Unusable as error:
+            selection = Selection(data["only_words"], data["only_postcodes"])
+            data["table"] = reading.read_file(file.file, selection) if file else reading.read(pasted)
+        except Unusable as error:
             raise forms.ValidationError(str(error)) from None
         data["label"] = data["label"] or (file.name if file else gettext("Pasted rows"))
         return data
 
 
-class SettingsForm(forms.Form):
+class SettingsForm(SelectionForm):
     """How a list is to be read. It has a field `column_<place>` for each of the list's columns."""
+
+    field_order = ["default_kind", "default_country", "tag", "skip_first_row"]
 
     default_kind = forms.ChoiceField(
         label=_("Kind, where the list gives none"), required=False, choices=[("", "—"), *Organization.Kind.choices]

@@ -11,12 +11,13 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations.imports import batches, history, reading
-from organizations.imports.columns import guess_mapping
+from organizations.imports import batches, contents, history, layouts, reading, selection
+from organizations.imports.columns import guess_mapping, names_organizations
 from organizations.imports.matching import Known, plan
 from organizations.imports.rows import understand
 from organizations.imports.screening import screen
 from organizations.imports.storing import store
+from organizations.imports.tables import Line, Table
 from organizations.models import KeyFingerprint, Sighting
 from organizations.models.lists import Import, ImportRow
 
@@ -26,15 +27,22 @@ CHECKED_AT_ONCE, CHARACTERS_AT_ONCE = 1000, 500_000  # a list with more rows or 
 State, Outcome = Import.State, ImportRow.Outcome
 
 
-def new_import(table: reading.Table, label: str, **settings: Any) -> Import:
+def new_import(table: Table, label: str, **settings: Any) -> Import:
     """Not yet saved."""
     KeyFingerprint.verify()
+    mapping = list(table.mapping)
+    if layout := layouts.LAYOUTS.get(table.layout):
+        settings["default_kind"] = settings.get("default_kind") or layout.kind
+        settings["default_country"] = layout.country or settings.get("default_country", "")
+    else:
+        mapping = contents.complete_mapping(table, mapping)
     return Import(
         label=label[:300],
         headers=[header[:200] for header in table.headers],
-        mapping=history.complete_mapping(
-            table.headers, guess_mapping(table.headers), [line.cells for line in table.lines]
-        ),
+        mapping=history.complete_mapping(table.headers, mapping, [line.cells for line in table.lines]),
+        layout=table.layout,
+        unread_columns=[header[:200] for header in table.unread_columns],
+        unread_rows=table.unread_rows,
         skipped_sheets=table.skipped_sheets,
         total=len(table.lines),
         state=State.CHECKING,
@@ -42,7 +50,7 @@ def new_import(table: reading.Table, label: str, **settings: Any) -> Import:
     )
 
 
-def draft(table: reading.Table, label: str, **settings: Any) -> Import:
+def draft(table: Table, label: str, **settings: Any) -> Import:
     """Store a list for its preview. A long one is left in the state CHECKING, for `work`."""
     upload = new_import(table, label, **settings)
     upload.state = State.STOPPED  # until every row is there
@@ -71,7 +79,9 @@ def draft_from_rows(
     headers = list(dict.fromkeys(["name", *(column for row in rows for column in row)]))
     reading.check_size(len(rows), len(headers))
     cells = ([reading.cell_text(row.get(column)) for column in headers] for row in rows)
-    table = reading.Table(headers, [reading.Line("", number, one) for number, one in enumerate(cells, 1)])
+    table = Table(
+        headers, [Line("", number, one) for number, one in enumerate(cells, 1)], mapping=guess_mapping(headers)
+    )
     return draft(
         table, label, url=url, source=source, user=user, default_kind=default_kind, default_country=default_country
     )
@@ -84,9 +94,28 @@ def check_again(upload: Import, since: Sequence[str] = Import.UNSTARTED, **setti
         check(upload)
 
 
+def choose(upload: Import, number: int, wanted: bool) -> None:
+    """Take a row into a previewed list, or leave it out."""
+    with transaction.atomic():
+        previewed = Import.objects.filter(pk=upload.pk, state=State.DRAFT).select_for_update().first()
+        row = previewed and previewed.rows.filter(number=number).exclude(outcome__in=["", Outcome.OBJECTED]).first()
+        if not previewed or not row:
+            return
+        # A long list is not checked again for one row, though that row may be the double of another.
+        counts = Counter(previewed.counts) - _counts([row])
+        row.wanted = wanted
+        batch = [understand(row, previewed)]
+        screen(batch)
+        plan(selection.taken(batch), Known())
+        row.save()
+        unchanged(previewed).update(counts=counts + _counts([row]))
+    if _is_short(upload, upload.rows.values_list("cells", flat=True)):
+        check_again(upload)
+
+
 def start(upload: Import, user: User | None) -> bool:
     """Hand a previewed list to the worker."""
-    if "name" not in upload.mapping or history.open_questions(upload):
+    if not names_organizations(upload.mapping) or history.open_questions(upload):
         return False
     return begin(upload, State.RUNNING, [State.DRAFT], counts={}, user=user, started_at=timezone.now())
 
@@ -112,7 +141,7 @@ def check(upload: Import) -> None:
     for rows in batches.stored(upload, after=upload.position):
         batch = [understand(row, upload) for row in _data(upload, rows)]
         screen(batch)
-        plan(batch, known)
+        plan(selection.taken(batch), known)
         with transaction.atomic():
             if not _advance(upload, rows):
                 return
@@ -129,7 +158,7 @@ def run(upload: Import) -> None:
     _finish(upload)
 
 
-def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int], object]) -> None:
+def run_directly(upload: Import, table: Table, advanced: Callable[[int], object]) -> None:
     """Import without a preview, so that no row is stored but those with something to say about them."""
     upload.state, upload.started_at = State.RUNNING, timezone.now()
     upload.save()
@@ -142,7 +171,8 @@ def run_directly(upload: Import, table: reading.Table, advanced: Callable[[int],
 
 def _import(upload: Import, rows: list[ImportRow]) -> bool:
     KeyFingerprint.verify()
-    batch = [understand(row, upload).judge() for row in _data(upload, rows)]  # meanwhile, others may write
+    understood = (understand(row, upload) for row in _data(upload, rows) if row.outcome != Outcome.LEFT_OUT)
+    batch = [listed.judge() for listed in selection.taken(understood)]  # meanwhile, others may write
     with transaction.atomic():
         if not unchanged(upload).select_for_update().first():
             return False
@@ -159,10 +189,17 @@ def _finish(upload: Import) -> None:
     unchanged(upload).update(state=upload.state)
 
 
-def _batches(upload: Import, table: reading.Table) -> Iterator[list[ImportRow]]:
+def _batches(upload: Import, table: Table) -> Iterator[list[ImportRow]]:
     return batches.split(
-        ImportRow(upload=upload, number=number, sheet=line.sheet, line=line.number, cells=line.cells)
-        for number, line in enumerate(table.lines, 1)
+        ImportRow(
+            upload=upload,
+            number=index + 1,
+            sheet=line.sheet,
+            line=line.number,
+            cells=line.cells,
+            set_aside=table.set_aside.get(index, ""),
+        )
+        for index, line in enumerate(table.lines)
     )
 
 
@@ -182,9 +219,13 @@ def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> No
     insert(kept)
 
 
+def _counts(rows: list[ImportRow]) -> Counter[str]:
+    remarks = sum(bool(row.problems) and row.outcome != Outcome.FAULTY for row in rows)
+    return Counter(str(row.outcome) for row in rows if row.outcome) + Counter(remarks=remarks)
+
+
 def _advance(upload: Import, rows: list[ImportRow]) -> bool:
-    counts = Counter(upload.counts) + Counter(str(row.outcome) for row in rows if row.outcome)
-    counts += Counter(remarks=sum(bool(row.problems) and row.outcome != Outcome.FAULTY for row in rows))
+    counts = Counter(upload.counts) + _counts(rows)
     ours = unchanged(upload).update(position=rows[-1].number, counts=counts)
     upload.position, upload.counts = rows[-1].number, dict(counts)
     return bool(ours)

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from organizations.countries import country_name
 from organizations.exports import formats
+from organizations.imports import columns, layouts, selection
 from organizations.imports.rows import explain, understand
 from organizations.imports.screening import without_personal_details
 from organizations.models import Organization
@@ -16,6 +17,8 @@ from organizations.models.lists import Import, ImportRow
 Outcome = ImportRow.Outcome
 REMARKS = "remarks"
 TONES = {"new": "good", "fills": "info", "objected": "warn", "restricted": "warn", "faulty": "bad", REMARKS: "warn"}
+GONE_ONCE_IMPORTED = (Outcome.NEW, Outcome.FILLS, Outcome.KNOWN, Outcome.LEFT_OUT)
+HIDDEN = "•••••"
 SAMPLE_ROWS, SAMPLES = 30, 3
 
 
@@ -28,11 +31,15 @@ def figures(upload: Import) -> list[dict[str, Any]]:
             "label": label,
             "count": upload.counts[code],
             "tone": TONES.get(code, ""),
-            "listed": not upload.started_at or code not in (Outcome.NEW, Outcome.FILLS, Outcome.KNOWN),
+            "listed": not upload.started_at or code not in GONE_ONCE_IMPORTED,
         }
         for code, label in labels.items()
         if upload.counts.get(code)
     ]
+
+
+def layout_title(upload: Import) -> str:
+    return layouts.LAYOUTS[upload.layout].title if upload.layout in layouts.LAYOUTS else ""
 
 
 def rows(upload: Import, shown: str) -> QuerySet[ImportRow]:
@@ -49,6 +56,11 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
         listed = understand(row, upload).judge()
         kind, country = listed.fields.get("kind", ""), country_name(listed.fields.get("country", ""))
         facts = (Organization.Kind(kind).label if kind else "", listed.fields.get("city"), country)
+        if row.outcome == Outcome.LEFT_OUT:  # it may be a private person's
+            reason = selection.REASONS.get(selection.reason(listed), "")
+            name = listed.fields.get("name") or (next(filter(None, row.cells), "") if not upload.layout else "")
+            yield {"row": row, "name": without_personal_details(name, listed), "problems": [reason]}
+            continue
         yield {
             "row": row,
             "tone": TONES.get(row.outcome, ""),
@@ -64,11 +76,13 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
 def samples(upload: Import) -> list[list[str]]:
     """A few cells of each column."""
     found: list[dict[str, None]] = [{} for _header in upload.headers]
-    for row in upload.rows.order_by("number")[:SAMPLE_ROWS]:
+    layout = layouts.LAYOUTS.get(upload.layout)
+    hidden = ("doubtful_street", "") if layout and layout.register else ("doubtful_street",)
+    for row in upload.rows.filter(set_aside="").order_by("number")[:SAMPLE_ROWS]:
         listed = understand(row, upload)
-        for cells, cell in zip(found, row.cells, strict=False):
+        for cells, column, cell in zip(found, upload.mapping, row.cells, strict=False):
             if cell and len(cells) < SAMPLES:
-                cells[without_personal_details(cell, listed)] = None
+                cells[HIDDEN if column in hidden else without_personal_details(cell, listed)] = None
     return [list(cells) for cells in found]
 
 
@@ -78,7 +92,10 @@ def to_mend(upload: Import) -> QuerySet[ImportRow]:
 
 def write_rows_to_mend(upload: Import, file: IO[bytes]) -> None:
     """Under the list's own headers, so that the mended file can be imported in its turn."""
-    headers = [_("Row"), _("Problem"), *upload.headers]
+    own = upload.headers
+    if upload.layout:  # its columns have become ours
+        own = [str(columns.LABELS.get(column, header)) for header, column in zip(own, upload.mapping, strict=True)]
+    headers = [_("Row"), _("Problem"), *own]
     lines = (
         [f"{row.sheet} {row.line}".strip(), " ".join(explain(row.problems)), *row.cells]
         for row in to_mend(upload).iterator()

@@ -9,21 +9,24 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import IO, Any
 
 import chardet
 import clevercsv
 from django.utils.translation import gettext as _
 
-from organizations.imports import workbooks
+from organizations.imports import contents, extracts, layouts, links, sections, translating, workbooks
 from organizations.imports.columns import guess_mapping
+from organizations.imports.selection import Selection
+from organizations.imports.tables import Line, Linked, Table, Unusable
 from organizations.values.text import unguard
 
 MAX_MEGABYTES = 30
 MAX_BYTES = MAX_MEGABYTES * 1_000_000
+MAX_UPLOAD_MEGABYTES = 59  # of a register's extract; the web server takes no more
 MAX_ROWS = 100_000
 MAX_COLUMNS = 100
 MAX_ROW_CHARACTERS = 100_000
@@ -39,6 +42,7 @@ ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 SEPARATORS = "\t;,|"  # the tab first, so that a single column is split nowhere
 NO_LIST = ("%PDF", "{\\rtf", "<?xml", "<!DOCTYPE", "<!doctype", "<html")
 KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how some programs keep a spreadsheet from dropping a leading zero
+LINK_FORMULA = re.compile(r'=(?:HYPERLINK|LIEN_HYPERTEXTE)\("([^"]+)"(?:[,;] ?"([^"]*)")?\)', re.IGNORECASE)
 ENTITY = re.compile(r"&#?\w{2,8};")  # in lists that were taken from a website
 INVISIBLE = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff]|_x000D_")
 # Normalizing sorts the accents on a letter, in a time that grows with the square of their number.
@@ -47,21 +51,16 @@ HEAPED_MARKS = re.compile(r"((?:[^\w\x00-\xff]|[\uff9e\uff9f]){30})(?:[^\w\x00-\
 _one_at_a_time = threading.Lock()  # so that the limits hold for the server, however many upload at once
 
 
-class Unusable(Exception):
-    """Why a list cannot be read, in one line for the person who brought it."""
-
-
-class Line(NamedTuple):
-    sheet: str
-    number: int
-    cells: list[str]
-
-
-@dataclass
-class Table:
-    headers: list[str]  # all empty where the list has none that we know
-    lines: list[Line]
-    skipped_sheets: list[str] = field(default_factory=list)
+def read_file(file: IO[bytes], selection: Selection) -> Table:
+    """Of a register's extract, only the selected rows are read. Any other list is read whole."""
+    with _one_at_a_time:
+        if extract := extracts.find(file):
+            table = _table(_lines(extract.rows(selection, MAX_ROWS)))
+            if extract.unselected and not table.lines:
+                raise Unusable(_("No row of the extract has these words or postcodes."))
+            return replace(_recognized(table), unread_rows=extract.unselected)
+    file.seek(0)
+    return read(file.read(MAX_BYTES + 1))
 
 
 def read(content: bytes | str) -> Table:
@@ -70,12 +69,21 @@ def read(content: bytes | str) -> Table:
         raise too_large()
     with _one_at_a_time:
         if isinstance(content, bytes) and workbooks.is_workbook(content):
-            table = _workbook(content)
-        else:
-            table = _table(_lines(_csv_rows(content if isinstance(content, str) else _decoded(content))))
+            return _recognized(_workbook(content))
+        return _recognized(_table(_lines(_csv_rows(content if isinstance(content, str) else _decoded(content)))))
+
+
+def _recognized(table: Table) -> Table:
+    """With what its headers mean, and which of its lines are no records."""
     if not table.lines:
         raise Unusable(_("The list has no rows."))
-    check_size(len(table.lines), len(table.headers))
+    if layout := layouts.layout_of(table.headers):
+        check_size(len(table.lines), 0)
+        return translating.translate(table, layout, MAX_COLUMNS)
+    check_size(len(table.lines), max(len(table.headers), *(len(line.cells) for line in table.lines)))
+    table.set_aside = sections.find(table)
+    table.mapping = contents.settle_name(table, guess_mapping(table.headers))
+    links.unfold(table, MAX_COLUMNS)
     return table
 
 
@@ -97,6 +105,19 @@ def cell_text(cell: object) -> str:
     text = INVISIBLE.sub("", text)
     text = (text if text.isascii() else unicodedata.normalize("NFC", HEAPED_MARKS.sub(r"\1", text))).strip()
     return wrapped[1] if (wrapped := KEPT_AS_TEXT.fullmatch(text)) else unguard(text).strip()
+
+
+def _cell(cell: object) -> str:
+    """A workbook's reader gives a cell with a link as [text, link]. A text file may hold the formula for one."""
+    if isinstance(cell, list):
+        text, link = map(cell_text, cell)
+    elif formula := LINK_FORMULA.fullmatch(text := cell_text(cell)):
+        text, link = formula[2], formula[1]
+    else:
+        return text
+    linked = Linked(text or link)
+    linked.link = link
+    return linked
 
 
 def _unreadable() -> Unusable:
@@ -176,8 +197,8 @@ def _lines(rows: Iterable[workbooks.Row]) -> Iterator[Line]:
         row_count, cell_count, characters = row_count + 1, cell_count + filled, characters + length
         if row_count > MAX_FILE_ROWS or cell_count > MAX_CELLS or characters > MAX_CHARACTERS:
             raise _too_much()
-        cells = [cell_text(cell) if cell != "" else "" for cell in row[:MAX_COLUMNS]]
-        if any(map(cell_text, filter(None, islice(row, MAX_COLUMNS, None)))):
+        cells = [_cell(cell) if cell != "" else "" for cell in row[: workbooks.MAX_WIDTH]]
+        if any(map(cell_text, filter(None, islice(row, workbooks.MAX_WIDTH, None)))):
             check_size(0, len(row))
         while cells and not cells[-1]:
             cells.pop()
@@ -186,29 +207,42 @@ def _lines(rows: Iterable[workbooks.Row]) -> Iterator[Line]:
 
 
 def _table(sheet: Iterable[Line]) -> Table:
-    lines = []
+    lines, has_layout = [], False
     for line in sheet:
         lines.append(line)
-        check_size(len(lines) - ROWS_ABOVE_HEADER, len(line.cells))
+        if len(lines) <= ROWS_ABOVE_HEADER:
+            has_layout = has_layout or bool(layouts.layout_of(line.cells))  # which may be wider than our limit
+        check_size(len(lines) - ROWS_ABOVE_HEADER, 0 if has_layout else len(line.cells))
     header = max(lines[:ROWS_ABOVE_HEADER], key=lambda line: _header_score(line.cells), default=None)
     if not header or not _header_score(header.cells):
-        return Table([""] * max((len(line.cells) for line in lines), default=0), lines)
+        untitled = Table([""] * max((len(line.cells) for line in lines), default=0), lines)
+        if not (lines and len(lines[0].cells) == len(untitled.headers) and contents.begins_with_header(untitled)):
+            return untitled
+        header = lines[0]
     # A list that was printed on several pages, or put together from several, repeats its header.
     return Table(header.cells, [line for line in lines if line.number > header.number and line.cells != header.cells])
 
 
 def _header_score(cells: list[str]) -> int:
     """One known word among several cells is no header: "association" may as well be a row's kind."""
+    if layouts.layout_of(cells):
+        return 3 * MAX_COLUMNS  # more than any other header can have
     mapping = guess_mapping(cells[:MAX_COLUMNS])
     known = len(set(mapping) - {""})
     is_header = known > 1 or (known and (len(cells) == 1 or mapping[0] == "name"))
+    if any(contents.MAILBOX.search(cell) or contents.is_web_address(cell) for cell in cells if len(cell) < 200):
+        return 0
     return 2 * known + ("name" in mapping) + (len(cells) > 1) if is_header else 0
+
+
+def _is_list(sheet: Table) -> bool:
+    return "name" in guess_mapping(sheet.headers) or bool(layouts.layout_of(sheet.headers))
 
 
 def _joined(sheets: dict[str, Table]) -> Table:
     """Every sheet that is a list of organizations, with equal headers in one column."""
     filled = {name: table for name, table in sheets.items() if table.lines}
-    lists = {name: table for name, table in filled.items() if "name" in guess_mapping(table.headers)}
+    lists = {name: table for name, table in filled.items() if _is_list(table)}
     lists = lists or dict(sorted(filled.items(), key=lambda sheet: -len(sheet[1].lines))[:1])
     places: dict[tuple[str, int], int] = {}
     lines: list[Line] = []
@@ -218,7 +252,7 @@ def _joined(sheets: dict[str, Table]) -> Table:
         for header in table.headers + [""] * (max(len(line.cells) for line in table.lines) - len(table.headers)):
             seen[header] += 1
             own.append(places.setdefault((header, seen[header]), len(places)))
-        check_size(len(lines) + len(table.lines), len(places))
+        check_size(len(lines) + len(table.lines), len(places) if len(lists) > 1 else 0)
         sheet = cell_text(name)[:100] if len(lists) > 1 else ""
         for line in table.lines:
             cells = [""] * len(places)

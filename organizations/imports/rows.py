@@ -7,7 +7,8 @@ from typing import cast
 from django.utils.translation import gettext_lazy as _
 
 from betfrika.lib.hashing import digest
-from organizations.imports import columns, history
+from organizations.imports import columns, history, numbers
+from organizations.imports.contents import is_web_address
 from organizations.models.lists import Import, ImportRow
 from organizations.values.addresses import address, earlier_towns
 from organizations.values.keys import name_key, scope_of
@@ -15,7 +16,7 @@ from organizations.values.normalize import classify, normalize
 from organizations.values.redacting import REDACTED
 from organizations.values.social import is_social
 from organizations.values.types import Kind, Subject, Value, Verdict
-from organizations.values.websites import normalize_website
+from organizations.values.websites import normalize_website, readable
 from organizations.values.words import table
 
 MAY_HAVE_OBJECTED = "may_have_objected"
@@ -26,6 +27,8 @@ PROBLEMS = {
     "too_long": _("Too long: %(column)s."),
     "invalid": _("Not understood, so left out: %(column)s."),
     "no_country": _("Left out: a phone number that cannot be read without its country."),
+    "no_area_code": _("Left out: a phone number whose area code is missing or unclear."),
+    "two_readings": _("Left out: a phone number that has lost either its zero or its plus sign. Write it in full."),
     "rounded": _("Left out: a number that the spreadsheet has rounded (%(column)s)."),
     "fax": _("Left out: a fax number."),
     "erased": _("Left out: a detail that was erased or objected to."),
@@ -39,7 +42,8 @@ LENGTHS = {
     "no_advertising": 5000,
 }  # fmt: skip
 MAX_VALUES_IN_CELL = 200
-NOTHING = columns.keys("lists.nothing") | {"", "0"}
+MOST_ORIGINS = 60
+MAY_BE_HOME = Verdict(True, ("may_be_home",), doubtful=True)
 SEPARATORS: dict[str, re.Pattern[str]] = {
     "email": re.compile(r"[;,|/<>()\s]"),
     "phone": re.compile(
@@ -50,7 +54,7 @@ SEPARATORS: dict[str, re.Pattern[str]] = {
     "registration": re.compile(r"[;|\n]"),
     "vat": re.compile(r"[;,|\n]"),
 }
-NUMERIC = ("phone", "postcode", "registration")  # which a spreadsheet may have taken for amounts
+NUMERIC = ("phone", "area_code", "postcode", "registration")  # which a spreadsheet may have taken for amounts
 AMOUNT = re.compile(r"'?([1-9]\d{0,2}(?:[,.'’]\d{3})+|\d+)(?:[.,]00?)?")
 POWER_OF_TEN = re.compile(r"(\d)[.,](\d+)E\+?(\d{1,2})", re.IGNORECASE)
 AT_SIGN = re.compile(r" ?(?:[(\[]at[)\]]|@) ?", re.IGNORECASE)
@@ -64,6 +68,7 @@ class ListedOrganization:
     fields: dict[str, str] = field(default_factory=dict)  # of the organization; none is empty
     values: dict[str, Value] = field(default_factory=dict)  # by their digest
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # likewise, once `judge` has been called
+    doubtful: set[str] = field(default_factory=set)  # the digests of addresses that may be somebody's home
     note: str = ""
     relationship: history.History = field(default_factory=history.History)
     problems: list[list[str]] = field(default_factory=list)
@@ -84,9 +89,12 @@ class ListedOrganization:
             self.remark("invalid", column)
 
     def judge(self) -> "ListedOrganization":
-        subject = self.subject
-        self.verdicts = {one: classify(value, subject) for one, value in self.values.items()}
+        self.verdicts = {one: self.verdict(value) for one, value in self.values.items()}
         return self
+
+    def verdict(self, value: Value) -> Verdict:
+        may_be_home = self.doubtful and digest(value.kind, value.key) in self.doubtful
+        return MAY_BE_HOME if may_be_home else classify(value, self.subject)
 
     @property
     def name_digests(self) -> list[str]:
@@ -109,13 +117,19 @@ def understand(row: ImportRow, upload: Import) -> ListedOrganization:
     if len(row.cells) > len(upload.headers):
         listed.remark("shifted", faulty=True)
     cells = _cells(listed, upload)
+    may_be_unnamed = _move_misplaced_name(listed, cells) or "name" not in upload.mapping or bool(upload.layout)
     _read_facts(listed, cells, upload)
     _read_addresses(listed, cells)
     _read_website(listed, cells.get("website", ""))
+    _read_links(listed, cells.get("link", ""))
     for kind in SEPARATORS:
-        if kind in cells:
+        if kind == "phone" and kind in cells:
+            _read_phones(listed, upload)
+        elif kind in cells:
             _read_values(listed, cast(Kind, kind), cells[kind])
     listed.fields = {name: text for name, text in listed.fields.items() if text}
+    if "name" not in listed.fields:
+        _name_by_website(listed, may_be_unnamed)
     name, city = listed.fields.get("name", ""), listed.fields.get("city", "")
     listed.scope = scope_of(listed.fields["website"], name, city) if "website" in listed.fields else ""
     listed.name_digest = digest("name", name_key(name, city))
@@ -128,15 +142,19 @@ def _cells(listed: ListedOrganization, upload: Import) -> dict[str, str]:
     """The row's text by column. Columns that may repeat are joined, a line for each."""
     cells: dict[str, str] = {}
     for header, column, cell in zip(upload.headers, upload.mapping, listed.row.cells, strict=False):
-        if column and REDACTED in cell and column != "note":
-            listed.remark("erased")
-            cell = cell if column in LENGTHS else cell.replace(REDACTED, "")
-        if column in NUMERIC:
-            cell = _digits(listed, cell, column)
-        if column and not _is_nothing(cell, column):
+        if column and (cell := _cleaned(listed, cell, column)):
             text = f"{header}: {cell}" if column == "note" and header else cell
             cells[column] = f"{cells[column]}\n{text}" if column in cells else text
     return cells
+
+
+def _cleaned(listed: ListedOrganization, cell: str, column: str) -> str:
+    if REDACTED in cell and column != "note":
+        listed.remark("erased")
+        cell = cell if column in LENGTHS else cell.replace(REDACTED, "")
+    if column in NUMERIC:
+        cell = _digits(listed, cell, column)
+    return "" if _is_nothing(cell, column) else cell
 
 
 def _digits(listed: ListedOrganization, cell: str, column: str) -> str:
@@ -151,7 +169,28 @@ def _digits(listed: ListedOrganization, cell: str, column: str) -> str:
 def _is_nothing(cell: str, column: str) -> bool:
     if len(cell) > 10 or (column == "country" and cell == "NA") or (column == "name" and cell.isalpha()):
         return False
-    return columns.key(cell) in NOTHING
+    return columns.is_nothing(cell)
+
+
+def _move_misplaced_name(listed: ListedOrganization, cells: dict[str, str]) -> bool:
+    """An address book may have the organization in the person's place, and a list its website in the name's.
+
+    True in the second case, which leaves the row without a name.
+    """
+    if listed.row.set_aside == "no_organization" and "person_name" in cells:
+        cells["name"] = cells.pop("person_name")
+    name = cells.get("name", "")
+    if name.lower().startswith(("www.", "http")) and is_web_address(name) and "website" not in cells:
+        cells["website"] = cells.pop("name")
+    return bool(name) and "name" not in cells
+
+
+def _name_by_website(listed: ListedOrganization, may_be_unnamed: bool) -> None:
+    """As a site that is added by its address alone: the name stays open, for a later list or a member of staff."""
+    if may_be_unnamed and "website" in listed.fields:
+        listed.fields["name"] = readable(scope_of(listed.fields["website"]))[: LENGTHS["name"]]
+    else:
+        listed.remark("no_name", faulty=True)
 
 
 def _read_facts(listed: ListedOrganization, cells: dict[str, str], upload: Import) -> None:
@@ -161,8 +200,6 @@ def _read_facts(listed: ListedOrganization, cells: dict[str, str], upload: Impor
             if len(text) > length:
                 listed.remark("too_long", column, faulty=True)
             listed.fields[column] = text[:length]
-    if "name" not in cells:
-        listed.remark("no_name", faulty=True)
 
     listed.fields["country"] = columns.country_named(cells["country"]) if "country" in cells else upload.default_country
     if "country" in cells and not listed.fields["country"]:
@@ -170,6 +207,11 @@ def _read_facts(listed: ListedOrganization, cells: dict[str, str], upload: Impor
     listed.fields["kind"] = columns.kind_named(cells["kind"]) if "kind" in cells else upload.default_kind
     if "kind" in cells and not listed.fields["kind"]:
         listed.remark("invalid", "kind")
+    if "chosen_origins" in cells:
+        codes = [columns.country_named(name) for name in _country_names(cells["chosen_origins"])]
+        listed.fields["chosen_origins"] = " ".join(dict.fromkeys(filter(None, codes)))
+        if not all(codes):
+            listed.remark("invalid", "chosen_origins")
     if "languages" in cells:
         codes = [columns.language_named(word) for word in re.findall(r"[^\s,;/|]+", cells["languages"])[:20]]
         listed.fields["languages"] = " ".join(dict.fromkeys(filter(None, codes)))
@@ -177,9 +219,15 @@ def _read_facts(listed: ListedOrganization, cells: dict[str, str], upload: Impor
             listed.remark("invalid", "languages")
 
 
+def _country_names(cell: str) -> list[str]:
+    """Codes may stand between spaces, names may not."""
+    names = re.split(r"[;,/|\n]| " if re.fullmatch(r"[A-Z]{2}(\W+[A-Z]{2})*", cell) else r"[;,/|\n]", cell)
+    return [name.strip() for name in names if name.strip()][:MOST_ORIGINS]
+
+
 def _read_addresses(listed: ListedOrganization, cells: dict[str, str]) -> None:
     country, postcode = listed.fields["country"], cells.get("postcode", "")
-    street = ", ".join(cells.get("street", "").splitlines())
+    street = ", ".join((cells.get("street") or cells.get("doubtful_street", "")).splitlines())
     if street and (number := cells.get("house_number")):
         street = f"{number} {street}" if country in table("countries.number_before_street") else f"{street} {number}"
     if both := POSTCODE_AND_TOWN.fullmatch(listed.fields.get("city", "")):
@@ -192,6 +240,8 @@ def _read_addresses(listed: ListedOrganization, cells: dict[str, str]) -> None:
             listed.fields["city"], listed.earlier_towns = whole.parts["city"][: LENGTHS["city"]], earlier_towns(whole)
     elif street or postcode:
         listed.add(address(street, postcode, town, country), "street")
+    if street and "street" not in cells:
+        listed.doubtful = set(listed.values)
     for line in cells.get("other_addresses", "").splitlines()[:MAX_VALUES_IN_CELL]:
         parts = line.split("|")
         other = address(parts[0], parts[1], parts[2], country) if len(parts) == 3 else None
@@ -211,19 +261,49 @@ def _read_website(listed: ListedOrganization, cell: str) -> None:
             listed.remark("invalid", "website")
 
 
-def _read_values(listed: ListedOrganization, kind: Kind, cell: str) -> None:
+def _read_links(listed: ListedOrganization, cell: str) -> None:
+    """A link behind the name gives way to the list's own column for the website."""
+    for link in cell.splitlines():
+        if "website" not in listed.fields or is_social(link) or "/" not in link:
+            _read_website(listed, link)
+
+
+def _read_phones(listed: ListedOrganization, upload: Import) -> None:
+    """Each column takes its area code from the nearest column for one on its left, or else from the first."""
+    cells = listed.row.cells + [""] * (len(upload.mapping) - len(listed.row.cells))
+    codes = [place for place, column in enumerate(upload.mapping) if column == "area_code"]
+    for place in (place for place, column in enumerate(upload.mapping) if column == "phone"):
+        nearest = max((one for one in codes if one < place), default=codes[0]) if codes else None
+        code = None if nearest is None else _cleaned(listed, cells[nearest], "area_code")
+        cell = TWO_NUMBERS.sub(r"\1;", _cleaned(listed, cells[place], "phone"))
+        for number in filter(str.strip, SEPARATORS["phone"].split(cell, MAX_VALUES_IN_CELL)):
+            try:
+                _read_phone(listed, number, code)
+            except numbers.Unclear as unclear:
+                listed.remark(str(unclear))
+
+
+def _read_phone(listed: ListedOrganization, number: str, area_code: str | None) -> None:
     country = listed.fields["country"]
-    if kind == "phone":
-        cell = TWO_NUMBERS.sub(r"\1;", cell)
-    elif kind == "email":
+    if "fax" in number.lower() and not re.search("t[eé]l|phone", number.lower()):
+        listed.remark("fax")
+        return
+    if area_code is not None:
+        number = numbers.with_area_code(number, area_code, country)
+    if country:
+        postcode = next((value.parts["postcode"] for value in listed.values.values() if value.kind == "address"), "")
+        number = numbers.restored(number, country, listed.fields.get("city", ""), postcode)
+    elif not re.match(r"[^\d+]*(\+|00)", number):
+        listed.remark("no_country")
+        return
+    listed.add(normalize("phone", number, country), "phone")
+
+
+def _read_values(listed: ListedOrganization, kind: Kind, cell: str) -> None:
+    if kind == "email":
         cell = AT_SIGN.sub("@", cell)
     parts = [part for part in SEPARATORS[kind].split(cell, MAX_VALUES_IN_CELL) if part.strip()]
     if kind == "email" and "@" in cell:  # the rest is a name or a word between two addresses
         parts = [part for part in parts if "@" in part]
     for part in parts:
-        if kind == "phone" and "fax" in part.lower() and not re.search("t[eé]l|phone", part.lower()):
-            listed.remark("fax")
-        elif kind == "phone" and not country and not re.match(r"[^\d+]*(\+|00)", part):
-            listed.remark("no_country")
-        else:
-            listed.add(normalize(kind, part, country), kind)
+        listed.add(normalize(kind, part, listed.fields["country"]), kind)

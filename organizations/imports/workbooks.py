@@ -10,13 +10,17 @@ import contextlib
 import io
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
 import sys
+import zipfile
 from collections import defaultdict
 from collections.abc import Generator, Iterator
+from pathlib import PurePosixPath
 from typing import Any
+from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
@@ -25,9 +29,14 @@ MAX_MEMORY_BYTES = 700_000_000
 MAX_CPU_SECONDS = 30
 MAX_SECONDS = 180  # by the clock, for a reader that hangs
 MAX_ROW_BYTES = 4_000_000
+MAX_WIDTH = 1000  # columns; another program's export may have far more than a list that we keep
+LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 DAMAGED, TOO_LARGE = 1, 3  # exit statuses
 
-Row = tuple[str, int, list[Any]]  # the sheet's name, the row's number, its cells
+Row = tuple[
+    str, int, list[Any]
+]  # the sheet's name, the row's number, its cells, of which one with a link is [text, link]
+Links = dict[int, dict[int, str]]  # by row and column, both from 0
 
 
 class Damaged(Exception):
@@ -69,10 +78,14 @@ def _main() -> None:
     signal.alarm(MAX_SECONDS)
     os.environ["RUST_BACKTRACE"] = "0"  # short of memory, the library hangs while it writes one
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+        content = sys.stdin.buffer.read()
+        book, links = CalamineWorkbook.from_filelike(io.BytesIO(content)), _links(content)
         for about in book.sheets_metadata:
             if about.visible == SheetVisibleEnum.Visible:
                 for number, cells in _filled_rows(book.get_sheet_by_name(about.name)):
+                    for column, link in links.get(about.name, {}).get(number - 1, {}).items():
+                        cells += [""] * (column + 1 - len(cells))
+                        cells[column] = [cells[column], link]
                     sys.stdout.write(json.dumps([about.name[:100], number, cells], default=str) + "\n")
     except MemoryError:
         sys.exit(TOO_LARGE)
@@ -100,6 +113,92 @@ def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:
         while cells and cells[-1] == "":
             cells.pop()
         yield index + 1, cells
+
+
+def _links(content: bytes) -> dict[str, Links]:
+    """By sheet. The library reads none, so they are looked up in the workbook's XML. The old XLS format has no XML."""
+    try:
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        return _ods_links(archive) if "content.xml" in archive.namelist() else _xlsx_links(archive)
+    except (zipfile.BadZipFile, ElementTree.ParseError, KeyError, ValueError):
+        return {}
+
+
+def _may_have_links(archive: zipfile.ZipFile, path: str) -> bool:
+    """Parsing a long sheet a second time is slow, and most have none."""
+    with archive.open(path) as file:
+        end = b""
+        while chunk := file.read(1_000_000):
+            if any(sign in end + chunk for sign in (b"hyperlink ", b"HYPERLINK", b"text:a ")):
+                return True
+            end = chunk[-10:]
+    return False
+
+
+def _attributes(element: ElementTree.Element) -> dict[str, str]:
+    """Without their namespaces, which differ between programs."""
+    return {name.rpartition("}")[2]: value for name, value in element.items()}
+
+
+def _related(archive: zipfile.ZipFile, path: str) -> dict[str, str]:
+    """What the ids in this part of an XLSX file stand for."""
+    part = PurePosixPath(path)
+    if (relations := f"{part.parent}/_rels/{part.name}.rels") not in archive.namelist():
+        return {}
+    return {one.get("Id", ""): one.get("Target", "") for one in ElementTree.fromstring(archive.read(relations))}
+
+
+def _xlsx_links(archive: zipfile.ZipFile) -> dict[str, Links]:
+    paths, found = _related(archive, "xl/workbook.xml"), {}
+    for sheet in map(_attributes, ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet")):
+        path = str("/xl" / PurePosixPath(paths[sheet["id"]])).lstrip("/")
+        if _may_have_links(archive, path):
+            found[sheet["name"]] = _xlsx_sheet_links(archive, path)
+    return found
+
+
+def _xlsx_sheet_links(archive: zipfile.ZipFile, path: str) -> Links:
+    targets = _related(archive, path)
+    links: Links = defaultdict(dict)
+    for _event, element in ElementTree.iterparse(archive.open(path)):
+        tag, cell, link = element.tag.rpartition("}")[2], "", ""
+        if tag == "hyperlink":
+            cell, link = element.get("ref", ""), targets.get(_attributes(element).get("id", ""), "")
+        elif tag == "c" and (formula := LINK_FORMULA.match(element.findtext("{*}f", ""))):
+            cell, link = element.get("r", ""), formula[1]
+        elif tag == "row":
+            element.clear()
+        if link and (place := re.match(r"([A-Z]{1,2})(\d+)", cell)):
+            column = sum(26**power * (ord(letter) - ord("A") + 1) for power, letter in enumerate(place[1][::-1]))
+            links[int(place[2]) - 1][column - 1] = link
+    return links
+
+
+def _ods_links(archive: zipfile.ZipFile) -> dict[str, Links]:
+    found: dict[str, Links] = {}
+    if not _may_have_links(archive, "content.xml"):
+        return found
+    links: Links = defaultdict(dict)
+    row = 0
+    for _event, element in ElementTree.iterparse(archive.open("content.xml")):
+        if element.tag.endswith("}table-row"):
+            column = 0
+            for cell in element:
+                if column < MAX_WIDTH and (link := _ods_link(cell)):
+                    links[row][column] = link
+                column += int(_attributes(cell).get("number-columns-repeated", 1))
+            row += int(_attributes(element).get("number-rows-repeated", 1))
+            element.clear()
+        elif element.tag.endswith("}table"):
+            found[_attributes(element)["name"]], links, row = links, defaultdict(dict), 0
+    return found
+
+
+def _ods_link(cell: ElementTree.Element) -> str:
+    if (anchor := cell.find(".//{*}a")) is not None:
+        return _attributes(anchor).get("href", "")
+    formula = LINK_FORMULA.search(_attributes(cell).get("formula", ""))
+    return formula[1] if formula else ""
 
 
 if __name__ == "__main__":

@@ -1,0 +1,85 @@
+"""Lines that structure a list and are no records: the headings of its sections, its totals and footnotes."""
+
+import re
+
+from organizations.imports import columns
+from organizations.imports.tables import Table
+from organizations.values.dictionary import lists_with
+from organizations.values.text import fold, words
+from organizations.values.words import phrases
+from organizations.values.words import table as word_table
+
+TOTAL, FOOTNOTE, AREA = (phrases(f"lists.{name}") for name in ("total_words", "footnote_words", "area_words"))
+DECORATED = re.compile(r"[-–—=*#_~>]{2,}.*|[-–—=*].*[-–—=*]|.*:|\W*\w?\W*")
+NUMBERED = re.compile(r"(?:\d{1,2}|[IVX]{1,4}|[A-Z])[.)] +")
+LONGEST = 150  # characters
+PHONE = re.compile(r"\W*[0+][\d\W]{8,}|\d{7,}")
+
+
+def find(table: Table) -> dict[int, str]:
+    """For the index of each such line, "section" or "total"."""
+    filled = [[cell for cell in line.cells if cell] for line in table.lines]
+    found = {index: "total" for index, cells in enumerate(filled) if _is_total(cells)}
+    full = [cells for index, cells in enumerate(filled) if len(set(cells)) > 1 and index not in found]
+    alone = {
+        index: cells[0]
+        for index, cells in enumerate(filled)
+        if len(set(cells)) == 1 and index not in found and len(cells[0]) <= LONGEST
+    }
+    for index, text in alone.items():
+        below = filled[index + 1] if index + 1 < len(filled) else []
+        if _is_heading(text) or (len(below) > 1 and _names_place(text, below)):
+            found[index] = "section"
+    if full and 0 in alone:  # a list with sections begins with a heading
+        found |= dict.fromkeys(_headings_in_capitals(alone, full), "section")
+    return found
+
+
+def _is_total(cells: list[str]) -> bool:
+    """As "Total: 12 churches" is. Not so "Total Praise", or "Total" with a town or a number to call."""
+    label = next((cell for cell in cells if not _is_figure(cell)), cells[0] if cells else "")
+    text = fold(label[:LONGEST])
+    if total := TOTAL.match(text):
+        rest = text[total.end() :]
+        is_label = _is_figure(rest) or re.search(r"[:=]\s*(\d|$)", rest) or columns.country_named(rest)
+        return bool(is_label) and all(cell is label or _is_figure(cell) for cell in cells)
+    if len(cells) == 1 and (note := FOOTNOTE.match(text)):
+        return bool(re.match(r"\s*(:|\d+[./-]\d)", text[note.end() :]))
+    return len(cells) == 1 and text[:1].isdigit() and _is_figure(text)
+
+
+def _is_figure(text: str) -> bool:
+    """Nothing but numbers and words such as "12 associations in total"."""
+    if len(text) > LONGEST or PHONE.fullmatch(text):
+        return False
+    return all(word.isdigit() or _is_general(word) for word in words(text))
+
+
+def _is_general(word: str) -> bool:
+    return any(word in word_table(f"lists.{name}") for name in ("heading_words", "total_words", "small_words"))
+
+
+def _is_heading(text: str) -> bool:
+    """As "Churches (12)" and "2. Other associations" are, while "Association 2000" is a name."""
+    if DECORATED.fullmatch(text):
+        return True
+    text = re.sub(r"\(\d+\)$", "", NUMBERED.sub("", text, count=1))
+    return bool(columns.kind_named(text)) or all(map(_is_general, words(text)))
+
+
+def _names_place(text: str, below: list[str]) -> bool:
+    """A country, a region, or the town of the row below."""
+    is_country = len(text) > 3 and columns.country_named(text)
+    return bool(is_country or AREA.match(fold(text))) or fold(text) in map(fold, below[1:])
+
+
+def _headings_in_capitals(alone: dict[int, str], full: list[list[str]]) -> list[int]:
+    """Where the records are not in capitals, lone words in capitals are headings. An acronym is no word."""
+    if 2 * sum(cells[0].isupper() for cells in full) > len(full):
+        return []
+    found = [
+        index
+        for index, text in alone.items()
+        if text.isupper() and all(word.isdigit() or len(word) > 5 or lists_with(word) for word in words(text))
+    ]
+    return found if found[:1] == [0] and len(found) > 1 else []
