@@ -53,11 +53,8 @@ AMBIGUOUS_HEADERS = {
     "gemeente": ["name", "city"],
     "denomination": ["name", "denomination"],
 }
-REPEATABLE = (
-    frozenset(
-        {"link", "email", "area_code", "phone", "social", "form", "registration", "vat", "other_addresses", "note"}
-    )
-    | history.REPEATABLE
+REPEATABLE = history.REPEATABLE.union(
+    ["link", "email", "area_code", "phone", "social", "form", "registration", "vat", "other_addresses", "note"]
 )
 ROLE = phrases("cues.role")
 BRITISH_POSTCODE = re.compile(r"[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}")

@@ -79,9 +79,8 @@ def draft_from_rows(
     headers = list(dict.fromkeys(["name", *(column for row in rows for column in row)]))
     reading.check_size(len(rows), len(headers))
     cells = ([reading.cell_text(row.get(column)) for column in headers] for row in rows)
-    table = Table(
-        headers, [Line("", number, one) for number, one in enumerate(cells, 1)], mapping=guess_mapping(headers)
-    )
+    lines = [Line("", number, one) for number, one in enumerate(cells, 1)]
+    table = Table(headers, lines, mapping=guess_mapping(headers))
     return draft(
         table, label, url=url, source=source, user=user, default_kind=default_kind, default_country=default_country
     )

@@ -30,11 +30,9 @@ def unfold(table: Table, most_columns: int) -> None:
 
 def _address(cell: str) -> str:
     """Where the text is an address itself, that counts: a copied cell often keeps the link of its original."""
-    if (
-        not isinstance(cell, Linked)
-        or MAILBOX.search(cell)
-        or (is_web_address(cell) and not cell.endswith(("..", "…")))
-    ):
+    if not isinstance(cell, Linked):
+        return ""
+    if (MAILBOX.search(cell) or is_web_address(cell)) and not cell.endswith(("..", "…")):
         return ""
     scheme, _colon, rest = cell.link.partition(":")
     if scheme.lower() == "mailto":

@@ -19,7 +19,7 @@ import clevercsv
 from django.utils.translation import gettext as _
 
 from organizations.imports import contents, extracts, layouts, links, sections, translating, workbooks
-from organizations.imports.columns import guess_mapping
+from organizations.imports.columns import guess_mapping, is_bare_name
 from organizations.imports.selection import Selection
 from organizations.imports.tables import Line, Linked, Table, Unusable
 from organizations.values.text import unguard
@@ -228,7 +228,8 @@ def _header_score(cells: list[str]) -> int:
     if layouts.layout_of(cells):
         return 3 * MAX_COLUMNS  # more than any other header can have
     mapping = guess_mapping(cells[:MAX_COLUMNS])
-    known = len(set(mapping) - {""})
+    has_persons = any(is_bare_name(cell) and not column for cell, column in zip(cells, mapping, strict=False))
+    known = len(set(mapping) - {""}) + has_persons
     is_header = known > 1 or (known and (len(cells) == 1 or mapping[0] == "name"))
     if any(contents.MAILBOX.search(cell) or contents.is_web_address(cell) for cell in cells if len(cell) < 200):
         return 0

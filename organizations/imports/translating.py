@@ -15,7 +15,6 @@ from organizations.values.words import table as word_table
 SEVERAL = " ::: "  # between Google's values in one cell
 BUILT_IN = "* "  # before Google's own labels, such as "* myContacts"
 LABELLED = re.compile(r"(.+ \d) (label|type)")  # a header that says what the others of its group hold
-ADDRESS = ("street", "doubtful_street", "whole_address", "postcode", "city", "country")
 OF_A_PERSON = ("name", "person_name", "person_role", "person_email")
 WORD = re.compile(r"[^\W_]+")
 LONGEST_ACRONYM = 5
@@ -152,9 +151,7 @@ class _RowReader:
             return next(known, filled[-1])
         if column in columns.REPEATABLE:
             values = [value for cell in filled for value in cell.split(SEVERAL)]
-            return "\n".join(
-                value for value in values if column != "tags" or not value.startswith("* ")
-            )  # Google's own
+            return "\n".join(value for value in values if column != "tags" or not value.startswith(BUILT_IN))
         filled = [cell.partition(SEVERAL.strip())[0].strip() for cell in filled]
         if column == "person_name":
             return " ".join(filled)

@@ -33,9 +33,8 @@ MAX_WIDTH = 1000  # columns; another program's export may have far more than a l
 LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 DAMAGED, TOO_LARGE = 1, 3  # exit statuses
 
-Row = tuple[
-    str, int, list[Any]
-]  # the sheet's name, the row's number, its cells, of which one with a link is [text, link]
+# The sheet's name, the row's number, and its cells. A cell with a link is [text, link].
+Row = tuple[str, int, list[Any]]
 Links = dict[int, dict[int, str]]  # by row and column, both from 0
 
 

@@ -93,9 +93,8 @@ class Command(commands.Command):
 def read(file: Path, only: selection.Selection) -> Table:
     try:
         with file.open("rb") as opened:
-            return reading.read_file(
-                opened if opened.seekable() else io.BytesIO(opened.read(reading.MAX_BYTES + 1)), only
-            )
+            is_pipe = not opened.seekable()
+            return reading.read_file(io.BytesIO(opened.read(reading.MAX_BYTES + 1)) if is_pipe else opened, only)
     except OSError as error:
         raise CommandError(f"{file}: {error.strerror}") from None
     except Unusable as error:

@@ -74,7 +74,7 @@ def test_a_preview_changes_no_record(preview):
         ("phone", "0661 / 48 02 13", {"+49661480213"}),
         ("phone", "661480213,00", {"+49661480213"}),
         ("phone", "661,480,213", {"+49661480213"}),
-        ("phone", "4.9661480213E+10", {"+49661480213"}),
+        ("phone", "4.96614802130E+11", {"+496614802130"}),
         ("address", "Domweg 4, 36037 Fulda", {"Domweg 4, 36037 Fulda"}),
         ("postcode", '="01067"', {"01067"}),
         ("postcode", "36.037", {"36037"}),
@@ -362,6 +362,7 @@ def test_the_command_reports_each_row_that_it_could_not_take(tmp_path):
     said = io.StringIO()
     call_command("import_organizations", tmp_path / "a.csv", "--country", "Allemagne", stderr=said)
     assert said.getvalue().splitlines() == [
+        "Columns read: name as name; town as city",
         "Columns left out (--notes keeps them): colour",
         "row 3 (faulty): The name is missing.",
         "new: 1, faulty: 1",
