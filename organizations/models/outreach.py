@@ -99,7 +99,7 @@ class Consent(models.Model):
 
 
 class PartnerContact(Searched):
-    """A person who gave us their details. For one-to-one use: no mailing reads this table, and an export only if asked."""
+    """A person who gave us their details, for one-to-one use. No mailing reads this table; an export only if asked."""
 
     class Basis(models.TextChoices):
         ANSWERED = "answered", _("answered us")
