@@ -32,10 +32,21 @@ BYTE_ORDER_MARK = "\ufeff"  # without it, Excel does not read a CSV file as UTF-
 def export_xlsx(
     modeladmin: admin.ModelAdmin, request: HttpRequest, selection: QuerySet[Organization]
 ) -> FileResponse | None:
-    if not (records := _records(request, selection, "xlsx")):
+    return _workbook(request, selection, with_people=False)
+
+
+@admin.action(description=_("Export to Excel with partner contacts (personal data)"), permissions=["export"])
+def export_with_people(
+    modeladmin: admin.ModelAdmin, request: HttpRequest, selection: QuerySet[Organization]
+) -> FileResponse | None:
+    return _workbook(request, selection, with_people=True)
+
+
+def _workbook(request: HttpRequest, selection: QuerySet[Organization], with_people: bool) -> FileResponse | None:
+    if not (records := _records(request, selection, "xlsx", with_people)):
         return None
     file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
-    formats.write_xlsx(records, file)
+    formats.write_xlsx(records, file, with_people)
     file.seek(0)
     return FileResponse(file, as_attachment=True, filename=_filename("xlsx"))
 
@@ -47,19 +58,19 @@ def export_csv(
     if not (records := _records(request, selection, "csv")):
         return None
     return StreamingHttpResponse(
-        chain([BYTE_ORDER_MARK], formats.as_csv(records)),
+        chain([BYTE_ORDER_MARK], formats.as_csv_in_words(records)),
         content_type="text/csv; charset=utf-8",
         headers={"Content-Disposition": content_disposition_header(True, _filename("csv"))},
     )
 
 
 def _records(
-    request: HttpRequest, selection: QuerySet[Organization], format: str
+    request: HttpRequest, selection: QuerySet[Organization], format: str, with_people: bool = False
 ) -> Iterator[exporting.ExportedRecord] | None:
     if not door.open_organizations().filter(pk__in=selection.values("pk")).exists():
         messages.warning(request, gettext("Nothing to export: these organizations have objected or are restricted."))
         return None
-    return exporting.records(exporting.begin(format, cast(User, request.user)), selection)
+    return exporting.records(exporting.begin(format, cast(User, request.user)), selection, with_people)
 
 
 def _filename(format: str) -> str:
@@ -90,6 +101,7 @@ class ExportAdmin(ReadOnlyAdmin):
             export,
             original=export,
             export=export,
+            people=export.people.count(),
             page=Paginator(entries, ROWS_PER_PAGE).get_page(request.GET.get("page")),
             objected=Organization.objects.objected().filter(exported__export=export).distinct()[:ROWS_PER_PAGE],
         )

@@ -7,14 +7,18 @@ from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Max, Q, QuerySet
+from django.utils import timezone
 
+from betfrika.lib.hashing import digest
 from betfrika.lib.sql import insert
 from organizations import covering
 from organizations.contacts import subject_of
-from organizations.models import Contact, Objection, Organization
+from organizations.models import Contact, Event, Objection, Organization
 from organizations.models.lists import Export, Exported
-from organizations.outreach import door
+from organizations.models.message import Message
+from organizations.models.outreach import ExportedPerson, Offer, PartnerContact, Reason, person_digest
+from organizations.outreach import door, people
 from organizations.values.keys import street_key
 from organizations.values.redacting import redact_addresses, redact_details
 from organizations.values.spellings import Finder, for_value
@@ -25,6 +29,7 @@ CHUNK = 1000
 ExportedRecord = dict[str, Any]
 FACTS = ("name", "kind", "city", "country", "website", "stage")
 TEXTS = ("legal_form", "description", "denomination", "origin", "no_advertising")
+OF_A_PERSON = ("name", "role", "email", "phone", "basis", "given_on")
 LISTS = {
     "emails": "email", "phones": "phone", "contact_forms": "form", "registrations": "registration", "vat": "vat",
     "social": "social",
@@ -50,7 +55,7 @@ def note(export: Export, organizations: Sequence[Organization]) -> None:
     export.count += len(entries)
 
 
-def records(export: Export, selection: QuerySet[Organization]) -> Iterator[ExportedRecord]:
+def records(export: Export, selection: QuerySet[Organization], with_people: bool = False) -> Iterator[ExportedRecord]:
     """The selection, by name. Each chunk passes the door anew, so an objection also stops an export under way."""
     chosen = Organization.objects.filter(pk__in=selection.values("pk")).order_by("sort_name", "pk")
     pks = list(chosen.values_list("pk", flat=True))
@@ -61,8 +66,67 @@ def records(export: Export, selection: QuerySet[Organization]) -> Iterator[Expor
             contacts[contact.organization_id].append(contact)
         organizations = list(door.open_organizations().filter(pk__in=chunk).order_by("sort_name", "pk"))
         note(export, organizations)
+        dealings = _Dealings(chunk)
+        reachable = [one.pk for one in organizations if not dealings.why_withheld(one)]
+        partners = _take_people(export, reachable) if with_people else {}
         for organization in organizations:
-            yield _record(organization, contacts[organization.pk])
+            own = contacts[organization.pk]
+            record = _record(organization, own) | dealings.of(organization, own)
+            yield record | ({"people": partners.get(organization.pk, [])} if with_people else {})
+
+
+class _Dealings:
+    """Our history with some organizations, in a fixed number of queries."""
+
+    def __init__(self, pks: list[int]) -> None:
+        self.usernames = dict(User.objects.values_list("pk", "username"))
+        self.held = set(Message.objects.holding().filter(organization__in=pks).values_list("organization", flat=True))
+        contacts = Event.objects.filter(organization__in=pks).contacts()
+        self.last_contact = dict(contacts.values_list("organization").annotate(Max("at")))
+        self.tags = defaultdict(list)
+        tagged = Organization.tags.through.objects.filter(organization__in=pks).order_by("tag__name")
+        for pk, name in tagged.values_list("organization", "tag__name"):
+            self.tags[pk].append(name)
+
+    def why_withheld(self, organization: Organization) -> str:
+        """Why the export has no way to reach it, although we may know one."""
+        if organization.stage == Organization.Stage.DECLINED:
+            return Reason.DECLINED.value
+        return Reason.HELD.value if organization.pk in self.held else ""
+
+    def of(self, organization: Organization, contacts: list[Contact]) -> ExportedRecord:
+        last_contact = self.last_contact.get(organization.pk)
+        return {
+            "owner": self.usernames.get(organization.owner_id or 0, ""),
+            "tags": [_only_usable(name, organization, contacts) for name in self.tags[organization.pk]],
+            "priority": organization.priority,
+            "last_contact": timezone.localdate(last_contact) if last_contact else None,
+            "follow_up_on": organization.follow_up_on,
+            "follow_up_task": _only_usable(organization.follow_up_task, organization, contacts),
+            "offers": [offer for offer in Offer.values if offer in organization.offers],
+            "origin_countries": organization.origin_countries.split(),
+            "withheld": self.why_withheld(organization),
+        }
+
+
+def _take_people(export: Export, pks: list[int]) -> dict[int, list[dict[str, Any]]]:
+    """The partner contacts of these organizations. Each is recorded as leaving the house."""
+    found = list(PartnerContact.objects.filter(organization__in=pks).order_by("name", "pk"))
+    leaving = [person for person, is_barred in zip(found, people.barred(found), strict=True) if not is_barred]
+    insert(
+        ExportedPerson(
+            export=export,
+            person=person,
+            name_digest=person_digest(person.name),
+            email_digest=digest("email", person.email),
+            phone_digest=digest("phone", person.phone),
+        )
+        for person in leaving
+    )
+    by_organization = defaultdict(list)
+    for person in leaving:
+        by_organization[person.organization_id].append({name: getattr(person, name) for name in OF_A_PERSON})
+    return by_organization
 
 
 def _record(organization: Organization, contacts: list[Contact]) -> ExportedRecord:
@@ -102,10 +166,18 @@ def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str
     return Export.objects.filter(pk__in=Exported.objects.filter(held).values("export")).order_by("-created_at")
 
 
+def exports_of_people(partners: Iterable[int] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:
+    """The exports that held these partner contacts, or one with such a name, mailbox or number."""
+    known = set(digests) - {""}
+    held = Q(person__in=partners) | Q(name_digest__in=known) | Q(email_digest__in=known) | Q(phone_digest__in=known)
+    return Export.objects.filter(pk__in=ExportedPerson.objects.filter(held).values("export")).order_by("-created_at")
+
+
 def exports_concerning(objection: Objection) -> QuerySet[Export]:
     """Whoever took these before the objection holds a copy that it does not reach, and must be told (Article 19)."""
     concerned = covering.concerned(objection, with_spared=False)
-    exports = exports_of(concerned, objection.blocks.values_list("digest", flat=True))
+    digests = list(objection.blocks.values_list("digest", flat=True))
+    exports = exports_of(concerned, digests) | exports_of_people(digests=digests)
     return exports.filter(created_at__lte=objection.created_at).select_related("user")
 
 

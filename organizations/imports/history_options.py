@@ -84,5 +84,7 @@ def _who_follows_up(name: str | None, accounts: Accounts) -> int | None:
     if name:
         return _account(name, accounts)
     if len(accounts.users) > 1:
-        raise CommandError("The list has follow-ups without an owner, which nobody would see. Add --follow-ups-to NAME.")
+        raise CommandError(
+            "The list has follow-ups without an owner, which nobody would see. Add --follow-ups-to NAME."
+        )
     return accounts.users[0].pk if accounts.users else None

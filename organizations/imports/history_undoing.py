@@ -17,18 +17,20 @@ Note = dict[str, Any]  # what `history_changes` noted about a claim that it appl
 ORDER = ("person", "tag", "offer", "priority", "contact", "follow_up", "owner", "stage")
 
 
-def take_back(organization: Organization, row: Imported, others: Sequence[Imported]) -> None:
+def take_back(organization: Organization, rows: Sequence[Imported], others: Sequence[Imported]) -> None:
     """What one of the `others` says too stays, and from now on counts as that list's. The caller saves the rows."""
-    row.changes.pop("said", None)
-    gave = row.changes.pop("gave", {})
+    gave = []
+    for row in reversed(rows):  # a list can name an organization twice, and a merge brings two rows together
+        row.changes.pop("said", None)
+        gave += row.changes.pop("gave", {}).items()
     before = {name: getattr(organization, name) for name in relationship.COLUMNS}
-    for claim in sorted(gave, key=lambda claim: ORDER.index(claim.partition(":")[0])):
+    for claim, note in sorted(gave, key=lambda pair: ORDER.index(pair[0].partition(":")[0])):
         if claim.startswith("stage:"):
-            _take_back_stage(organization, claim.removeprefix("stage:"), gave[claim], others)
+            _take_back_stage(organization, claim.removeprefix("stage:"), note, others)
         elif heir := next((other for other in others if claim in claims_of(other)), None):
-            _pass_on(heir, claim, gave[claim])
+            _pass_on(heir, claim, note)
         else:
-            _take_back(organization, claim, gave[claim], row, others)
+            _take_back(organization, claim, note, rows[0], others)
     if changed := [name for name, value in before.items() if getattr(organization, name) != value]:
         organization.save(update_fields=changed)
 

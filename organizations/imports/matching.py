@@ -10,15 +10,18 @@ from django.db.models.functions import RowNumber
 
 from betfrika.lib.hashing import digest
 from organizations.digests import other_digests
+from organizations.imports import history, history_changes
+from organizations.imports.history_changes import Additions, Standing
 from organizations.imports.rows import LENGTHS, ListedOrganization
 from organizations.imports.screening import FREE_TEXT, shut_out, without_personal_details
 from organizations.models import Alias, Contact, Event, FieldSource, Organization
 from organizations.models.lists import Imported, ImportRow
 from organizations.values.keys import name_key, scope_of
 from organizations.values.names import name_words
+from organizations.values.origins import countries_in
 from organizations.values.websites import is_named_by_address
 
-FIELDS = (*LENGTHS, "kind", "country", "website", "languages")
+FIELDS = (*LENGTHS, "kind", "country", "website", "languages", "chosen_origins")
 # So many records of one name or site are compared with a row. Among more, a shared value must pick the one.
 CROWD = 20
 Outcome = ImportRow.Outcome
@@ -39,6 +42,7 @@ class Record:
     postcodes: set[str] = field(default_factory=set)
     notes: dict[str, int | None] = field(default_factory=dict)  # the id of each text
     rejected_scopes: Sequence[str] = ()  # of websites that staff have said are not this organization's
+    standing: Standing | None = None  # only for a list that tells of the relationship
 
 
 class Known:
@@ -84,8 +88,11 @@ class Known:
         if crowded := {name for name, count in Counter(name for _pk, name in named).items() if count == CROWD}:
             values = {one for listed in batch if listed.name_digest in crowded for one in listed.values}
             related += _first_few(Contact.objects.all(), "digest", values, "organization")
-        for record, name in _records({pk for pk, _key in related} - self.stored.keys()):
+        pks = {pk for pk, _key in related} - self.stored.keys()
+        standings = history_changes.load(pks) if pks and history.is_in(batch[0].row.upload) else {}
+        for record, name in _records(pks):
             self.stored[record.pk or 0] = record
+            record.standing = standings.get(record.pk or 0)
             self.add(record, name, record.values)
         for pk, name in earlier:
             if pk in self.stored:
@@ -155,6 +162,7 @@ class RowChange:
     agreed: list[str]
     note: str
     same_note: int | None  # the id of the timeline entry that already says what the row's note does
+    history: Additions
 
 
 def plan(batch: Sequence[ListedOrganization], known: Known) -> list[RowChange]:
@@ -202,6 +210,7 @@ def _contradicts(listed: ListedOrganization, record: Record) -> bool:
     if "phone" in shared:
         return False
     unrelated = bool(listed.values and record.values) and not shared
+    unrelated &= not listed.row.upload.layout  # an address book has a row for each person of an organization
     if not (listed.scope and record.scope):
         return unrelated and "city" not in listed.fields
     if _is_at(record, listed.scope) or record.sources.get("website") == FieldSource.PERSON:
@@ -236,12 +245,15 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
     record = found or Record()
     for name in FREE_TEXT & listed.fields.keys():
         listed.fields[name] = without_personal_details(listed.fields[name], listed)
+    if _origins_follow_from_text(listed):
+        del listed.fields["chosen_origins"]
     filled, agreed = _compare(listed, record)
+    additions = _history(listed, record)
     note = without_personal_details(listed.note, listed)
     same_note = record.notes.get(note)
     note = "" if note in record.notes else note
     is_news = any(not _agrees(listed, record, name) for name in filled)
-    adds = is_news or note or len(_shared(listed, record)) < len(listed.values)
+    adds = is_news or note or additions.gives or len(_shared(listed, record)) < len(listed.values)
     listed.row.outcome = Outcome.NEW if not found else Outcome.FILLS if adds else Outcome.KNOWN
 
     record.fields |= filled
@@ -250,7 +262,20 @@ def _change(listed: ListedOrganization, found: Record | None) -> RowChange:
     record.values |= {one: value.kind for one, value in listed.values.items()}
     record.postcodes |= _postcodes(listed)
     record.notes |= {note: None} if note else {}
-    return RowChange(listed, record, not found, filled, agreed, note, same_note)
+    return RowChange(listed, record, not found, filled, agreed, note, same_note, additions)
+
+
+def _origins_follow_from_text(listed: ListedOrganization) -> bool:
+    """As in an export. Nobody has chosen them then, and they go on following the text."""
+    chosen = listed.fields.get("chosen_origins")
+    return bool(chosen and set(chosen.split()) == set(countries_in(listed.fields.get("origin", ""))))
+
+
+def _history(listed: ListedOrganization, record: Record) -> Additions:
+    if not history.is_in(listed.row.upload):
+        return Additions()
+    record.standing = record.standing or Standing()
+    return history_changes.plan(listed, record.standing)
 
 
 def _compare(listed: ListedOrganization, record: Record) -> tuple[dict[str, str], list[str]]:
@@ -277,4 +302,6 @@ def _is_open(record: Record, name: str) -> bool:
 def _agrees(listed: ListedOrganization, record: Record, name: str) -> bool:
     if name == "website":
         return _is_at(record, listed.scope)
+    if name == "chosen_origins":
+        return set(listed.fields[name].split()) == set(record.fields.get(name, "").split())
     return name in record.fields and name_words(listed.fields[name]) == name_words(record.fields[name])

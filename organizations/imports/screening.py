@@ -12,11 +12,12 @@ from betfrika.lib.hashing import digest
 from organizations import covering
 from organizations.contacts import unstorable
 from organizations.digests import other_digests
-from organizations.imports import batches
+from organizations.imports import batches, history
 from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
 from organizations.models.contact import domain_digest
 from organizations.models.lists import Import, ImportRow
+from organizations.outreach import people
 from organizations.redacting import HashFinder, erased_on_request
 from organizations.values.finding import detail_spans
 from organizations.values.keys import enclosing_scopes
@@ -26,13 +27,17 @@ from organizations.values.spellings import BETWEEN_CELLS
 from organizations.values.types import Value
 
 READ_IN_FULL = frozenset({"kind", "country", "postcode", "website", "email", "phone"})
-KINDS_OF_COLUMN = {"street": "address", "postcode": "address", "other_addresses": "address", "website": "social"}
+KINDS_OF_COLUMN = {
+    **dict.fromkeys(["street", "doubtful_street", "postcode", "other_addresses"], "address"),
+    "website": "social",
+}
 UNCOMMITTED = timedelta(seconds=10)  # how long after its date an objection may have become visible
 FREE_TEXT = ("description", "no_advertising")
 
 
 def screen(batch: Sequence[ListedOrganization]) -> None:
     """Empty the rows of those who objected, and take single erased values out of the others."""
+    _keep_out_people(batch)
     if not batch or not (Block.objects.exists() or Forgotten.objects.exists()):
         return
     held, signs = [_held(listed) for listed in batch], [_signs(listed) for listed in batch]
@@ -63,6 +68,19 @@ def screen(batch: Sequence[ListedOrganization]) -> None:
         if found:
             listed.remark(MAY_HAVE_OBJECTED)
     _note_losses(batch[0].row.upload, causes)
+
+
+def _keep_out_people(batch: Sequence[ListedOrganization]) -> None:
+    """A contact person who has objected, or is erased or restricted, leaves the row with their name and all."""
+    named = [(listed, person) for listed in batch for person in listed.relationship.people]
+    for (listed, _person), is_barred in zip(named, people.barred([person for _row, person in named]), strict=True):
+        if is_barred:
+            theirs = history.person_places(listed)
+            listed.row.cells = [
+                REDACTED if cell and place in theirs else cell for place, cell in enumerate(listed.row.cells)
+            ]
+            listed.relationship.people = []
+            listed.remark("erased")
 
 
 def _vouched(batch: Sequence[ListedOrganization], asked: set[str]) -> set[str]:
@@ -158,7 +176,7 @@ def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
 
 def _free_cells(listed: ListedOrganization) -> list[str]:
     """With the others empty. An organization, its town, street, website or mailbox may bear an erased person's name."""
-    own = {"name", "city", "street", "website", "email"}
+    own = {"name", "city", "street", "doubtful_street", "website", "email"}
     columns = chain(listed.row.upload.mapping, repeat(""))
     return ["" if column in own else cell for cell, column in zip(listed.row.cells, columns, strict=False)]
 
@@ -190,5 +208,6 @@ def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> 
             row.cells[place] = REDACTED
     cleaned = understand(row, row.upload)
     listed.fields, listed.note, listed.scope = cleaned.fields, cleaned.note, cleaned.scope
+    listed.relationship = cleaned.relationship
     listed.values = {one: value for one, value in cleaned.values.items() if one not in banned}
     listed.judge().remark("erased")

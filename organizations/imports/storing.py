@@ -9,10 +9,12 @@ from django.utils import timezone
 from betfrika.lib.sql import insert
 from organizations import objections, records, respelling
 from organizations.contacts import new_contact, settle_doubt
+from organizations.imports import history_changes
 from organizations.imports.matching import Record, RowChange
 from organizations.imports.rows import MAY_HAVE_OBJECTED
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported, ImportRow
+from organizations.outreach import relationship
 
 
 def store(upload: Import, changes: Sequence[RowChange]) -> None:
@@ -21,8 +23,9 @@ def store(upload: Import, changes: Sequence[RowChange]) -> None:
     sightings = _store_values(upload, changes, organizations)
     events = _store_events(upload, changes, organizations)
     tagged = _tag(upload, [organization.pk for organization in organizations.values()])
+    histories = history_changes.store(upload, changes, organizations)
     imported = []
-    for change, seen, logged in zip(changes, sightings, events, strict=True):
+    for change, seen, logged, history in zip(changes, sightings, events, histories, strict=True):
         pk = organizations[change.record].pk
         done: dict[str, Any] = {
             "created": change.created,
@@ -32,6 +35,7 @@ def store(upload: Import, changes: Sequence[RowChange]) -> None:
             "events": [event.pk for event in logged],
             "same_note": change.same_note,
             "tagged": pk in tagged,
+            **history,
         }
         done = {name: what for name, what in done.items() if what}
         imported.append(
@@ -57,7 +61,8 @@ def _store_organizations(changes: Sequence[RowChange]) -> dict[Record, Organizat
             if open_ones:
                 records.set_fields(organization, FieldSource.LIST, open_ones)
         elif change.created:
-            organizations[record] = Organization(**record.fields)
+            standing = {name: getattr(record.standing, name) for name in relationship.COLUMNS if record.standing}
+            organizations[record] = Organization(**record.fields, **standing)
             organizations[record].derive()
             new.append(organizations[record])
     insert(new)
@@ -114,7 +119,10 @@ def _store_events(
         }
         who = {"organization_id": organizations[change.record].pk, "user_id": upload.user_id}
         by_row.append([Event(kind=kind, text=text, **who) for kind, text in texts.items() if text])
-    insert(event for events in by_row for event in events)
+    entries = [event for events in by_row for event in events]
+    for entry in entries:
+        entry.derive()
+    insert(entries)
     return by_row
 
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from organizations import contacts, records
-from organizations.imports import importing
+from organizations.imports import history_undoing, importing
 from organizations.models import Contact, Event, FieldSource, Organization, Sighting
 from organizations.models.lists import Import, Imported
 from organizations.models.message import Message
@@ -32,7 +32,7 @@ class Plan(NamedTuple):
 
     removed: OrganizationQuerySet  # only this list names them
     restored: OrganizationQuerySet  # they lose what only this list gave
-    staying: OrganizationQuerySet  # worked on since, or the privacy officer must be able to find them as they are
+    staying: OrganizationQuerySet  # worked on since, and lose only history; or closed, and stay as they are
 
 
 def plan(upload: Import, among: list[int] | None = None) -> Plan:
@@ -61,10 +61,12 @@ def stayed(upload: Import) -> OrganizationQuerySet:
 def run(upload: Import) -> None:
     """Each batch deletes the record of what it has dealt with, so another worker can go on where this one ends."""
     pks = sorted(set(upload.records.values_list("organization", flat=True)))
+    new_tags = history_undoing.tags_made_by(upload)
     for first in range(0, len(pks), BATCH):
         with transaction.atomic():
             upload.undone = dict(Counter(upload.undone) + _undo(upload, pks[first : first + BATCH]))
             upload.save(update_fields=["undone", "position"])
+    history_undoing.delete_unused(new_tags)
     upload.rows.all().delete()
     upload.state, upload.undone["kept"] = State.UNDONE, stayed(upload).count()
     upload.save(update_fields=["state", "undone"])
@@ -76,27 +78,31 @@ def _undo(upload: Import, pks: list[int]) -> Counter[str]:
     removed, restored, _staying = (list(group.values_list("pk", flat=True)) for group in plan(upload, pks))
     Organization.objects.filter(pk__in=removed).delete()
 
-    rows = upload.records.filter(organization__in=restored)
-    others = defaultdict(list)
-    for other in (
-        Imported.objects.filter(organization__in=restored)
-        .exclude(upload=upload)
-        .select_related("upload")
-        .order_by("pk")
-    ):
-        others[other.organization_id].append(other)
+    ours, others = defaultdict(list), defaultdict(list)
+    still_open = Organization.objects.active().filter(pk__in=pks)
+    for row in Imported.objects.filter(organization__in=still_open).select_related("upload__tag").order_by("pk"):
+        (ours if row.upload_id == upload.pk else others)[row.organization_id].append(row)
+    # A wrong stage or owner must not stay for good because somebody has made a call since.
+    for pk, its_rows in ours.items():
+        if any("said" in row.changes or "gave" in row.changes for row in its_rows):
+            history_undoing.take_back(organizations[pk], its_rows, others[pk])
+            Imported.objects.bulk_update([*its_rows, *others[pk]], ["changes"])
+
+    rows = [row for pk in restored for row in ours[pk]]
     for row in rows:
         _leave_to_other_lists(upload, row, others[row.organization_id])
-    _remove_additions(upload, list(rows))
+    _remove_additions(upload, rows)
     for row in rows:
         _take_back_fields(organizations[row.organization_id], row)
-    rows.delete()
+    upload.records.filter(organization__in=restored).delete()
     return Counter(removed=len(removed), restored=len(restored))
 
 
 def _leave_to_other_lists(upload: Import, row: Imported, others: list[Imported]) -> None:
     """What another list says too stays, and from now on counts as that list's."""
     ours = row.changes
+    if upload.tag and ours.get("tagged") and history_undoing.keep_tag(upload.tag, others):
+        del ours["tagged"]
     for other in others:
         theirs = other.changes
         if ours.pop("created", False):

@@ -27,14 +27,12 @@ from organizations.models.consent_proof import ConsentProof
 from organizations.models.message import Message
 from organizations.models.organization import is_active, is_shared_domain
 from organizations.models.outreach import Consent, Offer, Outgoing, PartnerContact, Step
-from organizations.models.person import restricted_digests
-from organizations.outreach import relationship
+from organizations.outreach import people, relationship
 from organizations.outreach.forms import PartnerContactForm
 from organizations.outreach.outgoing import has_objected
 from organizations.redacting import HashFinder, erased_on_request
 from organizations.values.emails import email, is_free_mail, mail_domain
 from organizations.values.normalize import classify
-from organizations.values.text import fold
 from organizations.values.types import Value
 
 LONGEST_MESSAGE = 3000
@@ -135,7 +133,7 @@ def record(sent: Outgoing, form: YesForm) -> bool:
     person.organization = organization
     is_storable = _may_store(person)
     _note_interest(organization, sent, data["offers"], _content(person, data["message"]) if is_storable else {})
-    if is_storable and not any(_is_same(person, known) for known in organization.partner_contacts.all()):
+    if is_storable and not any(person.is_same_as(known) for known in organization.partner_contacts.all()):
         relationship.save_partner_contact(person)
     if not data.get("wants_mail"):
         return True
@@ -147,22 +145,13 @@ def record(sent: Outgoing, form: YesForm) -> bool:
 
 
 def _may_store(person: PartnerContact) -> bool:
-    """Not one who objected, or had a detail erased or restricted."""
-    return not (
-        Block.objects.in_force().filter(digest__in=person.digests).exists()
-        or person.digests & restricted_digests()
-        or HashFinder(erased_on_request()).excerpt(_signature(person))
-    )
-
-
-def _signature(person: PartnerContact) -> str:
-    return "\n".join(filter(None, [person.name, person.role, person.email, person.phone]))
+    return not any(people.barred([person]))
 
 
 def _content(person: PartnerContact, typed: str) -> dict[str, str]:
     """The details stand below the text too: staff must see them where they differ from a known person's."""
     words = HashFinder(erased_on_request()).redact("\n".join(map(smtp.one_line, typed.splitlines())))
-    text = f"{words}\n\n{_signature(person)}".strip()
+    text = f"{words}\n\n{people.signature(person)}".strip()
     return {
         "name": person.name,
         "address": person.email,
@@ -192,13 +181,6 @@ def note(message: Message, code: str) -> None:
     organization = Organization.objects.get(pk=message.organization_id or 0)
     organization.offers = list(dict.fromkeys([*organization.offers, *filter(None, code.split(","))]))
     organization.save(update_fields=["offers"])
-
-
-def _is_same(person: PartnerContact, known: PartnerContact) -> bool:
-    """Colleagues may share the office's phone, so a number tells only where there is no mailbox to go by."""
-    if fold(person.name) == fold(known.name):
-        return True
-    return person.email == known.email if person.email else person.phone == known.phone
 
 
 def _awaiting(organization: Organization, address: str) -> QuerySet[ConsentProof]:

@@ -19,9 +19,11 @@ from django.utils import timezone
 from betfrika import policy
 from betfrika.celery import app, wake
 from organizations import respelling
-from organizations.exports.exporting import exports_of
+from organizations.digests import digests_of
+from organizations.exports.exporting import exports_of, exports_of_people
 from organizations.imports import screening
 from organizations.models import Contact, Organization
+from organizations.models.outreach import PartnerContact, person_digest
 from organizations.values import spellings
 from organizations.values.keys import phrase_words
 from organizations.values.places.finding import address_spans
@@ -92,9 +94,17 @@ def discard(organizations: Iterable[Organization], user: User | None) -> None:
 
 
 def exports_holding(value: Value) -> list[int]:
-    """A person's value is never exported."""
+    """A person's value is exported only as a partner contact's, and only where staff asked for those."""
     holders = Contact.objects.generic().holding(value).values("organization")
-    return list(exports_of(Organization.objects.filter(pk__in=holders)).values_list("pk", flat=True))
+    exports = exports_of(Organization.objects.filter(pk__in=holders)) | exports_of_people(digests=digests_of(value))
+    return list(exports.values_list("pk", flat=True))
+
+
+def _exports_naming(search: Search, hits: list[Hit]) -> list[int]:
+    """Those that held a partner contact whom it found, or one of the very name who has been removed since."""
+    partners = [hit.pk for hit in hits if hit.model is PartnerContact]
+    exports = exports_of_people(partners, [person_digest(search.words)])
+    return sorted({*search.export_ids, *exports.values_list("pk", flat=True)})
 
 
 @transaction.atomic
@@ -156,6 +166,7 @@ def _search(search: Search) -> None:
     hits = [hit for hit in scanning.everywhere(finder, progress=_progress(search)) if hit.rule.is_shown]
     hits += _rows_under_other_keys(search, hits)
     found = {"hits": _first_keys(hits), "found": len(hits), "mail_files": len(scanning.mail_files(finder))}
+    found["export_ids"] = _exports_naming(search, hits)
     Search.objects.filter(pk=search.pk, state=State.SEARCHING).update(state=State.FOUND, failed_at=None, **found)
 
 

@@ -41,7 +41,7 @@ def apply(case: RightsRequest, user: User) -> None:
         if correction.field == "website":
             _vouch_for_the_rest(organization, case)
         if correction.field in FIELDS:
-            records.set_fields(organization, FieldSource.PERSON, {correction.field: correction.text}, user)
+            records.rectify(organization, correction.field, correction.text, user)
             timeline.log(organization, Event.Kind.RECTIFIED, user, code=correction.field)
         else:
             _correct_value(organization, correction, user)

@@ -18,10 +18,12 @@ from betfrika import policy
 from betfrika.lib import setting
 from crawling.models import Page
 from crawling.models.services import Call, Lookup, Provider
+from organizations.countries import origin_names
 from organizations.digests import digests_of
-from organizations.exports.exporting import exports_of
+from organizations.exports.exporting import exports_of, exports_of_people
 from organizations.models import Block, Contact, Event, Organization, Sighting
 from organizations.models.consent_proof import ConsentProof
+from organizations.models.goods import Goods
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Offer, Outgoing, PartnerContact, Step
 from organizations.redacting import Mask
@@ -38,7 +40,7 @@ from privacy.rights import corrections, restriction, standing
 Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
 MAY_MENTION = (
-    (Event, ["text"]),
+    (Event, ["text", "changes"]),
     (Consent, ["given_by", "how"]),
     (Message, ["subject", "text", "whole_text"]),
     (Page, ["text"]),
@@ -118,18 +120,48 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
     mailboxes = organization.contacts.generic().ever_theirs().shown().values("digest")
     messages = organization.messages.filter(address_digest__in=mailboxes, stored_at__lte=until, event__isnull=False)
     texts = {one.event_id: f"{one.subject}\n\n{one.whole_text or one.text}".strip() for one in messages}
-    events = organization.events.filter(~Q(text="") | Q(pk__in=texts), at__lte=until).order_by("at")
+    with_text = ~Q(text="") | Q(pk__in=texts) | Q(kind=Event.Kind.GOODS)
+    events = organization.events.filter(with_text, at__lte=until).exclude(logged_at__gt=until).select_related("goods")
     given = {str(pk): text for pk, text in texts.items()} if edited is None else edited
+
+    def text_of(event: Event) -> str:
+        """Of an entry that staff have corrected since, the officer has not seen today's words."""
+        is_unseen = event.corrected_at and event.corrected_at > until
+        return given.get(str(event.pk), "" if is_unseen else hide(_words_of(event)))
+
     return {
         str(event.pk): {"date": _day(event.at), "kind": event.get_kind_display(), "text": text}
-        for event in events
-        if (text := given.get(str(event.pk), hide(event.text)))
+        for event in events.order_by("at", "pk")
+        if (text := text_of(event))
     }
+
+
+def _words_of(event: Event) -> str:
+    if not (goods := getattr(event, "goods", None)):
+        return event.text
+    amounts = [f"{_label(Goods, name)}: {amount}" for name in Goods.AMOUNTS if (amount := getattr(goods, name))]
+    return " · ".join(filter(None, [goods.get_direction_display(), *amounts, goods.destination, event.text]))
+
+
+def _label(model: type[Model], field: str) -> str:
+    return str(model._meta.get_field(field).verbose_name)  # type: ignore[union-attr]
+
+
+def _standing(organization: Organization) -> dict[str, str]:
+    """How we have filed it. What to do next is free text, and the officer reads it on the record."""
+    facts = {
+        "chosen_origins": ", ".join(origin_names(organization.origin_countries)),
+        "stage": organization.get_stage_display(),
+        "priority": organization.get_priority_display(),
+        "offers": ", ".join(Offer.labels_in(",".join(organization.offers))),
+        "follow_up_on": organization.follow_up_on.isoformat() if organization.follow_up_on else "",
+    }
+    return {_label(Organization, name): text for name, text in facts.items() if text}
 
 
 def _organization(organization: Organization, released: dict[str, Section] | None) -> Section:
     facts = {
-        str(Organization._meta.get_field(name).verbose_name): str(  # type: ignore[union-attr]
+        _label(Organization, name): str(
             getattr(organization, f"get_{name}_display")() if name in ("kind", "country") else text
         )
         for name in FACTS
@@ -138,7 +170,7 @@ def _organization(organization: Organization, released: dict[str, Section] | Non
     own = organization.contacts.generic().shown().exclude(decision=Contact.Decision.REJECTED).order_by("kind", "rank")
     return {
         "name": organization.name,
-        "facts": facts,
+        "facts": facts | _standing(organization),
         "listed_since": _day(organization.created_at),
         "kept": inventory.how_long(inventory.TABLE["organizations.Organization"]),
         "restricted": bool(organization.restricted_at),
@@ -220,6 +252,9 @@ def _mentions(value: Value, organizations: set[Organization], given_whole: Itera
     for model, columns in MAY_MENTION:
         holding = Q(*((f"{column}__icontains", key) for column in columns for key in keys_of(value)), _connector=Q.OR)
         holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
+    for model, column, owner in ((Organization, "follow_up_task", "pk"), (Goods, "destination", "event__organization")):
+        holding = Q(*((f"{column}__icontains", key) for key in keys_of(value)), _connector=Q.OR)
+        holders.update(model._default_manager.filter(holding).values_list(owner, flat=True))
     for hit in scanning.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
         is_told_elsewhere = hit.model in (Page, Contact, Sighting, PartnerContact) or (hit.model, hit.pk) in given
@@ -243,7 +278,7 @@ def _mention(hit: scanning.Hit, page: Page | None) -> Section:
 
 
 def _recipients(value: Value, organizations: list[Organization], is_held: bool, was_mailed: bool) -> list[str]:
-    """Those who really got something. No outside service gets a mailbox or number, and no export a person's."""
+    """Those who really got something. No outside service gets a mailbox or number."""
     named = [_("Betfrika's outreach staff") if is_held else _("Betfrika's privacy officer")]
     if host := setting.hosting_provider():
         named.append(_("%(name)s, who runs our servers") % {"name": host})
@@ -263,6 +298,9 @@ def _recipients(value: Value, organizations: list[Organization], is_held: bool, 
     if exported := {*exports_of(organizations).values_list("pk", flat=True), *searches.exports_holding(value)}:
         text = _("Lists taken out of our system that hold the organization: %(count)s. Ask us who has them.")
         named.append(text % {"count": len(exported)})
+    if naming := exports_of_people(digests=digests_of(value)).count():
+        text = _("Lists taken out of our system that name you as a contact person: %(count)s. Ask us who has them.")
+        named.append(text % {"count": naming})
     return named
 
 
