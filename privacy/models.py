@@ -97,6 +97,11 @@ class RightsRequest(models.Model):
     def __str__(self) -> str:
         return pgettext("rights request", "Request %(number)s") % {"number": self.pk}
 
+    @staticmethod
+    def task_key(organization: Organization) -> str:
+        """Under this, `edited_notes` holds what staff plan to do next there."""
+        return f"task-{organization.pk}"
+
     @property
     def has_mailbox(self) -> bool:
         """Not once the address is dropped, or redacted by an erasure."""

@@ -10,8 +10,8 @@ from django.db.models import Count, Min
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from organizations.admin.list_page import shown_tasks
 
+from organizations.admin.list_page import shown_tasks
 from organizations.forms import colleague_name
 from organizations.models import Organization
 from organizations.models.colleagues import Handover

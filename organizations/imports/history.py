@@ -239,3 +239,11 @@ def _mailbox_named(listed: "ListedOrganization", name: str) -> str:
     own = {word for word in words(name) if len(word) > 2} - set(words(listed.fields.get("name", "")))
     mailboxes = (value.key for value in listed.values.values() if value.kind == "email")
     return next((key for key in mailboxes if own.intersection(words(key.partition("@")[0]))), "")
+
+
+def complete_mapping(headers: list[str], mapping: list[str], rows: list[list[str]]) -> list[str]:
+    return mapping
+
+
+def open_questions(upload: Import) -> list[str]:
+    return []

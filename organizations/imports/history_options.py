@@ -84,7 +84,5 @@ def _who_follows_up(name: str | None, accounts: Accounts) -> int | None:
     if name:
         return _account(name, accounts)
     if len(accounts.users) > 1:
-        raise CommandError(
-            "The list has follow-ups without an owner, which nobody would see. Add --follow-ups-to NAME."
-        )
+        raise CommandError("Some follow-ups have no owner, so nobody would see them. Add --follow-ups-to ACCOUNT.")
     return accounts.users[0].pk if accounts.users else None

@@ -89,21 +89,22 @@ def remove(organization: Organization) -> tuple[list[Value], list[str]]:
         names.append(organization.scope)
     history = LogEntry.objects.filter(content_type=ContentType.objects.get_for_model(Organization))
     history.filter(object_id=str(organization.pk)).delete()
-    _drop_released_copies(organization.events.values_list("pk", flat=True))
+    _drop_released_copies([*organization.events.values_list("pk", flat=True), RightsRequest.task_key(organization)])
     organization.messages.all().make_nobodys()  # or the mailbox would bring them back, under another record
     Organization.objects.filter(pk=organization.pk).delete()
     return [contact.value for contact in contacts if contact.kind in ONE_READER], names
 
 
-def _drop_released_copies(event_ids: Iterable[int | None]) -> None:
+def _drop_released_copies(keys: Iterable[int | str | None]) -> None:
     """An access request keeps the text of each note or message that the officer released.
 
     Those of entries that are gone go too: a message that staff have corrected has a new one.
     """
-    going = set(map(str, event_ids))
+    going = set(map(str, keys))
     for case in RightsRequest.objects.exclude(edited_notes={}):
         entries = Event.objects.filter(pk__in=list(filter(str.isdecimal, case.edited_notes)))
-        staying = set(map(str, entries.values_list("pk", flat=True))) - going
+        tasks = {key for key in case.edited_notes if not key.isdecimal()}
+        staying = {*map(str, entries.values_list("pk", flat=True)), *tasks} - going
         if len(staying) < len(case.edited_notes):
             case.edited_notes = {pk: text for pk, text in case.edited_notes.items() if pk in staying}
             case.save(update_fields=["edited_notes"])

@@ -12,6 +12,7 @@ from typing import Any
 
 from django.db.models import Model, Q
 from django.utils import timezone
+from django.utils.text import capfirst
 from django.utils.translation import gettext as _
 
 from betfrika import policy
@@ -129,11 +130,15 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
         is_unseen = event.corrected_at and event.corrected_at > until
         return given.get(str(event.pk), "" if is_unseen else hide(_words_of(event)))
 
-    return {
+    found = {
         str(event.pk): {"date": _day(event.at), "kind": event.get_kind_display(), "text": text}
         for event in events.order_by("at", "pk")
         if (text := text_of(event))
     }
+    key = RightsRequest.task_key(organization)  # like a message, it is withheld unless the officer saw it
+    if task := hide(organization.follow_up_task) if edited is None else edited.get(key):
+        found[key] = {"date": _day(until), "kind": capfirst(_label(Organization, "follow_up_task")), "text": task}
+    return found
 
 
 def _words_of(event: Event) -> str:
@@ -148,7 +153,7 @@ def _label(model: type[Model], field: str) -> str:
 
 
 def _standing(organization: Organization) -> dict[str, str]:
-    """How we have filed it. What to do next is free text, and the officer reads it on the record."""
+    """How we have filed it. What to do next is free text, and so stands among the notes."""
     facts = {
         "chosen_origins": ", ".join(origin_names(organization.origin_countries)),
         "stage": organization.get_stage_display(),

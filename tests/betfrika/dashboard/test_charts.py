@@ -43,9 +43,7 @@ def test_the_chart_the_filter_and_a_mailing_agree(admin_client):
     assert mailings.create(selection, None).recipients.get().organization.name == "Club open"
 
 
-def test_a_long_list_follows_a_consent_at_once_and_a_rule_after_the_job(
-    admin_client, staff, monkeypatch
-):
+def test_a_long_list_follows_a_consent_at_once_and_a_rule_after_the_job(admin_client, staff, monkeypatch):
     monkeypatch.setattr(reach, "LARGE", 1)
     first, _second = club("un", country="SN"), club("deux", country="SN")
     reach.refresh()
