@@ -19,7 +19,6 @@ from betfrika.lib.admin import id_in
 from crawling.reasons import Reason
 from crawling.search.searching import none_found
 from organizations import postcodes
-from organizations.admin.report_filter import MAY_READ_REPORT
 from organizations.countries import country_choices, origin_name
 from organizations.forms import colleague_name
 from organizations.models import Contact, Organization, Tag, WebsiteStatus
@@ -30,7 +29,7 @@ from organizations.models.organization import comes_from, due_this_week, overdue
 from organizations.models.outreach import Offer, Step
 from organizations.outreach import handover, responses
 from organizations.outreach.reach import Reach, among
-from organizations.report.figures import Figure, Outcome
+from organizations.report.figures import MAY_READ_REPORT, Figure, Outcome
 from organizations.values.origins import AFRICA
 from organizations.values.text import fold
 

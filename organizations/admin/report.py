@@ -14,9 +14,8 @@ from django.utils.translation import pgettext_lazy
 from django.views.decorators.http import require_safe
 
 from betfrika.lib import setting
-from organizations.admin.report_filter import MAY_READ_REPORT
 from organizations.report import figures, periods
-from organizations.report.figures import Figure, Total
+from organizations.report.figures import MAY_READ_REPORT, Figure, Total
 from organizations.report.periods import Period
 from organizations.report.tables import Report
 

@@ -28,6 +28,7 @@ from organizations.report.periods import Period
 from organizations.values.redacting import redact_details
 from organizations.values.text import fold
 
+MAY_READ_REPORT = ["organizations.view_organization", "organizations.view_event"]
 NONE, NOT_SHOWN = "none", "hidden"  # the keys of two rows
 # replied.2026-10-01.2026-12-31, and for one row of a table also .country.BE
 FIGURE = re.compile(r"([a-z-]+)\.((?:1|2[01])[\d-]+)\.((?:1|2[01])[\d-]+)(?:\.([a-z]+)\.(\w{1,16}))?", re.ASCII)
