@@ -122,12 +122,11 @@ class UserAdmin(auth_admin.UserAdmin, PagesAdmin):
     def take_over(self, request: StaffRequest, pk: int) -> HttpResponse:
         if not (leaver := leaving.with_work_left().filter(pk=pk).first()):  # as after a double click
             return redirect("admin:auth_user_changelist")
-        form = leaving.SuccessorForm(request.POST if request.method == "POST" else None)
+        form = leaving.SuccessorForm(leaver, request.POST if request.method == "POST" else None)
         name = {"name": leaver.get_full_name() or leaver.username}
         if form.is_valid():
-            handover.hand_over_everything(
-                leaver, form.cleaned_data["successor"], request.user, form.cleaned_data["note"]
-            )
+            successor, note = form.cleaned_data["successor"], form.cleaned_data.get("note", "")
+            handover.hand_over_everything(leaver, successor, request.user, note)
             self.message_user(request, gettext("The work of %(name)s has been handed over.") % name)
             return redirect("admin:auth_user_changelist")
         title = gettext("Who takes over from %(name)s?") % name

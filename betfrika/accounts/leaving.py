@@ -47,8 +47,10 @@ class SuccessorForm(forms.Form):
     )
     note = HandoverNoteField()
 
-    def __init__(self, data: Any = None) -> None:
+    def __init__(self, leaver: User, data: Any = None) -> None:
         super().__init__(data)
+        if not Organization.objects.active().filter(owner=leaver).exists():  # there is no timeline to hold it
+            del self.fields["note"]
         self.offered = {str(user.pk): user for user in colleagues().order_by("first_name", "username")}
         named = [(pk, colleague_name(user)) for pk, user in self.offered.items()]
         self.fields["successor"].choices = [("", "–"), *named, (NOBODY, gettext("nobody"))]  # type: ignore[attr-defined]
