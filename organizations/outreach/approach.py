@@ -19,6 +19,8 @@ from organizations.outreach.permission import UNKNOWN, Permission, permissions
 
 QUIET_TIME = timedelta(days=30)
 CHUNK = 500  # organizations to ask about at once
+# Besides a mailing, these start the quiet time: an e-mail or letter that staff logged, and a list's "last contact".
+WRITTEN_BY_HAND = Q(kind=Event.Kind.CONTACT) | Q(kind__in=[Event.Kind.MAIL, Event.Kind.LETTER], logged_at__isnull=False)
 
 
 @dataclass
@@ -142,6 +144,9 @@ class History:
             # A record that a restore lost may have been listed again, and is then known by its name.
             for key in (organization, address) if organization else (*fingerprints, address):
                 self.messages[key].append(Sent(bool(mailing and of_mailing == mailing.pk), at))
+        by_hand = Event.objects.approaches().filter(lately, WRITTEN_BY_HAND, organization__in=ids)
+        for organization, at in by_hand.values_list("organization", "at"):
+            self.messages[organization].append(Sent(False, at))
 
         self.answers: dict[int, list[tuple[str, datetime]]] = defaultdict(list)
         self.consents: dict[int, list[Consent]] = defaultdict(list)  # the last recorded first

@@ -44,7 +44,7 @@ class Answer(NamedTuple):
 
 def among(ids: Iterable[int]) -> Q:
     """The ids stand in the SQL itself, since a database takes only so many parameters."""
-    return Q(pk__in=RawSQL(",".join(map(str, ids)) or "NULL", ()))
+    return Q(pk__in=RawSQL(",".join(map(str, ids)) or "0", ()))  # no row has this id
 
 
 class Reach:

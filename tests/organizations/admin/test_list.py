@@ -103,3 +103,30 @@ def test_who_may_only_look_is_offered_no_action(client, django_user_model, churc
 
 def test_an_organization_cannot_be_deleted_past_the_erasure(admin_client, church):
     assert admin_client.post(f"{LIST}{church.pk}/delete/", {"post": "yes"}).status_code == 403
+
+
+def apply_to_all(client, action, query="hidden=too", **answer):
+    selection = {"action": action, "select_across": "1", "_selected_action": 0, "apply": ""}
+    return client.post(f"{LIST}?{query}", selection | answer)
+
+
+def test_stage_priority_and_follow_up_are_set_in_bulk_but_not_for_closed_records(admin_client, admin_user, church):
+    closed = make_organization("Closed", "https://closed.example/", restricted_at=timezone.now())
+    day = timezone.localdate() + timedelta(days=3)
+    apply_to_all(admin_client, "set_stage", "hidden=too&stage=new&order=suggested", stage="contacted")
+    apply_to_all(admin_client, "set_priority", priority="high")
+    apply_to_all(admin_client, "set_follow_up", follow_up_on=day, follow_up_task="Call")
+    assert "Either choose a date" in apply_to_all(admin_client, "set_follow_up").text
+    rows = Organization.objects.order_by("sort_name")
+    assert list(rows.values_list("stage", "priority", "follow_up_on", "follow_up_task", "owner")) == [
+        ("new", "", None, "", None),
+        ("partner", "high", day, "Call", admin_user.pk),
+        ("contacted", "high", day, "Call", admin_user.pk),
+    ]
+    assert [one.events.filter(kind="stage").count() for one in rows] == [0, 0, 1]
+
+    apply_to_all(admin_client, "set_follow_up", remove="on")
+    apply_to_all(admin_client, "set_priority", priority="none")
+    assert set(rows.values_list("priority", "follow_up_on", "follow_up_task")) == {("", None, "")}
+    apply_to_all(admin_client, "assign", owner="", note="Amina has left.")
+    assert (church.events.get(kind="handover").text, closed.events.count()) == ("Amina has left.", 0)
