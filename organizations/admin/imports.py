@@ -21,7 +21,7 @@ from betfrika.lib import disk
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import workers
 from organizations import tasks
-from organizations.imports import columns, history, importing, preview, reading, undoing
+from organizations.imports import columns, importing, preview, reading, undoing
 from organizations.imports.forms import SettingsForm, UploadForm
 from organizations.imports.history_form import HistoryForm
 from organizations.models import Organization
@@ -171,7 +171,6 @@ class ImportAdmin(PagesAdmin):
             "columns": list(zip(form.columns, preview.samples(upload), strict=True)),
             "layout": preview.layout_title(upload),
             "has_names": columns.names_organizations(upload.mapping),
-            "open_questions": history.open_questions(upload),
         }
         return self.render(request, "organizations/imports/preview.html", upload.label, **context)
 

@@ -38,6 +38,7 @@ LABELS = {
     "follow_up_task": _("what to do"),
     "offers": _("interested in"),
     "person_name": _("contact person"),
+    "person_first_name": _("contact person's first name"),
     "person_role": _("contact person's role"),
     "person_email": _("contact person's e-mail address"),
     "person_phone": _("contact person's phone number"),
@@ -206,14 +207,14 @@ def _people(listed: "ListedOrganization", cells: dict[str, str], upload: Import)
 def person_places(listed: "ListedOrganization") -> list[int]:
     """Where the row's cells are about its contact person."""
     mapping = listed.row.upload.mapping[: len(listed.row.cells)]
-    return [place for place, column in enumerate(mapping) if column in (*PERSON_COLUMNS, "first_name")]
+    return [place for place, column in enumerate(mapping) if column in PERSON_COLUMNS]
 
 
 def _person(listed: "ListedOrganization", cells: dict[str, str], upload: Import) -> PartnerContact:
     basis = named.basis_named(cells["person_basis"]) if cells["person_basis"] else upload.history.get("basis", "")
     if cells["person_basis"] and not basis:
         listed.remark("no_basis")
-    name = _short(listed, "person_name", cells["person_name"], TEXT_LENGTH)
+    name = _short(listed, "person_name", f"{cells['person_first_name']} {cells['person_name']}", TEXT_LENGTH)
     given_on = _past_day(listed, "person_given_on", cells["person_given_on"], upload)
     return PartnerContact(
         name=name,
@@ -239,11 +240,3 @@ def _mailbox_named(listed: "ListedOrganization", name: str) -> str:
     own = {word for word in words(name) if len(word) > 2} - set(words(listed.fields.get("name", "")))
     mailboxes = (value.key for value in listed.values.values() if value.kind == "email")
     return next((key for key in mailboxes if own.intersection(words(key.partition("@")[0]))), "")
-
-
-def complete_mapping(headers: list[str], mapping: list[str], rows: list[list[str]]) -> list[str]:
-    return mapping
-
-
-def open_questions(upload: Import) -> list[str]:
-    return []

@@ -48,17 +48,29 @@ def complete_mapping(headers: list[str], mapping: list[str], rows: list[list[str
         cells = Counter({cell: count for cell, count in cells.items() if not named.is_nothing(cell)})
         others = mapping[:place] + mapping[place + 1 :]
         if is_either:
-            column = "owner" if "person_name" in others or _are_colleagues(cells) else "person_name"
+            may_be_theirs = "name" in others and "person_name" not in others
+            column = "person_name" if may_be_theirs and not _are_colleagues(cells) else "owner"
         else:
             column = _status_column(header, cells, mapping[place], others) or _person_column(header, cells, mapping)
         if column and (column in columns.REPEATABLE or column not in others):
             mapping[place] = column
-    if "person_name" in mapping and "person_role" not in mapping:
-        for place, header in enumerate(headers):
-            if not mapping[place] and named.phrase(header) in named.phrases("history.role_headers"):
-                mapping[place] = "person_role"
-                break
+    if "name" in mapping:
+        _map_person(headers, mapping)
     return mapping
+
+
+def _map_person(headers: list[str], mapping: list[str]) -> None:
+    """Beside an organization's name, "Name", "First name" and "Role" are about its contact person."""
+    tables = {
+        "person_name": "lists.bare_name_headers",
+        "person_first_name": "lists.first_name_headers",
+        "person_role": "history.role_headers",
+    }
+    for column, usual in tables.items():
+        places = [place for place, one in enumerate(headers) if columns.key(one) in columns.keys(usual)]
+        free = [place for place in places if not mapping[place]]
+        if free and column not in mapping and (column == "person_name" or "person_name" in mapping):
+            mapping[free[0]] = column
 
 
 def _are_colleagues(cells: Cells) -> bool:

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations.imports import batches, contents, history, layouts, reading, selection
+from organizations.imports import batches, contents, history_questions, layouts, reading, selection
 from organizations.imports.columns import guess_mapping, names_organizations
 from organizations.imports.matching import Known, plan
 from organizations.imports.rows import understand
@@ -39,7 +39,7 @@ def new_import(table: Table, label: str, **settings: Any) -> Import:
     return Import(
         label=label[:300],
         headers=[header[:200] for header in table.headers],
-        mapping=history.complete_mapping(table.headers, mapping, [line.cells for line in table.lines]),
+        mapping=history_questions.complete_mapping(table.headers, mapping, [line.cells for line in table.lines]),
         layout=table.layout,
         unread_columns=[header[:200] for header in table.unread_columns],
         unread_rows=table.unread_rows,
@@ -114,7 +114,7 @@ def choose(upload: Import, number: int, wanted: bool) -> None:
 
 def start(upload: Import, user: User | None) -> bool:
     """Hand a previewed list to the worker."""
-    if not names_organizations(upload.mapping) or history.open_questions(upload):
+    if not names_organizations(upload.mapping) or history_questions.open_questions(upload):
         return False
     return begin(upload, State.RUNNING, [State.DRAFT], counts={}, user=user, started_at=timezone.now())
 
@@ -137,6 +137,8 @@ def check(upload: Import) -> None:
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
         return
     known, began = Known(), timezone.now()
+    history_questions.survey(upload, _wanted_cells(upload))
+    unchanged(upload).update(history=upload.history)
     for rows in batches.stored(upload, after=upload.position):
         batch = [understand(row, upload) for row in _data(upload, rows)]
         screen(batch)
@@ -211,6 +213,13 @@ def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:
         rows[0].outcome, rows[0].problems = "", []
         return rows[1:]
     return rows
+
+
+def _wanted_cells(upload: Import) -> Iterator[list[str]]:
+    for rows in batches.stored(upload):
+        yield from (
+            row.cells for row in _data(upload, rows) if (not row.set_aside if row.wanted is None else row.wanted)
+        )
 
 
 def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> None:

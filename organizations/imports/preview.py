@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from organizations.countries import country_name
 from organizations.exports import formats
-from organizations.imports import columns, layouts, selection
+from organizations.imports import columns, history, layouts, selection
 from organizations.imports.rows import explain, understand
 from organizations.imports.screening import without_personal_details
 from organizations.models import Organization
@@ -68,6 +68,7 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
             "facts": [fact for fact in facts if fact] if row.cells else [],
             "website": listed.scope,
             "values": ["" if listed.verdicts[one].personal else value.text for one, value in listed.values.items()],
+            "history": history.describe(listed),
             "problems": explain(row.problems),
             "match": matches.get(row.match),
         }

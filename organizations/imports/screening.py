@@ -90,7 +90,7 @@ def _vouched(batch: Sequence[ListedOrganization], asked: set[str]) -> set[str]:
         one
         for listed in batch
         for one, value in listed.values.items()
-        if doubts and doubts.intersection([one, *other_digests(value)]) and not classify(value, listed.subject).personal
+        if doubts and doubts.intersection([one, *other_digests(value)]) and not listed.verdict(value).personal
     }
 
 
@@ -208,6 +208,6 @@ def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> 
             row.cells[place] = REDACTED
     cleaned = understand(row, row.upload)
     listed.fields, listed.note, listed.scope = cleaned.fields, cleaned.note, cleaned.scope
-    listed.relationship = cleaned.relationship
+    listed.relationship, listed.doubtful = cleaned.relationship, cleaned.doubtful
     listed.values = {one: value for one, value in cleaned.values.items() if one not in banned}
     listed.judge().remark("erased")

@@ -8,7 +8,7 @@ from django.core.management.base import CommandError
 from tqdm import tqdm
 
 from betfrika.lib import commands, disk, jobs
-from organizations.imports import columns, importing, preview, reading, rows, selection
+from organizations.imports import columns, history_options, importing, preview, reading, rows, selection
 from organizations.imports.tables import Table, Unusable
 from organizations.models import Organization
 from organizations.models.lists import Import, ImportRow
@@ -26,6 +26,7 @@ class Command(commands.Command):
         parser.add_argument("--notes", action="store_true", help="keep unknown columns as a note")
         parser.add_argument("--words", default="", help="keep only rows with one of these words, as in: livre,lecture")
         parser.add_argument("--postcodes", default="", help="keep only rows whose postcode begins so, as in: 49,441")
+        history_options.add_arguments(parser)
 
     def handle(self, *args: Any, file: Path, kind: str, country: str, notes: bool, **options: Any) -> None:
         if country and not columns.country_named(country):
@@ -39,12 +40,16 @@ class Command(commands.Command):
         )
         if not columns.names_organizations(upload.mapping):
             raise CommandError('The list has no column for the name. Put "name" above the organizations\' names.')
+        wanted = [line.cells for index, line in enumerate(table.lines) if index not in table.set_aside]
+        history_options.answer(upload, wanted, options)
         if notes:
             upload.mapping = [column or "note" for column in upload.mapping]
         while not self.run(upload, table):
             time.sleep(1)
         self.report_columns(upload)
         self.report_set_aside(table)
+        for line in history_options.report(upload):
+            self.say(line)
         self.report(upload)
 
     def run(self, upload: Import, table: Table) -> bool:

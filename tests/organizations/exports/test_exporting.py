@@ -2,8 +2,10 @@ import csv
 import io
 import json
 import zipfile
+from datetime import UTC, date, datetime
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.utils import timezone, translation
 from hypothesis import given
@@ -11,27 +13,30 @@ from hypothesis import strategies as st
 
 from organizations import objections
 from organizations.exports import exporting, formats
-from organizations.models import Organization
+from organizations.models import Organization, Tag
 from organizations.models.lists import Export
+from organizations.models.outreach import ExportedPerson
 from organizations.values.normalize import normalize
 from organizations.values.text import guard, unguard
+from privacy.erasure import searches
 from tests.helpers import make_contact, make_organization
 
 
-def exported(format="json"):
+def exported(format="json", *options):
     out = io.StringIO()
-    call_command("export_organizations", "--format", format, "--recipient", "Print shop", stdout=out)
+    call_command("export_organizations", "--format", format, "--recipient", "Print shop", *options, stdout=out)
     return json.loads(out.getvalue()) if format == "json" else out.getvalue()
 
 
 def workbook():
     file = io.BytesIO()
-    formats.write_xlsx(exporting.records(exporting.begin("xlsx"), Organization.objects.all()), file)
+    formats.write_xlsx(exporting.records(exporting.begin("xlsx"), Organization.objects.all(), True), file, True)
     return file.getvalue()
 
 
 @pytest.fixture
 def full(db):
+    owner = User.objects.create_user("amara", first_name="Amara", last_name="Lindqvist", is_staff=True)
     organization = make_organization(
         '=Bücher; "Kiste", Fulda',
         legal_form="e.V.",
@@ -40,7 +45,19 @@ def full(db):
         origin="Ghana",
         languages="de en",
         no_advertising="Keine Werbung.",
+        chosen_origins="CM GH",
+        stage="in_talks",
+        owner=owner,
+        priority="high",
+        offers=["books", "donations"],
+        follow_up_on=date(2031, 2, 3),
+        follow_up_task="Ask about boxes",
     )
+    organization.tags.create(name="Fair, autumn")
+    organization.events.create(kind="call", at=datetime(2024, 11, 3, 12, tzinfo=UTC))
+    given = {"given_on": date(2024, 5, 6), "basis": "gave_details"}
+    organization.partner_contacts.create(name="Anke Voss", phone="+4917623418890", **given)
+    organization.partner_contacts.create(name="Tove Marklund", role="Chair", email="tove@post.example", **given)
     for kind, text in [
         ("email", "info@buecherkiste.example"),
         ("email", "vorstand@buecherkiste.example"),
@@ -71,11 +88,46 @@ def test_only_what_outreach_may_use_is_exported(db):
 @pytest.mark.parametrize("language", ["csv", "en", "fr", "de", "nl"])
 def test_a_csv_file_or_a_workbook_in_any_language_imports_back_the_same(full, load, language):
     with translation.override("en" if language == "csv" else language):
-        before, content = exported(), exported("csv").encode() if language == "csv" else workbook()
-    assert all(value for name, value in before[0].items() if name != "website_status")
-    full.delete()
+        content = exported("csv", "--with-people").encode() if language == "csv" else workbook()
+    before = exported("json", "--with-people")
+    assert all(value for name, value in before[0].items() if name not in ("website_status", "withheld"))
+    assert load(content).counts == {"known": 1}
+    full.delete(), Tag.objects.all().delete()
     assert load(content).counts == {"new": 1}
+    assert exported("json", "--with-people") == before
+
+
+def test_the_csv_for_staff_is_in_their_language_and_imports_back(full, load):
+    with translation.override("de"):
+        lines = formats.as_csv_in_words(exporting.records(exporting.begin("csv"), Organization.objects.all()))
+    content, before = "".join(lines), exported()
+    assert content.startswith('"Name";"Art";') and '"im Gespräch";"Amara Lindqvist"' in content
+    full.delete()
+    load(content)
     assert exported() == before
+
+
+def test_partner_contacts_leave_only_on_request_and_never_those_who_may_not(full):
+    assert "Marklund" not in exported("csv") + json.dumps(exported())
+    assert not ExportedPerson.objects.exists()
+    full.partner_contacts.create(name="Rita Restricted", restricted_at=timezone.now())
+    make_organization("Declined", "", stage="declined").partner_contacts.create(name="Dirk Declined")
+    objections.record("form", values=[normalize("phone", "+4917623418890")], own_details_only=True)
+    records = exported("json", "--with-people")
+    assert [person["name"] for one in records for person in one["people"]] == ["Tove Marklund"]
+    assert {one["withheld"] for one in records} == {"", "declined"}
+
+
+def test_who_took_a_partner_contact_is_known_after_the_contact_is_gone(full):
+    exported(), exported("json", "--with-people")
+    full.partner_contacts.all().delete()
+    mailbox, taken = normalize("email", "tove@post.example"), Export.objects.latest("pk")
+    assert searches.exports_holding(mailbox) == [taken.pk]
+    by_name = searches.begin("MARKLUND Tove", None)
+    searches.run_due()
+    by_name.refresh_from_db()
+    assert by_name.export_ids == [taken.pk]
+    assert list(exporting.exports_concerning(objections.record("form", values=[mailbox]))) == [taken]
 
 
 def test_no_cell_is_a_formula(full):
@@ -112,12 +164,14 @@ def test_who_took_an_organization_is_known_after_its_erasure(full):
 
 def test_a_description_takes_no_value_past_the_door(db):
     text = "Since 1987-2003. Write to info@kiste.example or tove.marklund@gmail.com, or call 0661 480213."
-    organization = make_organization(description=text)
+    organization = make_organization(description=text, follow_up_task=text)
     make_contact(organization, "email", "info@kiste.example")
     make_contact(organization, "email", "tove.marklund@gmail.com", personal=True)
     make_contact(organization, "phone", "0661 480213")
     objections.record("form", values=[normalize("phone", "+49661480213")], own_details_only=True)
-    assert exported()[0]["description"] == "Since 1987-2003. Write to info@kiste.example or […], or call […]."
+    (record,) = exported()
+    assert record["follow_up_task"] == record["description"]
+    assert record["description"] == "Since 1987-2003. Write to info@kiste.example or […], or call […]."
 
 
 def test_an_address_keeps_its_cedex(db):
