@@ -9,7 +9,8 @@ from organizations.imports import columns
 from organizations.imports.contents import MAILBOX, is_web_address
 from organizations.imports.tables import Linked, Table
 from organizations.values.social import is_social
-from organizations.values.websites import domain_of, normalize_website
+from organizations.values.websites import domain_of, host_of, normalize_website
+from organizations.values.words import table as word_table
 
 ADDRESSES = ("website", "email", "social", "form")  # columns in which a link takes its text's place
 
@@ -24,7 +25,9 @@ def unfold(table: Table, most_columns: int) -> None:
             for line, link in zip(table.lines, links, strict=True):
                 if link:
                     line.cells[place] = link
-        elif any(links) and len(table.headers) < most_columns:
+            continue
+        links = ["" if "/" in link and _is_about_them(link) else link for link in links]
+        if any(links) and len(table.headers) < most_columns:
             _add_column(table, place, links)
 
 
@@ -38,6 +41,13 @@ def _address(cell: str) -> str:
     if scheme.lower() == "mailto":
         return unquote(rest.partition("?")[0])
     return cell.link if is_web_address(cell.link) else ""
+
+
+def _is_about_them(link: str) -> bool:
+    """A map, an encyclopaedia or a phone book. A site that Google hosts is their own."""
+    url = normalize_website(link)
+    is_listing = domain_of(url).partition(".")[0] in word_table("listings.directories")
+    return is_listing and not host_of(url).startswith("sites.") and not is_social(url)
 
 
 def _add_column(table: Table, place: int, links: list[str]) -> None:

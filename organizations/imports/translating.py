@@ -17,7 +17,7 @@ BUILT_IN = "* "  # before Google's own labels, such as "* myContacts"
 LABELLED = re.compile(r"(.+ \d) (label|type)")  # a header that says what the others of its group hold
 OF_A_PERSON = ("name", "person_name", "person_role", "person_email")
 WORD = re.compile(r"[^\W_]+")
-LONGEST_ACRONYM = 5
+LONGEST_ACRONYM = 4  # letters, unless it has no vowel
 
 Entry = dict[str, str]  # one row's text by our columns
 
@@ -165,7 +165,7 @@ class _RowReader:
         if self.layout.regions and "doubtful_street" in entry:
             entry["doubtful_street"], entry["city"] = self._street_and_town(entry["doubtful_street"])
         for column in entry.keys() & {"name", "city", "doubtful_street"}:
-            entry[column] = without_shouting(entry[column])
+            entry[column] = without_shouting(entry[column], has_acronyms=column == "name")
         return {column: text for column, text in entry.items() if text}
 
     def _street_and_town(self, address: str) -> tuple[str, str]:
@@ -220,7 +220,7 @@ def _share_towns(entries: list[Entry]) -> None:
                 entry.setdefault(column, *given.values())
 
 
-def without_shouting(text: str) -> str:
+def without_shouting(text: str, has_acronyms: bool = True) -> str:
     """ "LES AMIS DU CCAS" gives "Les Amis du CCAS". A text that has small letters stays as it is."""
     if not text.isupper():
         return text
@@ -232,14 +232,16 @@ def without_shouting(text: str) -> str:
         if len(word[0]) == 1 and "." in (before, after):
             return word[0]
         is_small = word.start() and fold(word[0]) in word_table("lists.small_words")
-        return word[0].lower() if is_small else _capitalized(word[0])
+        if is_small:
+            return word[0].lower()
+        return word[0] if not word[0].isalpha() or (has_acronyms and _is_acronym(word[0])) else word[0].capitalize()
 
     return WORD.sub(written, text)
 
 
 @lru_cache(maxsize=16384)
-def _capitalized(word: str) -> str:
-    if fold(word) in word_table("lists.abbreviations"):
-        return word.capitalize()
-    is_acronym = len(word) <= LONGEST_ACRONYM and not lists_with(fold(word))
-    return word if is_acronym or not word.isalpha() else word.capitalize()
+def _is_acronym(word: str) -> bool:
+    word = fold(word)
+    if word in word_table("lists.abbreviations"):
+        return False
+    return set(word).isdisjoint("aeiouy") or (len(word) <= LONGEST_ACRONYM and not lists_with(word))

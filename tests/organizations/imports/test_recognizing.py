@@ -101,6 +101,11 @@ def test_links_into_one_directory_are_no_websites(preview):
     assert [listed.scope for listed in understood(preview(linked_workbook("https://a.example/two")))] == ["", ""]
 
 
+def test_a_link_to_a_map_is_no_website(preview):
+    rows = understood(preview(linked_workbook("https://www.google.com/maps/place/Teehaus")))
+    assert [listed.scope for listed in rows] == ["a.example", ""]
+
+
 def test_links_are_read_from_an_open_document_and_from_formulas_in_text(preview):
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
