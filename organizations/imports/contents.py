@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 from organizations.imports import columns
 from organizations.imports.tables import Table
@@ -133,10 +134,11 @@ def complete_mapping(table: Table, mapping: list[str]) -> list[str]:
             take(place, _kind_of_value(column) or _phone_by_header(table.headers[place], column))
         elif mapping[place] in MAY_MISLEAD and (kind := _kind_of_value(column)) in ("email", "website"):
             take(place, kind)
-    for place, column in cells.items():
-        if not mapping[place] and mapping[place + 1 : place + 2] == ["phone"]:
-            is_code = mostly(column, AREA_CODE.fullmatch) and mostly(cells[place + 1], LOCAL_NUMBER.fullmatch)
-            take(place, "area_code" if is_code else "")
+    for left, right in pairwise(range(own)):  # an area code and its number, of which only one has a known header
+        is_half_known = (mapping[left], mapping[right]) in (("", "phone"), ("area_code", ""))
+        codes, numbers = cells.get(left, []), cells.get(right, [])
+        if is_half_known and mostly(codes, AREA_CODE.fullmatch) and mostly(numbers, LOCAL_NUMBER.fullmatch):
+            mapping[left], mapping[right] = "area_code", "phone"
     for place in cells if is_untitled else ():
         if not mapping[place]:
             take(place, next((one for one, test in IN_UNTITLED_LISTS.items() if mostly(cells[place], test)), ""))

@@ -19,7 +19,8 @@ PHONE = re.compile(r"\W*[0+][\d\W]{8,}|\d{7,}")
 def find(table: Table) -> dict[int, str]:
     """For the index of each such line, "section" or "total"."""
     filled = [[cell for cell in line.cells if cell] for line in table.lines]
-    found = {index: "total" for index, cells in enumerate(filled) if _is_total(cells)}
+    above = [[], *filled]
+    found = {index: "total" for index, cells in enumerate(filled) if _is_total(cells, above[index])}
     full = [cells for index, cells in enumerate(filled) if len(set(cells)) > 1 and index not in found]
     alone = {
         index: cells[0]
@@ -35,13 +36,13 @@ def find(table: Table) -> dict[int, str]:
     return found
 
 
-def _is_total(cells: list[str]) -> bool:
+def _is_total(cells: list[str], above: list[str]) -> bool:
     """As "Total: 12 churches" is. Not so "Total Praise", or "Total" with a town or a number to call."""
     label = next((cell for cell in cells if not _is_figure(cell)), cells[0] if cells else "")
     text = fold(label[:LONGEST])
     if total := TOTAL.match(text):
         rest = text[total.end() :]
-        is_label = _is_figure(rest) or re.search(r"[:=]\s*(\d|$)", rest) or columns.country_named(rest)
+        is_label = _is_figure(rest) or re.search(r"[:=]\s*(\d|$)", rest) or _names_place(rest.strip(), above)
         return bool(is_label) and all(cell is label or _is_figure(cell) for cell in cells)
     if len(cells) == 1 and (note := FOOTNOTE.match(text)):
         return bool(re.match(r"\s*(:|\d+[./-]\d)", text[note.end() :]))
@@ -67,10 +68,11 @@ def _is_heading(text: str) -> bool:
     return bool(columns.kind_named(text)) or all(map(_is_general, words(text)))
 
 
-def _names_place(text: str, below: list[str]) -> bool:
-    """A country, a region, or the town of the row below."""
+def _names_place(text: str, neighbour: list[str]) -> bool:
+    """A country, a region, or the town of the neighbouring row."""
     is_country = len(text) > 3 and columns.country_named(text)
-    return bool(is_country or AREA.match(fold(text))) or fold(text) in map(fold, below[1:])
+    is_region = AREA.match(fold(text)) or " ".join(filter(str.isalpha, words(text))) in word_table("lists.regions")
+    return bool(is_country or is_region) or fold(text) in map(fold, neighbour[1:])
 
 
 def _headings_in_capitals(alone: dict[int, str], full: list[list[str]]) -> list[int]:

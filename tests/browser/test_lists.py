@@ -28,6 +28,12 @@ def test_a_list_goes_from_upload_to_export(staff_page):
     page.get_by_role("button", name="Update the preview").last.click()
     expect(page.get_by_text("+3242223344")).to_be_visible()
 
+    row = page.get_by_role("row").filter(has_text="Boîte à livres").last
+    row.get_by_role("button", name="Leave out").click()
+    expect(row.get_by_text("Somebody chose to leave it out.")).to_be_visible()
+    row.get_by_role("button", name="Take in").click()
+    expect(row.get_by_role("button", name="Leave out")).to_be_visible()
+
     page.get_by_role("button", name="Import the list").click()
     expect(page.get_by_role("progressbar")).to_be_visible()
     tasks.run_imports()

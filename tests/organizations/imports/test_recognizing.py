@@ -25,6 +25,7 @@ def understood(upload):
         ("Nominativo;Posta\nCasa del Libro;info@a.example", "name;email"),
         ("Verein;Adresse;Tel. Büro;Mitglieder\nLesehaus;info@a.example;731654321;1200", "name;email;phone;"),
         ("Verein;Ortsnetz;Telefon\nLesehaus;0731;654321", "name;area_code;phone"),
+        ("Vereniging;Netnummer;Abonnee\nLeeshoek;38;4221234", "name;area_code;phone"),
         ("Association;Télécopie;Tél. trésorier\nLire;02 41 00 00 01;02 41 00 00 02", "name;;"),
         ("Association;Nom\nLire au Quai;Dupont", "name;"),
         ("Name;Gemeinde\nPetra Maier;Christuskirche Hof", ";name"),
@@ -47,7 +48,8 @@ def test_a_list_of_bare_websites_is_named_by_them(load, header):
 def test_sections_and_totals_are_no_records_but_organizations_like_them_are(preview):
     records = ["Total Praise;;", "Total;Paris;", "ACAT;;", "Association 2000;;", "Lesehaus;Ulm;3", "Lire;Nantes;4"]
     lines = ["NORD;;", *records[:4], "BRETAGNE;;", records[4], "Zwischensumme;;3", "Nantes;;", records[5]]
-    lines += ["--- à voir ---;;", "Écoles (0);;", "Total : 6 structures;;", "Stand: 01.03.2026;;"]
+    lines += ["Sous-total Nantes;;", "--- à voir ---;;", "Maine-et-Loire (49);;", "Écoles (0);;"]
+    lines += ["Total : 6 structures;;", "Stand: 01.03.2026;;"]
     upload = preview("\n".join(["Nom;Ville;Cartons", *lines]))
     assert [listed.fields["name"] for listed in understood(upload)] == [line.split(";")[0] for line in records]
 
