@@ -81,7 +81,7 @@ class HistoryForm(forms.Form):
 
     def _ask(self, name: str, label: str, choices: Choices, initial: object, help_text: str = "") -> forms.BoundField:
         self.fields[name] = forms.ChoiceField(
-            label=label, choices=list(choices), initial=initial, required=False, help_text=help_text
+            label=label, choices=list(choices), initial=str(initial), required=False, help_text=help_text
         )
         if self.is_bound and self.add_prefix(name) not in self.data:  # the page was opened before this was asked
             self.data[self.add_prefix(name)] = str(initial)  # type: ignore[index]

@@ -217,9 +217,9 @@ def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:
 
 def _wanted_cells(upload: Import) -> Iterator[list[str]]:
     for rows in batches.stored(upload):
-        yield from (
-            row.cells for row in _data(upload, rows) if (not row.set_aside if row.wanted is None else row.wanted)
-        )
+        for row in _data(upload, rows):
+            if row.wanted or (row.wanted is None and not row.set_aside):
+                yield row.cells
 
 
 def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> None:
