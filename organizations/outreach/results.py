@@ -98,18 +98,11 @@ def _objected(mailing: Mailing) -> Q:
     otherwise = Objection.organizations.through.objects.filter(
         objection__in=in_force.exclude(pk__in=by_link.values("objection"))
     )
-    by_its_link = Q(organization__in=by_link.filter(mailing=mailing).values("organization"))
-    return by_its_link | _objected_after(mailing, otherwise)
-
-
-def _objected_after(mailing: Mailing, objections: QuerySet) -> Q:
-    """The recipients with one of these, before which this mailing was the last to write to them."""
-    before = Outgoing.objects.filter(
-        organization=OuterRef("organization"), failed=False, at__lte=OuterRef("objection__created_at")
-    )
-    theirs = objections.filter(organization__in=mailing.recipients.values("organization"))
-    last = theirs.alias(last=Subquery(before.order_by("-at").values("mailing")[:1]))
-    return Q(organization__in=last.filter(last=mailing.pk).values("organization"))
+    sent = Outgoing.objects.filter(organization=OuterRef("organization"), failed=False)
+    last_before = sent.filter(at__lte=OuterRef("objection__created_at")).order_by("-at").values("mailing")[:1]
+    after_it = otherwise.alias(last=Subquery(last_before)).filter(last=mailing.pk)
+    by_its_link = by_link.filter(mailing=mailing)
+    return Q(organization__in=by_its_link.values("organization")) | Q(organization__in=after_it.values("organization"))
 
 
 CONDITIONS: dict[Result, Callable[[Mailing], Q]] = {

@@ -10,11 +10,10 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from babel.numbers import format_currency
+from babel.numbers import format_currency, format_decimal
 from django.contrib.auth.models import User
 from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, TextChoices, When
 from django.db.models.functions import Coalesce
-from django.utils.formats import number_format
 from django.utils.translation import get_language, gettext, ngettext, pgettext_lazy
 
 from betfrika.lib.hashing import digest
@@ -195,9 +194,10 @@ def row_names(by: By, keys: Collection[str], goods: Collection[GoodsEntry]) -> d
 
 def as_number(what: Outcome | Total, value: int | Decimal) -> str:
     """As the reader writes it."""
+    language = (get_language() or "en")[:2]
     if isinstance(what, Total) and what.unit == "euros":
-        return format_currency(value, "EUR", locale=(get_language() or "en")[:2])
-    return number_format(value, force_grouping=True)
+        return format_currency(value, "EUR", locale=language)
+    return format_decimal(value, locale=language)
 
 
 def with_unit(total: Total, value: int | Decimal) -> str:
