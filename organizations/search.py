@@ -4,11 +4,13 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from django.contrib.auth.models import AnonymousUser, User
-from django.db.models import Model, Q, QuerySet
+from django.db.models import Exists, Model, OuterRef, Q, QuerySet
 
+from organizations import postcodes
+from organizations.digests import digests_of
 from organizations.models import Block, Contact, Event, Organization
-from organizations.models.contact import PERSONAL, TO_REVIEW
 from organizations.models.outreach import PartnerContact
+from organizations.models.person import restricted_digests
 from organizations.redacting import terms_by_organization
 from organizations.values.earlier import keys_of
 from organizations.values.keys import street_key
@@ -50,20 +52,23 @@ def _by_words(wanted: list[str], *, with_notes: bool) -> Q:
     """Each word must stand somewhere, so "Mbala Liège" finds that partner contact's organization in that town."""
     hidden, tasks = HiddenAddresses(wanted), _tasks_with(wanted)
     people = _shown_people(_containing("search_text", [part for word in wanted for part in _parts(word)]))
+    notes = Event.objects.filter(search_text__gt="")  # as their index has it
+    before = dict(zip(wanted[1:], wanted, strict=False))
     in_fields, anywhere = Q(), Q()
-    for before, word in zip(["", *wanted], wanted, strict=False):
+    for word in sorted(wanted, key=len, reverse=True):
+        # The longest word is looked for in all notes. The others are only asked of the few records that it leaves.
+        belongs = _has_one_of if anywhere else _of
         has_word = _containing("search_text", _parts(word))
         fields = _containing("search_text", spellings(word))
         fields &= hidden.not_through(fields, word, "description", beside=["name", "city", "scope", "origin"])
         task = Q(follow_up_task__in=tasks[word])
         task &= hidden.not_through(task, word, "follow_up_task")
-        places = fields | task | _of(people.filter(has_word))
-        places |= _by_postcode([word, before + word])  # "1012 AB" is typed as two words
+        places = fields | task | belongs(people.filter(has_word))
+        places |= _by_postcode([word, before.get(word, "") + word])  # "1012 AB" is typed as two words
         if with_notes:
-            notes = Event.objects.filter(has_word, search_text__gt="")  # as its index has it
-            places |= _of(notes.filter(hidden.not_through(has_word, word, "text", model=Event)))
+            places |= belongs(notes.filter(has_word, hidden.not_through(has_word, word, "text", model=Event)))
         in_fields, anywhere = in_fields & fields, anywhere & places
-    return anywhere & (in_fields | _is_active())  # a closed record is found by its own fields alone
+    return anywhere & (_is_active() | in_fields)  # a closed record is found by its own fields alone
 
 
 def _by_detail(kind: Kind, part: str, name: str) -> Q:
@@ -78,23 +83,21 @@ def _by_detail(kind: Kind, part: str, name: str) -> Q:
 
 
 def _by_postcode(beginnings: list[str]) -> Q:
-    """An address's key begins with its postcode. No postcode has fewer than two characters, or no digit."""
-    codes = {one for one in beginnings if len(one) > 1 and re.search(r"\d", one)}
-    if not codes:
-        return Q(pk__in=[])
-    alike = Contact.objects.filter(Q(*(("key__startswith", one) for one in codes), _connector=Q.OR), kind="address")
-    return _of(Contact.objects.published().shown().filter(pk__in=alike.values("pk")).exclude(TO_REVIEW))
+    """No postcode has fewer than two characters, or no digit."""
+    codes = [one for one in beginnings if len(one) > 1 and re.search(r"\d", one)]
+    return Q(pk__in=postcodes.organizations_in(",".join(codes)) if codes else [])
 
 
 def _shown_people(among: Q) -> QuerySet[PartnerContact]:
-    """Without those who are restricted and, `among` the others, those who objected, whom only their hashes tell."""
-    people = PartnerContact.objects.filter(restricted_at=None)
-    details = people.filter(among).values_list("pk", "email", "phone")
-    owners = [(one, pk) for pk, email, phone in details for one in PartnerContact(email=email, phone=phone).digests]
-    blocked = set()
-    for some in _in_batches({one for one, _pk in owners}):
-        blocked.update(Block.objects.in_force().filter(digest__in=some).values_list("digest", flat=True))
-    return people.exclude(pk__in=[pk for one, pk in owners if one in blocked])
+    """Without those `among` them who have objected or are restricted, which only their keyed hashes can tell."""
+    details = list(PartnerContact.objects.filter(among).values_list("pk", "email", "phone"))
+    barred = {*Block.objects.in_force().values_list("digest", flat=True), *restricted_digests()} if details else set()
+    hidden = [
+        pk
+        for pk, email, phone in details
+        if barred.intersection(digests_of(Value("email", email, email)) + digests_of(Value("phone", phone, phone)))
+    ]
+    return PartnerContact.objects.filter(restricted_at=None).exclude(pk__in=hidden)
 
 
 def _tasks_with(wanted: list[str]) -> dict[str, list[str]]:
@@ -117,9 +120,8 @@ class HiddenAddresses:
     def __init__(self, wanted: list[str]) -> None:
         beginnings = [key[:4] for word in wanted if len(key := street_key(word)) >= SHORTEST_PART]
         alike = Contact.objects.filter(_containing("key", beginnings), kind="address").values("pk")
-        addresses = Contact.objects.filter(pk__in=alike)
-        is_hidden = PERSONAL | Q(organization__in=Organization.objects.closed())
-        hidden = addresses.filter(is_hidden) | addresses.withheld()
+        is_shown = Q(Exists(Contact.objects.generic().shown().filter(pk=OuterRef("pk"))))
+        hidden = Contact.objects.filter(~is_shown | Q(organization__in=Organization.objects.closed()), pk__in=alike)
         self.ids = dict(hidden.values_list("pk", "organization")) if beginnings else {}
 
     def not_through(
@@ -159,6 +161,10 @@ def _in_batches(values: Collection) -> list[list]:
 
 def _of(rows: QuerySet) -> Q:
     return Q(pk__in=rows.values("organization"))
+
+
+def _has_one_of(rows: QuerySet) -> Q:
+    return Q(Exists(rows.filter(organization=OuterRef("pk"))))
 
 
 def _is_active() -> Q:

@@ -219,6 +219,8 @@ class Contact(models.Model):
             models.Index(fields=["marked_personal_at"], condition=Q(doubtful=True), name="doubtful_contacts"),
             models.Index(fields=["digest"], condition=Q(bounced_at__isnull=False), name="bounced_contacts"),
             models.Index(fields=["digest"], condition=Q(restricted_at__isnull=False), name="restricted_contacts"),
+            # Each search reads all of these.
+            models.Index(fields=["kind", "key"], condition=Q(kind="address"), name="addresses"),
         ]
 
     def __str__(self) -> str:
