@@ -242,6 +242,10 @@ class Migration(migrations.Migration):
             field=models.DateTimeField(editable=False, null=True, verbose_name='last tried'),
         ),
         migrations.AddIndex(
+            model_name='contact',
+            index=models.Index(condition=models.Q(('kind', 'address')), fields=['kind', 'key'], name='addresses'),
+        ),
+        migrations.AddIndex(
             model_name='event',
             index=models.Index(fields=['kind', 'at', 'organization'], name='entries_by_date'),
         ),
