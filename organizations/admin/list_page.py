@@ -5,7 +5,6 @@ from typing import Any
 
 from django.contrib.admin.views.main import ORDER_VAR, SEARCH_VAR
 from django.db.models import F, Prefetch, QuerySet, prefetch_related_objects
-from django.db.models.functions import Lower
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from unfold.views import ChangeList
@@ -65,13 +64,11 @@ class OrganizationList(ChangeList):
     def get_ordering(self, request: HttpRequest, queryset: QuerySet[Organization]) -> list[Any]:
         if self.is_suggested:
             return [self.suggestions.score().desc(), "sort_name", "pk"]
-        better = {
+        unplanned_last = {
             "follow_up_on": F("follow_up_on").asc(nulls_last=True),
             "-follow_up_on": F("follow_up_on").desc(nulls_last=True),
         }
-        if self.query:  # Sort what was found. Walking the index of names for a rare word takes four times as long.
-            better |= {"sort_name": Lower("sort_name").asc(), "-sort_name": Lower("sort_name").desc()}
-        return [better.get(part, part) for part in super().get_ordering(request, queryset)]
+        return [unplanned_last.get(part, part) for part in super().get_ordering(request, queryset)]
 
     def get_ordering_field_columns(self) -> dict[int, Any]:
         return {} if self.is_suggested else super().get_ordering_field_columns()

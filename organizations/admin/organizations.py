@@ -34,9 +34,9 @@ from organizations.forms import colleague_name
 from organizations.models import Organization, Tag
 from organizations.models.contact import WAYS
 from organizations.models.organization import closed_read_once
-from organizations.outreach.reach import Reach
+from organizations.outreach.reach import Reach, among
 
-FEW = 2000
+FEW = 10_000
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 PRIORITY_TONES = {"high": "bad", "medium": "warn"}
 
@@ -107,7 +107,7 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
         condition = search.matching(search_term, request.user)
         # A few ids are quicker than a search that each of the page's queries would run again.
         found = list(Organization.objects.filter(condition).values_list("pk", flat=True)[:FEW])
-        return queryset.filter(pk__in=found) if len(found) < FEW else queryset.filter(condition), False
+        return queryset.filter(among(found)) if len(found) < FEW else queryset.filter(condition), False
 
     @method_decorator([permission_required("organizations.view_organization", raise_exception=True), require_GET])
     def coverage(self, request: HttpRequest) -> HttpResponse:

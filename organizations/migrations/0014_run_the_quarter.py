@@ -228,6 +228,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AlterField(
             model_name='organization',
+            name='follow_up_on',
+            field=models.DateField(blank=True, null=True, verbose_name='next follow-up'),
+        ),
+        migrations.AlterField(
+            model_name='organization',
             name='kind',
             field=models.CharField(blank=True, choices=[('church', 'church'), ('association', 'association'), ('reuse_center', 'reuse center'), ('business', 'business'), ('library', 'library'), ('school', 'school')], max_length=20, verbose_name='kind'),
         ),
@@ -256,6 +261,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='event',
             index=models.Index(condition=models.Q(('search_text__gt', '')), fields=['organization'], name='searched_entries'),
+        ),
+        migrations.AddIndex(
+            model_name='organization',
+            index=models.Index(fields=['follow_up_on', 'follow_up_task'], name='follow_ups_by_date'),
         ),
         migrations.AddIndex(
             model_name='organization',

@@ -18,7 +18,7 @@ from django.utils.translation import pgettext_lazy
 
 from betfrika.lib import sql
 from betfrika.lib.hashing import digest
-from organizations.countries import country_choices
+from organizations.countries import country_choices, origin_names
 from organizations.models.objection import SIGNS, Block, Objection, Sign
 from organizations.values.keys import enclosing_scopes, in_scope, name_key, scope_of
 from organizations.values.origins import countries_in
@@ -271,7 +271,7 @@ class Organization(models.Model):
     )
     stage = models.CharField(_("stage"), max_length=20, choices=Stage, default=Stage.NEW, db_index=True)
     offers = models.JSONField(_("interested in"), default=list, blank=True)
-    follow_up_on = models.DateField(_("next follow-up"), null=True, blank=True, db_index=True)
+    follow_up_on = models.DateField(_("next follow-up"), null=True, blank=True)
     follow_up_task = models.CharField(_("what to do"), max_length=200, blank=True)
     priority = models.CharField(_("priority"), max_length=10, choices=Priority, blank=True)
     tags = models.ManyToManyField(Tag, blank=True, related_name="organizations", verbose_name=_("tags"))
@@ -306,6 +306,7 @@ class Organization(models.Model):
         indexes = [
             models.Index(fields=["country", "kind", "website_status"]),
             models.Index(fields=["kind"]),
+            models.Index(fields=["follow_up_on", "follow_up_task"], name="follow_ups_by_date"),
             models.Index(fields=["owner", "follow_up_on"], condition=Q(follow_up_on__isnull=False), name="follow_ups"),
             models.Index(fields=["website_status", "website_reason"]),
             models.Index(fields=["languages"]),
@@ -349,6 +350,10 @@ class Organization(models.Model):
     def works_with_us(self) -> bool:
         """It is a partner or in talks, so a first approach does not fit it."""
         return self.stage in self.WORKING_WITH_US
+
+    def get_chosen_origins_display(self) -> str:
+        """The countries that count, chosen or not, in words."""
+        return ", ".join(origin_names(self.origin_countries))
 
     def source_of(self, field: str) -> str:
         """Empty if nobody has said anything. A text whose source was not noted counts as a list's."""

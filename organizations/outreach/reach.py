@@ -47,6 +47,10 @@ def among(ids: Iterable[int]) -> Q:
     return Q(pk__in=RawSQL(",".join(map(str, ids)) or "0", ()))  # no row has this id
 
 
+def _noted_with(*steps: str) -> Q:
+    return Q(open_steps__in=[*steps, f"{Step.MAIL} {Step.CALL}"])
+
+
 class Reach:
     """For one page. Its conditions are meant for active organizations."""
 
@@ -60,7 +64,7 @@ class Reach:
     def allows(self, *steps: str) -> Q:
         """One of these steps, of e-mail and call. A wait of 30 days does not count against it."""
         return self._where(
-            Q(*(("open_steps__contains", step) for step in steps), _connector=Q.OR),
+            _noted_with(*steps),
             lambda answer: any(step in answer.open_steps for step in steps),
         )
 
@@ -68,7 +72,7 @@ class Reach:
         """A new mailing to this organization alone would e-mail it today."""
         today = timezone.localdate()
         need_not_wait = self._where(
-            Q(open_steps__contains=Step.MAIL) & (Q(mail_waits_until=None) | Q(mail_waits_until__lte=today)),
+            _noted_with(Step.MAIL) & (Q(mail_waits_until=None) | Q(mail_waits_until__lte=today)),
             lambda answer: Step.MAIL in answer.open_steps and (answer.mail_waits_until or today) <= today,
         )
         return need_not_wait & ~Q(stage__in=Organization.WORKING_WITH_US)

@@ -3,18 +3,19 @@
 A stage or an interest counts like a timeline entry, since an imported list may say no more than that.
 """
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from organizations.models import Event, Organization
 from organizations.models.message import Message
+from organizations.outreach.reach import among
 
 Stage = Organization.Stage
+UNANSWERED = [Stage.NEW, Stage.CONTACTED]
 
 
 def answered() -> Q:
     """With a yes or a no, at any time."""
-    by_stage = Q(stage__in=[*Organization.WORKING_WITH_US, Stage.DECLINED])
-    return by_stage | ~Q(offers=[]) | Q(pk__in=Event.objects.answers().values("organization"))
+    return ~Q(stage__in=UNANSWERED) | ~Q(offers=[]) | _despite_stage(Event.objects.answers(), UNANSWERED)
 
 
 def not_answered() -> Q:
@@ -27,4 +28,10 @@ def not_approached() -> Q:
 
 
 def _approached() -> Q:
-    return Q(stage=Stage.CONTACTED) | Q(pk__in=Event.objects.approaches().values("organization"))
+    return Q(stage=Stage.CONTACTED) | _despite_stage(Event.objects.approaches(), [Stage.NEW])
+
+
+def _despite_stage(events: QuerySet[Event], stages: list[Stage]) -> Q:
+    """Those that have such an entry, and still one of these stages. They are few, so we look for them only once."""
+    further = Organization.objects.filter(stage__in=[stage for stage in Stage if stage not in stages])
+    return among(set(events.exclude(organization__in=further).values_list("organization", flat=True)))
