@@ -19,7 +19,7 @@ from organizations.models.outreach import Mailing, PartnerContact, Reason
 from organizations.outreach import relationship
 from organizations.outreach.approach import assess_one
 from organizations.values.normalize import normalize
-from privacy.erasure import erasing
+from privacy.erasure import erasing, retention
 from tests.helpers import make_contact, make_organization
 
 pytestmark = pytest.mark.django_db
@@ -244,6 +244,14 @@ def test_a_follow_up_gets_an_owner(command, amara, admin_user):
         command(text)
     command(text, "--follow-ups-to", "Amara Lindqvist")
     assert standing()[1] == amara.pk
+
+
+def test_the_words_that_a_preview_asked_about_go_with_its_rows(load):
+    upload = load(SHEET)
+    assert "Amara" in str(upload.history)
+    Import.objects.update(created_at=timezone.now() - importing.ROWS_KEPT)
+    retention.purge()
+    assert Import.objects.get().history == {}
 
 
 def test_people_who_objected_or_are_erased_or_restricted_stay_out(command):
