@@ -146,9 +146,8 @@ def entries(outcome: Outcome, period: Period) -> EventQuerySet:
 def goods(period: Period) -> list[GoodsEntry]:
     """In the order of their dates. Of an objected or restricted record, what staff typed stays hidden."""
     events = Event.objects.filter(kind=Event.Kind.GOODS, at__range=period.moments, goods__isnull=False)
-    closed = set(
-        Organization.objects.filter(pk__in=events.values("organization")).closed().values_list("pk", flat=True)
-    )
+    # All of them: asked about some only, PostgreSQL may work out who is closed once for each.
+    closed = set(Organization.objects.closed().values_list("pk", flat=True))
     columns = ["at", "organization", "organization__name", "mailing", "organization__country", "user"]
     columns += [f"goods__{name}" for name in ("destination", "direction", *Goods.AMOUNTS)]
     place_of = cache(_place)
