@@ -21,7 +21,7 @@ LABELS = {
     "name": _("name"),
     "kind": _("kind"),
     "street": _("street"),
-    "doubtful_street": _("street that may be somebody's home"),
+    "doubtful_street": _("street (may be a home)"),
     "house_number": _("house number"),
     "postcode": _("postcode"),
     "city": _("town"),

@@ -24,11 +24,15 @@ SEPARATORS = "\t;,"
 TEXT_FILES = (".csv", ".txt", ".json")
 STARTS_WITH_DATE = re.compile(r"[\d/.-]{8,10}[^\t]{0,20}\t")
 BEFORE_OBJECT = re.compile(r"[\s,\[\]]*")
-# Registers write UTF-8 or Windows-1252. The beginning may not tell which, so any stray byte is read as the latter.
-codecs.register_error(
-    "as_windows",
-    lambda error: (error.object[error.start : error.end].decode("cp1252", "replace"), error.end),  # type: ignore[attr-defined]
-)
+
+
+def _as_windows(error: UnicodeError) -> tuple[str, int]:
+    """Registers write UTF-8 or Windows-1252. A file's beginning may not tell which, so each stray byte does."""
+    assert isinstance(error, UnicodeDecodeError)
+    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
+
+
+codecs.register_error("as_windows", _as_windows)
 
 
 class Extract:
@@ -113,7 +117,7 @@ def too_large() -> Unusable:
 
 def find(file: IO[bytes]) -> Extract | None:
     """The extract that this file is, or that it holds as a ZIP archive."""
-    text = io.TextIOWrapper(_unpacked(file), encoding="utf-8-sig", errors="as_windows")  # type: ignore[type-var]
+    text = io.TextIOWrapper(_unpacked(file), encoding="utf-8-sig", errors="as_windows")
     try:
         start = text.read(CHUNK)
     except (zipfile.BadZipFile, zlib.error, EOFError):

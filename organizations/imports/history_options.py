@@ -1,7 +1,7 @@
 """The import command's way to give the answers that the preview asks for."""
 
 from argparse import ArgumentParser
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from django.core.management.base import CommandError
@@ -29,7 +29,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("--follow-ups-to", metavar="ACCOUNT", help="who gets the follow-ups that have no owner")
 
 
-def answer(upload: Import, rows: Sequence[list[str]], options: Mapping[str, Any]) -> None:
+def answer(upload: Import, rows: Iterable[list[str]], options: Mapping[str, Any]) -> None:
     """Fill `upload.history`, or stop with what is still to be answered."""
     accounts = Accounts()
     upload.history = {

@@ -11,7 +11,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from betfrika.lib.sql import insert
-from organizations.imports import batches, contents, history_questions, layouts, reading, selection
+from organizations.imports import batches, contents, history, history_questions, layouts, reading, selection
 from organizations.imports.columns import guess_mapping, names_organizations
 from organizations.imports.matching import Known, plan
 from organizations.imports.rows import understand
@@ -36,10 +36,11 @@ def new_import(table: Table, label: str, **settings: Any) -> Import:
         settings["default_country"] = layout.country or settings.get("default_country", "")
     else:
         mapping = contents.complete_mapping(table, mapping)
+    records = [line.cells for index, line in enumerate(table.lines) if index not in table.set_aside]
     return Import(
         label=label[:300],
         headers=[header[:200] for header in table.headers],
-        mapping=history_questions.complete_mapping(table.headers, mapping, [line.cells for line in table.lines]),
+        mapping=history_questions.complete_mapping(table.headers, mapping, records),
         layout=table.layout,
         unread_columns=[header[:200] for header in table.unread_columns],
         unread_rows=table.unread_rows,
@@ -108,7 +109,8 @@ def choose(upload: Import, number: int, wanted: bool) -> None:
         plan(selection.taken(batch), Known())
         row.save()
         unchanged(previewed).update(counts=counts + _counts([row]))
-    if _is_short(upload, upload.rows.values_list("cells", flat=True)):
+    may_raise_question = wanted and history.is_in(upload)
+    if may_raise_question or _is_short(upload, upload.rows.values_list("cells", flat=True)):
         check_again(upload)
 
 
@@ -137,7 +139,7 @@ def check(upload: Import) -> None:
     if upload.position and not begin(upload, State.CHECKING, [State.CHECKING], counts={}):
         return
     known, began = Known(), timezone.now()
-    history_questions.survey(upload, _wanted_cells(upload))
+    history_questions.survey(upload, wanted_cells(upload))
     unchanged(upload).update(history=upload.history)
     for rows in batches.stored(upload, after=upload.position):
         batch = [understand(row, upload) for row in _data(upload, rows)]
@@ -215,11 +217,10 @@ def _data(upload: Import, rows: list[ImportRow]) -> list[ImportRow]:
     return rows
 
 
-def _wanted_cells(upload: Import) -> Iterator[list[str]]:
-    for rows in batches.stored(upload):
-        for row in _data(upload, rows):
-            if row.wanted or (row.wanted is None and not row.set_aside):
-                yield row.cells
+def wanted_cells(upload: Import, table: Table | None = None) -> Iterator[list[str]]:
+    """Those of each row that is not left out: of the stored rows, or of a table that is imported without a preview."""
+    for rows in _batches(upload, table) if table else batches.stored(upload):
+        yield from (row.cells for row in _data(upload, rows) if not selection.reason(row))
 
 
 def _replace(upload: Import, rows: list[ImportRow], kept: list[ImportRow]) -> None:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from organizations.countries import country_name
 from organizations.exports import formats
 from organizations.imports import columns, history, layouts, selection
-from organizations.imports.rows import explain, understand
+from organizations.imports.rows import ListedOrganization, explain, understand
 from organizations.imports.screening import without_personal_details
 from organizations.models import Organization
 from organizations.models.lists import Import, ImportRow
@@ -54,13 +54,11 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
     matches = Organization.objects.only("name").in_bulk({row.match for row in page} - {None})
     for row in page:
         listed = understand(row, upload).judge()
+        if row.outcome == Outcome.LEFT_OUT:
+            yield _describe_left_out(listed)
+            continue
         kind, country = listed.fields.get("kind", ""), country_name(listed.fields.get("country", ""))
         facts = (Organization.Kind(kind).label if kind else "", listed.fields.get("city"), country)
-        if row.outcome == Outcome.LEFT_OUT:  # it may be a private person's
-            reason = selection.REASONS.get(selection.reason(listed), "")
-            name = listed.fields.get("name") or (next(filter(None, row.cells), "") if not upload.layout else "")
-            yield {"row": row, "name": without_personal_details(name, listed), "problems": [reason]}
-            continue
         yield {
             "row": row,
             "tone": TONES.get(row.outcome, ""),
@@ -72,6 +70,20 @@ def describe(upload: Import, page: Iterable[ImportRow]) -> Iterator[dict[str, An
             "problems": explain(row.problems),
             "match": matches.get(row.match),
         }
+
+
+def _describe_left_out(listed: ListedOrganization) -> dict[str, Any]:
+    """No more than it takes to decide about the row, which may be a private person's."""
+    row = listed.row
+    is_no_record = row.set_aside in ("section", "total")
+    name = " ".join(filter(None, row.cells)) if is_no_record else listed.fields.get("name", "")
+    return {
+        "row": row,
+        "name": without_personal_details(name, listed),
+        "facts": [listed.fields["city"]] if "city" in listed.fields and row.set_aside != "no_organization" else [],
+        "values": [],
+        "problems": [selection.REASONS.get(selection.reason(row, listed), "")],
+    }
 
 
 def samples(upload: Import) -> list[list[str]]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from django.utils.translation import gettext_lazy as _
 
-from organizations.imports.rows import ListedOrganization
+from organizations.imports.rows import ListedOrganization, understand
 from organizations.models.lists import ImportRow
 from organizations.values.text import fold, words
 
@@ -51,13 +51,13 @@ def _begins(postcode: str, beginning: str) -> bool:
 _selection = lru_cache(maxsize=8)(Selection)
 
 
-def reason(listed: ListedOrganization) -> str:
-    """Why the row is left out, as a key of `REASONS`; "" if it is not."""
-    row = listed.row
+def reason(row: ImportRow, listed: ListedOrganization | None = None) -> str:
+    """Why the row is left out, as a key of `REASONS`; "" if it is not. `listed` saves reading the row again."""
     if row.wanted is not None:
         return "" if row.wanted else "by_staff"
     if row.set_aside or not (row.upload.only_words or row.upload.only_postcodes):
         return row.set_aside
+    listed = listed or understand(row, row.upload)
     texts = [listed.fields.get(name, "") for name in ("name", "description", "city", "denomination")]
     postcodes = [value.parts["postcode"] for value in listed.values.values() if value.kind == "address"]
     return "" if _selection(row.upload.only_words, row.upload.only_postcodes).takes(texts, postcodes) else "unselected"
@@ -68,7 +68,7 @@ def taken(batch: Iterable[ListedOrganization]) -> list[ListedOrganization]:
     found = []
     for listed in batch:
         row = listed.row
-        if row.outcome != ImportRow.Outcome.OBJECTED and reason(listed):
+        if row.outcome != ImportRow.Outcome.OBJECTED and reason(row, listed):
             row.outcome, row.problems, row.match = ImportRow.Outcome.LEFT_OUT, [], None
         else:
             found.append(listed)

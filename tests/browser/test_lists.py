@@ -27,6 +27,9 @@ def test_a_list_goes_from_upload_to_export(staff_page):
     page.get_by_label("Country, where the list gives none").select_option("BE")
     page.get_by_role("button", name="Update the preview").last.click()
     expect(page.get_by_text("+3242223344")).to_be_visible()
+    with page.expect_navigation():
+        page.get_by_label("Only rows with one of these words").press("Enter")
+    expect(page.get_by_text("This is a preview.")).to_be_visible()
 
     row = page.get_by_role("row").filter(has_text="Boîte à livres").last
     row.get_by_role("button", name="Leave out").click()

@@ -40,8 +40,7 @@ class Command(commands.Command):
         )
         if not columns.names_organizations(upload.mapping):
             raise CommandError('The list has no column for the name. Put "name" above the organizations\' names.')
-        wanted = [line.cells for index, line in enumerate(table.lines) if index not in table.set_aside]
-        history_options.answer(upload, wanted, options)
+        history_options.answer(upload, importing.wanted_cells(upload, table), options)
         if notes:
             upload.mapping = [column or "note" for column in upload.mapping]
         while not self.run(upload, table):

@@ -6,6 +6,7 @@ import pytest
 from django.core.management import call_command
 
 from organizations.imports import importing, reading
+from organizations.imports import preview as previews
 from organizations.imports.selection import Selection
 from organizations.imports.tables import Unusable
 from organizations.imports.translating import without_shouting
@@ -136,6 +137,12 @@ def test_a_registers_street_is_doubtful_and_its_dissolved_bodies_stay_out(admin_
     }
     assert Contact.objects.get(doubtful=True).text == "7 RUE des Tilleuls, 01100 Oyonnax"
     assert usable("address") == ["49100 Angers"]
+
+
+def test_a_registers_street_stays_doubtful_in_the_rows_to_mend(preview):
+    file = io.BytesIO()
+    previews.write_rows_to_mend(preview(RNA.replace("Vasseur;;", "Vasseur;no site;")), file)
+    assert "doubtful_street" in reading.read(file.getvalue()).mapping
 
 
 def test_the_older_extract_of_the_rna_has_no_number_to_give():
