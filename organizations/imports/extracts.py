@@ -23,7 +23,7 @@ CHUNK = 200_000  # characters; no row is longer
 SEPARATORS = "\t;,"
 TEXT_FILES = (".csv", ".txt", ".json")
 STARTS_WITH_DATE = re.compile(r"[\d/.-]{8,10}[^\t]{0,20}\t")
-BEFORE_OBJECT = re.compile(r"[\s,\[\]]*")
+NEXT_OBJECT = re.compile(r"[^\s,\[\]]")
 
 
 def _as_windows(error: UnicodeError) -> tuple[str, int]:
@@ -101,10 +101,9 @@ class Extract:
         while True:
             if len(text) - start < CHUNK:
                 text, start = text[start:] + self._counted(self.text.read(5 * CHUNK)), 0
-            start = BEFORE_OBJECT.match(text, start).end()  # type: ignore[union-attr]
-            if start == len(text):
+            if not (beginning := NEXT_OBJECT.search(text, start)):
                 return
-            found, start = decoder.raw_decode(text, start)
+            found, start = decoder.raw_decode(text, beginning.start())
             if not isinstance(found, dict):
                 raise ValueError
             yield ["" if (value := found.get(header)) is None else str(value) for header in self.headers]

@@ -29,7 +29,7 @@ def find(table: Table) -> dict[int, str]:
     }
     for index, text in alone.items():
         below = filled[index + 1] if index + 1 < len(filled) else []
-        if _is_heading(text) or (len(below) > 1 and _names_place(text, below)):
+        if _is_heading(text) or (full and _names_place(text, below)):
             found[index] = "section"
     if full and 0 in alone:  # a list with sections begins with a heading
         found |= dict.fromkeys(_headings_in_capitals(alone, full), "section")

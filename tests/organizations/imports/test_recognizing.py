@@ -105,7 +105,7 @@ def test_links_into_one_directory_are_no_websites(preview):
 
 def test_a_link_to_a_map_is_no_website(preview):
     rows = understood(preview(linked_workbook("https://www.google.com/maps/place/Teehaus")))
-    assert [listed.scope for listed in rows] == ["a.example", ""]
+    assert [listed.scope for listed in rows] == ["a.example/one", ""]
 
 
 def test_links_are_read_from_an_open_document_and_from_formulas_in_text(preview):
