@@ -24,7 +24,7 @@ def edit_form(client, organization):
 
 def test_an_added_organization_shortly_shows_its_contacts_and_where_they_were_found(admin_client, web):
     web.serve("buecherkiste.example", small_site())
-    assert "in line for a visit" in admin_client.post(f"{LIST}add/", NEW, follow=True).text
+    assert "in line to be read" in admin_client.post(f"{LIST}add/", NEW, follow=True).text
     run_due_visits()
     organization = Organization.objects.get()
     assert 'hx-select=".bf-page"' in admin_client.get(f"{LIST}{organization.pk}/progress/?work=visit").text
