@@ -87,8 +87,10 @@ class RelationshipPages(EntryPages):
         if form.is_valid():
             relationship.save_partner_contact(form.instance, getattr(form, "changes", None))
             return to_record(pk)
-        lead = _("Only someone who gave us their details themselves. No mailing or export will include them.")
-        return self._form_page(request, _("Partner contact"), lead, form)
+        lead = _(
+            "Only someone who gave us their details themselves. No mailing includes them, and an export only if you ask for that."
+        )
+        return self._relationship_page(request, _("Partner contact"), lead, form)
 
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def consent(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -97,7 +99,7 @@ class RelationshipPages(EntryPages):
             relationship.record_consent(form.instance, request.user)
             return to_record(pk)
         lead = _("Only a clear yes from someone who speaks for the organization. We must be able to prove it.")
-        return self._form_page(request, _("Record consent"), lead, form)
+        return self._relationship_page(request, _("Record consent"), lead, form)
 
     @method_decorator([permission_required(CHANGE, raise_exception=True), require_POST])
     def withdraw_consent(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -106,7 +108,7 @@ class RelationshipPages(EntryPages):
         messages.success(request, _("The consent is withdrawn."))
         return to_record(pk)
 
-    def _form_page(self, request: HttpRequest, title: str, lead: str, form: ModelForm) -> HttpResponse:
+    def _relationship_page(self, request: HttpRequest, title: str, lead: str, form: ModelForm) -> HttpResponse:
         organization = form.instance.organization
         return self.render(
             request, "organizations/outreach/relationship_form.html", title, original=organization, lead=lead, form=form

@@ -9,7 +9,9 @@ from organizations.models.event import Event
 class GoodsQuerySet(models.QuerySet["Goods"]):
     def totals(self) -> list["Goods"]:
         """For each direction that occurs, the sums as one row that is not saved."""
-        sums = self.values_list("direction").annotate(*map(models.Sum, Goods.AMOUNTS)).order_by("direction")
+        sums = (
+            self.values_list("direction").annotate(*(models.Sum(name) for name in Goods.AMOUNTS)).order_by("direction")
+        )
         return [Goods(direction=way, books=books, boxes=boxes, euros=euros) for way, books, boxes, euros in sums]
 
 

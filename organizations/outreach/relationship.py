@@ -17,7 +17,8 @@ from organizations.models.goods import Goods
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 
-Kind, Stage = Event.Kind, Organization.Stage
+Kind = Event.Kind
+Stage = Organization.Stage
 Changes = dict[str, list[Any]]  # what one dealing did to its record: {field: [before, after]}
 FOLLOW_UP_AFTER = timedelta(days=14)
 DOUBLE_CLICK = timedelta(minutes=1)  # the same entry by the same person within this time is one entry

@@ -36,7 +36,8 @@ def test_staff_review_a_value_then_filter_and_tag(staff_page):
     make_contact(make_organization(), "email", "kiste@gmx.de", personal=True, doubtful=True)
     make_organization("Without a mailbox", "")
     page = staff_page
-    page.get_by_role("link", name="Doubtful values").click()
+    page.reload()
+    page.locator("#nav-sidebar-apps").get_by_role("link", name="Doubtful values").click()
     page.get_by_role("button", name="The organization's").click()
     expect(page.locator(".bf-value")).to_contain_text("confirmed")
 
