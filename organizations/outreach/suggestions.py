@@ -37,7 +37,7 @@ class Suggestions:
             Ground(_("Low priority"), Q(priority=Priority.LOW), speaks_for=False),
             Ground(_("They declined"), Q(stage=Stage.DECLINED), speaks_for=False),
             Ground(_("The follow-up is overdue"), overdue()),
-            Ground(_("They answered or are interested"), undecided & responses.answered()),
+            Ground(_("They answered or are interested"), responses.answered() & undecided),
             Ground(_("We may e-mail them now"), self.reach.may_be_mailed_now()),
             Ground(_("African diaspora"), comes_from(AFRICA)),
             Ground(_("Others of this kind became partners"), undecided & Q(kind__in=partner_kinds)),
