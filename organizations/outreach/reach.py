@@ -91,7 +91,7 @@ class Reach:
     @cached_property
     def is_behind(self) -> bool:
         """Whether the job has yet to take up a new rule, a new list or a change to many records."""
-        if self._is_short:
+        if self._is_short or not self._key_fits:
             return False
         return (
             not self._count
