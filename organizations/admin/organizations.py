@@ -22,7 +22,7 @@ from crawling.reasons import Reason
 from organizations import search
 from organizations.admin import list_actions
 from organizations.admin.duplicates import compare_two
-from organizations.admin.exports import export_csv, export_xlsx
+from organizations.admin.exports import export_csv, export_with_people, export_xlsx
 from organizations.admin.list_filters import FILTERS, WEBSITE_TONES
 from organizations.admin.list_page import OrganizationList, is_suggested
 from organizations.admin.mailings import MAY_START, start_mailing
@@ -62,6 +62,7 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
         list_actions.remove_tag,
         export_xlsx,
         export_csv,
+        export_with_people,
         list_actions.visit_now,
         compare_two,
     ]
