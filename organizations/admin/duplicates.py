@@ -19,7 +19,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET, require_POST
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest
-from organizations.countries import origin_names
 from organizations.duplicates import merging, suggesting
 from organizations.models import Organization
 from organizations.models.lists import Duplicate
@@ -187,7 +186,5 @@ def _details_side_by_side(first: Organization, second: Organization) -> list[dic
 
 
 def _text(organization: Organization, name: str) -> str:
-    if name == "chosen_origins":
-        return ", ".join(origin_names(merging.shown(organization, name)))
     display = getattr(organization, f"get_{name}_display", None)
     return str((display() if display else getattr(organization, name)) or "")

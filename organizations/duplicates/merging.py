@@ -7,7 +7,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from organizations import objections, records, respelling, timeline
-from organizations.countries import origin_names
 from organizations.duplicates.combining import combine, earliest, hand_over
 from organizations.models import Alias, Event, FieldSource, KeyFingerprint, Organization
 from organizations.models.lists import Duplicate
@@ -55,7 +54,7 @@ def preferred(field: str, *candidates: Organization) -> Organization:
     return max(candidates, key=merit)
 
 
-def shown(record: Organization, field: str) -> Any:
+def _shown(record: Organization, field: str) -> Any:
     """What a person sees of a field. Where nobody chose countries of origin, those are the ones that its text names."""
     return getattr(record, "origin_countries" if field == "chosen_origins" else field)
 
@@ -110,9 +109,9 @@ def _merge_fields(kept: Organization, absorbed: Organization, chosen: Mapping[st
             kept.owner = stays.owner
             continue
         if (text := getattr(goes, field)) and text != getattr(stays, field):
-            given_up.append(", ".join(origin_names(text)) if field == "chosen_origins" else text)
+            given_up.append(goes.get_chosen_origins_display() if field == "chosen_origins" else text)
         is_picked = winners[field] != defaults[field]
-        kept.set_field(field, {FieldSource.PERSON: shown(stays, field)} if is_picked else stays.texts_of(field))
+        kept.set_field(field, {FieldSource.PERSON: _shown(stays, field)} if is_picked else stays.texts_of(field))
         for name in companions:
             setattr(kept, name, getattr(stays, name))
     if absorbed.follow_up_on and (not kept.follow_up_on or absorbed.follow_up_on < kept.follow_up_on):

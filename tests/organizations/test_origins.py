@@ -8,7 +8,7 @@ import pytest
 from organizations import records
 from organizations.models import FieldSource
 from tests.cluster.product import Product
-from tests.helpers import edit, erase, form_on, make_organization, record_url
+from tests.helpers import edit, erase, form_on, make_organization, record_url, undo
 
 
 @pytest.fixture
@@ -50,6 +50,16 @@ def test_a_rectification_replaces_even_chosen_countries_for_good(admin_client, a
 def test_they_go_with_a_wrong_website(admin_client, church):
     edit(admin_client, church, website="https://other.example/")
     assert (church.origin, church.origin_countries, church.source_of("chosen_origins")) == ("", "", "")
+
+
+def test_they_go_with_an_undone_import(load):
+    church = make_organization()
+    upload = load(f"name,website,origin\n{church.name},{church.website},Ghanaian")
+    church.refresh_from_db()
+    assert church.origin_countries == "GH"
+    undo(upload)
+    church.refresh_from_db()
+    assert church.origin_countries == ""
 
 
 def test_they_go_with_erased_words(church):

@@ -130,7 +130,8 @@ def test_countries_of_origin_are_compared_in_words_and_can_be_picked(
     admin_client, merge, one, other, is_picked, countries
 ):
     one.origin, other.chosen_origins = "Ghanaian", "CM"
-    one.save(), other.save()
+    one.save()
+    other.save()
     page = admin_client.get(suggesting.pair(one, other).get_absolute_url()).text
     assert 'name="chosen_origins"' in page
     assert "Cameroon" in page
