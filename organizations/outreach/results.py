@@ -100,7 +100,7 @@ def _objected(mailing: Mailing) -> Q:
     )
     sent = Outgoing.objects.filter(organization=OuterRef("organization"), failed=False)
     last_before = sent.filter(at__lte=OuterRef("objection__created_at")).order_by("-at").values("mailing")[:1]
-    after_it = otherwise.alias(last=Subquery(last_before)).filter(last=mailing.pk)
+    after_it = otherwise.alias(last=Subquery(last_before)).filter(Q(last=mailing.pk))
     by_its_link = by_link.filter(mailing=mailing)
     return Q(organization__in=by_its_link.values("organization")) | Q(organization__in=after_it.values("organization"))
 
