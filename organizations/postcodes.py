@@ -24,8 +24,10 @@ def organizations_in(typed: str) -> QuerySet:
         start = address_key("", COUNTRY_PREFIX.sub("", area.strip().upper())).rstrip("/")
         if 0 < len(start) <= LONGEST:
             by_length[len(start)].append(start)
+    if not by_length:
+        return Contact.objects.none().values_list("organization", flat=True)
     begins_so = Q(*(In(Left("key", length), starts) for length, starts in by_length.items()), _connector=Q.OR)
     # The inner query reads one narrow index instead of the whole table.
-    alike = Contact.objects.filter(begins_so, kind=Contact.Kind.ADDRESS).values("pk") if by_length else []
+    alike = Contact.objects.filter(begins_so, kind=Contact.Kind.ADDRESS).values("pk")
     addresses = Contact.objects.published().shown().filter(pk__in=alike).exclude(doubtful=True, decision="")
     return addresses.exclude(parts__postcode="").values_list("organization", flat=True)
