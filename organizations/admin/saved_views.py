@@ -45,14 +45,14 @@ class SavedViewPages(PagesAdmin):
         same = SavedView.objects.filter(user=view.user, query=view.query, name=request.POST.get("name", "").strip())
         if twin := same.first():  # as after a double click
             return _to_list(twin.link)
-        return self._form_page(request, view, _("Save this view"))
+        return self._view_form_page(request, view, _("Save this view"))
 
     @method_decorator([may_look, get_or_post])
     def edit_view(self, request: StaffRequest, pk: int) -> HttpResponse:
         view = _changeable_or_404(request, pk)
         if not view.has_maker:
             view.user = request.user  # or nobody would see it once it is no longer shared
-        return self._form_page(request, view, _("Rename, share or delete this view"))
+        return self._view_form_page(request, view, _("Rename, share or delete this view"))
 
     @method_decorator([may_look, require_POST])
     def update_view(self, request: StaffRequest, pk: int) -> HttpResponse:
@@ -84,7 +84,7 @@ class SavedViewPages(PagesAdmin):
             return _to_list(view.link)
         return to_writing(mailings.create_once(page.queryset, request.user, view.name))
 
-    def _form_page(self, request: StaffRequest, view: SavedView, title: str) -> HttpResponse:
+    def _view_form_page(self, request: StaffRequest, view: SavedView, title: str) -> HttpResponse:
         form = ViewForm(request.POST if request.method == "POST" else None, instance=view)
         if not form.is_valid():
             return self.render(request, "organizations/saved_view.html", title, form=form, view=view)
