@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
@@ -99,9 +100,15 @@ def as_csv_in_words(records: Iterable[ExportedRecord]) -> Iterator[str]:
 
     def line(record: ExportedRecord) -> str:
         with translation.override(language):
-            return csv_line(_cells(_in_words(record, names), COLUMNS), separator)
+            cells = _cells(_in_words(record, names), COLUMNS)
+        return csv_line(list(map(_keeping_zero, COLUMNS, cells)), separator)
 
     return chain([csv_line(headers, separator)], map(line, records))
+
+
+def _keeping_zero(column: str, cell: Cell) -> Cell:
+    """A spreadsheet makes 1067 of the postcode 01067, even in quotes. An import takes the apostrophe off again."""
+    return f"'{cell}" if column in ("postcode", "registrations") and re.fullmatch(r"0\d+", str(cell)) else cell
 
 
 def csv_line(cells: Sequence[Cell], separator: str = ",") -> str:

@@ -28,6 +28,7 @@ from organizations.values.text import words
 from organizations.values.words import table, tables_in
 
 MOST_ASKED = 40  # words or names
+MOST_LOOKED_AT = 500  # different cells of a column, to tell what it is
 MOST_NAMED = 5  # in one question
 SHARE_OF_STAGES = 0.3  # under any header, a column is a status if so many of its cells name a stage
 NO_NAME = re.compile(r"[@\d]|://|www\.")
@@ -45,7 +46,9 @@ def complete_mapping(headers: list[str], mapping: list[str], rows: list[list[str
         if mapping[place] not in ("", "kind", "offers") and not (is_either and mapping[place] == "owner"):
             continue
         cells = Counter(row[place] for row in rows if place < len(row))
-        cells = Counter({cell: count for cell, count in cells.items() if not named.is_nothing(cell)})
+        cells = Counter(
+            {cell: count for cell, count in cells.most_common(MOST_LOOKED_AT) if not named.is_nothing(cell)}
+        )
         others = mapping[:place] + mapping[place + 1 :]
         if is_either:
             may_be_theirs = "name" in others and "person_name" not in others
@@ -89,9 +92,7 @@ def _person_column(header: str, cells: Cells, mapping: list[str]) -> str:
 
 def _status_column(header: str, cells: Cells, guessed: str, others: list[str]) -> str:
     """Whatever may be a stage is taken as one, so that staff are asked about it rather than it being dropped."""
-    in_header = named.phrase(header).split()
-    other_things = tuple(named.phrases("history.other_status_headers"))
-    if not cells or any(word.startswith(other_things) for word in in_header):
+    if not cells or _has_word(header, "history.never_stage_headers"):
         return guessed
     if _share(cells, _is_plain_stage) >= SHARE_OF_STAGES and not (guessed == "kind" and _share(cells, _is_kind) > 0.5):
         return "stage"
@@ -99,7 +100,7 @@ def _status_column(header: str, cells: Cells, guessed: str, others: list[str]) -
         return "stage"
     if guessed:
         return guessed
-    if not any(map(_is_status_word, in_header)):
+    if not any(map(_is_status_word, named.phrase(header).split())) or _has_word(header, "history.other_status_headers"):
         return ""
     if not any(map(_is_plain_stage, cells)):
         if _share(cells, _is_legal_form) > 0.5:
@@ -107,6 +108,10 @@ def _status_column(header: str, cells: Cells, guessed: str, others: list[str]) -
         if _is_a_registers(cells, others) or _share(cells, lambda cell: bool(dates.readings(cell))) == 1:
             return ""
     return "stage"
+
+
+def _has_word(header: str, beginnings: str) -> bool:
+    return any(word.startswith(tuple(named.phrases(beginnings))) for word in named.phrase(header).split())
 
 
 def _is_status_word(word: str) -> bool:

@@ -102,6 +102,7 @@ def test_the_csv_for_staff_is_in_their_language_and_imports_back(full, load):
         lines = formats.as_csv_in_words(exporting.records(exporting.begin("csv"), Organization.objects.all()))
     content, before = "".join(lines), exported()
     assert content.startswith('"Name";"Art";') and '"im Gespräch";"Amara Lindqvist"' in content
+    assert "'01067" in content
     full.delete()
     load(content)
     assert exported() == before

@@ -96,6 +96,7 @@ def test_the_usual_words_match_and_no_other_is_guessed(stage, texts):
         ("Statut", ["Dormant", "Tiède"], "stage"),
         ("Akquisestatus", ["rot", "grün"], "stage"),
         ("Où en est-on", ["Refus", "Partenaire"], "stage"),
+        ("Mailing status", ["Dormant", "Tiède"], "stage"),
         ("Type", ["Prospect", "Partner"], "stage"),
         ("Ne plus contacter", ["x", ""], "stage"),
         ("Statut", ["ASBL", "Association loi 1901"], "legal_form"),
