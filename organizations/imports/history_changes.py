@@ -251,7 +251,7 @@ def store(upload: Import, changes: Sequence["RowChange"], organizations: Mapping
     for model in (Event, PartnerContact):
         insert(row for row in rows if isinstance(row, model))
     Tagged.objects.bulk_create(links, ignore_conflicts=True)
-    notes = [
+    notes: list[dict[str, Any]] = [
         {
             "said": change.history.said,
             "gave": {claim: _to_undo(claim, change.history.gives[claim], row, tags) for claim, row in made.items()},

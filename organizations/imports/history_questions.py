@@ -45,10 +45,8 @@ def complete_mapping(headers: list[str], mapping: list[str], rows: list[list[str
         is_either = named.phrase(header) in named.phrases("history.owner_or_person_headers")
         if mapping[place] not in ("", "kind", "offers") and not (is_either and mapping[place] == "owner"):
             continue
-        cells = Counter(row[place] for row in rows if place < len(row))
-        cells = Counter(
-            {cell: count for cell, count in cells.most_common(MOST_LOOKED_AT) if not named.is_nothing(cell)}
-        )
+        commonest = Counter(row[place] for row in rows if place < len(row)).most_common(MOST_LOOKED_AT)
+        cells = Counter({cell: count for cell, count in commonest if not named.is_nothing(cell)})
         others = mapping[:place] + mapping[place + 1 :]
         if is_either:
             may_be_theirs = "name" in others and "person_name" not in others

@@ -129,8 +129,14 @@ def _take_back_stage(organization: Organization, stage: str, note: Note, others:
         for its_note in other.changes.get("gave", {}).values():
             if its_note.get("before") == stage:
                 its_note["before"] = inherited or before
-    entries = list(organization.events.filter(kind=Kind.STAGE).order_by("pk").values_list("code", flat=True))
+    timeline = list(organization.events.order_by("pk").values_list("kind", "code"))
+    entries = [code for kind, code in timeline if kind == Kind.STAGE]
     if organization.stage == stage and stage not in entries:
-        dealings = organization.events.contacts().exclude(message__seems_stop=True).values_list("kind", flat=True)
-        shown = [relationship.DEALINGS.get(kind, Stage.IN_TALKS) for kind in dealings]
+        may_show = any(kind in (*relationship.DEALINGS, Kind.INTEREST) for kind, _code in timeline)
+        shown = _shown_by_dealings(organization) if may_show else []
         organization.stage = max(before, inherited or before, *entries[-1:], *shown, key=rank)
+
+
+def _shown_by_dealings(organization: Organization) -> list[str]:
+    kinds = organization.events.contacts().exclude(message__seems_stop=True).values_list("kind", flat=True)
+    return [relationship.DEALINGS.get(kind, Stage.IN_TALKS) for kind in kinds]

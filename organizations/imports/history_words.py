@@ -100,7 +100,8 @@ class Accounts:
                 self.by_name[_in_any_order(name)].add(user.pk)
 
     def named(self, text: str) -> int | None:
-        found = {user.pk for user in self.users if user.username == text} or self.by_name.get(_in_any_order(text), ())
+        by_username = {user.pk for user in self.users if user.username == text}
+        found = by_username or self.by_name.get(_in_any_order(text), set())
         return next(iter(found)) if len(found) == 1 else None
 
 

@@ -75,18 +75,21 @@ def run(upload: Import) -> None:
 def _undo(upload: Import, pks: list[int]) -> Counter[str]:
     organizations = Organization.objects.select_for_update().in_bulk(pks)
     upload.position += upload.records.filter(organization__in=pks).count()
-    removed, restored, _staying = (list(group.values_list("pk", flat=True)) for group in plan(upload, pks))
+    removed, restored, staying = (list(group.values_list("pk", flat=True)) for group in plan(upload, pks))
     Organization.objects.filter(pk__in=removed).delete()
 
-    ours, others = defaultdict(list), defaultdict(list)
+    ours: dict[int, list[Imported]] = defaultdict(list)
+    others: dict[int, list[Imported]] = defaultdict(list)
     still_open = Organization.objects.active().filter(pk__in=pks)
     for row in Imported.objects.filter(organization__in=still_open).select_related("upload__tag").order_by("pk"):
         (ours if row.upload_id == upload.pk else others)[row.organization_id].append(row)
     # A wrong stage or owner must not stay for good because somebody has made a call since.
+    changed = []
     for pk, its_rows in ours.items():
         if any("said" in row.changes or "gave" in row.changes for row in its_rows):
             history_undoing.take_back(organizations[pk], its_rows, others[pk])
-            Imported.objects.bulk_update([*its_rows, *others[pk]], ["changes"])
+            changed += [*its_rows, *others[pk]] if pk in staying else []  # the rest are saved or deleted below
+    Imported.objects.bulk_update(changed, ["changes"])
 
     rows = [row for pk in restored for row in ours[pk]]
     for row in rows:

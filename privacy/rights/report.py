@@ -40,12 +40,14 @@ from privacy.rights import corrections, restriction, standing
 
 Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
-MAY_MENTION = (
-    (Event, ["text", "changes"]),
-    (Consent, ["given_by", "how"]),
-    (Message, ["subject", "text", "whole_text"]),
-    (Page, ["text"]),
-)
+MAY_MENTION: dict[type[Model], list[str]] = {
+    Organization: ["follow_up_task"],
+    Event: ["text", "changes"],
+    Goods: ["destination"],
+    Consent: ["given_by", "how"],
+    Message: ["subject", "text", "whole_text"],
+    Page: ["text"],
+}
 
 
 def for_request(case: RightsRequest) -> Section:
@@ -254,12 +256,10 @@ def _mentions(value: Value, organizations: set[Organization], given_whole: Itera
     mentions, holders = [], {one.pk for one in organizations}
     given = {(type(row), row.pk) for row in given_whole}
     # Elsewhere only the plain spelling is looked for, which the database does without handing over every page.
-    for model, columns in MAY_MENTION:
+    for model, columns in MAY_MENTION.items():
         holding = Q(*((f"{column}__icontains", key) for column in columns for key in keys_of(value)), _connector=Q.OR)
-        holders.update(model.objects.filter(holding, organization__isnull=False).values_list("organization", flat=True))
-    for model, column, owner in ((Organization, "follow_up_task", "pk"), (Goods, "destination", "event__organization")):
-        holding = Q(*((f"{column}__icontains", key) for key in keys_of(value)), _connector=Q.OR)
-        holders.update(model._default_manager.filter(holding).values_list(owner, flat=True))
+        owner = inventory.TABLE[model._meta.label].owner
+        holders.update(filter(None, model._default_manager.filter(holding).values_list(owner, flat=True)))
     for hit in scanning.within(spellings.Finder([spellings.for_value(value)]), holders):
         page = hit.row.unexpired().first() if hit.model is Page else None  # type: ignore[attr-defined]
         is_told_elsewhere = hit.model in (Page, Contact, Sighting, PartnerContact) or (hit.model, hit.pk) in given
