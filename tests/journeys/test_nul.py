@@ -65,7 +65,8 @@ def mailboxes():
 
 
 def test_in_any_cell_of_a_list(load, addresses):
-    headers = [column for column in columns.LABELS if column not in ("name", "country")]
+    # An unknown stage would be asked about before anything is imported.
+    headers = [column for column in columns.LABELS if column not in ("name", "country", "stage")]
     rows = [
         ",".join([f'"Verein {number} {address}"', *[f'"{address}"'] * len(headers)])
         for number, address in enumerate(addresses)
