@@ -18,7 +18,8 @@ PHONE = re.compile(r"\W*[0+][\d\W]{8,}|\d{7,}")
 
 def find(table: Table) -> dict[int, str]:
     """For the index of each such line, "section" or "total"."""
-    filled = [[cell for cell in line.cells if cell] for line in table.lines]
+    idle = _filled_down(table)
+    filled = [[cell for place, cell in enumerate(line.cells) if cell and place not in idle] for line in table.lines]
     above = [[], *filled]
     found = {index: "total" for index, cells in enumerate(filled) if _is_total(cells, above[index])}
     full = [cells for index, cells in enumerate(filled) if len(set(cells)) > 1 and index not in found]
@@ -34,6 +35,15 @@ def find(table: Table) -> dict[int, str]:
     if full and 0 in alone:  # a list with sections begins with a heading
         found |= dict.fromkeys(_headings_in_capitals(alone, full), "section")
     return found
+
+
+def _filled_down(table: Table) -> set[int]:
+    """The columns with one text in every line, as a formula or an unticked box leaves it beside the headings too."""
+    first, *others = (line.cells for line in table.lines)
+    places = [place for place, column in enumerate(columns.guess_mapping(table.headers)) if column in ("", "note")]
+    if len(others) < 3 or not any(table.headers):
+        return set()
+    return {place for place in places if all(cells[place:][:1] == first[place:][:1] for cells in others)}
 
 
 def _is_total(cells: list[str], above: list[str]) -> bool:

@@ -45,12 +45,13 @@ def test_a_list_of_bare_websites_is_named_by_them(load, header):
     assert names == {("teehaus.example", "teehaus.example"), ("tausch.example", "tausch.example")}
 
 
-def test_sections_and_totals_are_no_records_but_organizations_like_them_are(preview):
+@pytest.mark.parametrize("filled_down", ["", ";FAUX"])
+def test_sections_and_totals_are_no_records_but_organizations_like_them_are(preview, filled_down):
     records = ["Total Praise;;", "Total;Paris;", "ACAT;;", "Association 2000;;", "Lesehaus;Ulm;3", "Lire;Nantes;4"]
     lines = ["NORD;;", *records[:4], "BRETAGNE;;", records[4], "Zwischensumme;;3", "Nantes;;", records[5]]
     lines += ["Sous-total Nantes;;", "--- à voir ---;;", "Maine-et-Loire (49);;", "Écoles (0);;"]
     lines += ["Total : 6 structures;;", "Stand: 01.03.2026;;"]
-    upload = preview("\n".join(["Nom;Ville;Cartons", *lines]))
+    upload = preview("\n".join(["Nom;Ville;Cartons;Vu", *(line + filled_down for line in lines)]))
     assert [listed.fields["name"] for listed in understood(upload)] == [line.split(";")[0] for line in records]
 
 
