@@ -14,6 +14,7 @@ from organizations.models.outreach import Mailing, Outgoing, PartnerContact, Rec
 
 Kind, Stage = Event.Kind, Organization.Stage
 MAILINGS = {"Summer": timedelta(days=120), "Autumn": timedelta(days=12)}  # how long ago
+SURNAMES = ["Mbarga", "Peeters", "Okafor", "Dubois", "Schmidt", "Diallo", "Jansen", "Taylor"]
 NOTES = ["Spoke with the caretaker, who will ask the council.", "They have a cellar full of French novels."]
 
 
@@ -62,4 +63,5 @@ def _since(one: Organization, sent_at: datetime, user: User | None) -> Iterator[
 
 
 def _person(one: Organization) -> PartnerContact:
-    return PartnerContact(organization=one, name=f"Odile Mbarga {one.pk}", email=f"odile@site{one.pk}.example")
+    name = f"Odile {random.Random(one.pk).choice(SURNAMES)}"
+    return PartnerContact(organization=one, name=name, email=f"odile@site{one.pk}.example")

@@ -30,4 +30,6 @@ def organizations_in(typed: str) -> QuerySet:
     # The inner query reads one narrow index instead of the whole table.
     alike = Contact.objects.filter(begins_so, kind=Contact.Kind.ADDRESS).values("pk")
     addresses = Contact.objects.published().shown().filter(pk__in=alike).exclude(doubtful=True, decision="")
-    return addresses.exclude(parts__postcode="").values_list("organization", flat=True)
+    if not all(start[0].isdigit() for starts in by_length.values() for start in starts):
+        addresses = addresses.exclude(parts__postcode="")  # letters may be those of a town
+    return addresses.values_list("organization", flat=True)
