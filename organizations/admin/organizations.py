@@ -84,6 +84,8 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
         return request.user.has_perms(MAY_START)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
+        if any(lookup == one.parameter_name for one in FILTERS):
+            return True
         # In these, a personal value could be guessed at.
         texts = ("description", "no_advertising", "outranked", "search_text", "follow_up_task")
         return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)

@@ -153,3 +153,10 @@ def test_a_follow_up_does_not_show_a_personal_value(admin_client, admin_user):
     relationship.update(one.pk, admin_user, {"follow_up_task": "Ask karin@gmx.de about boxes"})
     assert "Ask ••••• about boxes" in admin_client.get(LIST).text
     assert admin_client.get(LIST, {"follow_up_task__contains": "karin"}).status_code == 400
+
+
+def test_the_link_from_an_import_names_its_list(admin_client, load):
+    make_organization("Other", "")
+    upload = load("name,city\nLeseclub,Fulda")
+    assert submitted_again(admin_client, f"?imported__upload={upload.pk}") == ["Leseclub"]
+    assert "Imported list: list.csv" in admin_client.get(LIST, {"imported__upload": upload.pk}).text
