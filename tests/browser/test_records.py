@@ -42,7 +42,10 @@ def test_staff_review_a_value_then_filter_and_tag(staff_page):
     expect(page.locator(".bf-value")).to_contain_text("confirmed")
 
     page.get_by_role("link", name="Organizations").click()
-    page.get_by_label("Contact details").select_option("email")
+    page.get_by_role("button", name="More filters").click()
+    page.locator("summary", has_text="Contact details").click()
+    page.locator("[name=reach][value=email]").check()
+    page.get_by_role("button", name="Apply").click()
     page.wait_for_url("**reach=email*")
     page.locator("#action-toggle").check()
     page.locator("[name=action]").select_option("add_tag")
