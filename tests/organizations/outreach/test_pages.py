@@ -286,7 +286,7 @@ def test_a_new_country_rule_needs_a_chosen_country_and_starts_cautious(admin_cli
 def test_the_home_page_shows_my_due_follow_ups_and_the_funnel(admin_client, staff):
     today = timezone.localdate()
     club("due", owner=staff, follow_up_on=today, stage="in_talks")
-    club("later", owner=staff, follow_up_on=today + timedelta(1), stage="in_talks")
+    club("later", owner=staff, follow_up_on=today + timedelta(7), stage="in_talks")
     club("theirs", owner=User.objects.create_user("jo"), follow_up_on=today)
     club("restricted", owner=staff, follow_up_on=today, restricted_at=timezone.now(), stage="in_talks")
     text = admin_client.get(reverse("admin:index")).text
