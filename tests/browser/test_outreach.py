@@ -92,8 +92,9 @@ def test_on_a_phone_the_relationship_comes_first_and_a_handover_asks_for_a_note(
     page.goto(record_url(club()))
     expect(page.get_by_label("What to do")).to_be_in_viewport()
     expect(page.get_by_label("What happened?")).to_be_in_viewport()
-    assert page.locator("#timeline").bounding_box()["y"] < page.locator("#contacts").bounding_box()["y"]
+    expect(page.get_by_role("heading", name="Timeline")).to_be_in_viewport()
 
+    page.get_by_text("no owner").click()
     expect(note := page.get_by_label("What should your colleague know?")).to_be_hidden()
     page.get_by_label("Owner").select_option(label="Jo")
     note.fill("They prefer mornings.")

@@ -37,6 +37,15 @@ document.addEventListener("keydown", ({ key }) => {
   menu.firstElementChild.focus();
 });
 
+// On a phone, stage and owner start folded, so that the timeline begins on the first screen.
+function foldOnPhone() {
+  for (const fold of document.querySelectorAll("[data-folds-on-phone]")) {
+    fold.open = !fold.firstElementChild.offsetHeight; // the stylesheet hides its summary where there is room
+    fold.removeAttribute("data-folds-on-phone");
+  }
+}
+document.addEventListener("DOMContentLoaded", foldOnPhone);
+
 // When an organization's page is drawn anew, open folds stay open, and the form stays only if it was typed into.
 let openFolds = [];
 const foldName = (fold) => fold.id || fold.closest(".bf-value, section").textContent.trim().slice(0, 40) + fold.firstElementChild.textContent;
@@ -46,6 +55,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   if (!typedForm()) document.querySelector("#relationship_form")?.removeAttribute("id");
 });
 document.addEventListener("htmx:afterSwap", () => {
+  foldOnPhone();
   for (const fold of document.querySelectorAll(".bf-page :is(section details, details[id])")) fold.open ||= openFolds.includes(foldName(fold));
   openFolds = [];
 });
