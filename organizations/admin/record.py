@@ -25,7 +25,7 @@ from organizations.admin.record_values import best_ways, details_of, explain_dro
 from organizations.countries import origin_names
 from organizations.exports import exporting
 from organizations.models import KeyFingerprint, KeyMismatch, Organization
-from organizations.models.organization import is_active
+from organizations.models.organization import closed_read_once, is_active
 from organizations.outreach.forms import RelationshipForm
 from organizations.redacting import Mask
 
@@ -59,6 +59,7 @@ class RecordPages(PagesAdmin):
                 return to_record(survivor)
             raise
 
+    @closed_read_once()
     def record_page(
         self, request: StaffRequest, organization: Organization, form: RelationshipForm | None = None
     ) -> HttpResponse:
@@ -163,6 +164,11 @@ class RecordPages(PagesAdmin):
             **progress,
         }
         return TemplateResponse(request, "organizations/record_progress.html", context)
+
+
+def surviving(pk: int) -> int:
+    """A form that was opened before a merge is saved to the record that stayed."""
+    return pk if Organization.objects.filter(pk=pk).exists() else records.merged_into(pk) or pk
 
 
 def active_or_404(pk: int) -> Organization:

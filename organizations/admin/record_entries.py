@@ -9,7 +9,7 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 
 from betfrika.lib.admin import StaffRequest
-from organizations.admin.record import RecordPages, active_or_404, to_record
+from organizations.admin.record import RecordPages, active_or_404, surviving, to_record
 from organizations.models import Event, Organization
 from organizations.outreach import corrections, relationship
 from organizations.outreach.entry_forms import GoodsForm, earlier_destinations, form_to_correct
@@ -28,6 +28,7 @@ class EntryPages(RecordPages):
 
     @method_decorator(permission_required(CHANGE, raise_exception=True))
     def goods(self, request: StaffRequest, pk: int) -> HttpResponse:
+        pk = surviving(pk)
         organization, form = active_or_404(pk), GoodsForm(request.POST or None)
         if not form.is_valid():
             return self._entry_page(request, _("Record goods or money"), organization, form)
@@ -37,6 +38,7 @@ class EntryPages(RecordPages):
 
     @method_decorator(permission_required([CHANGE, "organizations.view_event"], raise_exception=True))
     def entry(self, request: StaffRequest, pk: int, entry_id: int) -> HttpResponse:
+        pk = surviving(pk)
         organization = active_or_404(pk)
         if not (entry := organization.events.filter(pk=entry_id, logged_at__isnull=False).first()):
             messages.info(request, _("This entry has been removed, or is not one that staff typed."))
@@ -47,7 +49,7 @@ class EntryPages(RecordPages):
         form = form_to_correct(entry, request.POST or None)
         if "remove" in request.POST:
             if form.is_up_to_date():
-                corrections.remove(entry.pk)
+                corrections.remove(entry.pk, request.user)
                 messages.success(request, _("The entry is removed."))
                 return to_record(pk)
             messages.warning(request, _("This entry was corrected in the meantime. Read it again before removing it."))

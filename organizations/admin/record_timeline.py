@@ -17,6 +17,7 @@ from organizations.forms import colleague_name
 from organizations.models import Contact, Event, Organization
 from organizations.models.message import Message, MessageQuerySet
 from organizations.models.outreach import Offer, Step
+from organizations.outreach import corrections
 from organizations.redacting import Mask
 
 Kind = Event.Kind
@@ -50,6 +51,9 @@ UPKEEP = (Kind.IMPORTED, Kind.EDITED, Kind.MERGED, Kind.WEBSITE, Kind.FOUND, Kin
 THEIRS = (Kind.REPLY, Kind.AUTOMATIC, Kind.SKIPPED, Kind.BOUNCE)
 TITLES = {
     (Kind.EDITED, records.ADDED): _("Added"),
+    (Kind.EDITED, corrections.CORRECTED): _("Timeline entry corrected"),
+    (Kind.EDITED, corrections.REMOVED): _("Timeline entry removed"),
+    (Kind.NOTE, Event.DONE): _("Follow-up done"),
     (Kind.MAIL, Event.PERHAPS_SENT): _("E-mail, perhaps sent"),
     (Kind.BOUNCE, Message.Kind.DEAD): _("E-mail not delivered: the address does not exist"),
     (Kind.MAIL, Event.REMINDER): _("Reminder by e-mail"),

@@ -7,18 +7,18 @@ from django.forms import ModelForm
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
+from django.utils import timezone
 from django.utils.decorators import method_decorator
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from betfrika.lib.admin import StaffRequest, id_in
-from organizations import records
-from organizations.admin.record import active_or_404, to_record
+from organizations.admin.record import active_or_404, surviving, to_record
 from organizations.admin.record_entries import CHANGE, EntryPages
 from organizations.models import Event, Organization
 from organizations.models.organization import is_active
 from organizations.models.outreach import Consent, PartnerContact, Step
-from organizations.outreach import handover, relationship
+from organizations.outreach import relationship
 from organizations.outreach.forms import ConsentForm, EditPartnerContactForm, PartnerContactForm, RelationshipForm
 from organizations.redacting import Mask
 
@@ -52,22 +52,23 @@ class RelationshipPages(EntryPages):
     def save_relationship(self, request: StaffRequest, pk: int) -> HttpResponse:
         if request.method != "POST":
             return to_record(pk)
-        if not Organization.objects.filter(pk=pk).exists():
-            pk = records.merged_into(pk) or pk
+        pk = surviving(pk)
         if not is_active(pk):
             text = request.POST.get("text", "")
             return self.render(request, "organizations/outreach/not_saved.html", _("Not saved"), text=text)
-        organization = active_or_404(pk)
-        form = RelationshipForm(request.POST, instance=organization, mask=Mask(organization))
-        if not form.is_valid():
+        with transaction.atomic():  # a colleague's save, or a second click, waits and is compared with this one
+            organization = get_object_or_404(Organization.objects.select_for_update(), pk=pk)
+            form = RelationshipForm(request.POST, instance=organization, mask=Mask(organization))
+            if form.is_valid():
+                form.save_for(request.user)
+        if form.errors:
             messages.error(request, _("Nothing was saved yet. See the note in the form."))
             return self.record_page(request, organization, form)
-        happened, text, day, note = (form.cleaned_data[name] for name in ("happened", "text", "day", "handover_note"))
-        with transaction.atomic():
-            if "owner" in form.changes:
-                handover.hand_over(Organization.objects.filter(pk=pk), form.changes["owner"], request.user, note)
-            relationship.update(pk, request.user, form.changes, happened, text, day)
+        happened, text, done = (form.cleaned_data[name] for name in ("happened", "text", "done"))
         messages.success(request, _("Added to the timeline.") if happened or text else _("Saved."))
+        still_due = Organization.objects.filter(pk=pk, follow_up_on__lte=timezone.localdate(), follow_up_task__gt="")
+        if (happened or done) and "follow_up_on" not in form.changes and still_due.exists():
+            messages.info(request, _("The follow-up is still due. Once you have done it, tick “This is done”."))
         if happened == Event.Kind.REPLY and not form.instance.partner_contacts.exists():
             return redirect("admin:organizations_organization_partner_contact", pk)
         return to_record(pk)

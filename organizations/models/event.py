@@ -127,6 +127,7 @@ class Event(Searched):
         HANDOVER = "handover", _("Handed over")
         GOODS = "goods", _("Goods or money")
 
+    DONE = "done"  # the code of a note that holds the words of a finished follow-up
     # Codes that qualify a message or a letter
     PERHAPS_SENT, TAKEN_BACK, REMINDER = "perhaps_sent", "taken_back", "reminder"
 

@@ -13,7 +13,10 @@ from organizations.models import Event, Organization
 from organizations.models.goods import Goods
 from organizations.models.person import restricted_digests
 from organizations.outreach import outgoing, relationship, reminders
+from organizations.outreach.relationship import Changes
 from organizations.values.finding import detail_spans
+
+CORRECTED, REMOVED = "entry_corrected", "entry_removed"  # codes of the lines that tell who did it
 
 
 def is_restricted(entry: Event) -> bool:
@@ -26,31 +29,43 @@ def is_restricted(entry: Event) -> bool:
 @transaction.atomic
 def correct(pk: int, user: User, changes: Mapping[str, Any]) -> None:
     """`changes` may name its `kind`, `day` and `text`, and the fields of its goods."""
-    if not (changes and (entry := _locked(pk)) and entry.logged_at):
+    if not (changes and (entry := _locked(pk))):
         return
     entry.text = changes.get("text", entry.text)
     entry.corrected_at, entry.corrected_by = timezone.now(), user
-    takes_effect_anew = "kind" in changes or "day" in changes
-    if takes_effect_anew:
-        # A follow-up that staff have set or cleared since is no longer this entry's to move.
-        moves_follow_up = "follow_up_on" in _undo(entry) or entry.kind == Event.Kind.NOTE
-        entry.kind = changes.get("kind", entry.kind)
-        entry.at = relationship.moment_of(changes["day"], entry.logged_at) if "day" in changes else entry.at
-        owner = entry.user if entry.user and entry.user.is_active else user
-        entry.changes = relationship.take_effect(entry, owner, moves_follow_up=moves_follow_up)
+    if "kind" in changes or "day" in changes:
+        _take_effect_anew(entry, user, changes)
     entry.save()
     Goods.objects.filter(event=entry).update(**{name: changes[name] for name in Goods.FACTS if name in changes})
-    timeline.note_work(entry.organization)
-    if takes_effect_anew:
-        reminders.reconsider(entry.organization_id)
+    _finish(entry.organization, user, CORRECTED)
 
 
 @transaction.atomic
-def remove(pk: int) -> None:
+def remove(pk: int, user: User) -> None:
     if entry := _locked(pk):
-        _undo(entry)
+        _pass_on(entry, _undo(entry))
         entry.delete()
-        reminders.reconsider(entry.organization_id)
+        _finish(entry.organization, user, REMOVED)
+
+
+def _finish(organization: Organization, user: User, code: str) -> None:
+    timeline.log(organization, Event.Kind.EDITED, user, code=code)
+    reminders.reconsider(organization.pk)
+
+
+def _take_effect_anew(entry: Event, user: User, changes: Mapping[str, Any]) -> None:
+    undone = _undo(entry)
+    # A follow-up that staff have set or cleared since is no longer this entry's to move.
+    moves_follow_up = "follow_up_on" in undone or entry.kind == Event.Kind.NOTE
+    entry.kind = changes.get("kind", entry.kind)
+    entry.at = relationship.moment_of(changes["day"], entry.logged_at or entry.at) if "day" in changes else entry.at
+    if entry.kind in relationship.DEALINGS:
+        owner = entry.user if entry.user and entry.user.is_active else user
+        done = relationship.take_effect(entry, owner, moves_follow_up=moves_follow_up)
+        entry.changes = _in_all(entry.changes, undone, done)
+    else:
+        _pass_on(entry, undone)
+        entry.changes = {}
 
 
 def _locked(pk: int) -> Event | None:
@@ -61,14 +76,29 @@ def _locked(pk: int) -> Event | None:
     return organization.events.get(pk=pk) if organization else None
 
 
-def _undo(entry: Event) -> relationship.Changes:
-    """What the next typed dealing bears out passes to that one, which may be removed in its turn."""
-    since = timeline.added_since(entry.organization, entry.logged_at or entry.at).exclude(pk=entry.pk)
+def _undo(entry: Event) -> Changes:
+    logged_at, others = entry.logged_at or entry.at, entry.organization.events.exclude(pk=entry.pk)
+    since = others & timeline.added_since(entry.organization, logged_at)
     undone = relationship.undo(entry.organization, entry.changes, since)
-    typed = since.filter(kind__in=relationship.DEALINGS, logged_at__gte=entry.logged_at)
-    if following := typed.order_by("logged_at", "pk").first():
-        for name, (before, after) in entry.changes.items():
-            _before, after = following.changes.get(name) or undone.get(name) or (before, after)
-            following.changes[name] = [before, after]
-        following.save(update_fields=["changes"])
+    # An older entry that has become a dealing since found the stage reached already.
+    for other in others.filter(corrected_at__gte=logged_at).order_by("pk"):
+        other.organization = entry.organization
+        if done := relationship.take_effect(other, None, moves_follow_up=False):
+            others.filter(pk=other.pk).update(changes=other.changes | done)
     return undone
+
+
+def _pass_on(entry: Event, undone: Changes) -> None:
+    """What the next typed dealing bears out passes to that one, which may be removed in its turn."""
+    typed = entry.organization.events.filter(kind__in=relationship.DEALINGS, logged_at__gte=entry.logged_at)
+    if following := typed.exclude(pk=entry.pk).order_by("logged_at", "pk").first():
+        following.changes = _in_all(entry.changes, undone, following.changes)
+        following.save(update_fields=["changes"])
+
+
+def _in_all(*steps: Changes) -> Changes:
+    """Each field from before the first of these steps to after the last."""
+    whole: Changes = {}
+    for step in steps:
+        whole |= {name: [whole.get(name, pair)[0], pair[1]] for name, pair in step.items()}
+    return {name: [before, after] for name, (before, after) in whole.items() if str(before) != str(after)}

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Any, cast
 
 from django import forms
+from django.contrib.auth.models import User
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db.models import Model
 from django.utils import timezone
@@ -15,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from organizations.forms import ChangesForm, HandoverNoteField, OwnerField
 from organizations.models import Event, Organization
 from organizations.models.outreach import Consent, Offer, PartnerContact
-from organizations.outreach import relationship
+from organizations.outreach import handover, relationship
 from organizations.redacting import HIDDEN, Mask
 from organizations.values.emails import email
 from organizations.values.phones import phone
@@ -23,17 +24,14 @@ from organizations.values.redacting import INVISIBLE
 
 DATE = forms.DateInput({"type": "date"}, "%Y-%m-%d")
 LONGEST_TEXT = 5000
-EARLIEST_DAY = date(1990, 1, 1)  # a year typed as "26" comes as 0026
+PLAUSIBLE_YEAR = MinValueValidator(date(1990, 1, 1), _("Please check the year."))  # one typed as "26" comes as 0026
 CLEARER_LABELS = {Event.Kind.MAIL: _("E-mail that we sent"), Event.Kind.REPLY: _("Reply from them")}
 LOGGED_CHOICES = [(kind.value, CLEARER_LABELS.get(kind, kind.label)) for kind in relationship.LOGGED]
 
 
 class PastDate(forms.DateField):
     widget = DATE
-    default_validators = [
-        MaxValueValidator(timezone.localdate, _("This date is in the future.")),
-        MinValueValidator(EARLIEST_DAY, _("Please check the year.")),
-    ]
+    default_validators = [MaxValueValidator(timezone.localdate, _("This date is in the future.")), PLAUSIBLE_YEAR]
 
 
 class MaskedForm(ChangesForm):
@@ -109,13 +107,16 @@ class RelationshipForm(MaskedForm):
         super().__init__(*args, auto_id="relationship_%s", **kwargs)
         self.fields["handover_note"].label = _("What should your colleague know?")
         cast(forms.ChoiceField, self.fields["priority"]).choices = [("", "–"), *Organization.Priority.choices]
+        self.fields["follow_up_on"].validators.append(PLAUSIBLE_YEAR)
 
-    def clean(self) -> None:
-        super().clean()
-        follow_up = {"follow_up_on": None, "follow_up_task": ""}
+    def save_for(self, user: User) -> None:
+        pk, typed = self.instance.pk, self.cleaned_data
+        if "owner" in self.changes:
+            handover.hand_over(Organization.objects.filter(pk=pk), typed["owner"], user, typed["handover_note"])
         # Not one that a colleague has set meanwhile. What was typed beside the tick is the next follow-up.
-        if self.cleaned_data.get("done") and self.is_up_to_date(*follow_up):
-            self.changes = follow_up | self.changes
+        if typed["done"] and self.is_up_to_date("follow_up_on", "follow_up_task"):
+            relationship.finish_follow_up(pk, user, typed["day"])
+        relationship.update(pk, user, self.changes, typed["happened"], typed["text"], typed["day"])
 
 
 class ConsentForm(forms.ModelForm):

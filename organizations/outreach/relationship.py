@@ -58,13 +58,12 @@ def update(
 ) -> None:
     """Save what `happened` on that day, and then the fields that staff changed: these outrank what follows from it."""
     organization = Organization.objects.select_for_update().get(pk=pk)
-    task = organization.follow_up_task
+    if "follow_up_task" in changes:  # the old words no longer hold a due date in its place
+        _change(organization, follow_up_task="")
     if happened or text:
         entry = _new_entry(organization, Kind(happened or Kind.NOTE), user, day, text)
         if not _just_logged(entry).exists():
             _log(entry)
-    if changes.get("follow_up_on"):  # the words that stood beside the new date go with it
-        changes = {"follow_up_task": task, **changes}
     if ticked := [offer for offer in changes.get("offers", []) if offer not in organization.offers]:
         # By its date, a mailing's results know whose success this is.
         timeline.log(organization, Kind.INTEREST, user, code=",".join(ticked))
@@ -73,6 +72,18 @@ def update(
         timeline.log(organization, Kind.STAGE, user, code=organization.stage)
     if changes.keys() - {"owner"}:
         timeline.note_work(organization)
+
+
+@transaction.atomic
+def finish_follow_up(pk: int, user: User, day: date | None = None) -> None:
+    """What it said to do moves to the timeline."""
+    organization = Organization.objects.select_for_update().get(pk=pk)
+    if organization.follow_up_task:
+        entry = _new_entry(organization, Kind.NOTE, user, day, organization.follow_up_task)
+        entry.code = Event.DONE
+        entry.save()
+    _change(organization, follow_up_on=None, follow_up_task="")
+    timeline.note_work(organization)
 
 
 @transaction.atomic
@@ -139,27 +150,22 @@ def take_effect(entry: Event, owner: User | None, *, moves_follow_up: bool = Tru
     later = entry.organization.events.filter(at__gt=entry.at).exclude(pk=entry.pk)
     stage = Stage.NEW if later.filter(kind=Kind.STAGE).exists() else DEALINGS[entry.kind]
     day = timezone.localdate(entry.at) if moves_follow_up and not later.contacts().exists() else None
-    return move_on(entry.organization, stage, owner, day, by_them=entry.kind == Kind.REPLY)
+    return move_on(entry.organization, stage, owner, day)
 
 
-def move_on(
-    organization: Organization, stage: Stage, owner: User | None, day: date | None, *, by_them: bool = False
-) -> Changes:
+def move_on(organization: Organization, stage: Stage, owner: User | None, day: date | None) -> Changes:
     """At least to this stage, so a partner and one that declined stay as they are. The caller holds the row's lock.
 
-    A follow-up that was due on the `day`, if one is given, gives way to the next. What it said to do is then done,
-    unless the dealing was a message `by_them`.
+    A follow-up that was due on the `day`, if one is given, gives way to the next. One that says what to do stays,
+    since only staff know whether this dealing did it.
     """
     new: dict[str, Any] = {
         "stage": _furthest(organization.stage, stage),
         "owner_id": organization.owner_id or (owner.pk if owner else None),
     }
-    if day and (organization.follow_up_on or day) <= day:
-        new["follow_up_task"] = organization.follow_up_task if by_them else ""
-        if new["owner_id"] and new["stage"] not in (Stage.PARTNER, Stage.DECLINED):
-            new["follow_up_on"] = max(day + FOLLOW_UP_AFTER, timezone.localdate())
-        elif not new["follow_up_task"]:
-            new["follow_up_on"] = None
+    if day and (organization.follow_up_on or day) <= day and not organization.follow_up_task:
+        goes_on = new["owner_id"] and new["stage"] not in (Stage.PARTNER, Stage.DECLINED)
+        new["follow_up_on"] = max(day + FOLLOW_UP_AFTER, timezone.localdate()) if goes_on else None
     return _change(organization, **new)
 
 
@@ -174,10 +180,8 @@ def undo(organization: Organization, changes: Changes, others: QuerySet[Event]) 
             return {}
         stage = min(organization.stage, _furthest(before["stage"], *reached), key=Stage.values.index)
         return _change(organization, stage=stage)
-    # A follow-up's date and words go together, so what staff have changed of one keeps the other.
-    task = before.get("follow_up_task", organization.follow_up_task)
-    if "follow_up_on" not in before or (task and not before["follow_up_on"]):
-        before = {name: old for name, old in before.items() if not name.startswith("follow_up")}
+    if organization.follow_up_task:  # staff have made the follow-up their own since
+        before.pop("follow_up_on", None)
     if before.get("follow_up_on", organization.follow_up_on):  # without an owner, nobody would see it
         before.pop("owner_id", None)
     if day := before.get("follow_up_on"):
@@ -212,7 +216,7 @@ def note_answer(message: Message, event_kind: Kind, code: str = "", user: User |
     if not message.seems_stop:
         author = User.objects.filter(pk__in=Outgoing.objects.filter(messages=message).values("mailing__author"))
         owner = author.filter(is_active=True).first() or user
-        message.changes |= move_on(organization, Stage.IN_TALKS, owner, timezone.localdate(), by_them=True)
+        message.changes |= move_on(organization, Stage.IN_TALKS, owner, timezone.localdate())
         message.save(update_fields=["changes"])
 
 

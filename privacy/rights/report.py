@@ -42,7 +42,7 @@ Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
 MAY_MENTION: dict[type[Model], list[str]] = {
     Organization: ["follow_up_task"],
-    Event: ["text", "changes"],
+    Event: ["text"],
     Goods: ["destination"],
     Consent: ["given_by", "how"],
     Message: ["subject", "text", "whole_text"],

@@ -10,6 +10,7 @@ from django.apps import apps
 from django.contrib.auth.models import Permission, User
 from django.utils import timezone
 
+from organizations.duplicates import merging
 from organizations.models import Contact, Event, Organization
 from organizations.models.goods import Goods
 from organizations.models.lists import Import, Imported
@@ -47,10 +48,12 @@ def correct(client, entry, opened=None, **typed):
 @pytest.mark.parametrize(
     ("typed", "after"),
     [
-        ({"happened": "mail"}, ("contacted", days(14), "")),
-        ({"happened": "reply"}, ("in_talks", days(14), "Send the list")),
-        ({"happened": "call", "day": days(-2)}, ("contacted", days(12), "")),
-        ({"happened": "call", "day": days(-5)}, ("contacted", days(-3), "Send the list")),
+        ({"happened": "mail"}, ("contacted", days(-3), "Send the list")),
+        ({"happened": "reply"}, ("in_talks", days(-3), "Send the list")),
+        ({"happened": "call", "done": "on"}, ("contacted", days(14), "")),
+        ({"happened": "call", "done": "on", "day": days(-2)}, ("contacted", days(12), "")),
+        ({"happened": "call", "day": days(-5), "follow_up_task": ""}, ("contacted", days(-3), "")),
+        ({"follow_up_on": "0027-03-08"}, ("new", days(-3), "Send the list")),
         ({"happened": "call", "follow_up_on": days(2)}, ("contacted", days(2), "Send the list")),
         ({"happened": "call", "follow_up_task": "Visit"}, ("contacted", days(14), "Visit")),
         ({"text": "A note"}, ("new", days(-3), "Send the list")),
@@ -67,6 +70,18 @@ def test_what_becomes_of_a_follow_up_that_is_due(admin_client, typed, after):
     assert standing(organization) == after
 
 
+def test_a_follow_up_stays_due_until_it_is_ticked_and_then_stands_on_the_timeline_once(admin_client):
+    organization = club(follow_up_on=TODAY, follow_up_task="Send the list")
+    relationship.record_goods(Goods(direction="given", books=3), organization.pk, User.objects.get())
+    save_relationship(admin_client, organization, happened="call")
+    page = admin_client.get(record_url(organization))
+    assert "is still due" in page.text
+    for _click in range(2):
+        save_relationship(admin_client, organization, form_in(page.text), done="on", follow_up_task="Visit")
+    assert standing(organization) == ("in_talks", days(14), "Visit")
+    assert Event.objects.get(code=Event.DONE).text == "Send the list"
+
+
 def test_done_spares_the_follow_up_that_a_colleague_has_set_meanwhile(admin_client):
     organization = club(follow_up_on=TODAY, follow_up_task="Call")
     opened = form_on(admin_client, record_url(organization))
@@ -75,11 +90,11 @@ def test_done_spares_the_follow_up_that_a_colleague_has_set_meanwhile(admin_clie
     assert standing(organization) == ("new", days(3), "Call")
 
 
-@pytest.mark.parametrize(("stage", "moved_to"), [("contacted", days(14)), ("partner", TODAY)])
-def test_their_message_never_costs_a_follow_up_its_words(stage, moved_to):
+@pytest.mark.parametrize("stage", ["contacted", "partner"])
+def test_their_message_leaves_a_follow_up_that_says_what_to_do(stage):
     organization = club(stage=stage, owner=User.objects.get(), follow_up_on=TODAY, follow_up_task="Send the list")
     relationship.note_answer(message := message_from(organization), Event.Kind.REPLY)
-    assert standing(organization)[1:] == (moved_to, "Send the list")
+    assert standing(organization)[1:] == (TODAY, "Send the list")
     relationship.take_back(message)
     assert standing(organization) == (stage, TODAY, "Send the list")
 
@@ -124,27 +139,50 @@ def test_the_day_of_a_reply_decides_about_reminders_and_the_thirty_days(smtp, cl
     assert state() == ("answered", "")
     corrections.correct(entry.pk, staff, {"kind": "mail"})
     assert state() == ("written_to", "recent")
-    corrections.remove(entry.pk)
+    corrections.remove(entry.pk, staff)
     assert (state(), standing(organization)[0]) == (("", "recent"), "contacted")
 
 
 def test_a_corrected_entry_takes_effect_anew_and_a_removed_one_not_at_all(admin_client):
-    organization = club(owner=User.objects.get(), follow_up_on=days(-5), follow_up_task="Call")
+    organization = club(owner=User.objects.get(), follow_up_on=days(-5))
     entry = log(organization, "meeting", "Tuesday")
     page = correct(admin_client, entry, kind="call", day=days(-2), text="Saturday")
     assert standing(organization) == ("contacted", days(12), "")
     assert "Saturday" in page.text and "Tuesday" not in page.text
     correct(admin_client, entry, remove="")
-    assert (standing(organization), Event.objects.count()) == (("new", days(-5), "Call"), 0)
+    assert standing(organization) == ("new", days(-5), "")
+    assert list(Event.objects.order_by("pk").values_list("code", flat=True)) == ["entry_corrected", "entry_removed"]
+
+
+@pytest.mark.parametrize(("kind", "corrected"), [("call", {"day": days(-9)}), ("note", {"kind": "call"})])
+@pytest.mark.parametrize("second_kind", ["call", "meeting"])
+def test_a_corrected_entry_still_counts_when_a_later_one_is_removed(staff, clock, kind, corrected, second_kind):
+    first = log(organization := club(), kind, "One")
+    clock.shift(timedelta(minutes=5))
+    second = log(organization, second_kind, "Two")
+    corrections.correct(first.pk, staff, corrected)
+    corrections.remove(second.pk, staff)
+    assert standing(organization)[0] == "contacted"
+    corrections.remove(first.pk, staff)
+    assert (standing(organization), organization.owner) == (("new", None, ""), None)
+
+
+def test_what_was_typed_before_a_merge_goes_to_the_record_that_stayed(admin_client, staff):
+    kept, entry = club("kept"), log(club("gone"), "call", "Monday")
+    opened = form_on(admin_client, page_of(entry.organization, "entry", entry.pk))
+    merging.merge(kept, entry.organization, staff)
+    correct(admin_client, entry, opened, text="Tuesday")
+    admin_client.post(page_of(entry.organization, "goods"), {"direction": "given", "day": TODAY, "books": "3"})
+    assert (kept.events.get(kind="call").text, Goods.objects.get().event.organization) == ("Tuesday", kept)
 
 
 @pytest.mark.parametrize("order", [("call", "meeting"), ("meeting", "call")])
-def test_two_mistakes_can_be_removed_one_after_the_other(order):
+def test_two_mistakes_can_be_removed_one_after_the_other(order, staff):
     organization = club()
     first, second = (log(organization, kind) for kind in order)
-    corrections.remove(first.pk)
+    corrections.remove(first.pk, staff)
     assert standing(organization)[:2] == (relationship.DEALINGS[order[1]], days(14))
-    corrections.remove(second.pk)
+    corrections.remove(second.pk, staff)
     assert (standing(organization), organization.owner) == (("new", None, ""), None)
 
 
@@ -153,7 +191,7 @@ def test_a_correction_leaves_the_follow_up_that_staff_have_worded_or_cleared(sta
     entries = [log(one, "call") for one in (worded, cleared)]
     relationship.update(worded.pk, staff, {"follow_up_task": "Send the list"})
     relationship.update(cleared.pk, staff, {"follow_up_on": None})
-    corrections.remove(entries[0].pk)
+    corrections.remove(entries[0].pk, staff)
     corrections.correct(entries[1].pk, staff, {"day": days(-1)})
     assert (standing(worded), standing(cleared)) == (("new", days(14), "Send the list"), ("contacted", None, ""))
 
@@ -165,7 +203,7 @@ def test_an_old_page_neither_overwrites_nor_removes_a_colleagues_correction(admi
     assert "changed to “Tuesday”" in correct(admin_client, entry, opened, text="Friday").text
     assert "corrected in the meantime" in correct(admin_client, entry, opened, remove="").text
     correct(admin_client, entry, opened, kind="meeting")
-    assert Event.objects.values_list("kind", "text").get() == ("meeting", "Tuesday")
+    assert Event.objects.values_list("kind", "text").get(pk=entry.pk) == ("meeting", "Tuesday")
 
 
 def test_a_hidden_value_is_neither_shown_nor_lost_by_a_correction(admin_client):
@@ -179,7 +217,7 @@ def test_a_hidden_value_is_neither_shown_nor_lost_by_a_correction(admin_client):
         correct(admin_client, entry, text=f"{HIDDEN} {HIDDEN}"),
     ]
     assert [PRIVATE in page.text for page in pages] == [False] * 4
-    assert Event.objects.get().text == f"Write to {PRIVATE} on Monday"
+    assert Event.objects.get(pk=entry.pk).text == f"Write to {PRIVATE} on Monday"
     save_relationship(admin_client, organization, follow_up_on=days(6))
     assert standing(organization)[1:] == (days(6), f"Ask {PRIVATE}")
 
