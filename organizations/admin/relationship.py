@@ -89,7 +89,8 @@ class RelationshipPages(EntryPages):
             relationship.save_partner_contact(form.instance, getattr(form, "changes", None))
             return to_record(pk)
         lead = _(
-            "Only someone who gave us their details themselves. No mailing includes them, and an export only if you ask for that."
+            "Only someone who gave us their details themselves. "
+            "No mailing includes them, and an export only if you ask for that."
         )
         return self._relationship_page(request, _("Partner contact"), lead, form)
 

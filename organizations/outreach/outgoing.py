@@ -94,6 +94,18 @@ def record_again(outgoing: Outgoing, batch: int | None) -> None:
     same.filter(pk=outgoing.organization_id or 0, stage=Organization.Stage.NEW).update(
         stage=Organization.Stage.CONTACTED
     )
+    if outgoing.organization:
+        mailing = outgoing.mailing or Mailing()
+        event = outgoing.organization.events.create(
+            kind=outgoing.step,
+            at=outgoing.at,
+            outgoing=outgoing,
+            code=Event.REMINDER if outgoing.reminder else "",
+            user_id=mailing.author_id,
+            text=mailing.name,
+        )
+        if row and not outgoing.reminder:
+            row.event = event
     if row:
         _serve_again(row, outgoing, batch)
 
