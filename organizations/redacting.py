@@ -3,8 +3,10 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, cached_property, lru_cache
+from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 
 from betfrika.lib.hashing import digest
 from organizations.digests import digests_of
@@ -85,7 +87,7 @@ def redact_search_result(text: str) -> str:
     return HashFinder(erased_on_request()).redact(redact_traceable(text[:1000]))[:300]
 
 
-def terms_by_organization(hidden: Collection[Contact]) -> dict[int, list[SearchTerm]]:
+def terms_by_organization(hidden: Collection[Contact] | QuerySet[Contact]) -> dict[int, list[SearchTerm]]:
     """What finds these values in the texts of their own records, also as their pages spelled them."""
     terms = defaultdict(list)
     for contact in hidden:
@@ -94,6 +96,12 @@ def terms_by_organization(hidden: Collection[Contact]) -> dict[int, list[SearchT
     for organization, spelling in set(as_written.values_list("contact__organization", "spelling")):
         terms[organization].append(for_exact(spelling))
     return terms
+
+
+def hidden_by_organization(ids: QuerySet[Any]) -> dict[int, Finder]:
+    """What finds the personal, restricted and erased values of each of these records that has some."""
+    theirs = Contact.objects.filter(organization__in=ids)
+    return {pk: Finder(terms) for pk, terms in terms_by_organization(theirs.personal() | theirs.withheld()).items()}
 
 
 class Mask:

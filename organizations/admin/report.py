@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
+from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import path
@@ -18,6 +19,8 @@ from organizations.report import figures, periods
 from organizations.report.figures import MAY_READ_REPORT, Figure, Total
 from organizations.report.periods import Period
 from organizations.report.tables import Report
+
+ROWS_PER_PAGE = 200
 
 
 def _day(label: Any) -> forms.DateField:
@@ -56,15 +59,16 @@ def goods(request: HttpRequest) -> HttpResponse:
     if not (figure := Figure.parse(request.GET.get("figure", ""), Total)):
         raise Http404
     total, entries = Total(figure.what), figure.goods()
-    rows = [(entry, figures.as_number(total, entry.amounts[total])) for entry in entries]
+    page = Paginator(entries, ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    rows = [(entry, figures.as_number(total, entry.amounts[total])) for entry in page]
     in_all = figures.as_number(total, sum(entry.amounts[total] for entry in entries))
-    return _render(request, "goods", figure.in_words(entries), figure=figure, rows=rows, in_all=in_all)
+    return _render(request, "goods", figure.in_words(entries), figure=figure, page=page, rows=rows, in_all=in_all)
 
 
-def _render(request: HttpRequest, page: str, title: str, **context: Any) -> HttpResponse:
+def _render(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     shared = {"title": title, "our_name": setting.get("CONTROLLER_NAME"), "today": timezone.localdate()}
     return TemplateResponse(
-        request, f"organizations/report/{page}.html", admin.site.each_context(request) | shared | context
+        request, f"organizations/report/{template}.html", admin.site.each_context(request) | shared | context
     )
 
 

@@ -25,8 +25,10 @@ class EventQuerySet(models.QuerySet["Event"]):
     def approaches(self) -> "EventQuerySet":
         """We wrote to them, called them or met them. The e-mail that answers their message is not one."""
         message_from_them = Q(kind__in=[Kind.REPLY, Kind.SKIPPED, Kind.INTEREST]) & ~TICKED_BY_STAFF
+        # Entries about an earlier day all stand at its end, in the order in which staff logged them.
+        is_earlier = Q(at__lt=OuterRef("at")) | Q(pk__lt=OuterRef("pk"))
         just_before = _of_same_organization().filter(
-            message_from_them, at__range=(OuterRef("at") - ANSWERING, OuterRef("at"))
+            message_from_them, is_earlier, at__range=(OuterRef("at") - ANSWERING, OuterRef("at"))
         )
         is_answer = Q(kind=Kind.MAIL, outgoing=None) & Q(Exists(just_before))
         return self.filter(kind__in=APPROACHES)._arrived().exclude(is_answer)
@@ -75,10 +77,11 @@ class EventQuerySet(models.QuerySet["Event"]):
         return self.annotate(mailing=Case(When(outgoing__isnull=False, then=_mailing_in("outgoing__mailing"))))
 
     def _arrived(self) -> "EventQuerySet":
-        """Without a letter that was taken back, and a mailing's e-mail that came back."""
+        """Without a letter that was taken back, and an e-mail that came back."""
         bounces = apps.get_model("organizations", "Message")
         came_back = bounces.objects.filter(kind__in=bounces.UNDELIVERED, outgoing=OuterRef("outgoing"))
-        return self.exclude(code=Event.TAKEN_BACK).exclude(outgoing__failed=True).exclude(Exists(came_back))
+        marked = Q(code__in=[Event.TAKEN_BACK, Event.CAME_BACK])
+        return self.exclude(marked).exclude(outgoing__failed=True).exclude(Exists(came_back))
 
     def _made_partner(self) -> "EventQuerySet":
         """Without mistakes. After a merge, a later stage may be the other record's, so today's stage counts too."""
@@ -130,6 +133,7 @@ class Event(Searched):
     DONE = "done"  # the code of a note that holds the words of a finished follow-up
     # Codes that qualify a message or a letter
     PERHAPS_SENT, TAKEN_BACK, REMINDER = "perhaps_sent", "taken_back", "reminder"
+    CAME_BACK = "came_back"  # of a one-to-one e-mail, which has no `outgoing` to tell
 
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="events")
     kind = models.CharField(_("kind"), max_length=20, choices=Kind)

@@ -208,7 +208,7 @@ def _note_sent(message: Message, reader: Reader, user: User, *, is_sure: bool) -
     this.decide(**done)
     if not (organization and is_sure):
         return
-    Event.objects.filter(pk=message.event_id or 0).update(code="")
+    Event.objects.filter(pk=message.event_id or 0, code=Event.PERHAPS_SENT).update(code="")
     relationship.move_on(organization, Organization.Stage.CONTACTED, user, timezone.localdate())
     if reader.answered:  # and with it what they had written before
         organization.messages.to_answer().filter(address=reader.address, at__lte=reader.answered.at).decide(**done)

@@ -22,9 +22,9 @@ from organizations.models import Event, Organization
 from organizations.models.event import DELETED_MAILING, EventQuerySet
 from organizations.models.goods import Goods
 from organizations.models.outreach import Mailing
-from organizations.redacting import HIDDEN
+from organizations.redacting import HIDDEN, hidden_by_organization
 from organizations.report.periods import Period
-from organizations.values.redacting import redact_details
+from organizations.values.redacting import redact, redact_details
 from organizations.values.text import fold
 
 MAY_READ_REPORT = ["organizations.view_organization", "organizations.view_event"]
@@ -148,12 +148,15 @@ def goods(period: Period) -> list[GoodsEntry]:
     events = Event.objects.filter(kind=Event.Kind.GOODS, at__range=period.moments, goods__isnull=False)
     # All of them: asked about some only, PostgreSQL may work out who is closed once for each.
     closed = set(Organization.objects.closed().values_list("pk", flat=True))
+    hidden = hidden_by_organization(events.exclude(goods__destination="").values("organization"))
     columns = ["at", "organization", "organization__name", "mailing", "organization__country", "user"]
     columns += [f"goods__{name}" for name in ("destination", "direction", *Goods.AMOUNTS)]
     place_of = cache(_place)
     found = []
     for row in events.with_mailing().order_by("at", "pk").values_list(*columns):
         at, organization, name, mailing, country, user, typed, direction, *numbers = row
+        if finder := hidden.get(organization):  # such as a member's home
+            typed = redact(typed, finder.spans(typed), HIDDEN)
         place, destination = (NOT_SHOWN, "") if organization in closed else place_of(typed, country)
         amounts = {Total(f"{direction}-{unit}"): n for unit, n in zip(Goods.AMOUNTS, numbers, strict=True) if n}
         found.append(GoodsEntry(at, organization, name, mailing, country, user, place, destination, amounts))

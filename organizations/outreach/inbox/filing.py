@@ -187,6 +187,8 @@ def _file_bounce(message: Message, incoming: Incoming, dropped_on: Organization 
     message.organization, message.at = sent.organization, max(message.at, sent.at)
     message.outgoing = sent if isinstance(sent, Outgoing) else None
     _save(message, incoming)
+    if isinstance(sent, Message) and message.kind in Message.UNDELIVERED:
+        Event.objects.filter(message=sent).update(code=Event.CAME_BACK)
     if is_dead and message.outgoing:
         recipients.note_bounce(message.outgoing)
     elif is_dead:

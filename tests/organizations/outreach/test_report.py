@@ -20,6 +20,7 @@ from organizations.outreach.inbox import deciding
 from organizations.report.figures import By, Figure, Outcome, Total
 from organizations.report.periods import QUARTER, Period
 from organizations.report.tables import Report
+from tests.helpers import make_contact
 from tests.organizations.outreach.helpers import arrives, club, club_with_address, message_from, send, sent_to
 
 pytestmark = pytest.mark.usefixtures("clock", "staff", "smtp")
@@ -91,6 +92,14 @@ def test_only_what_may_have_reached_them_is_an_approach(smtp, staff):
         "Club asked",
         "Club called",
     }
+
+
+def test_entries_about_one_earlier_day_count_in_the_order_in_which_they_were_logged(staff):
+    for word, kinds in {"offered": ["mail", "reply"], "asked": ["reply", "mail"]}.items():
+        organization = club(word)
+        for kind in kinds:
+            relationship.update(organization.pk, staff, {}, kind, day=date(2027, 2, 3))
+    assert (who("approached"), who("replied")) == (["offered"], ["asked", "offered"])
 
 
 def test_replies_are_those_of_the_mailings_own_page(staff):
@@ -170,6 +179,25 @@ def test_each_figure_opens_the_list_that_it_counts(browse, staff):
     assert "Replied · 1st quarter 2027 · France" in page
     assert "Their cellar" not in page
     assert "jean@" not in page
+
+
+def test_a_persons_address_is_no_place(browse, staff):
+    organization = club()
+    make_contact(organization, "address", "Rue des Sorbiers 18, 4000 Liège", personal=True)
+    give(organization, staff, books=7, destination="Garage, rue des Sorbiers 18 à Liège")
+    for page in (PAGE, f"{PAGE}goods/?figure={Figure(Total.BOOKS_GIVEN, WINTER)}"):
+        text = browse(page).text
+        assert "Garage, •••••" in text and "Sorbiers" not in text
+
+
+def test_a_long_list_of_goods_has_pages_and_one_total(browse, staff, monkeypatch):
+    monkeypatch.setattr("organizations.admin.report.ROWS_PER_PAGE", 2)
+    organization = club()
+    for books in (1, 20, 300):
+        give(organization, staff, books=books)
+    first = browse(f"{PAGE}goods/?figure={Figure(Total.BOOKS_GIVEN, WINTER)}")
+    second = browse(f"{PAGE}goods/" + html.unescape(re.search(r'href="([^"]*page=2)', first.text)[1]))
+    assert ([amount for _entry, amount in second.context["rows"]], second.context["in_all"]) == (["300"], "321")
 
 
 def test_more_rows_take_no_more_queries():

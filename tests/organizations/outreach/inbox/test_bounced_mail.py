@@ -137,6 +137,14 @@ def test_an_answer_that_comes_back_waits_for_its_owner(lire, sent, staff, is_rew
     assert reader.has_bounced
 
 
+@pytest.mark.parametrize("is_delay", [False, True])
+def test_a_one_to_one_mail_that_came_back_is_no_contact(lire, staff, is_delay):
+    one_to_one.send(Reader(lire, "Marie", "marie@lire.example"), "Des livres", "Bonjour.", staff, "key")
+    ours = Message.objects.get(kind="ours")
+    filing.file(bounce(message_ids=[ours.message_id], is_dead=False, is_delay=is_delay))
+    assert (ours.event in Event.objects.approaches(), ours.event in Event.objects.contacts()) == (is_delay, is_delay)
+
+
 def test_what_a_colleague_answered_in_a_mail_program_is_not_ours(sent):
     reply = arrives(answering=sent)
     assert filing.file(bounce(message_ids=["<own@laptop.example>", sent.message_id, reply.message_id])) is None
