@@ -29,7 +29,9 @@ class Handover(models.Model):
         return str(self.pk)
 
     def entries(self) -> EventQuerySet:
-        return Event.objects.filter(kind=Event.Kind.HANDOVER, at=self.at, code=str(self.to_id))
+        """Of the organizations that are still theirs. It may have been a mistake, and been put right since."""
+        entries = Event.objects.filter(kind=Event.Kind.HANDOVER, at=self.at, code=str(self.to_id))
+        return entries.filter(organization__owner=self.to_id)
 
 
 class StaffLanguage(models.Model):

@@ -70,7 +70,7 @@ def _tell(to: User | None, by: User, at: datetime, organizations: int, mailings:
 
 
 def part_of(handover_id: int) -> Q:
-    """The condition for the organizations that changed hands in this handover."""
+    """The condition for the organizations that changed hands in this handover, and not again."""
     handover = Handover.objects.filter(pk=handover_id).first()
     return Q(pk__in=handover.entries().values("organization") if handover else [])
 

@@ -37,6 +37,12 @@ def test_what_to_do_is_shown_without_a_persons_details(admin_client, admin_user)
     assert "Ask <•••••> for boxes" in card.text_content()
 
 
+def test_an_overdue_follow_up_shows_its_year(admin_client, admin_user):
+    organization = due("Library", -730, admin_user)
+    card = lxml.html.fromstring(admin_client.get("/admin/").text).get_element_by_id("week")
+    assert str(organization.follow_up_on.year) in card.text_content()
+
+
 def test_no_follow_up_is_out_of_sight(admin_client):
     left = User.objects.create_user("jonas", is_staff=True, is_active=False)
     due("His", -3, left), due("His too", -1, left), due("His next", 0, left)

@@ -64,6 +64,25 @@ def test_its_note_hides_personal_values_and_goes_with_an_objection(amina, her_cl
     assert not her_client.get("/admin/").context["handovers"]
 
 
+def test_its_note_hides_the_personal_values_of_records_that_it_does_not_name(amina, her_client, admin_user):
+    *_named, school, church = (make_organization(f"Library {number}", "", country="BE") for number in range(5))
+    make_contact(school, "phone", "+32470123456", personal=True)
+    make_contact(church, "address", "Rue des Sorbiers 18, 4000 Liège", personal=True)
+    hand_over(EVERY(), amina, admin_user, "Call 0470 12 34 56 or 04 222 33 44. Go to Rue des Sorbiers 18, 4000 Liège")
+    (told,) = her_client.get("/admin/").context["handovers"]
+    assert told.note.startswith("Call ••••• or 04 222 33 44. Go to •••••")
+
+
+def test_she_is_told_only_of_what_is_still_hers(amina, her_client, admin_user):
+    make_organization("Library", ""), make_organization("School", "")
+    hand_over(EVERY(), amina, admin_user)
+    hand_over(EVERY().filter(name="School"), admin_user, admin_user)
+    (told,) = her_client.get("/admin/").context["handovers"]
+    assert (told.number, [one.name for one in her_client.get(told.url).context["cl"].result_list]) == (1, ["Library"])
+    hand_over(EVERY(), None, admin_user)
+    assert not her_client.get("/admin/").context["handovers"]
+
+
 def test_one_mail_tells_her_in_her_language_and_names_nobody_else(amina, admin_user, smtp):
     Client(headers={"accept-language": "fr"}).post("/admin/login/", {"username": "amina", "password": "her password"})
     make_organization("Library", ""), make_organization("School", "")
