@@ -21,7 +21,7 @@ from organizations.models.outreach import ExportedPerson, Offer, PartnerContact,
 from organizations.outreach import door, people
 from organizations.values.keys import street_key
 from organizations.values.redacting import redact_addresses, redact_details
-from organizations.values.spellings import Finder, for_value
+from organizations.values.spellings import Finder, for_value, for_words
 from organizations.values.types import Value
 
 HOUSE_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|20)\d\d\b)\d")  # any number but a year
@@ -71,7 +71,7 @@ def records(export: Export, selection: QuerySet[Organization], with_people: bool
         partners = _take_people(export, reachable) if with_people else {}
         for organization in organizations:
             own = contacts[organization.pk]
-            record = _record(organization, own) | dealings.of(organization, own)
+            record = _record(organization, own) | dealings.of(organization, own, partners.get(organization.pk, []))
             yield record | ({"people": partners.get(organization.pk, [])} if with_people else {})
 
 
@@ -87,6 +87,9 @@ class _Dealings:
         tagged = Organization.tags.through.objects.filter(organization__in=pks).order_by("tag__name")
         for pk, name in tagged.values_list("organization", "tag__name"):
             self.tags[pk].append(name)
+        self.people = defaultdict(set)
+        for pk, name in PartnerContact.objects.filter(organization__in=pks).values_list("organization", "name"):
+            self.people[pk].add(name)
 
     def why_withheld(self, organization: Organization) -> str:
         """Why the export has no way to reach it, although we may know one."""
@@ -94,15 +97,17 @@ class _Dealings:
             return Reason.DECLINED.value
         return Reason.HELD.value if organization.pk in self.held else ""
 
-    def of(self, organization: Organization, contacts: list[Contact]) -> ExportedRecord:
+    def of(self, organization: Organization, contacts: list[Contact], leaving: list[dict[str, Any]]) -> ExportedRecord:
         last_contact = self.last_contact.get(organization.pk)
+        staying = self.people[organization.pk] - {person["name"] for person in leaving}
+        task = _only_usable(organization.follow_up_task, organization, contacts)
         return {
             "owner": self.usernames.get(organization.owner_id or 0, ""),
             "tags": [_only_usable(name, organization, contacts) for name in self.tags[organization.pk]],
             "priority": organization.priority,
             "last_contact": timezone.localdate(last_contact) if last_contact else None,
             "follow_up_on": organization.follow_up_on,
-            "follow_up_task": _only_usable(organization.follow_up_task, organization, contacts),
+            "follow_up_task": _without_names(task, staying),
             "offers": [offer for offer in Offer.values if offer in organization.offers],
             "origin_countries": organization.origin_countries.split(),
             "withheld": self.why_withheld(organization),
@@ -157,6 +162,14 @@ def _only_usable(text: str, organization: Organization, contacts: list[Contact])
     if HOUSE_NUMBER.search(text):
         text = redact_addresses(text, subject_of(organization), may_stay)
     return Finder(for_value(contact.value, at_home=True) for contact in contacts if contact.obstacle).redact(text)
+
+
+def _without_names(task: str, names: set[str]) -> str:
+    """What to do is often whom to call, by first name or surname. A particle such as "van" stays."""
+    parts = (
+        part for name in names for part in re.findall(r"[^\W\d_]{3,}", name) if name.islower() or not part.islower()
+    )
+    return Finder([*map(for_words, names), *map(for_words, parts)]).redact(task) if task else ""
 
 
 def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:

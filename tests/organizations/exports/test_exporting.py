@@ -119,6 +119,14 @@ def test_partner_contacts_leave_only_on_request_and_never_those_who_may_not(full
     assert {one["withheld"] for one in records} == {"", "declined"}
 
 
+def test_what_to_do_names_no_partner_contact_who_stays_out_of_the_export(full):
+    full.follow_up_task = "Call Ms Voss, then Tove"
+    full.save()
+    assert exported()[0]["follow_up_task"] == "Call Ms […], then […]"
+    full.partner_contacts.filter(name="Anke Voss").update(restricted_at=timezone.now())
+    assert exported("json", "--with-people")[0]["follow_up_task"] == "Call Ms […], then Tove"
+
+
 def test_who_took_a_partner_contact_is_known_after_the_contact_is_gone(full):
     exported(), exported("json", "--with-people")
     full.partner_contacts.all().delete()
