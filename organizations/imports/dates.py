@@ -41,6 +41,11 @@ def is_ambiguous(text: str) -> bool:
     return len(set(readings(text).values())) > 1
 
 
+def is_bare(text: str) -> bool:
+    """A date with no word beside it but its month."""
+    return bool(readings(text)) and all(map(is_month, re.findall(r"[a-z]{3,}", fold(text))))
+
+
 def is_month(word: str) -> bool:
     return word in _months()
 
@@ -113,7 +118,7 @@ def _day(year: str, month: str, day: str, this_year: int) -> date | None:
 @cache
 def _months() -> dict[str, int]:
     """The number of each name, in the languages of the screens."""
-    found = {"mrz": 3, "maerz": 3, "fev": 2}  # as spreadsheets and keyboards without accents write them
+    found = {"mrz": 3, "maerz": 3, "fev": 2, "janner": 1}  # from spreadsheets, plain keyboards and Austria
     for language, _name in settings.LANGUAGES:
         for widths in Locale(language).months.values():
             for width in ("wide", "abbreviated"):

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
 Stage = Organization.Stage
 Tagged = Organization.tags.through
 rank = Stage.values.index  # "declined" comes last
+NO_FOLLOW_UP = {"follow_up_on": None, "follow_up_task": ""}
 
 
 def tag_claim(name: str) -> str:
@@ -73,6 +74,7 @@ class Additions:
     said: list[str] = field(default_factory=list)
     gives: dict[str, Any] = field(default_factory=dict)  # by claim: a tag's name, a person, a day, or the stage before
     fields: dict[str, Any] = field(default_factory=dict)  # of the organization
+    ended: relationship.Changes = field(default_factory=dict)  # the follow-up that a refusal takes away
 
 
 def load(pks: set[int]) -> dict[int, Standing]:
@@ -133,6 +135,9 @@ class _Row:
 
     def give(self, claim: str, what: object = None, **fields: Any) -> None:
         self.adds.gives[claim] = what
+        self.set(**fields)
+
+    def set(self, **fields: Any) -> None:
         self.adds.fields |= fields
         for name, value in fields.items():
             setattr(self.record, name, value)
@@ -148,6 +153,9 @@ class _Row:
                 self.listed.remark("now_declined")
             self.give(claim, str(before), stage=stage)
             self.record.stages_set.append((stage, True))
+            if stage == Stage.DECLINED and self.record.follow_up_on:  # as when staff set it
+                self.adds.ended = {name: [getattr(self.record, name), none] for name, none in NO_FOLLOW_UP.items()}
+                self.set(**NO_FOLLOW_UP)
         elif self.says.stage == Stage.DECLINED != before:
             self.listed.remark("not_declined")
         elif self.says.stage not in ("", before):
@@ -174,7 +182,9 @@ class _Row:
                 self.listed.remark("differs", "follow_up_on")
             return
         is_done = bool(day and record.last_contact and record.last_contact >= day)
-        is_pointless = record.stage == Stage.DECLINED != self.says.stage
+        # After a refusal, only a later day that stands beside it is meant: "No, but ask again in the autumn".
+        asks_again = self.says.stage == Stage.DECLINED and bool(day and day > timezone.localdate())
+        is_pointless = record.stage == Stage.DECLINED and not asks_again
         if is_news and not (is_done or is_pointless):
             day = day or timezone.localdate() + relationship.FOLLOW_UP_AFTER
             self.give(claim, follow_up_claim(day, task), follow_up_on=day, follow_up_task=task)
@@ -240,8 +250,8 @@ def store(upload: Import, changes: Sequence["RowChange"], organizations: Mapping
     links, by_row = [], []
     for change in changes:
         pk, made = organizations[change.record].pk, {}
-        for claim, what in change.history.gives.items():
-            made[claim] = _row_for(claim, what, pk, upload)
+        for claim in change.history.gives:
+            made[claim] = _row_for(claim, change.history, pk, upload)
             if claim.startswith("tag:"):
                 links.append(Tagged(organization_id=pk, tag_id=tags[claim]))
         by_row.append(made)
@@ -289,12 +299,12 @@ def _tags(additions: list[Additions]) -> tuple[dict[str, int], list[int]]:
     return known | {claim: tag.pk for claim, tag in new.items()}, [tag.pk for tag in new.values()]
 
 
-def _row_for(claim: str, what: Any, pk: int, upload: Import) -> Event | PartnerContact | None:
+def _row_for(claim: str, adds: Additions, pk: int, upload: Import) -> Event | PartnerContact | None:
     """The list's name as its text keeps a stage from counting as won on the day of the import."""
-    kind, _, value = claim.partition(":")
+    (kind, _, value), what = claim.partition(":"), adds.gives[claim]
     entry = {"organization_id": pk, "user_id": upload.user_id}
     if kind == "stage":
-        return Event(kind=Event.Kind.STAGE, code=value, text=upload.label, **entry)
+        return Event(kind=Event.Kind.STAGE, code=value, text=upload.label, changes=adds.ended, **entry)
     if kind == "contact":
         return Event(kind=Event.Kind.CONTACT, at=relationship.moment_of(what, timezone.now()), **entry)
     if kind == "person":

@@ -122,8 +122,9 @@ def _share(cells: Cells, applies: Callable[[str], object]) -> float:
 
 
 def _is_plain_stage(cell: str) -> bool:
-    is_short = len(cell) <= named.LONGEST
-    return is_short and bool(named.stage_named(cell)) and named.phrase(cell) not in named.phrases("history.weak_stages")
+    """Whatever signs stand beside its words."""
+    text = named.phrase(cell) if len(cell) <= named.LONGEST else ""
+    return bool(named.stage_named(" ".join(words(text)))) and text not in named.phrases("history.weak_stages")
 
 
 def _is_kind(cell: str) -> bool:

@@ -18,7 +18,9 @@ from organizations.values.text import words
 from organizations.values.words import entries, tables_in
 
 LONGEST = 100  # of a cell, only so many characters are looked at
-DOUBT = re.compile("[?❌✖✗✘🚫⛔]")  # "Partner?" is no partner
+# Any sign but plain punctuation and a tick may turn the words around: "Partner?", "Partner (-)", "Interested 👎".
+# So may a nought, and a span of years tells of something that has ended.
+DOUBT = re.compile(r"[^\w\s.,:;!'’\"/()–—✓✔✅\ufe0f\u0300-\u036f-]|\([-–—]\)|(?<![\d:])\b0\W*$|\d{4} ?[-–—/] ?\d{4}")
 NUMBERING = re.compile(r"^\d{1,2}\W+")  # as in "2 - Contacted"
 
 
@@ -51,19 +53,24 @@ def stage_named(text: str) -> str:
 
 def stage_cell(header: str, cell: str) -> str:
     """What a cell says about the stage. A yes or a no says it together with its header."""
-    text = " ".join(cell[:LONGEST].split())
-    if is_nothing(text):
-        return ""
-    if not (is_yes_or_no(text) and (stage := stage_named(header.rstrip("? ")))):
-        return text
-    if phrase(text) in phrases("history.yes"):
-        return header.rstrip("? ")
+    text, header = " ".join(cell[:LONGEST].split()), header.rstrip("? ")
+    if not ((stage := stage_named(header)) and is_yes_or_no(text)):
+        return "" if is_nothing(text) else text
+    if _is_yes(text):
+        return header
     # "Partner: no" says nothing, but "Interested: no" may be a refusal.
     return f"{header}: {text}" if stage == Organization.Stage.IN_TALKS else ""
 
 
 def is_yes_or_no(text: str) -> bool:
-    return phrase(text) in phrases("history.yes", "history.no")
+    return _is_yes(text) or phrase(text) in phrases("history.no")
+
+
+def _is_yes(text: str) -> bool:
+    """Under "Partner since" or "Declined on", so is a year or a day. Any other number may be a file's."""
+    if text.isdecimal() and len(text) > 1:
+        return len(text) == 4 and int(text) in dates.YEARS
+    return phrase(text) in phrases("history.yes") or dates.is_bare(text)
 
 
 def priority_named(text: str) -> str:

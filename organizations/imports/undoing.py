@@ -84,12 +84,10 @@ def _undo(upload: Import, pks: list[int]) -> Counter[str]:
     for row in Imported.objects.filter(organization__in=still_open).select_related("upload__tag").order_by("pk"):
         (ours if row.upload_id == upload.pk else others)[row.organization_id].append(row)
     # A wrong stage or owner must not stay for good because somebody has made a call since.
-    changed = []
-    for pk, its_rows in ours.items():
-        if any("said" in row.changes or "gave" in row.changes for row in its_rows):
-            history_undoing.take_back(organizations[pk], its_rows, others[pk])
-            changed += [*its_rows, *others[pk]] if pk in staying else []  # the rest are saved or deleted below
-    Imported.objects.bulk_update(changed, ["changes"])
+    told = {pk: rows for pk, rows in ours.items() if any(row.changes.keys() & {"said", "gave"} for row in rows)}
+    history_undoing.take_back(organizations, told, others)
+    changed = [row for pk in staying if pk in told for row in (*ours[pk], *others[pk])]
+    Imported.objects.bulk_update(changed, ["changes"])  # the rest are saved or deleted below
 
     rows = [row for pk in restored for row in ours[pk]]
     for row in rows:

@@ -84,6 +84,8 @@ def problems(upload):
         ("partner", ["PARTENAIRE", "Partner since 2019"]),
         ("declined", ["pas intéressé", "Ne plus contacter", "Refus (mars 2025)", "kein Interesse", "Don’t contact"]),
         ("", ["ancien partenaire", "Partner?", "kein Partner", "not a partner", "pas encore partenaire", "2019"]),
+        ("", ["Partner 2015-2019", "Partner (-)", "Interesse: 0", "Intéressé 👎", "☐ Partenaire", "~ Partner"]),
+        ("partner", ["✅ Partner", "Partner seit 01.10.2020", "Partenaire (2020)"]),
     ],
 )
 def test_the_usual_words_match_and_no_other_is_guessed(stage, texts):
@@ -96,9 +98,12 @@ def test_the_usual_words_match_and_no_other_is_guessed(stage, texts):
         ("Statut", ["Dormant", "Tiède"], "stage"),
         ("Akquisestatus", ["rot", "grün"], "stage"),
         ("Où en est-on", ["Refus", "Partenaire"], "stage"),
+        ("Où en est-on", ["❌ Refus", "🟢 Partenaire"], "stage"),
         ("Mailing status", ["Dormant", "Tiède"], "stage"),
         ("Type", ["Prospect", "Partner"], "stage"),
         ("Ne plus contacter", ["x", ""], "stage"),
+        ("Absage am", ["3. März 2024", ""], "stage"),
+        ("Customer", ["20417", "20418"], ""),
         ("Statut", ["ASBL", "Association loi 1901"], "legal_form"),
         ("Status", ["Registered", "Registered"], ""),
         ("Website status", ["refused", "read"], ""),
@@ -108,6 +113,21 @@ def test_the_usual_words_match_and_no_other_is_guessed(stage, texts):
 )
 def test_a_column_is_known_by_its_header_and_its_content(preview, header, cells, column):
     assert preview(f"Organisation;{header}\nLire;{cells[0]}\nQuai;{cells[1]}\n").mapping == ["name", column]
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "stage"),
+    [("Refus le", "03/11/2024", "declined"), ("Partner since", "2019", "partner"), ("Intérêt", "oui", "in_talks")],
+)
+def test_a_header_can_name_the_stage(load, header, cell, stage):
+    load(f"Organisation;{header}\nLire au Quai;{cell}\nAutre;\n")
+    assert (standing()[0], standing("Autre")[0]) == (stage, "new")
+
+
+@pytest.mark.parametrize(("header", "yes", "no"), [("Intérêt", "oui", "non"), ("Interesse", "ja", "keine")])
+def test_no_interest_may_be_a_refusal_and_is_asked_about(preview, header, yes, no):
+    upload = preview(f"Organisation;{header}\nLire;{yes}\nQuai;{no}\n")
+    assert history_questions.unknown_stage_words(upload) == [f"{header}: {no}"]
 
 
 @pytest.mark.parametrize("exists", [False, True])
@@ -185,6 +205,34 @@ def test_a_list_never_undoes_what_staff_set(load, amara, known, by_staff, words,
 def test_between_two_lists_the_refusal_counts(load):
     load(stage_list("Partenaire"))
     assert (problems(load(stage_list("Refus"))), standing()[0]) == (["now_declined"], "declined")
+
+
+def test_a_refusal_ends_the_follow_up_and_undoing_brings_it_back(load, amara, known):
+    relationship.update(known.pk, amara, {"follow_up_on": date(2031, 6, 1), "follow_up_task": "Call"})
+    before, upload = standing(), load(stage_list("Refus"))
+    assert standing()[:6] == ("declined", amara.pk, "", [], None, "")
+    undo(upload)
+    assert standing() == before
+
+
+def test_undoing_a_refusal_brings_back_no_follow_up_of_a_list_that_is_undone(load, amara, known):
+    for upload in [load(SHEET), load(stage_list("Refus"))]:
+        undo(upload)
+    assert standing() == UNTOUCHED
+
+
+@pytest.mark.parametrize(("cell", "day"), [("", None), ("2024-02-05", None), ("2091-02-05", date(2091, 2, 5))])
+def test_a_refusal_is_followed_up_only_on_a_later_day_that_its_row_gives(load, cell, day):
+    load(f"Organisation;Statut;Relance;À faire\nLire au Quai;Refus;{cell};Classer\n")
+    assert standing()[4] == day
+
+
+def test_undoing_asks_the_database_little_for_each_record(load, amara, django_assert_max_num_queries):
+    header, row = SHEET.splitlines()
+    load("Organisation;Ville\n" + "".join(f"Lire {number};Nantes\n" for number in range(30)))
+    upload = load("\n".join([header, *(row.replace("au Quai", str(number)) for number in range(30))]))
+    with django_assert_max_num_queries(4 * 30 + 60):
+        undo(upload)
 
 
 @pytest.mark.parametrize(("words", "reason"), [("Refus", Reason.DECLINED), ("Partenaire", Reason.PARTNER)])
