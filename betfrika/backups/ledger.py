@@ -16,7 +16,7 @@ from organizations.models.consent_proof import ConsentProof
 from organizations.models.country_rule import CountryRule
 from organizations.models.inbox import Inbox
 from organizations.models.outreach import Consent, Mailing, Outgoing, PartnerContact, Recipient, Step
-from organizations.outreach import outgoing, relationship
+from organizations.outreach import outgoing, reach, relationship
 from organizations.outreach.inbox import filing
 from organizations.respelling import digests_to_ban
 from privacy.erasure.replay import replay as erase_again
@@ -92,6 +92,7 @@ def replay(ledger: Ledger) -> None:
     Recipient.objects.filter(state=Recipient.State.PRINTED).update(is_downloaded=True)
     erase_again(forgotten, added)
     filing.catch_up()
+    reach.start_over()
 
 
 def count_unknown_objections(ledger: Ledger) -> int:

@@ -64,6 +64,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('grounds', models.CharField(max_length=32)),
+                ('counted_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('all_counted_at', models.DateTimeField()),
                 ('last_organization', models.BigIntegerField()),
                 ('last_event', models.BigIntegerField()),

@@ -17,7 +17,7 @@ from organizations.exports import exporting
 from organizations.exports.formats import write_sheet
 from organizations.models.lists import Export
 from organizations.models.outreach import Mailing, Recipient, Step
-from organizations.outreach import mailings, outgoing, pdf, wording
+from organizations.outreach import mailings, outgoing, pdf, reach, wording
 from organizations.outreach.approach import CHUNK, Approach, assess
 
 BATCH = 100  # letters in one PDF
@@ -68,8 +68,10 @@ def batches(mailing: Mailing) -> list[Batch]:
 def take_back(mailing: Mailing, number: int) -> None:
     """The batch was not posted, so its letters can be made again."""
     outgoing.take_turn()
-    for row in mailing.recipients.filter(batch=number).select_related("event"):
+    rows = list(mailing.recipients.filter(batch=number).select_related("event"))
+    for row in rows:
         outgoing.take_back(row)
+    reach.note_anew([row.organization_id for row in rows])
     mailings.update_state(mailing)
 
 

@@ -12,14 +12,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Max, Q, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.db.models.expressions import RawSQL
 from django.utils import timezone
 
 from betfrika.lib import jobs
-from organizations.models import Contact, Event, KeyFingerprint, Objection, Organization
+from organizations.models import Contact, Event, Forgotten, KeyFingerprint, Objection, Organization
+from organizations.models.lists import Import
 from organizations.models.message import Message
-from organizations.models.outreach import Step
+from organizations.models.outreach import PartnerContact, Step
 from organizations.models.reach import ReachCount
 from organizations.outreach.approach import History
 from organizations.outreach.permission import Rules, permissions
@@ -27,7 +28,8 @@ from organizations.outreach.permission import Rules, permissions
 LARGE = 2000  # from so many organizations on, the answers are noted
 MOST_ON_THE_SPOT = 200  # of a long list's organizations that people have changed since the job's last round
 AT_ONCE = 10_000
-ALL_AGAIN_AFTER = timedelta(minutes=15)  # for the few changes that leave no timeline entry, such as an erasure
+ALL_AGAIN_AFTER = timedelta(minutes=15)  # in case a change has left no trace that the job looks for
+STORING_TAKES = timedelta(seconds=10)  # at most, from a website's `visited_at` until others see what it said
 BY_A_PERSON = Q(user__isnull=False) | Q(
     kind__in=[Event.Kind.CONSENT, Event.Kind.WITHDRAWN, Event.Kind.REPLY, Event.Kind.MAIL, Event.Kind.LETTER]
 )
@@ -90,11 +92,12 @@ class Reach:
 
     @cached_property
     def is_behind(self) -> bool:
-        """Whether the job has yet to take up a new rule, a new list or a change to many records."""
+        """Whether the job has yet to take up a new rule, a new list or a change to many records, or stands still."""
         if self._is_short or not self._key_fits:
             return False
         return (
             not self._count
+            or not jobs.is_recent(self._count.all_counted_at, 2 * ALL_AGAIN_AFTER)
             or self._count.grounds != _grounds()
             or self._changed is None
             or Organization.objects.filter(pk__gt=self._count.last_organization + MOST_ON_THE_SPOT).exists()
@@ -142,24 +145,42 @@ class Reach:
 
 
 def refresh() -> None:
-    """Note the answers for those that are new or have a new timeline entry, and now and then for all."""
-    if _is_short() or not KeyFingerprint.fits():
+    """Note the answers for those that have changed, and now and then for all."""
+    if not _takes_notes():
         return
-    last = ReachCount.objects.first()
-    count = ReachCount(1, _grounds(), timezone.now(), _newest(Organization), _newest(Event))
+    last, now = ReachCount.objects.first(), timezone.now()
+    newest = {"last_organization": _newest(Organization), "last_event": _newest(Event)}
+    count = ReachCount(pk=1, grounds=_grounds(), counted_at=now, all_counted_at=now, **newest)
     if last and last.grounds == count.grounds and jobs.is_recent(last.all_counted_at, ALL_AGAIN_AFTER):
         count.all_counted_at = last.all_counted_at
-        ids = set(Organization.objects.filter(pk__gt=last.last_organization).values_list("pk", flat=True))
-        ids |= set(Event.objects.filter(pk__gt=last.last_event).values_list("organization", flat=True))
-        if not ids:
+        if not (ids := _with_same_mailbox(_changed_since(last))):
             return
-        ids = _with_same_mailbox(ids)
     else:
         ids = set(Organization.objects.values_list("pk", flat=True))
     in_order = sorted(ids)
     for start in range(0, len(in_order), AT_ONCE):
         _note(_ask(in_order[start : start + AT_ONCE]))
     count.save()
+
+
+def note_anew(ids: Collection[int]) -> None:
+    """For a change that adds nothing to their timelines, as when a letter is taken back."""
+    if ids and _takes_notes():
+        _note(_ask(_with_same_mailbox(ids)))
+
+
+def start_over() -> None:
+    """The list then says that it is still working, until the job has gone through all."""
+    ReachCount.objects.all().delete()
+
+
+def _changed_since(count: ReachCount) -> set[int]:
+    """The first reading of a website leaves no timeline entry."""
+    new_or_read = Q(pk__gt=count.last_organization) | Q(visited_at__gt=count.counted_at - STORING_TAKES)
+    return {
+        *Organization.objects.filter(new_or_read).values_list("pk", flat=True),
+        *Event.objects.filter(pk__gt=count.last_event).values_list("organization", flat=True),
+    }
 
 
 def _ask(ids: Collection[int]) -> dict[int, Answer]:
@@ -200,10 +221,24 @@ def _with_same_mailbox(ids: Collection[int]) -> set[int]:
 
 
 def _grounds() -> str:
-    """Changes with what can open or close the way to any number of organizations."""
-    rules = [sorted(by_country.items()) for by_country in Rules().by_channel.values()]
-    lifted = Objection.objects.aggregate(Max("lifted_at"))
-    return hashlib.blake2b(repr((rules, sorted(_held()), lifted)).encode(), digest_size=16).hexdigest()
+    """Changes with what can open or close the way to any number of organizations, and shows on no timeline."""
+    grounds = [
+        [sorted(by_country.items()) for by_country in Rules().by_channel.values()],
+        sorted(_held()),
+        Objection.objects.aggregate(Count("pk"), Max("lifted_at"), Max("spared_at")),
+        Forgotten.objects.aggregate(Max("created_at")),
+        sorted(Import.objects.exclude(state__in=Import.UNSTARTED).values_list("pk", "state")),
+        sorted(Organization.objects.filter(suspended_at__isnull=False).values_list("pk", flat=True)),
+        *(
+            sorted(model.objects.filter(restricted_at__isnull=False).values_list("pk", flat=True))
+            for model in (Organization, Contact, PartnerContact)
+        ),
+    ]
+    return hashlib.blake2b(repr(grounds).encode(), digest_size=16).hexdigest()
+
+
+def _takes_notes() -> bool:
+    return not _is_short() and KeyFingerprint.fits()
 
 
 def _held() -> set[int]:
