@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
-from organizations.admin.list_filters import NONE
+from organizations.admin.filter_base import NONE
 from organizations.countries import country_name
 from organizations.models import Organization
 from organizations.models.outreach import Step

@@ -4,7 +4,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import admin, messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
@@ -13,10 +12,9 @@ from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import dispatch
 from organizations import records
 from organizations.admin.list_forms import FollowUpForm, HandoverForm, PriorityForm, StageForm, TagForm, UntagForm
-from organizations.models import Organization, Tag
+from organizations.admin.list_selection import Selection, ask
+from organizations.models import Tag
 from organizations.outreach import handover, relationship
-
-Selection = QuerySet[Organization]
 
 
 @admin.action(description=_("Read the websites now"), permissions=["change"])
@@ -39,7 +37,7 @@ def visit_now(model_admin: PagesAdmin, request: StaffRequest, selection: Selecti
 def add_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
     form = TagForm(_answer(request))
     if not form.is_valid():
-        return _ask(model_admin, request, selection, gettext("Add a tag"), form, tags=Tag.objects.all())
+        return ask(model_admin, request, selection, gettext("Add a tag"), form=form, tags=Tag.objects.all())
     name = form.cleaned_data["name"]
     tag = Tag.objects.filter(name__iexact=name).first() or Tag.objects.get_or_create(name=name)[0]
     _report(request, records.tag(selection, tag))
@@ -50,7 +48,7 @@ def add_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection
 def remove_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
     form = UntagForm(_answer(request))
     if not form.is_valid():
-        return _ask(model_admin, request, selection, gettext("Remove a tag"), form)
+        return ask(model_admin, request, selection, gettext("Remove a tag"), form=form)
     _report(request, records.untag(selection, form.cleaned_data["tag"]))
     return None
 
@@ -59,7 +57,7 @@ def remove_tag(model_admin: PagesAdmin, request: StaffRequest, selection: Select
 def assign(model_admin: PagesAdmin, request: StaffRequest, selection: Selection) -> HttpResponse | None:
     form = HandoverForm(_answer(request), initial={"owner": request.user})
     if not form.is_valid():
-        return _ask(model_admin, request, selection, gettext("Hand over to a colleague"), form)
+        return ask(model_admin, request, selection, gettext("Hand over to a colleague"), form=form)
     _report(request, handover.hand_over(selection, form.cleaned_data["owner"], request.user, form.cleaned_data["note"]))
     return None
 
@@ -83,22 +81,13 @@ def _set(
     model_admin: PagesAdmin, request: StaffRequest, selection: Selection, title: str, form: forms.Form
 ) -> HttpResponse | None:
     if not form.is_valid():
-        return _ask(model_admin, request, selection, title, form)
+        return ask(model_admin, request, selection, title, form=form)
     _report(request, relationship.update_many(selection, request.user, form.cleaned_data))
     return None
 
 
 def _answer(request: StaffRequest) -> Any:
     return request.POST if "apply" in request.POST else None
-
-
-def _ask(
-    model_admin: PagesAdmin, request: StaffRequest, selection: Selection, title: str, form: forms.Form, **context: Any
-) -> HttpResponse:
-    """A page that posts the same selection back to the list, with the answer."""
-    carried = ["action", "select_across", "_selected_action"]
-    context["carried"] = [(name, value) for name in carried for value in request.POST.getlist(name)]
-    return model_admin.render(request, "organizations/bulk.html", title, form=form, count=selection.count(), **context)
 
 
 def _report(request: StaffRequest, count: int) -> None:

@@ -10,7 +10,9 @@ from django.utils.translation import gettext as _
 from unfold.views import ChangeList
 
 from betfrika.lib.admin import StaffRequest, id_in
-from organizations.admin.list_filters import NOW, ByReach, Filter, FromLink, PermissionFilter, reach_for
+from organizations.admin.filter_base import HIDDEN, Filter
+from organizations.admin.link_filters import FromLink
+from organizations.admin.reach_filters import NOW, ByReach, PermissionFilter, reach_for
 from organizations.models import Contact, Organization
 from organizations.models.message import Message
 from organizations.models.saved_view import VIEW, SavedView, query_of
@@ -86,7 +88,7 @@ class OrganizationList(ChangeList):
         reasons = self.suggestions.reasons(ids) if self.is_suggested else {}
         tasks = shown_tasks(rows)
         closures = {}
-        if any(self.filter_params.get("hidden", ())) and (closed := list(shown.closed().values_list("pk", flat=True))):
+        if any(self.filter_params.get(HIDDEN, ())) and (closed := list(shown.closed().values_list("pk", flat=True))):
             closures = dict.fromkeys(closed, _("restricted"))
             closures |= dict.fromkeys(shown.objected().values_list("pk", flat=True), _("objected"))
         for row in rows:
@@ -128,9 +130,12 @@ class OrganizationList(ChangeList):
         return [(name, value) for name, values in self.filter_params.items() if name not in shown for value in values]
 
     @property
+    def may_lack_some(self) -> bool:
+        return any(isinstance(spec, ByReach) and spec.is_set for spec in self.filter_specs) and self.reach.is_behind
+
+    @property
     def is_counting(self) -> bool:
-        asks = self.is_suggested or any(isinstance(spec, ByReach) and spec.is_set for spec in self.filter_specs)
-        return asks and self.reach.is_behind
+        return self.may_lack_some or (self.is_suggested and self.reach.is_behind)
 
     def without(self, *names: str) -> str:
         return self.get_query_string(dict.fromkeys(names))

@@ -33,7 +33,7 @@ MAY_START = ["organizations.add_mailing", CHANGE]
 def start_mailing(
     modeladmin: admin.ModelAdmin, request: StaffRequest, queryset: QuerySet[Organization]
 ) -> HttpResponse:
-    return to_writing(mailings.create(queryset, request.user))
+    return to_writing(mailings.create_once(queryset, request.user))
 
 
 def to_writing(mailing: Mailing) -> HttpResponse:

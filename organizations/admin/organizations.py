@@ -5,6 +5,7 @@ from typing import Any
 from django.contrib import admin
 from django.contrib.auth.decorators import permission_required
 from django.db.models import Count, QuerySet
+from django.forms import BooleanField
 from django.http import HttpRequest, HttpResponse
 from django.template.response import TemplateResponse
 from django.urls import URLPattern, path, reverse
@@ -25,6 +26,7 @@ from organizations.admin.duplicates import compare_two
 from organizations.admin.exports import export_csv, export_with_people, export_xlsx
 from organizations.admin.list_filters import FILTERS, WEBSITE_TONES
 from organizations.admin.list_page import OrganizationList, is_suggested
+from organizations.admin.list_selection import as_shown, ask_about_change
 from organizations.admin.mailings import MAY_START, start_mailing
 from organizations.admin.record_values import readable
 from organizations.admin.relationship import RelationshipPages
@@ -37,6 +39,7 @@ from organizations.models.organization import closed_read_once
 from organizations.outreach.reach import Reach, among
 
 FEW = 10_000
+OPEN_FIELDS = {"id", "name", "kind", "city", "country", "stage", "owner", "priority", "follow_up_on", "created_at"}
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 PRIORITY_TONES = {"high": "bad", "medium": "warn"}
 
@@ -86,9 +89,9 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         if any(lookup == one.parameter_name for one in FILTERS):
             return True
-        # In these, a personal value could be guessed at.
-        texts = ("description", "no_advertising", "outranked", "search_text", "follow_up_task")
-        return not lookup.startswith(texts) and super().lookup_allowed(lookup, value, request)
+        # In the other fields, one could guess at a personal value or at what a closed record hides.
+        others = {field.name for field in self.opts.fields} - OPEN_FIELDS
+        return lookup.partition("__")[0] not in others and super().lookup_allowed(lookup, value, request)
 
     def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[ChangeList]:
         return OrganizationList
@@ -101,6 +104,13 @@ class OrganizationAdmin(SavedViewPages, RelationshipPages):
             return super().changelist_view(request, extra_context)
         with closed_read_once():
             return super().changelist_view(request, extra_context)
+
+    def response_action(self, request: HttpRequest, queryset: QuerySet[Organization]) -> HttpResponse | None:
+        if not BooleanField().to_python(request.POST.get("select_across")):
+            return super().response_action(request, Organization.objects.all())  # a tick holds whatever the filters say
+        if (selection := as_shown(request, queryset)) is None:
+            return ask_about_change(self, request, queryset)
+        return super().response_action(request, selection)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet[Organization], search_term: str

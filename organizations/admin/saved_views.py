@@ -17,6 +17,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from organizations.admin.list_forms import ViewForm
+from organizations.admin.list_selection import COUNTED, SHOWN, as_shown, ask_about_change
 from organizations.admin.mailings import MAY_START, to_writing
 from organizations.models.saved_view import SavedView, query_of
 from organizations.outreach import mailings
@@ -76,13 +77,19 @@ class SavedViewPages(PagesAdmin):
         as_if_opened: Any = copy(request)
         as_if_opened.GET = view.parameters
         try:
-            page = self.get_changelist_instance(as_if_opened)
+            page: Any = self.get_changelist_instance(as_if_opened)
         except IncorrectLookupParameters:
             page = None
         if not (page and page.result_count):
             messages.warning(request, _("This view holds no organization today, so no mailing was started."))
             return _to_list(view.link)
-        return to_writing(mailings.create_once(page.queryset, request.user, view.name))
+        has_seen_list = SHOWN in request.POST or COUNTED in request.POST
+        if not has_seen_list and (page.lost_filters or page.may_lack_some):
+            messages.warning(request, _("No mailing was started yet. Please read the notice above this list first."))
+            return _to_list(view.link)
+        if (selection := as_shown(request, page.queryset)) is None:
+            return ask_about_change(self, request, page.queryset, back=_to_list(view.link)["Location"])
+        return to_writing(mailings.create_once(selection, request.user, view.name))
 
     def _view_form_page(self, request: StaffRequest, view: SavedView, title: str) -> HttpResponse:
         form = ViewForm(request.POST if request.method == "POST" else None, instance=view)

@@ -45,11 +45,13 @@ def create(organizations: QuerySet[Organization], user: User, name: str = "") ->
 
 
 @transaction.atomic
-def create_once(organizations: QuerySet[Organization], user: User, name: str) -> Mailing:
+def create_once(organizations: QuerySet[Organization], user: User, name: str = "") -> Mailing:
     """A double click gives one mailing."""
     outgoing.take_turn()
-    just_made = Mailing.objects.filter(name=name, author=user, created_at__gt=timezone.now() - DOUBLE_CLICK)
-    return just_made.filter(texts={}).first() or create(organizations, user, name)
+    last = Mailing.objects.filter(author=user, created_at__gt=timezone.now() - DOUBLE_CLICK, texts={}).last()
+    if last and {*last.recipients.values_list("organization")} == {*organizations.order_by().values_list("pk")}:
+        return last
+    return create(organizations, user, name)
 
 
 @transaction.atomic

@@ -160,3 +160,14 @@ def test_the_link_from_an_import_names_its_list(admin_client, load):
     upload = load("name,city\nLeseclub,Fulda")
     assert submitted_again(admin_client, f"?imported__upload={upload.pk}") == ["Leseclub"]
     assert "Imported list: list.csv" in admin_client.get(LIST, {"imported__upload": upload.pk}).text
+
+
+def test_no_filter_tells_what_the_page_of_a_closed_record_hides(admin_client):
+    facts = {"denomination": "Baptist", "origin": "Congo", "offers": ["books"], "follow_up_on": in_days(0)}
+    for name, since in ("Open", None), ("Closed", timezone.now()):
+        make_contact(make_organization(name, "", restricted_at=since, **facts), "address", "Domweg 4, 36037 Fulda")
+    asked = {"postcode": "36", "denomination": "Baptist", "origins": "CD", "interest": "books", "follow_up": "today"}
+    for name, value in asked.items():
+        assert names(admin_client, hidden="too", **{name: value}) == ["Open"]
+    assert names(admin_client, hidden="too", stage="new") == ["Closed", "Open"]
+    assert admin_client.get(LIST, {"hidden": "only", "denomination__startswith": "B"}).status_code == 400
