@@ -23,6 +23,7 @@ WHOLE_ADDRESS = re.compile(rf".*\d.*[,\n] ?{POSTCODE_AND_TOWN.pattern}", re.DOTA
 AREA_CODE = re.compile(r"\(?(\+|0{0,2})[1-9]\d{0,4}\)?")
 LOCAL_NUMBER = re.compile(r"[1-9](?:[ ./-]?\d){2,8}")
 PHONE_HEADER = phrases("lists.phone_words")
+BODY_HEADER = phrases("lists.body_words")
 LONGEST = 300  # characters of a cell that is looked at
 # A header may mislead: "Adresse" stands above mailboxes too, and "Site" above towns.
 MAY_MISLEAD = ("street", "city", "website", "email", "phone")
@@ -39,15 +40,27 @@ def _is_phone(cell: str) -> bool:
 
 def is_persons_name(cell: str) -> bool:
     parts = words(cell)
-    if not 2 <= len(parts) <= 5 or _has_word_for_organization(cell):
+    if not 2 <= len(parts) <= 5 or has_word_for_organization(cell):
         return False
     if parts[0] in table("lists.forms_of_address"):
         return True
     return is_first_name(parts[0]) or (len(parts) == 2 and is_surname(parts[0]) and is_first_name(parts[1]))
 
 
-def _has_word_for_organization(cell: str) -> bool:
+def _may_be_person(cell: str) -> bool:
+    """Also a surname alone or with initials, as in "P. de Vries"."""
+    parts = [word for word in words(cell) if len(word) > 1 and word not in table("people.particles")]
+    return is_persons_name(cell) or (len(parts) == 1 and is_surname(parts[0]) and not has_word_for_organization(cell))
+
+
+def has_word_for_organization(cell: str) -> bool:
     return any(columns.kind_named(word) for word in cell.split())
+
+
+def _is_organizations_name(cell: str) -> bool:
+    """By its word for a kind, which German and Dutch join to another, as in "Christuskirche"."""
+    has_compound = any(columns.kind_named(word[-length:]) for word in words(cell) for length in range(4, 11))
+    return (has_compound or has_word_for_organization(cell)) and not columns.kind_named(cell)
 
 
 def _is_text(cell: str) -> bool:
@@ -96,23 +109,53 @@ def settle_name(table: Table, mapping: list[str]) -> list[str]:
     if bare is None:
         return mapping
     mapping, names = list(mapping), table.column(bare)
-    rivals = [
-        place
-        for place, header in enumerate(table.headers)
-        if place != bare and columns.guess_mapping([header]) == ["name"]
-    ]
     if mapping[bare] == "name":
-        if rivals and mostly(names, is_persons_name):  # as beside "Gemeinde", which may also be the town
-            mapping[bare], mapping[rivals[0]] = "", "name"
+        if (better := _better_name(table, mapping, names)) is not None:
+            mapping[bare], mapping[better] = "", "name"
     elif "name" in mapping and not columns.has_first_names(table.headers):
         rival = mapping.index("name")
         others = table.column(rival)
         is_kind = mostly(others, columns.kind_named)
         is_no_name = is_kind or mostly(others, columns.is_yes_or_no) or not others
-        is_outdone = mostly(names, _has_word_for_organization) or 2 * len(others) < len(names)
+        is_outdone = mostly(names, has_word_for_organization) or 2 * len(others) < len(names)
         if is_no_name or (is_outdone and columns.is_vague(table.headers[rival]) and not mostly(names, is_persons_name)):
             mapping[bare], mapping[rival] = "name", "kind" if is_kind and "kind" not in mapping else ""
     return mapping
+
+
+def _better_name(table: Table, mapping: list[str], names: list[str]) -> int | None:
+    """The column that names the organizations, where `names` are people. "Gemeinde" may also be the town."""
+    are_people, has_no_kinds = mostly(names, _may_be_person), not any(map(_is_organizations_name, names))
+    towns = [place for place, column in enumerate(mapping) if column == "city"]
+    for place in [place for place, column in enumerate(mapping) if not column] + towns:
+        header, cells = table.headers[place], table.column(place)
+        if not _may_name_organizations(header, cells):
+            continue
+        is_plain = columns.key(header) in columns.AMBIGUOUS_HEADERS and mostly(cells, _is_organizations_name)
+        if (is_plain and has_no_kinds) or (mostly(names, is_persons_name) if place in towns else are_people):
+            return place
+    return None
+
+
+def _may_name_organizations(header: str, cells: list[str]) -> bool:
+    """Not so "Type of school", or a "Group" of which there are only a few."""
+    is_named_so = columns.guess_mapping([header]) == ["name"] or BODY_HEADER.search(fold(header))
+    if not is_named_so or columns.is_foreign(header) or "kind" in columns.guess_mapping(words(header)):
+        return False
+    is_no_name = mostly(cells, columns.kind_named) or mostly(cells, columns.is_yes_or_no)
+    return mostly(cells, _is_text) and not is_no_name and 3 * len(set(cells)) > len(cells)
+
+
+def dissolved(table: Table, mapping: list[str]) -> set[int]:
+    """The indexes of the lines that a register's status marks so. A column for our own stages is mapped by now."""
+    status, gone = columns.keys("lists.register_status_headers"), columns.keys("lists.dissolved")
+    places = [place for place, one in enumerate(table.headers) if not mapping[place] and columns.key(one) in status]
+    return {
+        index
+        for place in places
+        for index, line in enumerate(table.lines)
+        if place < len(line.cells) and columns.key(line.cells[place]) in gone
+    }
 
 
 def complete_mapping(table: Table, mapping: list[str]) -> list[str]:

@@ -37,10 +37,12 @@ def new_import(table: Table, label: str, **settings: Any) -> Import:
     else:
         mapping = contents.complete_mapping(table, mapping)
     records = [line.cells for index, line in enumerate(table.lines) if index not in table.set_aside]
+    mapping = history_questions.complete_mapping(table.headers, mapping, records)
+    table.set_aside |= dict.fromkeys(contents.dissolved(table, mapping), "dissolved")
     return Import(
         label=label[:300],
         headers=[header[:200] for header in table.headers],
-        mapping=history_questions.complete_mapping(table.headers, mapping, records),
+        mapping=mapping,
         layout=table.layout,
         unread_columns=[header[:200] for header in table.unread_columns],
         unread_rows=table.unread_rows,

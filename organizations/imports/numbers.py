@@ -67,6 +67,12 @@ def restored(number: str, country: str, town: str, postcode: str) -> str:
     return in_town[0]
 
 
+def readings(number: str, country: str) -> set[str]:
+    """All that an unclear number may stand for. An objection to any of them counts."""
+    digits = _digits(number)
+    return set(filter(None, [e164(f"0{digits}", country), e164(f"+{digits}", "")]))
+
+
 def _digits(number: str) -> str:
     written = NUMBER.match(number)
     return re.sub(r"\D", "", written[0] if written else number)

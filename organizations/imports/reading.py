@@ -80,11 +80,22 @@ def _recognized(table: Table) -> Table:
     if layout := layouts.layout_of(table.headers):
         check_size(len(table.lines), 0)
         return translating.translate(table, layout, MAX_COLUMNS)
+    _refuse_nameless_extract(table)
     check_size(len(table.lines), max(len(table.headers), *(len(line.cells) for line in table.lines)))
     table.set_aside = sections.find(table)
     table.mapping = contents.settle_name(table, guess_mapping(table.headers))
     links.unfold(table, MAX_COLUMNS)
     return table
+
+
+def _refuse_nameless_extract(table: Table) -> None:
+    """Read as any other list, it would give dissolved bodies and people's homes, named after their purposes."""
+    headers = table.headers if any(table.headers) else table.lines[0].cells
+    for layout in layouts.LAYOUTS.values():
+        is_extract = layout.register and len(layouts.places(layout.signs, headers)) > 3
+        if is_extract and "name" not in guess_mapping(headers):
+            message = _("This extract lacks the column “%(column)s”. Upload it as it comes from the register.")
+            raise Unusable(message % {"column": layout.columns["name"]})
 
 
 def too_large() -> Unusable:

@@ -43,6 +43,7 @@ LENGTHS = {
 }  # fmt: skip
 MAX_VALUES_IN_CELL = 200
 MOST_ORIGINS = 60
+BEFORE_TOWN = f"{REDACTED} | "  # in a cell whose address was erased, and which alone gave the town
 MAY_BE_HOME = Verdict(True, ("may_be_home",), doubtful=True)
 SEPARATORS: dict[str, re.Pattern[str]] = {
     "email": re.compile(r"[;,|/<>()\s]"),
@@ -69,6 +70,7 @@ class ListedOrganization:
     values: dict[str, Value] = field(default_factory=dict)  # by their digest
     verdicts: dict[str, Verdict] = field(default_factory=dict)  # likewise, once `judge` has been called
     doubtful: set[str] = field(default_factory=set)  # the digests of addresses that may be somebody's home
+    unclear: dict[str, Value] = field(default_factory=dict)  # by digest: what the numbers left out may stand for
     note: str = ""
     relationship: history.History = field(default_factory=history.History)
     problems: list[list[str]] = field(default_factory=list)
@@ -88,6 +90,11 @@ class ListedOrganization:
         else:
             self.remark("invalid", column)
 
+    def leave_out_number(self, number: str, why: str) -> None:
+        self.remark(why)
+        values = (normalize("phone", one) for one in numbers.readings(number, self.fields["country"]))
+        self.unclear |= {digest(value.kind, value.key): value for value in values if value}
+
     def judge(self) -> "ListedOrganization":
         self.verdicts = {one: self.verdict(value) for one, value in self.values.items()}
         return self
@@ -95,6 +102,10 @@ class ListedOrganization:
     def verdict(self, value: Value) -> Verdict:
         may_be_home = self.doubtful and digest(value.kind, value.key) in self.doubtful
         return MAY_BE_HOME if may_be_home else classify(value, self.subject)
+
+    @property
+    def possible_values(self) -> dict[str, Value]:
+        return self.unclear | self.values
 
     @property
     def name_digests(self) -> list[str]:
@@ -142,7 +153,10 @@ def _cells(listed: ListedOrganization, upload: Import) -> dict[str, str]:
     """The row's text by column. Columns that may repeat are joined, a line for each."""
     cells: dict[str, str] = {}
     for header, column, cell in zip(upload.headers, upload.mapping, listed.row.cells, strict=False):
-        if column and (cell := _cleaned(listed, cell, column)):
+        if column.endswith("street") and cell.startswith(BEFORE_TOWN):
+            listed.remark("erased")
+            cells.setdefault("city", cell.removeprefix(BEFORE_TOWN))
+        elif column and (cell := _cleaned(listed, cell, column)):
             text = f"{header}: {cell}" if column == "note" and header else cell
             cells[column] = f"{cells[column]}\n{text}" if column in cells else text
     return cells
@@ -280,7 +294,7 @@ def _read_phones(listed: ListedOrganization, upload: Import) -> None:
             try:
                 _read_phone(listed, number, code)
             except numbers.Unclear as unclear:
-                listed.remark(str(unclear))
+                listed.leave_out_number(number, str(unclear))
 
 
 def _read_phone(listed: ListedOrganization, number: str, area_code: str | None) -> None:
@@ -294,8 +308,7 @@ def _read_phone(listed: ListedOrganization, number: str, area_code: str | None) 
         postcode = next((value.parts["postcode"] for value in listed.values.values() if value.kind == "address"), "")
         number = numbers.restored(number, country, listed.fields.get("city", ""), postcode)
     elif not re.match(r"[^\d+]*(\+|00)", number):
-        listed.remark("no_country")
-        return
+        raise numbers.Unclear("no_country")
     listed.add(normalize("phone", number, country), "phone")
 
 

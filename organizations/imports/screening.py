@@ -13,7 +13,7 @@ from organizations import covering
 from organizations.contacts import unstorable
 from organizations.digests import other_digests
 from organizations.imports import batches, history
-from organizations.imports.rows import MAY_HAVE_OBJECTED, ListedOrganization, understand
+from organizations.imports.rows import BEFORE_TOWN, MAY_HAVE_OBJECTED, ListedOrganization, understand
 from organizations.models import Block, Forgotten, Objection
 from organizations.models.contact import domain_digest
 from organizations.models.lists import Import, ImportRow
@@ -148,7 +148,7 @@ def _held(listed: ListedOrganization) -> dict[str, Value]:
             cell for cell, column in zip(cells, listed.row.upload.mapping, strict=False) if column not in READ_IN_FULL
         ]
     loose = [value for cell in cells for _text, value in _details(cell, listed)]
-    return {digest(value.kind, value.key): value for value in loose} | listed.values
+    return {digest(value.kind, value.key): value for value in loose} | listed.possible_values
 
 
 def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value]]:
@@ -162,7 +162,7 @@ def _details(cell: str, listed: ListedOrganization) -> Iterator[tuple[str, Value
 def _signs(listed: ListedOrganization) -> dict[str, set[str]]:
     """The digests by which an objection can cover the whole row."""
     around = enclosing_scopes(listed.fields["website"]) if listed.scope else []
-    kinds = {old: value.kind for one, value in listed.values.items() for old in (one, *other_digests(value))}
+    kinds = {old: value.kind for one, value in listed.possible_values.items() for old in (one, *other_digests(value))}
     phones = {one for one, kind in kinds.items() if kind == "phone"}
     return {
         "scope": {digest("scope", listed.scope)} - {""},
@@ -201,12 +201,17 @@ def _erase(listed: ListedOrganization, banned: set[str], erased: HashFinder) -> 
     )
     row.cells = [cell if cell in identity else redact_spellings(cell, spellings) for cell in cells]
     # A street, or a number that a spreadsheet has mangled, is known only by its column.
-    values = understand(row, row.upload).values.items()
+    values = understand(row, row.upload).possible_values.items()
     left = {value.kind for one, value in values if one in banned}
     for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
         if row.cells[place] and KINDS_OF_COLUMN.get(column, column) in left:
             row.cells[place] = REDACTED
     cleaned = understand(row, row.upload)
+    if "city" in listed.fields and "city" not in cleaned.fields:  # without it, the row would not find its record again
+        for place, column in enumerate(row.upload.mapping[: len(row.cells)]):
+            if column.endswith("street") and row.cells[place]:
+                row.cells[place] = BEFORE_TOWN + listed.fields["city"]
+        cleaned = understand(row, row.upload)
     listed.fields, listed.note, listed.scope = cleaned.fields, cleaned.note, cleaned.scope
     listed.relationship, listed.doubtful = cleaned.relationship, cleaned.doubtful
     listed.values = {one: value for one, value in cleaned.values.items() if one not in banned}

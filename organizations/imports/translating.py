@@ -77,9 +77,9 @@ class _RowReader:
         marks = [place for place, _pattern in (*self.gone, *self.linked, *self.person_rows)]
         used = {*self.no_offers, *marks, *self.groups}.union(*self.sources.values())
         rest = [place for place, header in enumerate(headers) if header and place not in used]
-        self.private = [place for place in rest if layout.register or is_among(headers[place], layout.private)]
+        self.private = [place for place in rest if is_among(headers[place], layout.private)]
         self.unknown = [place for place in rest if place not in self.private]
-        self.read = used
+        self.read = used.union(self.unknown)
 
     def _marks(self, patterns: dict[str, str]) -> list[tuple[int, re.Pattern[str]]]:
         return [
@@ -122,6 +122,8 @@ class _RowReader:
         if _is_marked(cells, self.person_rows):
             entry["person_email"] = entry.get("email", "").partition("\n")[0]
             return {column: entry[column] for column in OF_A_PERSON if entry.get(column)}
+        if "name" not in entry and _is_no_person(entry.get("person_name", "")):
+            entry["name"] = entry.pop("person_name")
         if "person_name" in entry:
             if self.groups and "street" in entry and not is_among(address_label, self.layout.work_labels):
                 entry["doubtful_street"] = entry.pop("street")
@@ -193,6 +195,11 @@ def _without_country(address: str, entry: Entry) -> str:
         return address
     entry.setdefault("country", last)
     return "\n".join(lines)
+
+
+def _is_no_person(name: str) -> bool:
+    """People type "Paroisse du Port" into a card's fields for a person. "Ann Church" is one."""
+    return len(name.split()) > 1 and bool(columns.kind_named(name.split()[0]))
 
 
 def _tell_person_from_organization(entry: Entry) -> None:

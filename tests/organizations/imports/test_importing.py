@@ -202,6 +202,31 @@ def test_an_objection_blocks_a_row_after_the_record_is_gone_and_nothing_of_it_is
     assert not Organization.objects.exists()
 
 
+@pytest.mark.parametrize(
+    ("objector", "country", "cell"),
+    [("04921 654321", "DE", "4921654321"), ("02165 4321", "DE", "4921654321"), ("0661 480213", "", "49661480213")],
+)
+def test_an_objectors_number_counts_though_the_row_gives_it_unclearly(load, objector, country, cell):
+    objections.record("form", values=[normalize("phone", objector, "DE")])
+    assert load(f"name;country;phone\nLesehaus;{country};{cell}").counts == {"objected": 1}
+    assert cell not in stored_text()
+
+
+def test_an_erased_number_is_not_kept_in_a_row_that_gives_it_unclearly(preview):
+    Forgotten.objects.create(digest=digest("phone", "+4921654321"))
+    preview("name;country;phone\nLesehaus;DE;4921654321")
+    assert "654321" not in stored_text()
+
+
+def test_a_row_keeps_the_town_of_its_erased_address_and_is_not_doubled(load):
+    text = "name;country;address\nLesehaus;DE;Hauptweg 3, 36037 Fulda"
+    load(text)
+    erase(normalize("address", "Hauptweg 3, 36037 Fulda", "DE"))
+    assert problems(load(text)) == {2: ("known", "erased")}
+    assert Organization.objects.get().city == "Fulda"
+    assert "Hauptweg" not in stored_text()
+
+
 def test_a_row_with_a_website_of_its_own_is_used_without_an_objectors_number(load):
     objector = make_organization("Pfarrbüro", "")
     make_contact(objector, "phone", "0661 480213")

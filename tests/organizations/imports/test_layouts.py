@@ -124,6 +124,44 @@ def test_civicrm_gives_only_the_employer_of_a_person_and_keeps_a_wish_for_no_mai
     assert sorted(organization.contacts.values_list("text", flat=True)) == ["+441482654000", "1 Dock Street, Hull"]
 
 
+@pytest.mark.parametrize(
+    ("headers", "person"),
+    [
+        ("Type de contact;Nom de l'organisation;Employeur actuel;Rue;Sexe;Ne pas envoyer de courriel", "Individu"),
+        ("Kontaktart;Organisationsname;Aktueller Arbeitgeber;Straße;Geburtsdatum;Keine E-Mails senden", "Person"),
+        ("Contacttype;Organisatienaam;Huidige werkgever;Straat;Geboortedatum;Niet e-mailen", "Persoon"),
+    ],
+)
+def test_civicrm_is_read_in_the_other_languages(headers, person):
+    table = reading.read(f"{headers}\n{person};;Lire;Privatweg 3;1970-02-03;\nOrganisation;Lire;;Kaai 9;;1")
+    assert table.mapping == ["name", "street", "no_advertising"]
+    refusal = f"CiviCRM: {headers.rpartition(';')[2]}"
+    assert [line.cells for line in table.lines] == [["Lire", "", ""], ["Lire", "Kaai 9", refusal]]
+
+
+def test_hubspot_is_read_in_french():
+    table = reading.read(
+        "ID de fiche d'informations,Nom de l'entreprise,Pays/Région,Phase du cycle de vie\n1,Lire,France,Client"
+    )
+    assert (table.mapping, table.lines[0].cells) == (["name", "country", "stage"], ["Lire", "France", "partner"])
+
+
+def test_an_organization_in_a_cards_fields_for_a_person_is_one(load):
+    load(f"{ADDRESS_BOOKS[0]}\nParoisse;du Port;;Angers\nAnn;Church;;York")
+    assert Organization.objects.get().name == "Paroisse du Port"
+
+
+def test_a_status_that_staff_have_added_to_an_extract_is_read():
+    text = RNA.replace("position\n", "position;Statut\n").replace(";A\n", ";A;Refus\n")
+    upload = importing.new_import(reading.read_file(io.BytesIO(text.encode()), Selection()), "list")
+    assert (upload.headers[-1], upload.mapping[-1]) == ("Statut", "stage")
+
+
+def test_an_extract_without_its_names_is_refused():
+    with pytest.raises(Unusable, match="lacks the column “titre”"):
+        reading.read(RNA.replace("titre", ""))
+
+
 def test_a_registers_street_is_doubtful_and_its_dissolved_bodies_stay_out(admin_client, preview):
     upload = preview(RNA)
     page = admin_client.get(upload.get_absolute_url()).text

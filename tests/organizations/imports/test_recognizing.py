@@ -29,6 +29,14 @@ def understood(upload):
         ("Association;Télécopie;Tél. trésorier\nLire;02 41 00 00 01;02 41 00 00 02", "name;;"),
         ("Association;Nom\nLire au Quai;Dupont", "name;"),
         ("Name;Gemeinde\nPetra Maier;Christuskirche Hof", ";name"),
+        ("Name;Gemeinde;Ort\nMüller;St. Marien;Hof\nDr. Schmidt;St. Anna;Ulm", ";name;city"),
+        ("Name;Gemeinde\nOkonkwo-Brinkmöller;Christuskirche Hof", ";name"),
+        ("Name;Gemeinde\nMüller;Hof", "name;city"),
+        ("Naam;Gemeente;Vzw\nPiet Jansen;Gent;De Kapel", ";city;name"),
+        ("Name;Group\nAnn Lee;Shelf Help", ";name"),
+        ("Name;Group\nShelf Help;Northern", "name;"),
+        ("Nom;Type d'établissement\nJean Moulin;École élémentaire", "name;"),
+        ("Name;Land/Region\nLesehaus;Österreich", "name;country"),
         ("Nom;Structure\nLire au Quai;association", "name;kind"),
         ("Name;Church\nBook Aid;no\nSt Anne;yes", "name;"),
     ],
@@ -53,6 +61,30 @@ def test_sections_and_totals_are_no_records_but_organizations_like_them_are(prev
     lines += ["Total : 6 structures;;", "Stand: 01.03.2026;;"]
     upload = preview("\n".join(["Nom;Ville;Cartons;Vu", *(line + filled_down for line in lines)]))
     assert [listed.fields["name"] for listed in understood(upload)] == [line.split(";")[0] for line in records]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "are_headings"),
+    [
+        ("Églises réformées", "Associations sportives", True),
+        ("Vereine A-K", "Kirchen in Bayern", True),
+        ("NORTH YORKSHIRE", "Churches in the north", True),
+        ("Bibliothèques Sans Frontières", "Schools for Africa", False),
+        ("Bibliothèques sans frontières", "Caritas", False),
+    ],
+)
+def test_a_lone_line_is_a_heading_only_if_it_reads_like_one(first, second, are_headings):
+    table = reading.read(f"Name;Town\n{first};\nLesehaus;Ulm\n{second};\nLire;Nantes")
+    assert table.set_aside == ({0: "section", 2: "section"} if are_headings else {})
+
+
+def test_a_name_that_is_a_kind_or_a_place_heads_nothing_in_a_list_of_names():
+    assert reading.read("Name\nStadtbücherei\nJordan\nKringwinkel").set_aside == {}
+
+
+def test_what_any_register_marks_as_dissolved_is_left_out(load):
+    load("Charity name;Charity number;Status\nBook Aid;1123456;Registered\nOld Books;212345;Removed")
+    assert Organization.objects.get().name == "Book Aid"
 
 
 @pytest.mark.parametrize(
