@@ -125,7 +125,7 @@ TABLE: dict[str, Rule] = {
         owner="contact__organization",
         name=_("source of a contact detail"),
     ),
-    "organizations.Event": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("search_text", "changes")),
+    "organizations.Event": Rule(WITH_ORGANIZATION, REDACT, owner=ORGANIZATION, skip=("search_text",)),
     "organizations.Goods": Rule(WITH_ORGANIZATION, REDACT, owner="event__organization"),
     "organizations.Tag": Rule(UNTIL_DELETED, DELETE),
     "organizations.SavedView": Rule(UNTIL_DELETED, DELETE),

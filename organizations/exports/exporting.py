@@ -21,7 +21,7 @@ from organizations.models.outreach import ExportedPerson, Offer, PartnerContact,
 from organizations.outreach import door, people
 from organizations.values.keys import street_key
 from organizations.values.redacting import redact_addresses, redact_details
-from organizations.values.spellings import Finder, for_value, for_words
+from organizations.values.spellings import Finder, for_value
 from organizations.values.types import Value
 
 HOUSE_NUMBER = re.compile(r"(?<!\d)(?!(?:1[5-9]|20)\d\d\b)\d")  # any number but a year
@@ -107,7 +107,7 @@ class _Dealings:
             "priority": organization.priority,
             "last_contact": timezone.localdate(last_contact) if last_contact else None,
             "follow_up_on": organization.follow_up_on,
-            "follow_up_task": _without_names(task, staying),
+            "follow_up_task": people.name_finder(staying).redact(task) if task else "",  # it often says whom to call
             "offers": [offer for offer in Offer.values if offer in organization.offers],
             "origin_countries": organization.origin_countries.split(),
             "withheld": self.why_withheld(organization),
@@ -162,14 +162,6 @@ def _only_usable(text: str, organization: Organization, contacts: list[Contact])
     if HOUSE_NUMBER.search(text):
         text = redact_addresses(text, subject_of(organization), may_stay)
     return Finder(for_value(contact.value, at_home=True) for contact in contacts if contact.obstacle).redact(text)
-
-
-def _without_names(task: str, names: set[str]) -> str:
-    """What to do is often whom to call, by first name or surname. A particle such as "van" stays."""
-    parts = (
-        part for name in names for part in re.findall(r"[^\W\d_]{3,}", name) if name.islower() or not part.islower()
-    )
-    return Finder([*map(for_words, names), *map(for_words, parts)]).redact(task) if task else ""
 
 
 def exports_of(organizations: Iterable[Organization] = (), digests: Iterable[str] = ()) -> QuerySet[Export]:

@@ -148,7 +148,7 @@ class Event(Searched):
     logged_at = models.DateTimeField(null=True)
     corrected_at = models.DateTimeField(null=True)
     corrected_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
-    # What a typed entry did to its record, for when it is corrected or removed: {field: [before, after]}
+    # What a typed entry or a list's refusal did to its record, for when it is taken back: {field: [before, after]}
     changes = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
 
     objects = EventQuerySet.as_manager()

@@ -1,11 +1,13 @@
 """Which partner contacts we may neither store nor hand on."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 
 from organizations.models import Block
 from organizations.models.outreach import PartnerContact
 from organizations.models.person import restricted_digests
 from organizations.redacting import HashFinder, erased_on_request
+from organizations.values.spellings import Finder, for_words
 
 
 def barred(people: Sequence[PartnerContact]) -> list[bool]:
@@ -19,6 +21,11 @@ def barred(people: Sequence[PartnerContact]) -> list[bool]:
         bool(person.restricted_at or own & closed or (erased and erased.excerpt(signature(person))))
         for person, own in zip(people, digests, strict=True)
     ]
+
+
+def name_finder(names: Iterable[str]) -> Finder:
+    """Staff call people by their first name or their surname alone."""
+    return Finder(map(for_words, re.findall(r"[^\W\d_]{3,}", " ".join(names))))
 
 
 def signature(person: PartnerContact) -> str:

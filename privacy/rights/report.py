@@ -5,7 +5,6 @@ this mailbox wrote or got, or that ask for an answer there, and those of an orga
 officer has released them.
 """
 
-import re
 from collections.abc import Iterable, Mapping
 from datetime import datetime
 from typing import Any
@@ -27,6 +26,7 @@ from organizations.models.consent_proof import ConsentProof
 from organizations.models.goods import Goods
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Offer, Outgoing, PartnerContact, Step
+from organizations.outreach import people
 from organizations.redacting import Mask
 from organizations.values import spellings
 from organizations.values.earlier import keys_of
@@ -42,7 +42,7 @@ Section = dict[str, Any]
 FACTS = [*corrections.FIELDS, "kind", "country", "languages"]
 MAY_MENTION: dict[type[Model], list[str]] = {
     Organization: ["follow_up_task"],
-    Event: ["text"],
+    Event: ["text", "changes"],
     Goods: ["destination"],
     Consent: ["given_by", "how"],
     Message: ["subject", "text", "whole_text"],
@@ -112,8 +112,7 @@ def notes(organization: Organization, until: datetime, edited: Mapping[str, str]
     The messages of its general mailboxes stand among them, whole. What the officer has `edited` takes a text's place,
     and an empty one withholds it. A message that is not among these was not shown to the officer, and is withheld too.
     """
-    names = " ".join(organization.partner_contacts.values_list("name", flat=True))
-    known = spellings.Finder(map(spellings.for_words, re.findall(r"[^\W\d_]{3,}", names)))
+    known = people.name_finder(organization.partner_contacts.values_list("name", flat=True))
     mask = Mask(organization)
 
     def hide(text: str) -> str:

@@ -20,7 +20,7 @@ from organizations.outreach import relationship
 from organizations.outreach.approach import assess_one
 from organizations.values.normalize import normalize
 from privacy.erasure import erasing, retention
-from tests.helpers import make_contact, make_organization
+from tests.helpers import erase, make_contact, make_organization
 
 pytestmark = pytest.mark.django_db
 SHEET = (
@@ -213,6 +213,14 @@ def test_a_refusal_ends_the_follow_up_and_undoing_brings_it_back(load, amara, kn
     assert standing()[:6] == ("declined", amara.pk, "", [], None, "")
     undo(upload)
     assert standing() == before
+
+
+def test_an_erasure_reaches_the_follow_up_that_a_refusal_ended(load, amara, known):
+    relationship.update(known.pk, amara, {"follow_up_on": date(2031, 6, 1), "follow_up_task": "Call Tove Marklund"})
+    upload = load(stage_list("Refus"))
+    erase("Tove Marklund")
+    undo(upload)
+    assert standing()[4:6] == (date(2031, 6, 1), "Call […]")
 
 
 def test_undoing_a_refusal_brings_back_no_follow_up_of_a_list_that_is_undone(load, amara, known):
