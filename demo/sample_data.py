@@ -10,7 +10,7 @@ from betfrika import policy
 from crawling.directories import searches
 from crawling.models.checks import DirectorySearch
 from crawling.visits import check, sources
-from demo import inspection
+from demo import inspection, quarters
 from demo.services import WITHOUT_WEBSITE
 from organizations import contacts, objections, records
 from organizations.duplicates import suggesting
@@ -57,6 +57,7 @@ Kind = RightsRequest.Kind
 
 
 def fill() -> None:
+    quarters.fill()
     mailings_and_answers()
     organizations_to_search_for()
     checks_and_directories()
@@ -77,6 +78,7 @@ def mailings_and_answers() -> None:
 
     read_mailbox()  # from here on, what arrives is read
     first = Organization.objects.filter(Q(country="BE") | Q(scope="lesebruecke.example"))
+    first = first.exclude(pk__in=quarters.named(*quarters.ORGANIZATIONS))
     sent = _mailing("Books, first offer", "books", first.exclude(name=LEFT_TO_TRY), user)
     letters.make_batch(sent, 1, user)
     mailings.start(sent, at_once=True)
@@ -90,7 +92,7 @@ def mailings_and_answers() -> None:
         organization=answered, name="Maëlle Tessandier", email="maelle@malle-bleue.example", recorded_by=user
     )
     changes = {"stage": Organization.Stage.IN_TALKS, "offers": ["collections"], "follow_up_on": timezone.localdate()}
-    relationship.update(answered.pk, user, changes)
+    relationship.update(answered.pk, user, changes | {"follow_up_task": "Agree on a day to fetch the boxes"})
 
     # Last, so that its page counts only those who will really get it.
     _mailing("Collections (try this one)", "collections", Organization.objects.all(), user)
