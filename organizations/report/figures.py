@@ -138,7 +138,9 @@ def entries(outcome: Outcome, period: Period) -> EventQuerySet:
     if outcome == Outcome.REPLIED:
         before = Event.objects.approaches().filter(organization=OuterRef("organization"), at__lte=OuterRef("at"))
         last = before.exclude(kind=Event.Kind.CONTACT).order_by("-at", "-pk").values("user")[:1]
-        colleague = Coalesce(Subquery(last), doer, output_field=IntegerField())
+        # A reply is dated by its sender's clock, and so may stand before the e-mail that it answers.
+        answered = Event.objects.filter(outgoing=OuterRef("message__outgoing")).order_by("pk").values("user")[:1]
+        colleague = Coalesce(Subquery(last), Subquery(answered), doer, output_field=IntegerField())
         return events.answers().with_mailing().annotate(colleague=colleague)
     return events.partnerships().with_mailing().annotate(colleague=doer)
 

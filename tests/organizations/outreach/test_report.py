@@ -150,6 +150,13 @@ def test_a_colleague_keeps_their_figures_after_a_handover(staff):
     assert rows("colleague") == {"Nobody named, or a deleted account": [1, 1, 0], "Odile Mbarga": [0, 0, 1]}
 
 
+def test_a_reply_from_a_clock_that_is_slow_counts_for_whoever_wrote_to_them():
+    organization = club()
+    sent = sent_to(organization, send())
+    arrives(organization, outgoing=sent, at=sent.at - timedelta(minutes=5))
+    assert rows("colleague") == {"Odile Mbarga": [1, 1, 0]}
+
+
 def test_each_figure_opens_the_list_that_it_counts(browse, staff):
     liege, lille, objector = club("liege"), club("lille", country="FR"), club("objector")
     mailing = send()
