@@ -126,7 +126,8 @@ class OrganizationList(ChangeList):
     @property
     def other_params(self) -> list[tuple[str, str]]:
         """What the bar has no field for, and searching and filtering must keep."""
-        shown = {SEARCH_VAR, *(name for spec in self.first_filters for name in spec.expected_parameters())}
+        with_fields = self.first_filters + self.more_filters
+        shown = {SEARCH_VAR, *(name for spec in with_fields for name in spec.expected_parameters())}
         return [(name, value) for name, values in self.filter_params.items() if name not in shown for value in values]
 
     @property

@@ -31,6 +31,11 @@ def test_any_value_of_a_filter_will_do_and_all_filters_must_hold(admin_client):
     assert submitted_again(admin_client, "?handover=1") == submitted_again(admin_client, "?figure=x") == []
 
 
+def test_the_address_does_not_grow_with_each_search(admin_client):
+    (form,) = lxml.html.fromstring(admin_client.get(LIST + "?postcode=").text).xpath("//form[@role='search']")
+    assert form.form_values().count(("postcode", "")) == 1
+
+
 def test_a_record_with_two_chosen_tags_is_listed_once(admin_client):
     tags = make_organization("A").tags
     assert names(admin_client, tag=[tags.create(name=name).pk for name in "xy"]) == ["A"]
