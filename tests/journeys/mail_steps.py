@@ -35,11 +35,16 @@ class MailSteps:
         reading.read_mailbox()
 
     def start_mailing(self, rule_for_germany):
+        self.set_rule_for_germany(rule_for_germany)
+        return self.with_texts(mailings.create(Organization.objects.all(), self.user))
+
+    def set_rule_for_germany(self, rule):
+        CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule})
+
+    def with_texts(self, mailing):
         setting.save("CONTROLLER_ADDRESS", "Rue de l'Exemple 1, 1000 Bruxelles")
         setting.save("PRIVACY_CONTACT_EMAIL", "privacy@betfrika.example")
         setting.save("PRIVACY_POLICY_URL", "https://betfrika.example/privacy")
-        CountryRule.objects.update_or_create(country="DE", defaults={"mail": rule_for_germany})
-        mailing = mailings.create(Organization.objects.all(), self.user)
         mailing.texts, mailing.language = {"de": {"subject": "Bücher", "body": "Guten Tag, {name}"}}, "de"
         mailing.planned_reminders = [{"days": 1, "texts": {"de": "Dürfen wir erinnern?"}}]
         mailing.save()
@@ -48,11 +53,19 @@ class MailSteps:
     def note_mailing(self, mailing):
         for row in mailing.recipients.exclude(event=None):
             self.note_work(row.organization)
+        self.no_partner_or_refuser_is_among(self.reached_by(mailing))
+
+    def reached_by(self, mailing):
+        return set(Outgoing.objects.filter(mailing=mailing).values_list("organization", flat=True))
 
     @rule(answer=st.sampled_from(["", "", "550 5.1.1 No such user", "552 5.2.2 Mailbox full", "450 4.2.0 Later"]))
     def mail_everyone(self, answer):
+        self.send(self.start_mailing("allowed"), answer=answer)
+
+    def send(self, mailing, query="", answer=""):
+        """`query` is that of the list from which the mailing started."""
+        promised = self.may_be_mailed_now(query)
         usable = {mailbox for record in helpers.exported() for mailbox in record["emails"]}
-        mailing = self.start_mailing("allowed")
         self.smtp.messages.clear()
         self.smtp.refuse = {f"info@{world.KISTE}": answer} if answer else {}
         mailings.start(mailing, at_once=True)
@@ -60,12 +73,19 @@ class MailSteps:
             sending.send_due()
         assert not Mailing.objects.exclude(trouble="").exists(), "one address troubled a mailing"
         mailings.pause(mailing)
+        assert answer or self.reached_by(mailing) == promised, "the list said otherwise"
         self.sent += self.smtp.messages
         for mailbox in (message["To"] for message in self.smtp.messages if "In-Reply-To" not in message):
             assert mailbox in usable, "leaked"
-            assert (timezone.localdate() - self.mailed_on.get(mailbox, date.min)).days >= 30, "mailed twice"
+            last = self.mailed_on.get(mailbox, date.min)
+            assert (timezone.localdate() - last).days >= 30 or self.has_invited_mail(mailbox, last), "mailed twice"
             self.mailed_on[mailbox] = timezone.localdate()
         self.note_mailing(mailing)
+
+    def has_invited_mail(self, mailbox, since):
+        """A reply ends the 30 days. It shows only once staff have set the stage back from "in talks"."""
+        reopened = Organization.objects.filter(pk__in=self.given.reopened, contacts__key=mailbox)
+        return reopened.filter(events__kind="reply", events__at__date__gte=since).exists()
 
     @rule(printing_fails=st.booleans())
     def print_letters(self, printing_fails):

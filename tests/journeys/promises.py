@@ -28,6 +28,9 @@ class Promises:
         self.the_list_the_record_and_the_export_agree(export)
         self.each_dark_record_is_on_the_page_of_its_objection()
         self.each_answer_is_kept_once_and_a_stop_holds(export)
+        self.each_entry_is_as_staff_left_it()
+        self.no_contact_person_is_in(json.dumps(export))
+        self.no_erased_person_is_back()
         if self.has_erased_name:
             assert not tables_holding("ada berg", "ada.berg"), "an erased name came back"
 
@@ -66,7 +69,9 @@ class Promises:
         listed = lxml.html.fromstring(self.client.get("/admin/organizations/organization/").text)
         links = listed.xpath("//table//a[@class='bf-name']")
         assert [link.text for link in links] == [record["name"] for record in export], "they disagree"
-        partners = set(PartnerContact.objects.values_list("phone", flat=True))  # never exported
+        partners = {
+            one for both in PartnerContact.objects.values_list("phone", "email") for one in both
+        }  # never exported
         for link, record in zip(links, export, strict=True):
             in_row = re.findall(r"[\w.]+@[a-z.]+\.example", link.xpath("ancestor::tr")[0].text_content())
             assert in_row == record["emails"][:1], "they disagree"

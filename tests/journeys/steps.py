@@ -1,10 +1,12 @@
 """Random sequences of all that staff, the crawler and the clock do, with the same promises checked after each step.
 
 A new feature adds a rule to `Journey`. The rule notes in `self.given` what a person or a list gave or took back.
-The rules about mail are in mail_steps.py, and what is checked is in promises.py.
+The rules about mail are in mail_steps.py, and those about sheets, entries and colleagues in quarter_steps.py. What is
+checked is in promises.py and quarter_promises.py.
 """
 
 import copy
+import sys
 from dataclasses import dataclass, field
 from datetime import timedelta
 
@@ -38,9 +40,9 @@ from tests import helpers
 from tests.journeys import world
 from tests.journeys.mail_steps import MailSteps
 from tests.journeys.promises import OBJECTIONS, Promises
-from tests.journeys.world import CHOICE
-
-PERSON = "person"
+from tests.journeys.quarter_promises import QuarterPromises
+from tests.journeys.quarter_steps import QuarterSteps
+from tests.journeys.world import CHOICE, PERSON
 
 
 @dataclass
@@ -53,9 +55,13 @@ class Given:
     worked_on: dict = field(default_factory=dict)  # import: the organizations that were worked on since
     withdrawn: set = field(default_factory=set)  # (organization, key) that staff called a person's, or wrong
     personal_since: dict = field(default_factory=dict)  # digest: when we first saw it marked
+    marked: dict = field(default_factory=dict)  # organization: {source: "partner" or "declined"}
+    reopened: set = field(default_factory=set)  # organizations whose stage staff have set back, which no list undoes
+    chosen: dict = field(default_factory=dict)  # (organization, field of the relationship): what staff set last
+    entries: dict = field(default_factory=dict)  # text: the entry that staff typed
 
 
-class Journey(MailSteps, Promises, RuleBasedStateMachine):
+class Journey(MailSteps, QuarterSteps, Promises, QuarterPromises, RuleBasedStateMachine):
     def __init__(self, web, smtp, imap, backup_file, empty):
         super().__init__()
         with transaction.atomic():
@@ -67,6 +73,7 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         self.user, self.client = User.objects.create_superuser("nora"), Client()
         self.client.force_login(self.user)
         self.connect_mailbox(smtp, imap)
+        self.hire_colleagues()
         self.given, self.backed_up = Given(), None
         self.erased, self.ever_personal, self.objected = set(), set(), {}  # these outlive a restore
         self.has_erased_record = self.has_erased_name = False
@@ -74,7 +81,11 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
             web.serve(host, world.site(host))
 
     def teardown(self):
-        self.travel.stop()
+        try:
+            if not sys.exc_info()[0]:  # a journey that has failed is torn down too
+                self.closing_promises_hold()
+        finally:
+            self.travel.stop()
 
     def pick(self, rows, choice):
         rows = list(rows.order_by("pk"))
@@ -98,17 +109,28 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
 
     # Lists
 
-    @initialize(first=st.sampled_from(world.LISTS[:2]), stage=st.sampled_from(["new", "new", "declined"]))
-    def begin(self, first, stage):
+    @initialize(
+        first=st.sampled_from(world.LISTS[:2]),
+        stage=st.sampled_from(["new", "new", "declined"]),
+        sheet=st.sampled_from([None, None, *world.SHEETS[:2]]),
+    )
+    def begin(self, first, stage, sheet):
         self.import_list(first)
         self.set_stage(0, stage)
+        if sheet:
+            self.import_sheet(sheet)
 
     @rule(rows=st.sampled_from(world.LISTS))
     def import_list(self, rows):
-        upload = importing.draft(reading.read(world.as_csv(rows)), "list.csv")
+        self.run_import(rows, world.as_csv(rows))
+
+    def run_import(self, rows, text):
+        """Gives the import, and for each row the id of its record if it has one."""
+        upload = importing.draft(reading.read(text), "list.csv")
         names = [understand(row, upload).name_digest for row in upload.rows.order_by("number")]
-        importing.start(upload, self.user)
-        importing.run(upload)
+        assert importing.start(upload, self.user)
+        with self.keeping_what_staff_set():
+            importing.run(upload)
         if rows in self.given.imports.values():
             assert not upload.counts.get("new"), "a list that was imported before made a new record"
         self.given.imports[upload.pk], self.given.worked_on[upload.pk] = rows, set()
@@ -116,6 +138,7 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         for row, name in zip(rows, names, strict=True):
             if pk := stored.get(name):
                 self.note_row(row, pk, upload.pk)
+        return upload, [stored.get(name) for name in names]
 
     def note_row(self, row, pk, source):
         is_barred = row.email in self.erased | self.ever_personal or (pk, row.email) in self.given.withdrawn
@@ -129,7 +152,9 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
     @precondition(lambda self: self.given.imports)
     @rule(choice=CHOICE)
     def undo_import(self, choice):
-        upload = self.pick(Import.objects.filter(pk__in=self.given.imports), choice)
+        self.undo(self.pick(Import.objects.filter(pk__in=self.given.imports), choice))
+
+    def undo(self, upload):
         listed = Organization.objects.filter(imported__upload=upload)
         staying = {one.pk for one in undoing.plan(upload).staying}
         closed = {one.pk for one in listed.closed()}
@@ -138,9 +163,12 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         assert must_stay <= staying <= must_stay | self.reconsidered
         left = Organization.objects.count() - undoing.plan(upload).removed.count()
         assert undoing.start(upload)
-        undoing.run(upload)
+        with self.keeping_what_staff_set():
+            undoing.run(upload)
         assert Organization.objects.count() == left, "the page said otherwise"
         del self.given.imports[upload.pk]
+        for marks in self.given.marked.values():
+            marks.pop(upload.pk, None)
         sources = self.given.values | {place: sources for place, (_text, sources) in self.given.fields.items()}
         for (pk, _what), given_by in sources.items():
             given_by -= {upload.pk} if pk not in staying else set()
@@ -196,9 +224,10 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
     def tag_all(self):
         records.tag(Organization.objects.all(), Tag.objects.get_or_create(name="Spring")[0])
 
-    @rule(choice=CHOICE, stage=st.sampled_from(["declined", "in_talks"]))
+    @rule(choice=CHOICE, stage=st.sampled_from(["declined", "in_talks", "partner"]))
     def set_stage(self, choice, stage):
         if (organization := self.staff_pick(choice)) and organization.stage != stage:
+            self.note_choice(organization, "stage", stage)
             helpers.save_relationship(self.client, organization, stage=stage)
             self.note_work(organization)
 
@@ -226,6 +255,7 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
             return
         merged, given = merging.merge(kept, absorbed, self.user), self.given
         self.note_work(merged)
+        self.merge_history(absorbed, merged)
         assert self.client.get(helpers.record_url(absorbed)).url == helpers.record_url(merged)
         given.withdrawn = {(merged.pk if pk == absorbed.pk else pk, key) for pk, key in given.withdrawn}
         for pk, key in [place for place in given.values if place[0] == absorbed.pk]:
@@ -303,6 +333,7 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         if not Organization.objects.filter(name=organization.name).exists():  # a namesake is not erased with it
             self.erased.add(organization.name)
         self.take_back(lambda pk, _what: pk == organization.pk)
+        self.forget_history_of_the_gone()
 
     # Backups
 
@@ -321,3 +352,4 @@ class Journey(MailSteps, Promises, RuleBasedStateMachine):
         there = set(Organization.objects.values_list("pk", flat=True))
         assert there == names.keys() or self.has_erased_record, "a record is missing"
         self.take_back(lambda pk, key: pk not in there or key in self.erased | self.ever_personal)
+        self.restore_history()

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from tests.pages import html
 
 CHOICE = st.integers(0, 11)  # taken modulo the number of things that there are to choose from
+PERSON = "person"  # as the source of something, beside the ids of imports
 KISTE, FREUNDE, LESEHAUS, STRANGER = HOSTS = [
     "buecherkiste.example",
     "lesefreunde.example",
@@ -101,3 +102,51 @@ def _by_script(mailbox):
 
 
 EDITIONS = ["plain", "new_mailbox", "people", "doubt", "no_ads", "down", "scripted", "splash"]
+
+
+# Follow-up sheets
+
+
+class SheetRow(NamedTuple):
+    """A row of a list, with the history that a head of outreach kept beside it."""
+
+    row: Row
+    stage: str = ""
+    owner: str = ""
+    tags: str = ""
+    priority: str = ""
+    last_contact: str = ""
+    follow_up: str = ""
+    person: str = ""
+    person_email: str = ""
+    basis: str = ""
+
+
+SHEET_HEADERS = ["Status", "Assigned to", "Tags", "Priority", "Last contact", "Follow-up"]
+SHEET_HEADERS += ["Contact person", "Contact person email", "Basis"]
+NO_COLD_MAIL = {"Partner": "partner", "kein Interesse": "declined"}  # the sheets' words for these stages
+TOVE, IMKE = CONTACT_PERSONS = [
+    ("Tove Marklund", "tove.marklund@post.example"),
+    ("Imke Oltmanns", "imke.oltmanns@post.example"),
+]
+_KISTE = Row("Bücherkiste Fulda", "Fulda", "DE", "", f"spenden@{KISTE}")
+_LESEHAUS = Row("Lesehaus Kassel", "Kassel", "DE", "", f"info@{LESEHAUS}")
+_SCHOOL = Row("Waldschule Gießen", "Gießen", "DE", "", "info@waldschule.example")
+SHEETS = [
+    [
+        SheetRow(_KISTE, "Partner", "Amara", "Messe, Spring", "high", "03.11.2024", "05.02.2071", *TOVE, "answered"),
+        SheetRow(_LESEHAUS, "kein Interesse", last_contact="20.06.2024"),
+        SheetRow(_SCHOOL, "kontaktiert", "Jonas", "Messe", "low", "14.01.2024", "01.03.2024", *IMKE, "answered"),
+    ],
+    [
+        SheetRow(_KISTE, "noch nicht kontaktiert", "Jonas", priority="low"),
+        SheetRow(_LESEHAUS, "im Gespräch", "Amara", "Messe", "", "21.08.2024", "05.02.2071", *TOVE, "answered"),
+        SheetRow(_SCHOOL, "Partner", "Amara", priority="high"),
+    ],
+    [SheetRow(_KISTE, "kein Interesse"), SheetRow(_SCHOOL, "kein Interesse", person=IMKE[0], person_email=IMKE[1])],
+]
+
+
+def sheet_as_csv(sheet):
+    lines = [(*Row._fields, *SHEET_HEADERS), *((*row, *history) for row, *history in sheet)]
+    return "\n".join(";".join(line) for line in lines)
