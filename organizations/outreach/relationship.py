@@ -91,10 +91,15 @@ def update_many(organizations: QuerySet[Organization], user: User, changes: Mapp
     """The same for each that is active. Gives the number of those that it changed."""
     chosen = Organization.objects.active().filter(pk__in=organizations.values("pk"))
     alike, entries = defaultdict(list), []
+    # A stage that only a list gave becomes staff's own, or undoing that list would take their choice with it.
+    stages = Event.objects.filter(organization__in=chosen, kind=Kind.STAGE, code=changes.get("stage", ""))
+    of_a_list = set(
+        stages.values_list("organization", flat=True).difference(stages.filter(text="").values("organization"))
+    )
     for one in chosen.select_for_update().only(*COLUMNS).order_by("pk").iterator():
         if columns := set_fields(one, changes, user):
             alike[tuple(columns)].append(one)
-        if "stage" in columns:
+        if "stage" in columns or one.pk in of_a_list:
             entries.append(Event(organization_id=one.pk, kind=Kind.STAGE, user=user, code=one.stage))
     for names, some in alike.items():
         values = {name: getattr(some[0], name) for name in names}  # a column that changes gets one value in all

@@ -156,6 +156,14 @@ def test_undoing_leaves_what_staff_have_done_and_takes_the_rest(load, amara, kno
     assert not Tag.objects.exists()
 
 
+def test_a_stage_that_staff_set_in_bulk_stays_though_the_list_had_said_it_first(load, amara, known):
+    upload = load(stage_list("Partenaire"))
+    for _click in range(2):
+        relationship.update_many(Organization.objects.all(), amara, {"stage": "partner"})
+    undo(upload)
+    assert (standing()[0], known.events.filter(kind="stage").count()) == ("partner", 1)
+
+
 def test_undoing_after_a_merge_keeps_what_the_other_record_brought(load, amara):
     upload, other = load(SHEET), make_organization("Lire sur le Quai", "", offers=[])
     relationship.update(other.pk, amara, {"stage": "in_talks", "offers": ["books"]})
