@@ -85,10 +85,11 @@ class QuarterSteps:
         """Around an import or its undoing. A mailing or a reply may well move on from what staff set."""
         held = self.still_as_chosen()
         yield
-        there = set(Organization.objects.values_list("pk", flat=True))
-        # "Contacted" stays true whatever a list says came of it.
-        changed = {one for one in held - self.still_as_chosen() if one[0] in there and one[2] != "contacted"}
-        assert not changed, "what staff set was changed"
+        stages = dict(Organization.objects.values_list("pk", "stage"))
+        for pk, name, value in held - self.still_as_chosen():
+            # A list may tell what came of "contacted", and a refusal ends the follow-up.
+            may_change = value == "contacted" or (name, stages.get(pk)) == ("follow_up_on", "declined")
+            assert pk not in stages or may_change, "what staff set was changed"
 
     def still_as_chosen(self):
         return {
@@ -178,9 +179,15 @@ class QuarterSteps:
     @rule(choice=CHOICE, change=st.sampled_from(IN_BULK))
     def set_in_bulk(self, choice, change):
         action, name, value = change
-        for organization in self.act_on(self.selection(choice), action, name, value):
-            self.note_choice(organization, name, value)
-            self.note_work(organization)
+        selection = self.selection(choice)
+        ticked, before = list(selection.active()), self.relationships()
+        changed = self.act_on(selection, action, name, value)
+        worked_on = {pk for pk, *_rest in before - self.relationships()}
+        for organization in ticked:
+            if organization in changed or value in world.NO_COLD_MAIL.values():  # even if a list had said the same
+                self.note_choice(organization, name, value)
+            if organization.pk in worked_on:
+                self.note_work(organization)
 
     def note_choice(self, before, name, value):
         """`before` is the organization as it was."""

@@ -14,6 +14,7 @@ from demo.imap_server import ImapServer
 from organizations import records
 from organizations.models import Organization
 from organizations.models import contact as contact_model
+from tests.journeys import world
 from tests.journeys.steps import Journey
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -27,9 +28,13 @@ def imap(authority, settings):
 
 
 @pytest.fixture
-def travel(web, smtp, imap, tmp_path):
+def new_journey(web, smtp, imap, tmp_path):
     empty = json.loads(json.dumps(list(tables.batches(with_html=True)), default=tables.as_text))
+    return lambda: Journey(web, smtp, imap, tmp_path / "backup.gz", empty)
 
+
+@pytest.fixture
+def travel(new_journey):
     def run(journeys, steps=25):
         # Without shrinking, which takes minutes: the steps of a failing journey are printed as they were.
         chosen = settings(
@@ -38,9 +43,40 @@ def travel(web, smtp, imap, tmp_path):
             phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         )
-        run_state_machine_as_test(lambda: Journey(web, smtp, imap, tmp_path / "backup.gz", empty), settings=chosen)
+        run_state_machine_as_test(new_journey, settings=chosen)
 
     return run
+
+
+def run_a_quarter(journey):
+    """Ten random journeys may leave a step out. This one takes each of a quarter's."""
+    steps = [
+        lambda: journey.begin(world.LISTS[0], "new", None),
+        lambda: journey.import_sheet(world.SHEETS[0], "again"),
+        lambda: journey.mail_saved_view("country=DE"),
+        lambda: journey.record_goods(0, "received", 3),
+        lambda: journey.record_goods(1, "given", 40),
+        lambda: journey.correct_entry(1, "note", 0, is_removed=False),
+        lambda: journey.log_entry(2, "meeting", 3),
+        lambda: journey.set_in_bulk(0, ("set_priority", "priority", "medium")),
+        journey.back_up,
+        lambda: journey.hand_over(0, then_leaves=True),
+        lambda: journey.erase_contact_person(world.TOVE, by_name=True),
+        journey.restore,
+        lambda: journey.correct_entry(0, "note", 0, is_removed=True),
+        lambda: journey.import_sheet(world.SHEETS[1], "undo"),
+        lambda: journey.merge(0, 1),
+    ]
+    try:
+        for step in steps:
+            step()
+            journey.promises_hold()
+    finally:
+        journey.teardown()
+
+
+def test_the_promises_hold_through_a_quarter(new_journey):
+    run_a_quarter(new_journey())
 
 
 def test_the_promises_hold_after_every_step(travel):
@@ -65,6 +101,13 @@ def declined_ones_are_exported(monkeypatch):
     monkeypatch.setattr(
         contact_model, "_obstacles", lambda: {one: applies for one, applies in others().items() if one != "declined"}
     )
+
+
+@pytest.mark.faults
+def test_a_cold_offer_to_a_partner_is_caught(new_journey, monkeypatch):
+    monkeypatch.setattr(Organization, "WORKING_WITH_US", [Organization.Stage.IN_TALKS])
+    with pytest.raises(AssertionError, match="cold offer"):
+        run_a_quarter(new_journey())
 
 
 @pytest.mark.faults
