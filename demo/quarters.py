@@ -162,7 +162,7 @@ def _send(name: str, offer: str, user: User, *words: str) -> None:
     sending.send_due()
 
 
-def _log(word: str, user: User, happened: Kind, text: str, **changes: object) -> None:
+def _log(word: str, user: User, happened: Event.Kind, text: str, **changes: object) -> None:
     relationship.update(named(word).get().pk, user, changes, happened, text)
 
 
