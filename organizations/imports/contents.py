@@ -40,7 +40,7 @@ def _is_phone(cell: str) -> bool:
 
 def is_persons_name(cell: str) -> bool:
     parts = words(cell)
-    if not 2 <= len(parts) <= 5 or has_word_for_organization(cell):
+    if not 2 <= len(parts) <= 5 or _has_word_for_organization(cell):
         return False
     if parts[0] in table("lists.forms_of_address"):
         return True
@@ -50,17 +50,17 @@ def is_persons_name(cell: str) -> bool:
 def _may_be_person(cell: str) -> bool:
     """Also a surname alone or with initials, as in "P. de Vries"."""
     parts = [word for word in words(cell) if len(word) > 1 and word not in table("people.particles")]
-    return is_persons_name(cell) or (len(parts) == 1 and is_surname(parts[0]) and not has_word_for_organization(cell))
+    return is_persons_name(cell) or (len(parts) == 1 and is_surname(parts[0]) and not _has_word_for_organization(cell))
 
 
-def has_word_for_organization(cell: str) -> bool:
+def _has_word_for_organization(cell: str) -> bool:
     return any(columns.kind_named(word) for word in cell.split())
 
 
 def _is_organizations_name(cell: str) -> bool:
     """By its word for a kind, which German and Dutch join to another, as in "Christuskirche"."""
     has_compound = any(columns.kind_named(word[-length:]) for word in words(cell) for length in range(4, 11))
-    return (has_compound or has_word_for_organization(cell)) and not columns.kind_named(cell)
+    return (has_compound or _has_word_for_organization(cell)) and not columns.kind_named(cell)
 
 
 def _is_text(cell: str) -> bool:
@@ -116,9 +116,9 @@ def settle_name(table: Table, mapping: list[str]) -> list[str]:
         rival = mapping.index("name")
         others = table.column(rival)
         is_kind = mostly(others, columns.kind_named)
-        is_no_name = is_kind or mostly(others, columns.is_yes_or_no) or not others
-        is_outdone = mostly(names, has_word_for_organization) or 2 * len(others) < len(names)
-        if is_no_name or (is_outdone and columns.is_vague(table.headers[rival]) and not mostly(names, is_persons_name)):
+        is_outdone = mostly(names, _has_word_for_organization) or 2 * len(others) < len(names) or _are_few(others)
+        may_yield = columns.is_vague(table.headers[rival]) and not mostly(names, _may_be_person)
+        if _are_no_names(others) or (is_outdone and may_yield):
             mapping[bare], mapping[rival] = "name", "kind" if is_kind and "kind" not in mapping else ""
     return mapping
 
@@ -131,10 +131,15 @@ def _better_name(table: Table, mapping: list[str], names: list[str]) -> int | No
         header, cells = table.headers[place], table.column(place)
         if not _may_name_organizations(header, cells):
             continue
-        is_plain = columns.key(header) in columns.AMBIGUOUS_HEADERS and mostly(cells, _is_organizations_name)
-        if (is_plain and has_no_kinds) or (mostly(names, is_persons_name) if place in towns else are_people):
+        is_told_by_people = are_people and (place not in towns or mostly(cells, _is_more_than_town))
+        is_plain = mostly(cells, lambda cell: " " in cell and _is_organizations_name(cell))  # unlike "Nijkerk"
+        if is_told_by_people or (has_no_kinds and is_plain and columns.key(header) in columns.AMBIGUOUS_HEADERS):
             return place
     return None
+
+
+def _is_more_than_town(cell: str) -> bool:
+    return " " in cell or _is_organizations_name(cell)
 
 
 def _may_name_organizations(header: str, cells: list[str]) -> bool:
@@ -142,8 +147,17 @@ def _may_name_organizations(header: str, cells: list[str]) -> bool:
     is_named_so = columns.guess_mapping([header]) == ["name"] or BODY_HEADER.search(fold(header))
     if not is_named_so or columns.is_foreign(header) or "kind" in columns.guess_mapping(words(header)):
         return False
-    is_no_name = mostly(cells, columns.kind_named) or mostly(cells, columns.is_yes_or_no)
-    return mostly(cells, _is_text) and not is_no_name and 3 * len(set(cells)) > len(cells)
+    return not _are_no_names(cells) and not _are_few(cells)
+
+
+def _are_no_names(cells: list[str]) -> bool:
+    tests = (columns.kind_named, columns.is_yes_or_no, lambda cell: not any(map(str.isalpha, cell)))
+    return not cells or any(mostly(cells, test) for test in tests)
+
+
+def _are_few(cells: list[str]) -> bool:
+    """The same few texts again and again, as a column "Church" may hold denominations."""
+    return 3 * len(set(cells)) <= len(cells)
 
 
 def dissolved(table: Table, mapping: list[str]) -> set[int]:

@@ -77,10 +77,11 @@ def _describe_left_out(listed: ListedOrganization) -> dict[str, Any]:
     row = listed.row
     is_no_record = row.set_aside in ("section", "total")
     name = " ".join(filter(None, row.cells)) if is_no_record else listed.fields.get("name", "")
+    shows_town = "city" in listed.fields and not is_no_record and row.set_aside != "no_organization"
     return {
         "row": row,
         "name": without_personal_details(name, listed),
-        "facts": [listed.fields["city"]] if "city" in listed.fields and row.set_aside != "no_organization" else [],
+        "facts": [listed.fields["city"]] if shows_town else [],
         "values": [],
         "problems": [selection.REASONS.get(selection.reason(row, listed), "")],
     }
