@@ -7,10 +7,11 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 from django.contrib.auth.models import Permission, User
-from django.db import connection
+from django.db import connection, transaction
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
+from betfrika.backups import ledger
 from organizations import objections
 from organizations.duplicates import merging
 from organizations.models import Event, Organization
@@ -21,7 +22,7 @@ from organizations.report.figures import By, Figure, Outcome, Total
 from organizations.report.periods import QUARTER, Period
 from organizations.report.tables import Report
 from tests.helpers import make_contact
-from tests.organizations.outreach.helpers import arrives, club, club_with_address, message_from, send, sent_to
+from tests.organizations.outreach.helpers import arrives, club, club_with_address, draft, message_from, send, sent_to
 
 pytestmark = pytest.mark.usefixtures("clock", "staff", "smtp")
 WINTER, SPRING = (Period.around(date(2027, month, 1), QUARTER) for month in (3, 4))
@@ -92,6 +93,20 @@ def test_only_what_may_have_reached_them_is_an_approach(smtp, staff):
         "Club asked",
         "Club called",
     }
+
+
+def test_mail_that_only_a_restores_ledger_knows_is_an_approach():
+    club()
+    mailing = draft()
+    with transaction.atomic():  # all that happened after the backup
+        send(mailing)
+        written = ledger.read()
+        transaction.set_rollback(True)
+    assert who("approached") == []
+    for _time in range(2):
+        ledger.replay(written)
+    assert Event.objects.approaches().count() == 1
+    assert (rows("mailing"), rows("colleague")) == ({mailing.name: [1, 0, 0]}, {"Odile Mbarga": [1, 0, 0]})
 
 
 def test_entries_about_one_earlier_day_count_in_the_order_in_which_they_were_logged(staff):
