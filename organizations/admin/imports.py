@@ -21,7 +21,7 @@ from betfrika.lib import disk
 from betfrika.lib.admin import PagesAdmin, StaffRequest
 from crawling.queue import workers
 from organizations import tasks
-from organizations.imports import columns, importing, preview, reading, undoing
+from organizations.imports import columns, history, importing, preview, reading, undoing
 from organizations.imports.forms import SettingsForm, UploadForm
 from organizations.imports.history_form import HistoryForm
 from organizations.models import Organization
@@ -134,7 +134,8 @@ class ImportAdmin(PagesAdmin):
             return _on_to(upload)
         if not undoing.is_possible(upload):
             return redirect(upload)
-        context = {name: _named(group) for name, group in undoing.plan(upload)._asdict().items()}
+        context: dict[str, object] = {name: _named(group) for name, group in undoing.plan(upload)._asdict().items()}
+        context["has_history"] = history.is_in(upload)
         title = _("Undo this import")
         return self.render(request, "organizations/imports/undo.html", title, original=upload, upload=upload, **context)
 

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
-from django.db import connection
+from django.db import connection, transaction
 from django.db.models import Max
 from django.utils import timezone
 
@@ -25,6 +25,7 @@ from organizations.models import Event, Organization, Tag
 from organizations.models.lists import Import, Imported
 from organizations.models.outreach import PartnerContact, person_digest
 from organizations.outreach import relationship
+from organizations.values.redacting import REDACTED
 from organizations.values.text import fold
 
 if TYPE_CHECKING:
@@ -154,7 +155,7 @@ class _Row:
             self.give(claim, str(before), stage=stage)
             self.record.stages_set.append((stage, True))
             if stage == Stage.DECLINED and self.record.follow_up_on:  # as when staff set it
-                self.adds.ended = {name: [getattr(self.record, name), none] for name, none in NO_FOLLOW_UP.items()}
+                self.adds.ended = _ending_follow_up(self.record)
                 self.set(**NO_FOLLOW_UP)
         elif self.says.stage == Stage.DECLINED != before:
             self.listed.remark("not_declined")
@@ -178,7 +179,8 @@ class _Row:
         task = without_personal_details(task, self.listed)[: history.TEXT_LENGTH] if task else ""
         record, is_news = self.record, self.is_news(claim := follow_up_claim(day, task))
         if record.follow_up_on:
-            if day not in (None, record.follow_up_on) or task not in ("", record.follow_up_task):
+            is_whole = REDACTED not in task  # an export leaves out names
+            if day not in (None, record.follow_up_on) or (is_whole and task not in ("", record.follow_up_task)):
                 self.listed.remark("differs", "follow_up_on")
             return
         is_done = bool(day and record.last_contact and record.last_contact >= day)
@@ -240,7 +242,29 @@ def _may_move(record: Standing, stage: str) -> bool:
     return True
 
 
+def _ending_follow_up(record: Standing) -> relationship.Changes:
+    return {name: [getattr(record, name), none] for name, none in NO_FOLLOW_UP.items()}
+
+
 # Storing
+
+
+@transaction.atomic
+def catch_up(pk: int) -> None:
+    """A meeting or reply may have outranked a list's stage. Once it is taken back as a mistake, the list counts."""
+    rows = Imported.objects.filter(organization__in=Organization.objects.active().filter(pk=pk))
+    rows = rows.exclude(upload__state__in=[Import.State.UNDOING, Import.State.UNDONE]).order_by("pk")
+    said = {stage: row for row in rows for stage in Stage.values if f"stage:{stage}" in row.changes.get("said", ())}
+    if not said or not _may_move(record := load({pk})[pk], stage := max(said, key=rank)):
+        return
+    row, claim = said[stage], f"stage:{stage}"
+    adds = Additions(gives={claim: record.stage}, fields={"stage": stage})
+    if stage == Stage.DECLINED and record.follow_up_on:
+        adds.ended, adds.fields = _ending_follow_up(record), adds.fields | NO_FOLLOW_UP
+    Organization.objects.filter(pk=pk).update(**adds.fields)
+    (entry := _stage_entry(stage, adds, pk, row.upload)).save()
+    row.changes.setdefault("gave", {})[claim] = _to_undo(claim, record.stage, entry, {})
+    row.save(update_fields=["changes"])
 
 
 def store(upload: Import, changes: Sequence["RowChange"], organizations: Mapping[Any, Organization]) -> list[dict]:
@@ -300,17 +324,22 @@ def _tags(additions: list[Additions]) -> tuple[dict[str, int], list[int]]:
 
 
 def _row_for(claim: str, adds: Additions, pk: int, upload: Import) -> Event | PartnerContact | None:
-    """The list's name as its text keeps a stage from counting as won on the day of the import."""
     (kind, _, value), what = claim.partition(":"), adds.gives[claim]
-    entry = {"organization_id": pk, "user_id": upload.user_id}
     if kind == "stage":
-        return Event(kind=Event.Kind.STAGE, code=value, text=upload.label, changes=adds.ended, **entry)
+        return _stage_entry(value, adds, pk, upload)
     if kind == "contact":
-        return Event(kind=Event.Kind.CONTACT, at=relationship.moment_of(what, timezone.now()), **entry)
+        at = relationship.moment_of(what, timezone.now())
+        return Event(organization_id=pk, user_id=upload.user_id, kind=Event.Kind.CONTACT, at=at)
     if kind == "person":
         what.organization_id, what.recorded_by_id = pk, upload.user_id
         return what
     return None
+
+
+def _stage_entry(stage: str, adds: Additions, pk: int, upload: Import) -> Event:
+    """The list's name as its text keeps a stage from counting as won on the day of the import."""
+    whose = {"organization_id": pk, "user_id": upload.user_id}
+    return Event(kind=Event.Kind.STAGE, code=stage, text=upload.label, changes=adds.ended, **whose)
 
 
 def _to_undo(claim: str, what: Any, row: Event | PartnerContact | None, tags: dict[str, int]) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from organizations import timeline
 from organizations.digests import digests_of
+from organizations.imports import history_changes
 from organizations.models import Event, Organization
 from organizations.models.goods import Goods
 from organizations.models.person import restricted_digests
@@ -50,6 +51,7 @@ def remove(pk: int, user: User) -> None:
 
 def _finish(organization: Organization, user: User, code: str) -> None:
     timeline.log(organization, Event.Kind.EDITED, user, code=code)
+    history_changes.catch_up(organization.pk)
     reminders.reconsider(organization.pk)
 
 

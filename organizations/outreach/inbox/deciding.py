@@ -8,6 +8,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from organizations import objections
+from organizations.imports import history_changes
 from organizations.models import Event, Objection, Organization
 from organizations.models.message import Message, MessageQuerySet
 from organizations.models.outreach import Outgoing, PartnerContact
@@ -77,6 +78,7 @@ def _correcting(messages: list[Message], user: User) -> Iterator[MessageQuerySet
         if _refreshed(message).kind == Kind.OURS and entry:
             relationship.put_on_timeline(message, Event.Kind.MAIL, entry.code, entry.user)
         filing.take_effect(message, entry.user if entry else user)
+    history_changes.catch_up(former)
     reminders.reconsider(former)
 
 

@@ -16,7 +16,7 @@ from organizations.imports.history_words import stage_named
 from organizations.models import Event, Organization, Tag
 from organizations.models.lists import Import
 from organizations.models.outreach import Mailing, PartnerContact, Reason
-from organizations.outreach import relationship
+from organizations.outreach import corrections, relationship
 from organizations.outreach.approach import assess_one
 from organizations.values.normalize import normalize
 from privacy.erasure import erasing, retention
@@ -208,6 +208,24 @@ def test_a_list_never_undoes_what_staff_set(load, amara, known, by_staff, words,
     for one in by_staff:
         relationship.update(known.pk, amara, {"stage": one})
     assert (problems(load(stage_list(words))), standing()[0]) == (remarks, stage)
+
+
+def test_a_refusal_counts_once_the_meeting_that_outranked_it_is_removed(load, amara, known):
+    relationship.update(known.pk, amara, {}, "meeting")
+    upload, meeting = load(stage_list("Refus")), known.events.get(kind="meeting")
+    corrections.correct(meeting.pk, amara, {"day": date(2024, 5, 6)})
+    assert standing()[0] == "in_talks"
+    corrections.remove(meeting.pk, amara)
+    assert standing()[0] == "declined"
+    undo(upload)
+    assert standing()[0] == "new"
+
+
+def test_a_wrong_stage_can_be_undone_when_every_record_was_worked_on(admin_client, load, amara, known):
+    upload = load(stage_list("Partenaire"))
+    relationship.update(known.pk, amara, {}, "call")
+    page = admin_client.get(reverse("admin:organizations_import_undo", args=[upload.pk]))
+    assert "Undo this import</button>" in page.text
 
 
 def test_between_two_lists_the_refusal_counts(load):
