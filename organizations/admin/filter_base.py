@@ -1,5 +1,6 @@
 """What the filters above the list of organizations are made of."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -96,10 +97,10 @@ class Filter(admin.ListFilter):
 
 
 class Choice(Filter):
-    """Boxes to tick. By default they are the texts in use in the field of its parameter's name."""
+    """Boxes to tick. By default they ask about the field of its parameter's name."""
 
     def options(self) -> Choices:
-        return by_label((value, value) for value in Organization.objects.in_use(self.parameter_name))
+        raise NotImplementedError
 
     def condition(self, value: str) -> Q:
         return Q(**{self.parameter_name: "" if value == NONE else value})
@@ -123,3 +124,18 @@ class Choice(Filter):
         """A lost value keeps its box. Without it, the next search would drop it and widen the list."""
         boxes = [Box(value, label, value in self.values) for value, label in self.labels.items()]
         return [*(Box(value, self.lost_label(value), True) for value in self.lost), *boxes]
+
+
+class TextChoice(Choice):
+    """A box for each text in use. "Baptist" and "baptist" share one, or whoever ticks it would miss some."""
+
+    def options(self) -> Choices:
+        self.spellings = defaultdict(list)
+        for text in Organization.objects.in_use(self.parameter_name):
+            self.spellings[fold(text)].append(text)
+        ticked = [value for value in self.values if fold(value) in self.spellings]
+        others = [min(self.spellings[key]) for key in self.spellings.keys() - set(map(fold, ticked))]
+        return by_label((text, text) for text in [*ticked, *others])
+
+    def condition(self, value: str) -> Q:
+        return Q(**{f"{self.parameter_name}__in": self.spellings[fold(value)]})

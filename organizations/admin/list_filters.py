@@ -17,7 +17,7 @@ from betfrika.lib.admin import id_in
 from crawling.reasons import Reason
 from crawling.search.searching import none_found
 from organizations import postcodes
-from organizations.admin.filter_base import HIDDEN, NOBODY, NONE, Choice, Choices, Filter, Input, by_label
+from organizations.admin.filter_base import HIDDEN, NOBODY, NONE, Choice, Choices, Filter, Input, TextChoice, by_label
 from organizations.admin.link_filters import FigureFilter, HandoverFilter, ImportFilter
 from organizations.admin.reach_filters import DetailsFilter, PermissionFilter
 from organizations.countries import country_choices, origin_name
@@ -67,7 +67,7 @@ class LanguageFilter(Choice):
         return Q(languages__in=[languages for languages in self.combinations if value in languages.split()])
 
 
-class DenominationFilter(Choice):
+class DenominationFilter(TextChoice):
     title, parameter_name = _("denomination"), "denomination"
     finds_closed = False
 
@@ -85,7 +85,7 @@ class OriginFilter(Choice):
         return comes_from({*self.values, *(AFRICA if DIASPORA in self.values else ())})
 
 
-class OriginTextFilter(Choice):
+class OriginTextFilter(TextChoice):
     title, parameter_name = _("origin, as written"), "origin"
     finds_closed = False
 

@@ -38,7 +38,7 @@ from organizations.models.contact import WAYS
 from organizations.models.organization import closed_read_once
 from organizations.outreach.reach import Reach, among
 
-FEW = 10_000
+FEW = 30_000
 OPEN_FIELDS = {"id", "name", "kind", "city", "country", "stage", "owner", "priority", "follow_up_on", "created_at"}
 STAGE_TONES = {"contacted": "info", "in_talks": "warn", "partner": "good"}
 PRIORITY_TONES = {"high": "bad", "medium": "warn"}

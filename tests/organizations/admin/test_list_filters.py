@@ -176,3 +176,10 @@ def test_no_filter_tells_what_the_page_of_a_closed_record_hides(admin_client):
         assert names(admin_client, hidden="too", **{name: value}) == ["Open"]
     assert names(admin_client, hidden="too", stage="new") == ["Closed", "Open"]
     assert admin_client.get(LIST, {"hidden": "only", "denomination__startswith": "B"}).status_code == 400
+
+
+def test_the_spellings_of_a_denomination_share_one_box(admin_client):
+    for name, denomination in ("A", "Évangélique"), ("B", "evangelique"), ("C", "Baptist"):
+        make_organization(name, "", denomination=denomination)
+    assert admin_client.get(LIST).text.count('name="denomination"') == 2
+    assert submitted_again(admin_client, "?denomination=Évangélique") == ["A", "B"]
