@@ -51,7 +51,7 @@ def travel(new_journey):
 def run_a_quarter(journey):
     """Ten random journeys may leave a step out. This one takes each of a quarter's."""
     steps = [
-        lambda: journey.begin(world.LISTS[0], "new", None),
+        lambda: journey.begin(world.LISTS[1], "new", None),
         lambda: journey.import_sheet(world.SHEETS[0], "again"),
         lambda: journey.mail_saved_view("country=DE"),
         lambda: journey.record_goods(0, "received", 3),
