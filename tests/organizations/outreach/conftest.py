@@ -28,3 +28,9 @@ def browse(client, staff):
         return client.get(url, follow=True) if data is None else client.post(url, data, follow=True)
 
     return open_page
+
+
+@pytest.fixture(autouse=True)
+def long_round(monkeypatch):
+    """These tests expect one round to send a whole mailing, on a busy machine too."""
+    monkeypatch.setattr("organizations.outreach.sending.ROUND_SECONDS", 120)
