@@ -69,9 +69,18 @@ def update(
         timeline.log(organization, Kind.INTEREST, user, code=",".join(ticked))
     organization.save(update_fields=set_fields(organization, changes, user))
     if "stage" in changes:
-        timeline.log(organization, Kind.STAGE, user, code=organization.stage)
+        _log_stage(organization, user, day if happened or text else None)
     if changes.keys() - {"owner"}:
         timeline.note_work(organization)
+
+
+def _log_stage(organization: Organization, user: User, day: date | None) -> None:
+    """A partner won at an earlier day's meeting counts for that day in the report, unless a stage was set since."""
+    at = now = timezone.now()
+    if day and organization.stage == Stage.PARTNER:
+        then = moment_of(day, now)
+        at = now if organization.events.filter(kind=Kind.STAGE, at__gt=then).exists() else then
+    organization.events.create(kind=Kind.STAGE, user=user, code=organization.stage, at=at)
 
 
 @transaction.atomic

@@ -89,7 +89,7 @@ def test_on_a_phone_the_relationship_comes_first_and_a_handover_asks_for_a_note(
     page = staff_page
     User.objects.create_user("jo", first_name="Jo", is_staff=True)
     page.set_viewport_size({"width": 390, "height": 844})
-    page.goto(record_url(club()))
+    page.goto(record_url(club(website="", follow_up_on=timezone.localdate())))
     expect(page.get_by_label("What to do")).to_be_in_viewport()
     expect(page.get_by_label("What happened?")).to_be_in_viewport()
     expect(page.get_by_role("heading", name="Timeline")).to_be_in_viewport()

@@ -107,6 +107,14 @@ def test_an_old_entry_overrules_nothing_that_came_later(staff):
     assert standing(organization) == ("contacted", None, "")
 
 
+@pytest.mark.parametrize(("before", "counted_on"), [({}, days(-70)), ({"stage": "declined"}, TODAY)])
+def test_a_partner_counts_from_the_meeting_that_is_logged_with_it(staff, before, counted_on):
+    organization = club()
+    relationship.update(organization.pk, staff, before)
+    relationship.update(organization.pk, staff, {"stage": "partner"}, "meeting", day=days(-70))
+    assert timezone.localdate(Event.objects.partnerships().get().at) == counted_on
+
+
 def test_a_double_click_logs_once_but_another_day_is_another_entry():
     organization = club()
     for day in (days(-1), days(-1), days(-2)):
