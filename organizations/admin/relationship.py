@@ -70,6 +70,7 @@ class RelationshipPages(EntryPages):
         if (happened or done) and "follow_up_on" not in form.changes and still_due.exists():
             messages.info(request, _("The follow-up is still due. Once you have done it, tick “This is done”."))
         if happened == Event.Kind.REPLY and not form.instance.partner_contacts.exists():
+            messages.info(request, _("Who answered? You can keep their details here, or go back without saving."))
             return redirect("admin:organizations_organization_partner_contact", pk)
         return to_record(pk)
 

@@ -99,6 +99,19 @@ class ImportRow(models.Model):
         return str(self.line)
 
 
+class ImportedQuerySet(models.QuerySet["Imported"]):
+    def leave_to_staff(self, kind: str) -> None:
+        """Staff have set the "owner", "priority" or "follow_up". It is theirs now, even if a list gave the same."""
+        rows = []
+        for row in self.filter(changes__has_key="gave").iterator():
+            gave = row.changes["gave"]
+            row.changes["gave"] = {claim: note for claim, note in gave.items() if not claim.startswith(f"{kind}:")}
+            if row.changes["gave"] != gave:
+                rows.append(row)
+        # An upsert, because bulk_update takes ten times as long.
+        Imported.objects.bulk_create(rows, 1000, update_conflicts=True, update_fields=["changes"], unique_fields=["pk"])
+
+
 class Imported(models.Model):
     """What one row did to one organization: enough to undo it, and to know the row again."""
 
@@ -106,7 +119,10 @@ class Imported(models.Model):
     organization = models.ForeignKey(Organization, models.CASCADE, related_name="imported")
     name_digest = models.CharField(max_length=32, db_index=True)
     # created: true; filled, agreed: [field]; sightings, events: [id]; same_note: id; tagged: true
+    # said, gave: see `imports.history_changes`
     changes = models.JSONField(default=dict)
+
+    objects = ImportedQuerySet.as_manager()
 
     def __str__(self) -> str:
         return str(self.pk)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from betfrika.lib import sql
 from organizations.models import Event, Organization
 from organizations.models.colleagues import Handover
+from organizations.models.lists import Imported
 from organizations.models.outreach import Mailing
 
 BATCH = 5000
@@ -24,6 +25,7 @@ handed_over = Signal()
 def hand_over(organizations: QuerySet[Organization], to: User | None, by: User, note: str = "") -> int:
     """Gives the number of those that changed hands. Their follow-ups and waiting replies are now the new owner's."""
     now = timezone.now()
+    Imported.objects.filter(organization__in=organizations.values("pk")).leave_to_staff("owner")
     count = _change_owner(organizations, to, by, note, now)
     _tell(to, by, now, organizations=count)
     return count

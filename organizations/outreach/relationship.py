@@ -14,6 +14,7 @@ from betfrika.lib import sql
 from organizations import timeline
 from organizations.models import Block, Event, Organization
 from organizations.models.goods import Goods
+from organizations.models.lists import Imported
 from organizations.models.message import Message
 from organizations.models.outreach import Consent, Outgoing, PartnerContact, Step
 
@@ -116,6 +117,9 @@ def update_many(organizations: QuerySet[Organization], user: User, changes: Mapp
             ids = [one.pk for one in some[first : first + CHUNK]]
             Organization.objects.filter(pk__in=ids).update(**values, worked_at=timezone.now())
     sql.insert(entries)
+    for field, kind in {"priority": "priority", "follow_up_on": "follow_up"}.items():
+        if field in changes:
+            Imported.objects.filter(organization__in=chosen).leave_to_staff(kind)
     return sum(map(len, alike.values()))
 
 

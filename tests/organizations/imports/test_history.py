@@ -16,7 +16,7 @@ from organizations.imports.history_words import stage_named
 from organizations.models import Event, Organization, Tag
 from organizations.models.lists import Import
 from organizations.models.outreach import Mailing, PartnerContact, Reason
-from organizations.outreach import corrections, relationship
+from organizations.outreach import corrections, handover, relationship
 from organizations.outreach.approach import assess_one
 from organizations.values.normalize import normalize
 from privacy.erasure import erasing, retention
@@ -162,6 +162,21 @@ def test_a_stage_that_staff_set_in_bulk_stays_though_the_list_had_said_it_first(
         relationship.update_many(Organization.objects.all(), amara, {"stage": "partner"})
     undo(upload)
     assert (standing()[0], known.events.filter(kind="stage").count()) == ("partner", 1)
+
+
+def test_what_staff_set_for_many_stays_though_the_list_gave_the_same(load, amara, known):
+    upload, everybody = load(SHEET), Organization.objects.all()
+    relationship.update_many(everybody, amara, {"priority": "high"})
+    relationship.update_many(everybody, amara, {"follow_up_on": date(2031, 2, 5), "follow_up_task": "Rappeler"})
+    undo(upload)
+    assert everybody.values_list("stage", "priority", "follow_up_task").get() == ("new", "high", "Rappeler")
+
+
+def test_an_owner_that_staff_chose_stays_though_the_list_gave_the_same(load, amara, known):
+    upload, everybody = load(SHEET), Organization.objects.all()
+    handover.hand_over(everybody, amara, amara)
+    undo(upload)
+    assert everybody.values_list("owner", "follow_up_on").get() == (amara.pk, None)
 
 
 def test_undoing_after_a_merge_keeps_what_the_other_record_brought(load, amara):
