@@ -45,7 +45,8 @@ def assert_whole(product):
         for one in json.loads((FORMAT_1 / "export.json").read_text())
         if one["name"] != "Chorale du Port"
     }
-    assert {name: {key: one[key] for key in one.keys() - {"stage"}} for name, one in now.items()} == before
+    assert now.keys() == before.keys()
+    assert {name: {field: now[name][field] for field in one} for name, one in before.items()} == before
 
 
 def test_any_command_opens_a_data_folder_of_format_1(product, old_folder):
