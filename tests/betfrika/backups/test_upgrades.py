@@ -104,13 +104,16 @@ def test_what_a_later_version_stored_is_refused_in_one_line(product, old_folder)
 def test_restrictions_and_sites_that_met_an_objection_are_brought_up_to_date(product, old_folder):
     product.run("migrate", "privacy", "0003")
     product.python(
-        "from organizations import objections; from privacy.rights.standing import mailbox",
+        "from django.db.migrations.loader import MigrationLoader",
+        "then = MigrationLoader(None).project_state(('privacy', '0003_searches')).apps",
+        "Organization, Objection = (then.get_model('organizations', name) for name in ('Organization', 'Objection'))",
+        "RightsRequest = then.get_model('privacy', 'RightsRequest')",
         "from django.utils import timezone; RightsRequest.objects.all().delete()",
         "one = Organization.objects.create(name='Met', website='https://met.example/', restricted_at=timezone.now())",
         "Organization.objects.filter(name='Met').update(website_status='disallowed', website_reason='objection')",
         "asked = dict(kind='restriction', state='done', confirmed_at=timezone.now())",
         "RightsRequest.objects.create(**asked).organizations.add(one)",
-        "block = objections.record('form', values=[mailbox('a@post.example')], own_details_only=True).blocks.get()",
+        "block = Objection.objects.create(channel='form', own_details_only=True).blocks.create(digest='a mailbox')",
         "for digest in (block.digest, 'ended'):",
         "    RightsRequest.objects.create(about_mailbox=True, email_digest=digest, **asked)",
         "RightsRequest.objects.create(kind='erasure', state='refused', export_ids=[1])",
