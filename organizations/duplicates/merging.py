@@ -121,7 +121,7 @@ def _merge_fields(kept: Organization, absorbed: Organization, chosen: Mapping[st
     kept.priority = min(kept.priority, absorbed.priority, key=[*Organization.Priority.values, ""].index)
     for name in EARLIEST:
         setattr(kept, name, earliest(getattr(kept, name), getattr(absorbed, name)))
-    kept.stage = max(kept.stage, absorbed.stage, key=Organization.Stage.values.index)  # "declined" comes last
+    kept.stage = max(kept.stage, absorbed.stage, key=Organization.Stage.rank)
     kept.offers = list(dict.fromkeys([*kept.offers, *absorbed.offers]))
     return given_up
 

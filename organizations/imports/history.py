@@ -141,7 +141,7 @@ def _stage(listed: "ListedOrganization", upload: Import) -> str:
     stages = {stage_for(text, upload) for text in stage_cells(upload, listed.row.cells)}
     if "" in stages:
         listed.remark("invalid", "stage")
-    return max(stages - {"", NO_STAGE}, key=Stage.values.index, default="")
+    return max(stages - {"", NO_STAGE}, key=Stage.rank, default="")
 
 
 def _tags(listed: "ListedOrganization", cell: str) -> list[str]:

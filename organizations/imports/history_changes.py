@@ -33,7 +33,7 @@ if TYPE_CHECKING:
 
 Stage = Organization.Stage
 Tagged = Organization.tags.through
-rank = Stage.values.index  # "declined" comes last
+rank = Stage.rank
 NO_FOLLOW_UP = {"follow_up_on": None, "follow_up_task": ""}
 
 

@@ -233,6 +233,11 @@ class Organization(models.Model):
         PARTNER = "partner", _("partner")
         DECLINED = "declined", _("declined")
 
+        @classmethod
+        def rank(cls, stage: str) -> int:
+            """Of two stages, the higher one counts. "Declined" is the highest."""
+            return cls.values.index(stage)
+
     class Priority(models.TextChoices):
         HIGH = "high", pgettext_lazy("priority", "high")
         MEDIUM = "medium", pgettext_lazy("priority", "medium")

@@ -196,7 +196,7 @@ def undo(organization: Organization, changes: Changes, others: QuerySet[Event]) 
     if reached := [DEALINGS[kind] for kind in kinds if kind in DEALINGS]:
         if "stage" not in before:
             return {}
-        stage = min(organization.stage, _furthest(before["stage"], *reached), key=Stage.values.index)
+        stage = min(organization.stage, _furthest(before["stage"], *reached), key=Stage.rank)
         return _change(organization, stage=stage)
     if organization.follow_up_task:  # staff have made the follow-up their own since
         before.pop("follow_up_on", None)
@@ -208,7 +208,7 @@ def undo(organization: Organization, changes: Changes, others: QuerySet[Event]) 
 
 
 def _furthest(*stages: str) -> str:
-    return str(max(stages, key=Stage.values.index))
+    return str(max(stages, key=Stage.rank))
 
 
 def _change(organization: Organization, **new: Any) -> Changes:
