@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 from babel.numbers import format_currency, format_decimal
 from django.db import models
 from django.utils.translation import get_language, gettext, ngettext
@@ -44,13 +46,21 @@ class Goods(models.Model):
 
     @property
     def amounts_in_words(self) -> str:
-        language, words = (get_language() or "en")[:2], []
-        if self.books:
-            text = ngettext("%(number)s book", "%(number)s books", self.books)
-            words.append(text % {"number": format_decimal(self.books, locale=language)})
-        if self.boxes:
-            text = ngettext("%(number)s box", "%(number)s boxes", self.boxes)
-            words.append(text % {"number": format_decimal(self.boxes, locale=language)})
-        if self.euros:
-            words.append(format_currency(self.euros, "EUR", locale=language))
-        return ", ".join(words)
+        return ", ".join(amount_in_words(unit, amount) for unit in self.AMOUNTS if (amount := getattr(self, unit)))
+
+
+def amount_as_number(unit: str, amount: int | Decimal) -> str:
+    """As the reader writes it. Euros come with their sign."""
+    language = (get_language() or "en")[:2]
+    if unit == "euros":
+        return format_currency(amount, "EUR", locale=language)
+    return format_decimal(amount, locale=language)
+
+
+def amount_in_words(unit: str, amount: int | Decimal) -> str:
+    words = {
+        "books": ngettext("%(number)s book", "%(number)s books", int(amount)),
+        "boxes": ngettext("%(number)s box", "%(number)s boxes", int(amount)),
+        "euros": "%(number)s",
+    }
+    return words[unit] % {"number": amount_as_number(unit, amount)}

@@ -10,17 +10,16 @@ from decimal import Decimal
 from functools import cache
 from typing import Any, NamedTuple
 
-from babel.numbers import format_currency, format_decimal
 from django.contrib.auth.models import User
 from django.db.models import Case, F, IntegerField, OuterRef, Q, QuerySet, Subquery, TextChoices, When
 from django.db.models.functions import Coalesce
-from django.utils.translation import get_language, gettext, ngettext, pgettext_lazy
+from django.utils.translation import gettext, pgettext_lazy
 
 from betfrika.lib.hashing import digest
 from organizations.countries import country_name
 from organizations.models import Event, Organization
 from organizations.models.event import DELETED_MAILING, EventQuerySet
-from organizations.models.goods import Goods
+from organizations.models.goods import Goods, amount_as_number, amount_in_words
 from organizations.models.outreach import Mailing
 from organizations.redacting import HIDDEN, hidden_by_organization
 from organizations.report.periods import Period
@@ -197,17 +196,8 @@ def row_names(by: By, keys: Collection[str], goods: Collection[GoodsEntry]) -> d
 
 
 def as_number(what: Outcome | Total, value: int | Decimal) -> str:
-    """As the reader writes it."""
-    language = (get_language() or "en")[:2]
-    if isinstance(what, Total) and what.unit == "euros":
-        return format_currency(value, "EUR", locale=language)
-    return format_decimal(value, locale=language)
+    return amount_as_number(what.unit if isinstance(what, Total) else "organizations", value)
 
 
 def with_unit(total: Total, value: int | Decimal) -> str:
-    words = {
-        "books": ngettext("%(number)s book", "%(number)s books", int(value)),
-        "boxes": ngettext("%(number)s box", "%(number)s boxes", int(value)),
-        "euros": "%(number)s",
-    }
-    return words[total.unit] % {"number": as_number(total, value)}
+    return amount_in_words(total.unit, value)
