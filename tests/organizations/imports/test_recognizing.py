@@ -1,7 +1,6 @@
 """Lists that people have made by hand: their columns, section lines, numbers and links."""
 
 import io
-import zipfile
 
 import pytest
 import xlsxwriter
@@ -9,6 +8,7 @@ import xlsxwriter
 from organizations.imports import importing, reading
 from organizations.imports.rows import understand
 from organizations.models import Organization
+from tests.organizations.imports.test_reading import open_document
 
 pytestmark = pytest.mark.django_db
 
@@ -147,21 +147,7 @@ def test_a_link_to_a_map_is_no_website(preview):
 
 
 def test_links_are_read_from_an_open_document_and_from_formulas_in_text(preview):
-    spaces = " ".join(
-        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"' for name in ("office", "table", "text")
-    )
-    row = '<table:table-row><table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     link = '<text:a xmlns:xlink="http://www.w3.org/1999/xlink" xlink:href="https://a.example/">Lesehaus</text:a>'
-    rows = "".join(f"{row.format(cell)}</table:table-row>" for cell in ("Name", link))
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
-        archive.writestr("META-INF/manifest.xml", "<manifest/>")
-        archive.writestr(
-            "content.xml",
-            f'<office:document-content {spaces}><office:body><office:spreadsheet><table:table table:name="A">'
-            f"{rows}</table:table></office:spreadsheet></office:body></office:document-content>",
-        )
-    for content in (file.getvalue(), 'Name\n=HYPERLINK("https://a.example/","Lesehaus")'):
+    for content in (open_document([["Name"], [link]]), 'Name\n=HYPERLINK("https://a.example/","Lesehaus")'):
         (listed,) = understood(preview(content))
         assert (listed.fields["name"], listed.scope) == ("Lesehaus", "a.example")
